@@ -1,0 +1,1 @@
+"""The Corpus type, and reading files into it."""

@@ -1,0 +1,112 @@
+"""Boundaries and lists of names."""
+
+from pathlib import PurePosixPath
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext import earth
+from geotext.arrays import Bools, Floats
+from geotext.corpus import columns as guessing
+from geotext.corpus import delimited, positions, tables
+from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.vocabulary import NAMES, plain
+from geotext.errors import InputError
+
+BUFFER_M = 1_000  # McKenzie et al. keep listings this far outside the city, for neighbourhoods on its edge
+
+
+def read_boundary(source: Source) -> shapely.Geometry:
+    """The union of a file's polygons, in degrees."""
+    name = tables.source_name(source)
+    polygons = polygonal(_features(source).geometry.to_numpy())
+    boundary = shapely.union_all(polygons)
+    if boundary.is_empty:
+        raise InputError(f"{name} holds no polygon, so it cannot be a boundary.")
+    return boundary
+
+
+def read_names(source: Source) -> gpd.GeoDataFrame:
+    """A list of names: `name`, a polygon, a point or no geometry, and the file's numeric columns."""
+    file = tables.source_name(source)
+    if not isinstance(source, pd.DataFrame) and file.lower().endswith(".txt"):
+        lines = delimited.decode(file, tables.load(source)[file], None).splitlines()
+        source = pd.DataFrame({"name": [line for line in lines if plain(line) not in NAMES["area"]]})
+    features = _features(source)
+    text = features.select_dtypes("str").apply(lambda column: column.str.strip())
+    numbers = text.apply(lambda column: pd.to_numeric(column.str.replace(",", "."), errors="coerce")).astype(float)
+    wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
+    called = [column for name in NAMES["area"] for column in wordy if plain(column) == name]
+    called += [column for column in wordy if {"name", "nom", "naam", "nombre"} & set(plain(column).split("_"))]
+    column = max(called or wordy, key=lambda column: text[column].nunique() > len(text) / 2, default=None)
+    if column is None:
+        raise InputError(f"{file} has no column of names.")
+    figures = [c for c in text if c not in wordy and numbers[c].notna().any() and c not in ("name", "geometry")]
+    names = gpd.GeoDataFrame(numbers[figures].assign(name=text[column]), geometry=features.geometry)
+    return names.loc[names["name"] != "", ["name", *figures, "geometry"]].reset_index(drop=True)
+
+
+def list_name(source: Source) -> str:
+    return PurePosixPath(tables.source_name(source).removesuffix(".gz")).stem
+
+
+def _features(source: Source) -> gpd.GeoDataFrame:
+    """A file's rows with valid, flat geometry in degrees, or None where a row has none."""
+    options = ReadOptions(columns=Columns(text=()))
+    frames = []
+    for name, table in tables.read(source, options):
+        if isinstance(table, gpd.GeoDataFrame):
+            geometry = table.geometry
+        else:
+            roles = guessing.resolve(name, table, options.columns)
+            if roles.position and table[roles.position].str.match(positions.SHAPE).any():
+                geometry = positions.shapes(table[roles.position])
+            elif place := positions.read(name, table, roles, options):
+                geometry = gpd.GeoSeries.from_xy(place[1], place[0]).where(np.isfinite(place[0] + place[1]))
+            else:
+                geometry = gpd.GeoSeries([None] * len(table))
+            table = table.drop(columns=[c for c in (roles.lat, roles.lon, roles.position) if c])
+        geometry = geometry.to_crs(4326) if geometry.crs else geometry.set_crs(4326)
+        if np.nan_to_num(np.abs(geometry.bounds.to_numpy())).max() > 360:
+            raise InputError(f"The coordinates in {name} are not degrees, and it names no CRS. Save it with its CRS.")
+        shapes = shapely.make_valid(shapely.force_2d(geometry.to_numpy()))
+        shapes = np.where(shapely.area(shapes) > 0, polygonal(shapes), shapes)
+        shapes[shapely.is_empty(shapes)] = None
+        frames.append(gpd.GeoDataFrame(table.select_dtypes("str"), geometry=shapes, crs=4326))
+    return tables.stack(frames)
+
+
+def polygonal(shapes: np.ndarray) -> np.ndarray:
+    """Each valid shape without its points and lines."""
+    result: np.ndarray = shapely.make_valid(shapely.buffer(shapes, 0), method="structure", keep_collapsed=False)
+    return result
+
+
+def within(area: shapely.Geometry, latitude: Floats, longitude: Floats, *, buffer_m: float = 0) -> Bools:
+    """Which positions lie in the area, or within `buffer_m` of it."""
+    shapely.prepare(area)
+    inside: Bools = np.any([shapely.intersects_xy(area, longitude + turn, latitude) for turn in (0, 360, -360)], axis=0)
+    rest = np.flatnonzero(~inside & np.isfinite(latitude))
+    if buffer_m and len(rest):
+        outline = shapely.get_coordinates(area)
+        crs = earth.local_crs(*earth.centre(outline[:, 1], outline[:, 0]))
+        flat = gpd.GeoSeries([shapely.segmentize(area, 0.05)], crs=4326).to_crs(crs).iloc[0]
+        shapely.prepare(flat)
+        points = gpd.GeoSeries.from_xy(longitude[rest], latitude[rest], crs=4326).to_crs(crs)
+        inside[rest] = shapely.dwithin(flat, points.to_numpy(), buffer_m)
+    return inside
+
+
+def near(names: gpd.GeoDataFrame, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None) -> gpd.GeoDataFrame:
+    """Cuts a list that covers a whole state to the city. Places without documents stay, since they show the bias."""
+    if not len(latitude):
+        return names
+    crs = earth.local_crs(*earth.centre(latitude, longitude))
+    if boundary is None:
+        city = shapely.multipoints(gpd.GeoSeries.from_xy(longitude, latitude, crs=4326).to_crs(crs).to_numpy()).convex_hull
+    else:
+        city = gpd.GeoSeries([boundary], crs=4326).to_crs(crs).iloc[0]
+    keep = names.geometry.isna() | names.geometry.to_crs(crs).dwithin(city, BUFFER_M * (2 if boundary is None else 1))
+    return names[keep].reset_index(drop=True)

@@ -1,0 +1,118 @@
+"""Decides which column plays which role."""
+
+from dataclasses import fields, replace
+
+import geopandas as gpd
+import pandas as pd
+
+from geotext.corpus import positions
+from geotext.corpus.grid import OVERFLOW
+from geotext.corpus.options import Columns
+from geotext.corpus.vocabulary import NAMES, plain
+from geotext.errors import InputError
+
+_AIRBNB_TEXT = ("name", "description", "neighborhood_overview")
+_SAMPLE_ROWS = 500
+
+
+def is_inside_airbnb(table: pd.DataFrame) -> bool:
+    return {"id", "name", "host_id", "latitude", "longitude", "room_type"} <= set(table)
+
+
+def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
+    """Every role settled: to a column of the table, or to "" where there is none."""
+    headers = [column for column in table.select_dtypes("str") if column != OVERFLOW]
+    said = {
+        role.name: tuple(_find(name, headers, c) for c in value) if role.name == "text" else _find(name, headers, value)
+        for role in fields(given)
+        if (value := getattr(given, role.name)) is not None
+    }
+    columns = replace(Columns(), **said)  # type: ignore[arg-type]
+    if is_inside_airbnb(table):
+        # Its dates tell when it was collected, and its neighbourhood columns are the answer, not the hosts' words.
+        text = tuple(column for column in _AIRBNB_TEXT if column in table)
+        preset = {"text": text, "author": "host_id", "time": "", "label": "", "group": ""}
+        columns = replace(columns, **{role: value for role, value in preset.items() if role not in said})  # type: ignore[arg-type]
+    sample = {
+        column: filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
+        for column in headers
+        if column not in columns.named() and len(filled := table[column][table[column] != ""])
+    }
+    columns = _with_position(name, columns, sample, has_geometry=isinstance(table, gpd.GeoDataFrame))
+    for role in ("id", "time", "author", "label", "group"):
+        if getattr(columns, role) is None:
+            free = {column: values for column, values in sample.items() if column not in columns.named()}
+            columns = replace(columns, **{role: _time(free) if role == "time" else next(iter(_called(free, role)), "")})  # type: ignore[arg-type]
+    if columns.text is None:
+        columns = replace(columns, text=_text({c: values for c, values in sample.items() if c not in columns.named()}))
+    return columns
+
+
+def _find(name: str, headers: list[str], wanted: str) -> str:
+    alike = [header for header in headers if plain(header) == plain(wanted)]
+    if not wanted or wanted in headers:
+        return wanted
+    if alike:
+        return alike[0]
+    if wanted.isdecimal() and 0 < int(wanted) <= len(headers):
+        return headers[int(wanted) - 1]
+    raise InputError(f"{name} has no column {wanted!r}. Its columns are: {', '.join(headers)}.")
+
+
+def _called(sample: dict[str, pd.Series], role: str) -> list[str]:
+    return [column for name in NAMES[role] for column in sample if plain(column) == name]
+
+
+def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *, has_geometry: bool) -> Columns:
+    def axis(role: str) -> str:
+        full, short = set(NAMES[role][:4]) - {"long"}, NAMES[role][:4]
+        within = [c for c in sample if (words := plain(c).split("_")) and (full & set(words) or words[-1] in short)]
+        candidates = (*_called(sample, role), *within)
+        return next((c for c in candidates if positions.numbers(sample[c]).notna().any()), "")
+
+    if columns.position or (has_geometry and not (columns.lat or columns.lon)):
+        return replace(columns, lat="", lon="", position=columns.position or "")
+    lat = axis("lat") if columns.lat is None else columns.lat
+    lon = axis("lon") if columns.lon is None else columns.lon
+    if lat and lon:
+        return replace(columns, lat=lat, lon=lon, position="")
+    if columns.position is None and columns.lat is None and columns.lon is None:
+        shapes = [c for c, values in sample.items() if values.str.match(positions.SHAPE).mean() > 0.5]
+        pairs = [c for c, values in sample.items() if values.str.fullmatch(positions.PAIR).mean() > 0.5]
+        if found := [c for c in (*_called(sample, "position"), *shapes, *pairs) if c in shapes or c in pairs]:
+            return replace(columns, lat="", lon="", position=found[0])
+    if lat or lon:
+        problem = f"{name} has a column for only one of latitude and longitude ({lat or lon})"
+        raise InputError(f"{problem}. Name both with --lat and --lon.")
+    fine = [c for c, values in sample.items() if values.str.fullmatch(r"\s*-?\d{1,3}[.,]\d{4,}\s*").mean() > 0.8]
+    if len(fine) > 1 and columns.lat is None:
+        problem = f"Columns {' and '.join(fine[:2])} of {name} look like coordinates, but no header says which is which"
+        raise InputError(f'{problem}. Name them with --lat and --lon, or give --lat "" --lon "" for no positions.')
+    return replace(columns, lat="", lon="", position="")
+
+
+def _time(sample: dict[str, pd.Series]) -> str:
+    dated = r".*(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d.*[A-Za-z]{3}.*\d{2}|[A-Za-z]{3}.*\d.*\d{2}).*|[\d.]{4,20}"
+    words = {"date", "time", "datetime", "timestamp", "at", "dt", "datum", "fecha"}
+    candidates = (*_called(sample, "time"), *(c for c in sample if words & set(plain(c).split("_"))))
+    return next((c for c in candidates if sample[c].str[:60].str.fullmatch(dated).mean() > 0.5), "")
+
+
+def _text(sample: dict[str, pd.Series]) -> tuple[str, ...]:
+    words = {
+        column: values.str[:2000].str.count(r"[^\s\d_.,:;/-]{2,}").mean()
+        for column, values in sample.items()
+        if values.str.match(r'https?://\S+$|[\[{]["{\[]').mean() < 0.5
+    }
+    titles, bodies = _called(sample, "title"), _called(sample, "body")
+    # Beside other text, a short "name" is a person's.
+    titles += [column for column in _called(sample, "name") if words.get(column, 0) > 2.5]
+    if not bodies:
+        others = {column: count for column, count in words.items() if column not in titles}
+        longest = max(others, key=others.__getitem__, default="")
+        addresses = [column for column in others if "address" in plain(column) and "mail" not in plain(column)]
+        if others.get(longest, 0) >= (6 if titles else 0.5):
+            bodies = [longest]
+        elif titles:  # an advertisement that is only a title says where it is in its address line
+            bodies = addresses[:1]
+    return (*titles, *bodies)

@@ -1,0 +1,68 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import chardet
+import pandas as pd
+
+from geotext.corpus import grid, limits
+from geotext.corpus.options import ReadOptions
+from geotext.errors import InputError
+
+_SEPARATORS = "\t;,|"
+csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
+
+
+def decode(name: str, data: bytes, encoding: str | None) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = encoding or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not text, nor a format that geotext reads.")
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{name} cannot be read as {encoding} ({error}). Name its encoding with --encoding.") from None
+
+
+def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
+    separator = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
+    sample = text[:200_000]
+    separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
+    frame = grid.table(name, _rows(name, text, separator), options.columns)
+    # A spreadsheet guard, as `writing` adds it, is not part of the text.
+    for column, values in frame.items():
+        if values.str.startswith("'").any():
+            frame[column] = values.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True)
+    return frame
+
+
+def _regularity(sample: str, separator: str) -> tuple[float, bool]:
+    """The share of the first rows that this separator cuts into the usual number of cells; commas win among none."""
+    rows = [row for row in islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200) if row]
+    width, count = Counter(len(row) for row in rows or [[]]).most_common(1)[0]
+    return (count / len(rows), False) if width > 1 else (0, separator == ",")
+
+
+def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
+    # Strict, because a lenient reader lets one open quotation mark swallow the rows that follow it.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    reader = csv.reader(stream, delimiter=separator, strict=True, skipinitialspace=separator != " ")
+    line = 0
+    try:
+        for row in reader:
+            line = reader.line_num
+            yield row
+    except csv.Error as error:
+        if "field limit" in str(error):
+            problem = f"a cell is longer than the limit of {limits.TEXT_CHARACTERS:,} characters"
+        elif "end of data" in str(error):
+            problem = "a quotation mark is never closed, so the file may be incomplete"
+        else:
+            problem = 'a cell opens with a quotation mark but does not end with one. Write marks inside a cell as ""'
+        raise InputError(f"{name}, line {line + 1}: {problem}.") from None

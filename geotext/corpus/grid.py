@@ -1,0 +1,80 @@
+"""Finds the table among a sheet's rows: past titles and empty rows, with or without a header."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
+from statistics import median
+
+import pandas as pd
+import pyarrow as pa
+
+from geotext.corpus import limits
+from geotext.corpus.options import Columns
+from geotext.corpus.vocabulary import KNOWN, plain
+
+OVERFLOW = "(cells past the header)"
+_BATCH = 20_000
+_NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
+
+
+def table(name: str, rows: Iterable[Sequence[str]], columns: Columns) -> pd.DataFrame:
+    """The rows as a frame of text. Cells to the right of the header are gathered in the column `OVERFLOW`."""
+    filled_rows = (row for row in rows if any(map(str.strip, row)))
+    top = list(islice(filled_rows, 200))
+    if not top:
+        return pd.DataFrame()
+    filled = [sum(bool(cell.strip()) for cell in row) for row in top]
+    typical = median(filled[len(filled) // 2 :])
+    start = next((i for i, row in enumerate(top[:30]) if _names_columns(row, columns, at_least=2)), None)
+    if start is None:
+        start = next(i for i, count in enumerate(filled) if count >= 0.75 * typical)
+    has_header = _is_header(top[start], columns)
+    if has_header:
+        header = list(top[start])
+    else:
+        start = next(i for i, count in enumerate(filled) if count >= min(2, typical))
+        header = [""] * round(median(len(row) for row in top[start:]))
+    width = len(header)
+    limits.check_shape(name, 0, width)
+
+    body = chain(top[start + has_header :], filled_rows)
+    batches, count = [], 0
+    while batch := list(islice(body, _BATCH)):
+        count += len(batch)
+        limits.check_shape(name, count, width)
+        # Joined files repeat their header.
+        batch = [row for row in batch if row != header]
+        overflow = [" ".join(row[width:]).strip() if len(row) > width else "" for row in batch]
+        cells = [*islice(zip_longest(*batch, fillvalue=""), width)]
+        cells += [("",) * len(batch)] * (width - len(cells))
+        arrays = [pa.array(column, pa.large_string()) for column in (*cells, overflow)]
+        batches.append(pa.table(arrays, names=[*distinct(header), OVERFLOW]))
+    if not batches:
+        return pd.DataFrame()
+    frame = pa.concat_tables(batches).to_pandas()
+    unnamed = [column for column, title in zip(frame, [*header, ""], strict=True) if not title.strip()]
+    return frame.drop(columns=[column for column in unnamed if (frame[column] == "").all()])
+
+
+def distinct(header: Iterable[object]) -> list[str]:
+    """Names for the columns. One with no name goes by its number, and a repeated name gains its number."""
+    names: dict[str, None] = {}
+    for number, title in enumerate(header, 1):
+        name = " ".join(str(title).replace("\ufeff", "").split()) or str(number)
+        while name in names:
+            name = f"{name} {number}"
+        names[name] = None
+    return list(names)
+
+
+def _names_columns(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
+    wanted = KNOWN | {plain(name) for name in columns.named() if not name.isdigit()}
+    return len({plain(cell) for cell in row} & wanted) >= at_least
+
+
+def _is_header(row: Sequence[str], columns: Columns) -> bool:
+    if _names_columns(row, columns, at_least=2) or any(not name.isdigit() and name in row for name in columns.named()):
+        return True
+    if any(_NUMBER.fullmatch(cell) for cell in row):
+        return False
+    return _names_columns(row, columns, at_least=1) or not any(len(cell.split()) > 4 for cell in row)

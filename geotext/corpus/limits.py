@@ -1,0 +1,29 @@
+"""The most that the reader takes. Each is far above what users bring, and stops a file from exhausting memory."""
+
+from geotext.errors import InputError
+
+BYTES = 2 * 1024**3
+UNPACKED_RATIO = 500  # real tables pack 3 to 30 times
+ALWAYS_UNPACKED_BYTES = 64 * 1024**2
+ROWS = 20_000_000
+COLUMNS = 2_000
+CELLS = 400_000_000
+TEXT_CHARACTERS = 10_000_000
+NESTING = 32
+
+
+def check_bytes(name: str, size: int, packed: int | None = None) -> None:
+    if size > BYTES:
+        raise InputError(f"{name} holds more than {BYTES // 1024**3} GB, the limit for one file. Split it.")
+    if packed is not None and size > unpacked_limit(packed):
+        raise InputError(f"{name} unpacks to more than {UNPACKED_RATIO} times its size, which is past the limit.")
+
+
+def unpacked_limit(packed: int) -> int:
+    return min(BYTES, max(ALWAYS_UNPACKED_BYTES, packed * UNPACKED_RATIO))
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    for count, limit, what in ((rows, ROWS, "rows"), (columns, COLUMNS, "columns"), (rows * columns, CELLS, "cells")):
+        if count > limit:
+            raise InputError(f"{name} has more than {limit:,} {what}, the limit for one file.")

@@ -1,0 +1,34 @@
+"""Removes HTML from text, and leaves alone what only looks like it, such as "1 < 2 and 3 > 2"."""
+
+import html
+import re
+
+import pandas as pd
+
+_BLOCKS = "br|p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|pre|section|article|html|body|head|dl|dt|dd"
+_INLINE = "a|b|i|u|s|em|strong|span|font|img|small|big|sub|sup|code|center|mark|abbr|del|ins|strike|o:p|wbr|meta"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?"""
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_STEPS = (
+    (r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->", " "),
+    (rf"(?i)</?(?:{_INLINE}){_ATTRIBUTES}>", ""),
+    (rf"(?i)(?:\s*</?(?:{_BLOCKS}){_ATTRIBUTES}>)+\s*", "\n"),
+    (r"(?i)</?(?:br?\s*/?)?$", ""),  # a tag that a length limit cut short
+)
+
+
+def strip(texts: pd.Series) -> pd.Series:
+    """Plain text. A tag that starts a new block becomes a line break, so that it still ends a sentence."""
+    texts = texts.str.replace("\r\n", "\n").str.replace("\r", "\n").str.replace("\0", "")
+    tagged = texts.str.contains("<", regex=False)
+    cleaned = texts[tagged]
+    for pattern, replacement in _STEPS:
+        cleaned = cleaned.str.replace(pattern, replacement, regex=True)
+    texts = texts.mask(tagged, cleaned)
+    escaped = texts[texts.str.contains(_ENTITY.pattern)]
+    plain = pd.Series([_ENTITY.sub(_character, text) for text in escaped], index=escaped.index, dtype="str")
+    return texts.mask(texts.index.isin(escaped.index), plain).str.strip()
+
+
+def _character(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]).replace("\xa0", " ")

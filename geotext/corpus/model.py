@@ -1,0 +1,136 @@
+"""The Corpus: texts, and what is known about each."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import shapely
+
+from geotext.arrays import Bools, Ints
+from geotext.corpus import areas
+from geotext.errors import InputError, UnsuitableCorpusError
+
+ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")
+DOUBTS = {
+    "far": "far from all the others",
+    "shared": "at a position that looks like a default, such as a city hall",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowing:
+    """A part of a corpus: the documents that meet every condition given."""
+
+    column: str | None = None
+    values: tuple[str, ...] = ()
+    area: shapely.Geometry | None = None
+    author: str | None = None
+    since: pd.Timestamp | None = None
+    before: pd.Timestamp | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        area = None if self.area is None else hashlib.sha256(self.area.wkb).hexdigest()
+        return (self.column, self.values, area, self.author, self.since, self.before)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Corpus:
+    """Three tables with a row per document, and the geography that came with them.
+
+    `documents` has the columns of `ROLES`, `source` (the file) and `doubt` (a key of `DOUBTS`, or empty).
+    `texts` has a column per text field, and `attributes` every other column of the files, as text.
+    Absent strings are empty; absent positions and times are NaN and NaT. Times are in UTC.
+    """
+
+    documents: pd.DataFrame
+    texts: pd.DataFrame
+    attributes: pd.DataFrame
+    set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"reason": pd.Series(dtype="str")}))
+    boundary: shapely.Geometry | None = None
+    references: Mapping[str, gpd.GeoDataFrame] = field(default_factory=dict)
+    columns: Mapping[str, list[str]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    invented: bool = False
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} documents>"
+
+    def has(self, role: str) -> bool:
+        column = self.documents[role]
+        return bool((column.notna() if role in ("latitude", "longitude", "time") else column != "").any())
+
+    def text(self, rows: Ints | slice = slice(None)) -> pd.Series:
+        """Each document's fields as one text, a field to a line."""
+        fields = [pa.chunked_array(column).cast(pa.large_string()) for _, column in self.texts.iloc[rows].items()]
+        joined = fields[0]
+        for other in fields[1:]:
+            both = pc.and_(pc.not_equal(joined, ""), pc.not_equal(other, ""))
+            joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
+        return pd.Series(joined, dtype="str")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The documents as read."""
+        return self.documents.assign(text=self.text())[["id", "text", *ROLES[1:]]]
+
+    @cached_property
+    def voices(self) -> Ints:
+        """A number per document, the same for documents of one author. Anonymous copies of a text are one voice."""
+        voices, _ = pd.factorize(self.documents["author"])
+        anonymous = np.flatnonzero(self.documents["author"] == "")
+        voices[anonymous] = len(self) + pd.factorize(self.text(anonymous))[0]
+        numbered: Ints = pd.factorize(voices)[0].astype(np.int32)
+        return numbered
+
+    def take(self, keep: Bools) -> Corpus:
+        if keep.all():
+            return self
+        tables = {name: getattr(self, name)[keep].reset_index(drop=True) for name in ("documents", "texts", "attributes")}
+        return replace(self, **tables)
+
+    def mapped(self) -> Corpus:
+        """The documents whose positions can be relied on, which are the ones that spatial analyses use."""
+        keep = (self.documents["latitude"].notna() & (self.documents["doubt"] == "")).to_numpy()
+        if not keep.any():
+            raise UnsuitableCorpusError("This needs positions, and the corpus has none. Load it with their columns.")
+        return self.take(keep)
+
+    def column(self, name: str) -> pd.Series:
+        """The values of `label`, `group`, `source`, or a column of the file."""
+        roles = {role: role for role in ("author", "label", "group")}
+        roles |= {column: role for role in roles for column in self.columns.get(role, ())} | {"source": "source"}
+        if name in self.attributes:
+            return self.attributes[name]
+        if name in roles:
+            return self.documents[roles[name]]
+        raise InputError(f"The corpus has no column {name!r}. It has: {', '.join([*self.attributes, *roles])}.")
+
+    def narrow(self, to: Narrowing) -> Corpus:
+        documents = self.documents
+        keep = np.ones(len(self), bool)
+        if to.column is not None:
+            keep &= self.column(to.column).isin(to.values).to_numpy()
+        if to.author is not None:
+            keep &= (documents["author"] == to.author).to_numpy()
+        if to.area is not None:
+            keep &= areas.within(to.area, documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
+        if (to.since is not None or to.before is not None) and not self.has("time"):
+            raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
+        if to.since is not None:
+            keep &= (documents["time"] >= to.since).to_numpy()
+        if to.before is not None:
+            keep &= (documents["time"] < to.before).to_numpy()
+        if not keep.any():
+            raise UnsuitableCorpusError("No document is left after narrowing the corpus. Widen the selection.")
+        return self.take(keep) if to.area is None else replace(self.take(keep), boundary=to.area)

@@ -1,0 +1,53 @@
+"""What a user may say about how files are to be read. Anything left unsaid is worked out from the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that came as bytes. Its name tells the format and is never used as a path."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Source: TypeAlias = str | Path | Upload | pd.DataFrame
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """The column that plays each role, by name or by number from 1. None is "guess"; "" is "there is none"."""
+
+    text: tuple[str, ...] | None = None
+    lat: str | None = None
+    lon: str | None = None
+    position: str | None = None
+    id: str | None = None
+    time: str | None = None
+    author: str | None = None
+    label: str | None = None
+    group: str | None = None
+
+    def named(self) -> list[str]:
+        singles = (self.lat, self.lon, self.position, self.id, self.time, self.author, self.label, self.group)
+        return [name for name in (*(self.text or ()), *singles) if name]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    columns: Columns = Columns()
+    crs: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    layer: str | None = None
+    day_first: bool | None = None
+    swap: bool | None = None
+    trust_positions: bool = False
+    places: Source | None = None
+    boundary: Source | None = None
+    references: tuple[Source, ...] | Mapping[str, Source] = ()

@@ -1,0 +1,120 @@
+"""Latitude and longitude, however they were written."""
+
+import re
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+from pyproj import CRS, Transformer
+from pyproj.exceptions import CRSError
+
+from geotext import earth
+from geotext.arrays import Floats
+from geotext.corpus.options import Columns, ReadOptions
+from geotext.corpus.vocabulary import plain
+from geotext.errors import AmbiguousInputError, InputError
+
+SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
+# One half of a pair has a decimal point or a degree sign, or "2, 3" would be a position.
+_HALF = r"[NSEW]?\s?[-−+]?\d+(?:\.\d+\s*[°º]?|\s*[°º](?:[\d\s.'′’\"″”]*['′’\"″”])?)\s?[NSEW]?"
+PAIR = rf"(?s)^(?:.*\n)?\s*[(\[]?\s*({_HALF})\s*[,; ]\s*({_HALF})\s*[)\]]?\s*$"
+_TYPED = re.compile(
+    r"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<d>\d+(\.\d+)?)\s*[°º˚D:]?"
+    r"(\s*(?<![\d.])(?P<m>\d+(\.\d+)?)\s*['′’:]?(\s*(?<![\d.])(?P<s>\d+(\.\d+)?)\s*(\"|″|”|'')?)?)?\s*(?P<after>[NSEW])?"
+)
+_GROUPED = re.compile(r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)")
+
+
+def numbers(values: pd.Series) -> pd.Series:
+    """Coordinates as numbers, NaN where there is none: 38.9, "38,9", "38.9° N" and "38°54'N" are all 38.9."""
+    parsed = pd.to_numeric(values, errors="coerce").astype(float)
+    typed = parsed.isna() & (values != "")
+    parsed[typed] = [_typed(value) for value in values[typed]]
+    return parsed.where(np.isfinite(parsed))
+
+
+def _typed(value: str) -> float:
+    value = " ".join(value[:60].upper().replace("−", "-").replace("–", "-").split()).lstrip("'")
+    if grouped := _GROUPED.fullmatch(value):
+        value = re.sub("[ .]" if grouped["comma"] else "[ ,]", "", value)
+    parts = _TYPED.fullmatch(value.replace(",", "."))
+    if parts is None or max(float(parts["m"] or 0), float(parts["s"] or 0)) >= 60:
+        return np.nan
+    size = float(parts["d"]) + float(parts["m"] or 0) / 60 + float(parts["s"] or 0) / 3600
+    return -size if parts["sign"] == "-" or (parts["before"] or parts["after"]) in ("S", "W") else size
+
+
+def shapes(values: pd.Series) -> gpd.GeoSeries:
+    """Geometry from WKT, GeoJSON or hexadecimal WKB; None where a cell holds none."""
+    text = values.str.strip().str.replace(r"(?i)^SRID=\d+;", "", regex=True)
+    result = np.full(len(text), None, object)
+    for start, parse in (("[A-Za-z]", shapely.from_wkt), (r"\{", shapely.from_geojson), ("0", shapely.from_wkb)):
+        rows = text.str.match(start).to_numpy()
+        result[rows] = parse(text[rows].to_numpy(object), on_invalid="ignore")
+    srid = re.match(r"(?i)\s*SRID=(\d+);", values.iloc[0])
+    return gpd.GeoSeries(result, crs=srid and parse_crs(f"EPSG:{srid[1]}"))
+
+
+def parse_crs(text: str) -> CRS:
+    try:
+        return CRS.from_user_input(int(text) if text.isdecimal() else text)
+    except CRSError:
+        raise InputError(f"{text!r} is not a known CRS. Give --crs a code such as EPSG:26918.") from None
+
+
+def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions) -> tuple[Floats, Floats] | None:
+    """Each row's latitude and longitude, or None if the table has no positions. Bad rows are NaN or out of range."""
+    crs = None
+    if columns.lat and columns.lon:
+        y, x = numbers(table[columns.lat]).to_numpy(), numbers(table[columns.lon]).to_numpy()
+    elif columns.position and not table[columns.position].str.match(SHAPE).any():
+        y, x = _pairs(table[columns.position])
+    elif columns.position or isinstance(table, gpd.GeoDataFrame):
+        geometry = shapes(table[columns.position]) if columns.position else table.geometry
+        points = shapely.point_on_surface(shapely.make_valid(geometry.to_numpy()))
+        points[shapely.is_empty(points)] = None
+        y, x, crs = shapely.get_y(points), shapely.get_x(points), geometry.crs
+    else:
+        return None
+    if options.swap:
+        y, x = x, y
+    crs = parse_crs(options.crs) if options.crs else crs
+    known = np.isfinite(x) & np.isfinite(y) & ((x != 0) | (y != 0))
+    if crs is not None and not crs.equals(CRS("EPSG:4326"), ignore_axis_order=True):
+        if crs.is_projected and known.any() and np.all((np.abs(x[known]) <= 180) & (np.abs(y[known]) <= 90)):
+            raise InputError(f"The positions in {name} are degrees, but the CRS {crs.name} is not. Use --crs EPSG:4326.")
+        x, y = np.where(known, Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y), [x * 0, y * 0])
+    elif known.any():
+        settled = options.swap is not None or bool(options.columns.lat and options.columns.lon)
+        _check_degrees(name, y[known], x[known], settled=settled)
+    # Some sources count longitude from 0 to 360.
+    return y, np.where((x > 180) & (x <= 360) & (np.mean(x < 0) == 0) & (np.mean(x > 180) > 0.1), x - 360, x)
+
+
+def _pairs(values: pd.Series) -> tuple[Floats, Floats]:
+    parts = values.str.extract(PAIR).fillna("")
+    first, second = numbers(parts[0]).to_numpy(), numbers(parts[1]).to_numpy()
+    header = plain(str(values.name))
+    # People write the latitude first. JSON arrays follow GeoJSON, which does not.
+    as_array = values.str.startswith("[").any() and not header.startswith("lat")
+    lon_first = as_array or header.startswith(("lon", "lng")) or parts[0].str.contains("[EW]").any()
+    return (second, first) if lon_first else (first, second)
+
+
+def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, settled: bool) -> None:
+    if np.mean((np.abs(latitude) > 180) | (np.abs(longitude) > 360)) > 0.5:
+        question = f"The positions in {name} are not degrees (one is {longitude[0]:.0f}, {latitude[0]:.0f}). Which CRS are they in?"
+        raise AmbiguousInputError(question, flags="Name it with --crs, for example --crs EPSG:26918.", option="crs")
+    impossible = np.mean(np.abs(latitude) > 90) > 0.1
+    middle = earth.centre(latitude, longitude)[0]
+    polar = (middle < -60 or middle > 80) and not settled
+    if (impossible or polar) and np.mean(np.abs(longitude) <= 90) > 0.9:
+        where = "off the globe" if impossible else "in Antarctica" if middle < 0 else "near the North Pole"
+        raise AmbiguousInputError(
+            f"Latitude and longitude look swapped in {name}: as written, its places are {where}.",
+            flags="Add --swap to exchange them" + ("." if impossible else ", or --no-swap to keep them."),
+            option="swap",
+            choices={"Exchange them": True}
+            | ({} if impossible else {"Keep them as written": False}),
+        )

@@ -1,0 +1,177 @@
+"""Files in, a Corpus out: the one reader behind the page, the commands and Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.arrays import Floats
+from geotext.corpus import areas, grid, limits, markup, placement, positions, tables, times
+from geotext.corpus import columns as guessing
+from geotext.corpus.model import DOUBTS, Corpus
+from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.vocabulary import plain
+from geotext.errors import InputError
+from geotext.progress import report
+
+# In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
+_MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
+_OUTSIDE = "more than 1 km outside the boundary"
+
+
+@dataclass(frozen=True)
+class _Part:
+    documents: pd.DataFrame
+    texts: pd.DataFrame
+    attributes: pd.DataFrame
+    set_aside: pd.DataFrame
+    columns: Columns
+    notes: list[str]
+
+
+def read(sources: Sequence[Source], options: ReadOptions) -> Corpus:
+    report("Reading the file")
+    return assemble([table for source in sources for table in tables.read(source, options)], options)
+
+
+def assemble(found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
+    """One corpus from the tables of `tables.read`."""
+    if not found:
+        raise InputError("There is no file to read.")
+    report("Working out the columns")
+    boundary = None if options.boundary is None else areas.read_boundary(options.boundary)
+    places = None if options.places is None else _places(options.places, options)
+    parts = [_part(name, table, options, boundary, places) for name, table in found]
+    set_aside = tables.stack([part.set_aside for part in parts])
+    documents = tables.stack([part.documents for part in parts])
+    if documents.empty:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in set_aside["reason"].value_counts().items())
+        raise InputError(f"There are no rows that can be used: {reasons}.")
+    numbers = pd.Series(np.arange(1, len(documents) + 1)).astype("str")
+    documents["id"] = documents["id"].where(documents["id"] != "", "row-" + numbers if any(p.columns.id for p in parts) else numbers)
+    attributes = tables.stack([part.attributes for part in parts])
+    documents["doubt"] = "" if options.trust_positions else placement.doubts(documents, attributes, joined=places is not None)
+    notes = [note for part in parts for note in part.notes]
+    notes += [
+        f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
+        for doubt, count in documents["doubt"].value_counts().items()
+        if doubt
+    ]
+    used: dict[str, list[str]] = {}
+    for part in parts:
+        for role, value in asdict(part.columns).items():
+            used[role] = list(dict.fromkeys([*used.get(role, []), *(value if role == "text" else filter(None, [value]))]))
+    corpus = Corpus(
+        documents=documents,
+        texts=tables.stack([part.texts for part in parts]),
+        attributes=attributes,
+        set_aside=set_aside,
+        boundary=boundary,
+        columns=used,
+        notes=tuple(notes),
+    )
+    return replace(corpus, references=read_references(corpus, options.references))
+
+
+def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
+    """Name lists by title, each cut to the corpus's city."""
+    if not isinstance(sources, Mapping):
+        sources = dict(zip(grid.distinct(map(areas.list_name, sources)), sources, strict=True))
+    placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
+    lists = {}
+    for title, source in sources.items():
+        names = areas.read_names(source)
+        lists[title] = areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
+        if lists[title].empty:
+            raise InputError(f"No place in {tables.source_name(source)} is near the documents. Is it for another city?")
+    return lists
+
+
+def _part(
+    name: str, table: pd.DataFrame, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
+) -> _Part:
+    given = options.columns if places is None else replace(options.columns, lat="", lon="", position="")
+    columns = guessing.resolve(name, table, given)
+    if not columns.text:
+        raise InputError(f"No column of {name} looks like text. Name one with --text: {', '.join(table.columns)}.")
+    notes = []
+    reason = pd.Series("", index=table.index, dtype="str")
+
+    def set_aside(rows: object, why: str) -> None:
+        reason[(reason == "") & rows] = why
+
+    if grid.OVERFLOW in table:
+        set_aside(table[grid.OVERFLOW] != "", "with more cells than the header (a separator in unquoted text?)")
+    for column in columns.text:
+        if table[column].str.len().max() > limits.TEXT_CHARACTERS:
+            raise InputError(f"A text in {name} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters.")
+    texts = pd.DataFrame({column: markup.strip(table[column]) for column in columns.text})
+    set_aside((texts == "").all(axis=1), "with no text")
+    if guessing.is_inside_airbnb(table) and "name" in texts and (made := texts["name"].str.contains(_MACHINE_TITLE)).any():
+        texts["name"] = texts["name"].mask(made, "")
+        notes.append(f"{made.sum():,} titles were written by Airbnb, not by hosts, and are not read as text.")
+        set_aside((texts == "").all(axis=1), "with no text but a machine-made title")
+
+    place = positions.read(name, table, columns, options) if places is None else _join(name, table, columns, places)
+    latitude, longitude = place or np.full((2, len(table)), np.nan)
+    if place:
+        set_aside(np.isnan(latitude + longitude), "with no position" if places is None else "with no matching place")
+        set_aside((latitude == 0) & (longitude == 0), "at 0, 0, which stands for no position")
+        set_aside((np.abs(latitude) > 90) | (np.abs(longitude) > 180), "with a position off the globe")
+    if boundary is not None:
+        if not place:
+            raise InputError(f"A boundary needs positions, and {name} has none. Name them with --lat and --lon.")
+        usable = np.where(reason == "", latitude, np.nan)
+        set_aside(~areas.within(boundary, usable, longitude, buffer_m=areas.BUFFER_M), _OUTSIDE)
+
+    empty = pd.Series("", index=table.index, dtype="str")
+    stamps = table[columns.time] if columns.time else empty
+    time = times.read(name, stamps.where(reason == "", ""), day_first=options.day_first)
+    if len(unread := stamps[time.isna() & (stamps.str.strip() != "") & (reason == "")]):
+        if time.isna().all() and options.columns.time:
+            raise InputError(f"Column {columns.time!r} of {name} holds no dates that can be read, such as {unread.iloc[0][:40]!r}.")
+        notes.append(f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty.")
+    roles = {role: table[c].str.strip() if (c := getattr(columns, role)) else empty for role in ("id", "author", "label", "group")}
+    documents = pd.DataFrame({"latitude": latitude, "longitude": longitude, "time": time, **roles, "source": name})
+
+    keep = reason == ""
+    cells = pd.DataFrame(table.select_dtypes("str"))
+    others = cells.drop(columns=[*columns.named(), grid.OVERFLOW], errors="ignore")
+    lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": table.index + 1}), cells], axis=1)[~keep]
+    lost.columns = grid.distinct(lost.columns)
+    return _Part(documents[keep], texts[keep], others[keep], lost, columns, notes)
+
+
+def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
+    """A file of positions, by id. The user's position columns, if named, are this file's."""
+    given = Columns(text=(), lat=options.columns.lat, lon=options.columns.lon, position=options.columns.position)
+    frames = []
+    for name, table in tables.read(source, ReadOptions()):
+        columns = guessing.resolve(name, table, given)
+        key = columns.id or next((column for column in table if plain(column).endswith("_id")), None)
+        place = positions.read(name, table, columns, options)
+        if place is None or key is None:
+            raise InputError(f"{name} needs an id column and positions to serve as --places.")
+        frames.append(pd.DataFrame({"id": table[key].str.strip(), "latitude": place[0], "longitude": place[1]}))
+    places = pd.concat(frames).query("id != ''").dropna().drop_duplicates().set_index("id")
+    if places.index.has_duplicates:
+        raise InputError(f"Place {places.index[places.index.duplicated()][0]} has two different positions. Keep one.")
+    return places
+
+
+def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Joins on the column that holds the places' ids. Small numbers match by chance, so its header counts first."""
+    shares = {c: values.str.strip().isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
+    words = {"listing", "place", "venue", "business", "property", "location", "site"}
+    key = max(
+        (column for column, share in shares.items() if share > 0 and column != columns.author),
+        key=lambda c: (bool(words & set(plain(c).split("_"))), c != columns.id, shares[c]),
+        default=None,
+    )
+    if key is None:
+        raise InputError(f"No column of {name} holds the ids of the places, such as {next(iter(places.index), '')!r}.")
+    joined = places.reindex(table[key].str.strip())
+    return joined["latitude"].to_numpy(), joined["longitude"].to_numpy()

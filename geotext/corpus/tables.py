@@ -1,0 +1,221 @@
+"""Any supported file as a frame of text, with a geometry column if the format has one."""
+
+import datetime as dt
+import gzip
+import io
+import tempfile
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import geopandas as gpd
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyogrio
+import python_calamine
+from pyproj.exceptions import CRSError
+
+from geotext.corpus import delimited, grid, limits, nested
+from geotext.corpus.options import ReadOptions, Source, Upload
+from geotext.corpus.vocabulary import KNOWN, plain
+from geotext.errors import AmbiguousInputError, InputError
+
+_JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js"}
+_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+_PARQUET = {".parquet", ".geoparquet", ".pq"}
+_SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
+# GDAL picks its driver by content, and some drivers fetch other files. Only these contents reach it.
+_GDAL_STARTS = {".gpkg": b"SQLite format 3", ".shp": b"\0\0\x27\x0a"}
+SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".kml", ".kmz", ".gz", ".zip", *_GDAL_STARTS, *_JSON, *_WORKBOOKS, *_PARQUET}
+_DAMAGED = (
+    EOFError,
+    gzip.BadGzipFile,
+    zlib.error,
+    zipfile.BadZipFile,
+    pa.ArrowException,
+    python_calamine.CalamineError,
+    pyogrio.errors.DataSourceError,
+    pyogrio.errors.DataLayerError,
+    CRSError,
+    OSError,
+)
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, pd.DataFrame):
+        return "table"
+    return PurePosixPath(source.name).name if isinstance(source, Upload) else Path(source).name
+
+
+def read(source: Source, options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:
+    """The name and table of each file in the source: one, unless it is an archive of several."""
+    name = source_name(source)
+    try:
+        found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(load(source), options))
+    except _DAMAGED as error:
+        raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
+    tables = [(name, table) for name, table in found if len(table)]
+    if not tables:
+        raise InputError(f"{name} has no rows.")
+    return tables
+
+
+def load(source: str | Path | Upload) -> dict[str, bytes]:
+    if isinstance(source, Upload):
+        limits.check_bytes(source.name, len(source.data))
+        return {source_name(source): source.data}
+    path = Path(source).expanduser()
+    beside = [path.with_suffix(s) for s in _SIDECARS] if path.suffix.lower() == ".shp" else []
+    try:
+        limits.check_bytes(path.name, path.stat().st_size)
+        return {file.name: file.read_bytes() for file in [path, *filter(Path.exists, beside)]}
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iterator[tuple[str, pd.DataFrame]]:
+    for name, data in files.items():
+        path = PurePosixPath(name)
+        suffix = path.suffix.lower()
+        if suffix in _SIDECARS:
+            continue
+        if not data.strip():
+            yield name, pd.DataFrame()
+        elif suffix in _WORKBOOKS:
+            yield name, _workbook(name, data, options)
+        elif data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
+            if depth == 2:
+                raise InputError(f"{name} is packed inside two other archives, which is the limit. Unpack it first.")
+            yield from _open(_unpack(name, data), options, depth + 1)
+        elif suffix == ".gz":  # some browsers unpack a download and keep its name
+            yield from _open({str(path.with_suffix("")): data}, options, depth)
+        elif suffix in _PARQUET:
+            yield name, _parquet(name, data)
+        elif suffix in _GDAL_STARTS or suffix == ".kml":
+            beside = {p.suffix.lower(): d for n, d in files.items() if (p := PurePosixPath(n)).stem == path.stem}
+            yield name, _layers(name, suffix, {s: d for s, d in beside.items() if s in (suffix, *_SIDECARS)}, options)
+        else:
+            text = delimited.decode(name, data, options.encoding)
+            yield name, nested.read(name, text) if suffix in _JSON else delimited.read(name, text, options)
+
+
+def _unpack(name: str, data: bytes) -> dict[str, bytes]:
+    if data.startswith(b"\x1f\x8b"):
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.unpacked_limit(len(data)) + 1)
+        limits.check_bytes(name, len(unpacked), len(data))
+        return {name.removesuffix(".gz").removesuffix(".GZ"): unpacked}
+    archive = _zip(name, data)
+    wanted = {
+        member: path
+        for member in archive.namelist()
+        if (path := PurePosixPath(member)).suffix.lower() in (*SUFFIXES, *_SIDECARS)
+        and not any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    }
+    # Beside real tables, a .txt is a licence or a read-me.
+    members = [member for member, path in wanted.items() if path.suffix.lower() != ".txt"] or list(wanted)
+    if not members:
+        raise InputError(f"{name} holds no file in a format that geotext reads.")
+    try:
+        return {member: archive.read(member) for member in sorted(members)}
+    except RuntimeError as error:
+        raise InputError(f"{name} cannot be unpacked ({error}). Unpack it first.") from None
+
+
+def _zip(name: str, data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), len(data))
+    return archive
+
+
+def _parquet(name: str, data: bytes) -> pd.DataFrame:
+    file = pq.ParquetFile(io.BytesIO(data))
+    limits.check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
+    limits.check_bytes(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
+    # Arrow types, because numpy's would round a column of large ids that has a gap.
+    if b"geo" in (file.schema_arrow.metadata or {}):
+        return _as_text(gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs={"types_mapper": pd.ArrowDtype}))
+    return _as_text(file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True))
+
+
+def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
+    if data.startswith(b"PK"):
+        _zip(name, data)
+    book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = {}
+    for title in book.sheet_names:
+        rows = ([_cell(value) for value in row] for row in book.get_sheet_by_name(title).iter_rows())
+        sheets[title] = grid.table(name, rows, options.columns)
+    return _choose(name, sheets, options.layer, "sheet")
+
+
+def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions) -> pd.DataFrame:
+    data = parts[suffix]
+    is_kml = b"<kml" in data[:2000] and b"<OGR" not in data[:4000].upper() and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<"
+    if not (is_kml if suffix == ".kml" else data.startswith(_GDAL_STARTS[suffix])):
+        raise InputError(f"{name} is not a {suffix} file, whatever its name says.")
+    if suffix == ".shp" and not {".shx", ".dbf"} <= parts.keys():
+        raise InputError(f"{name} is incomplete without its .shx and .dbf files. Zip them together and load the zip.")
+    layers = {}
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for part, content in parts.items():
+            Path(folder, f"layer{part}").write_bytes(content)
+        path = Path(folder, f"layer{suffix}")
+        for layer, kind in pyogrio.list_layers(path):
+            if kind is not None:
+                _, table = pyogrio.read_arrow(path, layer=layer, encoding=options.encoding if suffix == ".shp" else None)
+                limits.check_shape(name, table.num_rows, table.num_columns)
+                frame = gpd.GeoDataFrame.from_arrow(table, to_pandas_kwargs={"types_mapper": pd.ArrowDtype})
+                layers[layer] = _as_text(frame)
+    if suffix == ".kml" and layers:  # its layers are the folders of one collection
+        return stack(list(layers.values()))
+    return _choose(name, layers, options.layer, "layer")
+
+
+def _choose(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what: str) -> pd.DataFrame:
+    """The table that was asked for, or the only one that looks like data."""
+    if wanted in tables:
+        return tables[wanted]
+    filled = {title: table for title, table in tables.items() if len(table)}
+    likely = {title: table for title, table in filled.items() if len({plain(c) for c in table} & KNOWN) > 1} or filled
+    if len(likely) > 1 or (wanted is not None and len(tables) > 1):
+        question = f"{name} has several {what}s: {', '.join(filled)}. Which one is meant?"
+        raise AmbiguousInputError(question, flags="Name it with --layer.", option="layer", choices={t: t for t in filled})
+    return next(iter(likely.values()), pd.DataFrame())
+
+
+def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """Frames one below another. A text column that one of them lacks is empty there."""
+    frame = pd.concat(frames, ignore_index=True)
+    return frame.fillna(dict.fromkeys(frame.select_dtypes("str").columns, ""))
+
+
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """Typed columns as text, so that one piece of code decides what every format's columns mean."""
+    frame = frame.reset_index(drop=not any(name and name not in frame for name in frame.index.names))
+    geometry = frame.active_geometry_name if isinstance(frame, gpd.GeoDataFrame) else None
+    others = pd.DataFrame(frame.drop(columns=geometry or []))
+    cells = {}
+    for name, (_, column) in zip(grid.distinct(others.columns), others.items(), strict=True):
+        first = next(iter(column.dropna().head(1)), None)
+        if isinstance(first, dict):
+            records = [nested.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
+            cells |= dict(pd.DataFrame(records, dtype="str").fillna("").items())
+        elif isinstance(first, str) or pd.api.types.is_integer_dtype(column):
+            cells[name] = column.astype("str").fillna("")
+        else:
+            cells[name] = pd.Series([_cell(value) for value in column.astype(object)], dtype="str")
+    text = pd.DataFrame(cells, index=frame.index)
+    return text if geometry is None else gpd.GeoDataFrame(text, geometry=frame.geometry.array)
+
+
+def _cell(value: object) -> str:
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(float(value))
+    if isinstance(value, bytes):
+        return value.hex()
+    return value.isoformat() if isinstance(value, dt.date) else str(value)

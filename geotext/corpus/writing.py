@@ -1,0 +1,65 @@
+"""Tables and layers as files, in the format that the file's name asks for."""
+
+import io
+import tempfile
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+
+from geotext.errors import InputError
+
+FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
+
+
+def check_format(path: Path) -> str:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot tell the format from the name {path.name!r}. End it in one of {', '.join(FORMATS)}.")
+    return path.suffix.lower()
+
+
+def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> bytes:
+    if suffix == ".csv":
+        return _csv(table)
+    buffer = io.BytesIO()
+    if suffix == ".parquet":
+        table.to_parquet(buffer, index=False)
+    elif suffix == ".geojson":
+        _layer(table).to_file(buffer, driver="GeoJSON", layer=layer, index=False)
+    else:
+        _layer(table).to_file(buffer, driver="GPKG", layer=layer, index=False)
+    return buffer.getvalue()
+
+
+def write(table: pd.DataFrame, path: Path) -> None:
+    """Replaces the file only once the new one is whole."""
+    data = to_bytes(table, check_format(path), layer=path.stem)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".geotext-") as folder:
+            draft = Path(folder, path.name)
+            draft.write_bytes(data)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _layer(table: pd.DataFrame) -> gpd.GeoDataFrame:
+    if isinstance(table, gpd.GeoDataFrame):
+        return table
+    points = gpd.GeoSeries([None] * len(table), index=table.index, crs=4326)
+    if "latitude" in table:
+        points = gpd.GeoSeries.from_xy(table["longitude"], table["latitude"], crs=4326).where(table["latitude"].notna())
+    return gpd.GeoDataFrame(table, geometry=points)
+
+
+def _csv(table: pd.DataFrame) -> bytes:
+    table = pd.DataFrame(table.drop(columns=table.select_dtypes("geometry").columns))
+    for name, column in table.select_dtypes(["str", "object"]).items():
+        table[name] = _guard(column.astype("str"))
+    table.columns = _guard(pd.Series(table.columns, dtype="str"))
+    return str(table.to_csv(index=False, lineterminator="\n")).encode("utf-8-sig")
+
+
+def _guard(text: pd.Series) -> pd.Series:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe leads. The reader takes it off."""
+    return text.mask(text.str.match(r"'*[-=+@\t\r]") & ~text.str.fullmatch(r"-\d+(\.\d+)?"), "'" + text)

@@ -1,0 +1,33 @@
+"""The errors that a user can cause. Their messages are shown as they are, so each says what to do next."""
+
+from collections.abc import Mapping
+
+
+class GeotextError(Exception):
+    """A mistake or a limit that the user can act on."""
+
+
+class InputError(GeotextError):
+    """A file or a setting that cannot be used."""
+
+
+class AmbiguousInputError(InputError):
+    """A file that can be read in several ways. A page asks `question` and sets the read option `option`."""
+
+    def __init__(self, question: str, *, flags: str, option: str, choices: Mapping[str, object] | None = None) -> None:
+        super().__init__(f"{question} {flags}")
+        self.question = question
+        self.option = option
+        self.choices = dict(choices or {})
+
+
+class UnsuitableCorpusError(GeotextError):
+    """The corpus lacks something that an analysis needs, such as positions or enough texts."""
+
+
+class WorkspaceError(GeotextError):
+    """The workspace cannot do what was asked, and is unchanged."""
+
+
+class NotAllowedError(GeotextError):
+    """The caller's role does not permit the action."""

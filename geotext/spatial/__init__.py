@@ -1,0 +1,1 @@
+"""Distances, Ripley's L, density and locality."""

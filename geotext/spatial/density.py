@@ -1,0 +1,123 @@
+"""The one kernel density estimate, and the grid that surfaces share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geotext import earth
+from geotext.arrays import Floats, Ints, kernel
+from geotext.spatial.space import Space
+
+_REACH = 4.5  # bandwidths; beyond, a Gaussian is under 1e-4 of its peak
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Nodes `cell_m` apart on a space's plane. A surface is an array of (rows, columns), south to north."""
+
+    west: float
+    south: float
+    cell_m: float
+    columns: int
+    rows: int
+    planar: bool = True
+
+    @classmethod
+    def around(cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None) -> "Grid":
+        """Covers the documents (or `xy`) and a margin, in cells of `cell_m` unless that makes more than `most` a side."""
+        xy = space.xy if xy is None else xy
+        low, high = xy.min(axis=0) - margin_m, xy.max(axis=0) + margin_m
+        cell_m = max(cell_m, float((high - low).max()) / (most - 1))
+        columns, rows = np.ceil((high - low) / cell_m).astype(int) + 1
+        return cls(float(low[0]), float(low[1]), cell_m, int(columns), int(rows), space.planar)
+
+    @property
+    def x(self) -> Floats:
+        return self.west + self.cell_m * np.arange(self.columns, dtype=float)
+
+    @property
+    def y(self) -> Floats:
+        return self.south + self.cell_m * np.arange(self.rows, dtype=float)
+
+    @property
+    def width_m(self) -> Floats:
+        """The true width of each row's cells, which narrow towards the poles."""
+        return self.cell_m * (np.ones(self.rows) if self.planar else np.maximum(np.cos(self.y / earth.RADIUS_M), 0.05))
+
+    def place(self, xy: Floats) -> Floats:
+        """Points as fractional (column, row)."""
+        return (xy - np.array([self.west, self.south])) / self.cell_m
+
+    def nearest(self, xy: Floats) -> tuple[Ints, Ints]:
+        """The row and column of each point's nearest node, for indexing a surface."""
+        column, row = np.clip(np.rint(self.place(xy)), 0, [self.columns - 1, self.rows - 1]).astype(np.int64).T
+        return row, column
+
+
+def kde(grid: Grid, xy: Floats, bandwidth_m: float, weights: Floats | None = None) -> Floats:
+    """Weight per square metre at each node, under a Gaussian kernel whose standard deviation is `bandwidth_m`."""
+    weights = np.ones(len(xy)) if weights is None else weights.astype(np.float64)
+    return _smooth(grid.place(xy), weights, grid.rows, grid.columns, grid.cell_m, grid.width_m, float(bandwidth_m))
+
+
+def default_bandwidth_m(space: Space) -> float:
+    """A round figure that shrinks as the corpus grows: about 300 m for 5,000 listings in a city."""
+    return round_figure(0.45 * space.scale_m * len(space) ** (-1 / 6) * (1 if space.planar else 0.5))
+
+
+def round_figure(metres: float) -> float:
+    power = 10 ** np.floor(np.log10(metres))
+    choices = np.array([1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10]) * power
+    return float(choices[np.argmin(np.abs(np.log(choices / metres)))])
+
+
+@kernel
+def _bell(spacing_m: float, bandwidth_m: float, most: int) -> Floats:
+    """A Gaussian at the nodes, scaled so that smoothing conserves mass however coarse the grid is."""
+    reach = min(int(_REACH * bandwidth_m / spacing_m) + 1, most)
+    bell = np.empty(2 * reach + 1)
+    for i in range(len(bell)):
+        bell[i] = np.exp(-0.5 * ((i - reach) * spacing_m / bandwidth_m) ** 2)
+    total = bell.sum() * spacing_m if reach < most else bandwidth_m * np.sqrt(2 * np.pi)
+    for i in range(len(bell)):
+        bell[i] /= total
+    return bell
+
+
+@kernel
+def _smooth(places: Floats, weights: Floats, rows: int, columns: int, cell_m: float, width_m: Floats, bandwidth_m: float) -> Floats:
+    """Shares each point among its four nodes, then spreads along rows and across them, skipping what is empty."""
+    binned = np.zeros((rows + 1, columns + 1))
+    for i in range(len(places)):
+        x, y = places[i, 0], places[i, 1]
+        if 0 <= x < columns and 0 <= y < rows:
+            column, row = int(x), int(y)
+            x, y = x - column, y - row
+            binned[row, column] += weights[i] * (1 - x) * (1 - y)
+            binned[row, column + 1] += weights[i] * x * (1 - y)
+            binned[row + 1, column] += weights[i] * (1 - x) * y
+            binned[row + 1, column + 1] += weights[i] * x * y
+    surface = np.zeros((rows, columns))
+    across, along, along_width_m = _bell(cell_m, bandwidth_m, rows), np.zeros(1), 0.0
+    line = np.empty(columns)
+    for row in range(rows):
+        if width_m[row] != along_width_m:
+            along, along_width_m = _bell(width_m[row], bandwidth_m, columns), width_m[row]
+        line[:] = 0
+        first, last, reach = columns, 0, len(along) // 2
+        for column in range(columns):
+            if binned[row, column]:
+                start, last = max(column - reach, 0), min(column + reach + 1, columns)
+                first = min(first, start)
+                _add(line[start:last], along[start - column + reach :], binned[row, column])
+        if first < last:
+            reach = len(across) // 2
+            for other in range(max(row - reach, 0), min(row + reach + 1, rows)):
+                _add(surface[other, first:last], line[first:], across[other - row + reach])
+    return surface
+
+
+@kernel
+def _add(target: Floats, source: Floats, weight: float) -> None:
+    for i in range(len(target)):
+        target[i] += weight * source[i]

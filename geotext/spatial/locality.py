@@ -1,0 +1,97 @@
+"""How local a term is, against the corpus's own density and with one author as one voice."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from geotext.arrays import Floats, Ints, kernel
+from geotext.parallel import map_parts, shards
+from geotext.spatial.patterns import arc
+from geotext.spatial.space import Space
+
+_BACKGROUND = 1_000
+_CENTRES = 24
+_RINGS = 48
+
+
+def voice_weights(voices: Ints) -> Floats:
+    """Weights under which each author's documents add up to one."""
+    _, inverse, counts = np.unique(voices, return_inverse=True, return_counts=True)
+    return 1 / counts[inverse]
+
+
+def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFrame:
+    """For each row of `members`, the circle in which the term is most over-represented.
+
+    The circle has `radius_m` around the document `centre`. It holds `share` of the term's `authors` and
+    `corpus_share` of everyone. `locality` is the difference, less what chance gives so few authors: from 0 to 1.
+    """
+    ranked = np.cumsum(voice_weights(voices)[space.south_to_north])
+    picks = np.searchsorted(ranked, (np.arange(_BACKGROUND) + 0.5) / _BACKGROUND * ranked[-1])
+    background = np.ascontiguousarray(space.points[space.south_to_north[picks]].T)
+    smallest_m = space.scale_m / (32 if space.planar else 256)
+    pointer, documents = members.indptr.astype(np.int64), members.indices.astype(np.int32, copy=False)
+
+    def run(rows: slice) -> Floats:
+        return _circles(pointer[rows.start : rows.stop + 1], documents, space.points, voices, background, smallest_m, space.radius_m)
+
+    parts = map_parts(run, shards(np.diff(pointer) + 200, 500_000))
+    table = pd.DataFrame(np.concatenate(parts), columns=["authors", "centre", "radius_m", "share", "corpus_share"])
+    table["locality"] = (table["share"] - table["corpus_share"] - 1.25 / np.sqrt(table["authors"])).clip(lower=0)
+    return table.astype({"authors": int, "centre": int})
+
+
+@kernel
+def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest_m: float, rings: Floats) -> None:
+    """The share of the weight within each of the radii smallest_m * 2 ** (k / 4)."""
+    squared = np.empty(len(weights))
+    for i in range(len(weights)):
+        squared[i] = max(((axes[0, i] - x) ** 2 + (axes[1, i] - y) ** 2 + (axes[2, i] - z) ** 2) / smallest_m**2, 0.5) ** 2
+    rings[:] = 0
+    # A float's exponent is its logarithm, at no cost.
+    for i, bits in enumerate(squared.view(np.int64)):
+        rings[min(max((bits >> 52) - 1022, 0), len(rings) - 1)] += weights[i]
+    for k in range(1, len(rings)):
+        rings[k] += rings[k - 1]
+    total = rings[-1]
+    for k in range(len(rings)):
+        rings[k] /= total
+
+
+@kernel
+def _circles(pointer: Ints, documents: Ints, points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float) -> Floats:
+    circles = np.zeros((len(pointer) - 1, 5))
+    used = np.zeros(len(voices), np.int32)
+    own, everyone, even = np.empty(_RINGS), np.empty(_RINGS), np.ones(background.shape[1])
+    for term in range(len(circles)):
+        members = documents[pointer[term] : pointer[term + 1]]
+        n = len(members)
+        if n == 0:
+            continue
+        axes, weights = np.empty((3, n)), np.empty(n)
+        for document in members:
+            used[voices[document]] += 1
+        for i, document in enumerate(members):
+            axes[0, i], axes[1, i], axes[2, i] = points[document, 0], points[document, 1], points[document, 2]
+            weights[i] = 1 / used[voices[document]]
+        for document in members:
+            used[voices[document]] = 0
+        # The centre is the document, of a few tried, with the most of the term close around it.
+        centre, best = 0, -1.0
+        for i in range(0, n, (n - 1) // _CENTRES + 1):
+            _rings(axes, weights, axes[0, i], axes[1, i], axes[2, i], smallest_m, own)
+            closeness = 0.0
+            for k in range(_RINGS):
+                closeness += own[k] ** 2
+            if closeness > best:
+                centre, best = i, closeness
+        x, y, z = axes[0, centre], axes[1, centre], axes[2, centre]
+        _rings(axes, weights, x, y, z, smallest_m, own)
+        _rings(background, even, x, y, z, smallest_m, everyone)
+        ring = 0
+        for k in range(_RINGS):
+            if own[k] - everyone[k] > own[ring] - everyone[ring]:
+                ring = k
+        circles[term, 0], circles[term, 1] = round(weights.sum()), members[centre]
+        circles[term, 2], circles[term, 3], circles[term, 4] = arc(smallest_m * 2 ** (ring / 4), radius_m), own[ring], everyone[ring]
+    return circles

@@ -1,0 +1,203 @@
+"""The kernels behind the point-pattern statistics. Each takes one pattern as rows of `Space.points`."""
+
+import numpy as np
+
+from geotext.arrays import Floats, Ints, kernel
+
+_BINS = 4096
+
+
+@kernel
+def arc(chord: float, radius_m: float) -> float:
+    """The distance along the ground, from the straight one."""
+    return float(2 * radius_m * np.arcsin(min(chord / (2 * radius_m), 1.0))) if radius_m else chord
+
+
+@kernel
+def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, out: Floats) -> None:
+    """From each point to the one `offset` places on. The coordinates are given twice over, so that this wraps round."""
+    x2, y2, z2 = x[offset:], y[offset:], z[offset:]
+    for i in range(len(out)):
+        out[i] = np.sqrt((x[i] - x2[i]) ** 2 + (y[i] - y2[i]) ** 2 + (z[i] - z2[i]) ** 2)
+    if radius_m:
+        for i in range(len(out)):
+            out[i] = arc(out[i], radius_m)
+
+
+@kernel
+def pairs(points: Floats, radius_m: float, step_m: float, seed: int, room: Floats, within: Floats) -> tuple[float, float]:
+    """The mean and median distance between pairs; `within[k]` becomes the share of pairs within k steps.
+
+    Pairing each point with the next, the next but one and so on round a ring meets every pair once. If they do not
+    all fit in `room`, the ring is shuffled and the walk stops early: a sample in which every point counts equally.
+    """
+    n = len(points)
+    total = n * (n - 1) // 2
+    ring = np.arange(n)
+    if total > len(room):
+        total = len(room) // n * n
+        state = seed
+        for i in range(n - 1, 0, -1):
+            state = state * 6364136223846793005 + 1442695040888963407
+            j = ((state >> 32) & 0xFFFFFFFF) * (i + 1) >> 32
+            ring[i], ring[j] = ring[j], ring[i]
+    axes = np.empty((3, 2 * n))
+    span = 0.0
+    for axis in range(3):
+        for i in range(n):
+            axes[axis, i] = axes[axis, n + i] = points[ring[i], axis]
+        span += (axes[axis].max() - axes[axis].min()) ** 2
+    # Bins are a power of two of the step wide. If they are no wider than it, one histogram serves L and the median.
+    bins = min(_BINS, max(total, 256))
+    width = step_m * 2.0 ** np.ceil(np.log2(max(np.sqrt(span) * (1.6 if radius_m else 1.01), step_m) / (bins * step_m)))
+    counts, steps = np.zeros(bins + 2, np.int64), np.zeros(len(within) + 1, np.int64)
+    slots, sums = np.empty(n, np.uint32), np.zeros(n)
+    for offset, start in enumerate(range(0, total, n)):
+        row = room[start : min(start + n, total)]
+        _distances(axes[0], axes[1], axes[2], offset + 1, radius_m, row)
+        for i in range(len(row)):
+            sums[i] += row[i]
+            slots[i] = np.int32(np.ceil(row[i] / width))
+        for i in range(len(row)):
+            counts[slots[i]] += 1
+        if width > step_m:
+            for distance in row:
+                steps[min(int(np.ceil(distance / step_m)), len(within))] += 1
+    for slot in range(1, len(counts)):
+        counts[slot] += counts[slot - 1]
+    below = 0
+    for k in range(len(within)):
+        below += steps[k]
+        within[k] = (below if width > step_m else counts[min(k * round(step_m / width), bins + 1)]) / total
+    return sums.sum() / total, _median(room[:total], counts, width)
+
+
+@kernel
+def _median(values: Floats, cumulative: Ints, width: float) -> float:
+    """Exact, from the few values near the histogram's middle bin. Overwrites `values`."""
+    lower, upper = (len(values) - 1) // 2, len(values) // 2
+    first = 0
+    while cumulative[first] <= lower:
+        first += 1
+    last = first
+    while cumulative[last] <= upper:
+        last += 1
+    middle, reach = (first + last - 1) / 2 * width, (last - first + 1.001) / 2 * width
+    kept = 0
+    for value in values:
+        if abs(value - middle) <= reach and first <= np.ceil(value / width) <= last:
+            values[kept] = value
+            kept += 1
+    before = cumulative[first - 1] if first else 0
+    return middle_value(values[:kept], lower - before, upper - before)
+
+
+@kernel
+def middle_value(values: Floats, lower: int, upper: int) -> float:
+    """The mean of the values of two equal or neighbouring ranks, by quickselect. Reorders `values`."""
+    left, right = 0, len(values) - 1
+    while left < right:
+        pivot, i, j = values[upper], left, right
+        while i <= j:
+            while values[i] < pivot:
+                i += 1
+            while values[j] > pivot:
+                j -= 1
+            if i <= j:
+                values[i], values[j] = values[j], values[i]
+                i, j = i + 1, j - 1
+        if j < upper:
+            left = i
+        if upper < i:
+            right = j
+    return float((values[upper] + values[: lower + 1].max()) / 2)
+
+
+@kernel
+def neighbours(points: Floats, radius_m: float) -> Floats:
+    """Three rows: each point's distance to its first, second and third neighbour. Points go from south to north."""
+    n = len(points)
+    nearest = np.empty((3, n))
+    for i in range(n):
+        first = second = third = np.inf
+        x, y, z = points[i, 0], points[i, 1], points[i, 2]
+        # Looks both ways along the order until the gap in that coordinate alone rules out the rest.
+        for step in range(1, n):
+            gap = np.inf
+            for j in (i - step, i + step):
+                if 0 <= j < n:
+                    north = (points[j, 0] - x) ** 2
+                    squared = north + (points[j, 1] - y) ** 2 + (points[j, 2] - z) ** 2
+                    third = min(third, max(second, squared))
+                    second = min(second, max(first, squared))
+                    first = min(first, squared)
+                    gap = min(gap, north)
+            if gap >= third:
+                break
+        for rank, squared in enumerate((first, second, third)):
+            nearest[rank, i] = arc(np.sqrt(squared), radius_m)
+    return nearest
+
+
+@kernel
+def hull_area(xy: Floats) -> float:
+    """The area of the convex hull of points that go from south to north, by Andrew's monotone chain."""
+    n = len(xy)
+    chain = np.empty((n, 2))
+    doubled = 0.0
+    for side in range(2):
+        size = 0
+        for step in range(n):
+            i = n - 1 - step if side else step
+            x, y = xy[i, 0] - xy[0, 0], xy[i, 1] - xy[0, 1]
+            while size > 1:
+                ax, ay = chain[size - 2, 0], chain[size - 2, 1]
+                if (chain[size - 1, 0] - ax) * (y - ay) > (chain[size - 1, 1] - ay) * (x - ax):
+                    break
+                size -= 1
+            chain[size, 0], chain[size, 1] = x, y
+            size += 1
+        for k in range(1, size):
+            doubled += chain[k - 1, 0] * chain[k, 1] - chain[k, 0] * chain[k - 1, 1]
+    return abs(doubled) / 2
+
+
+@kernel
+def standard_distance(points: Floats, radius_m: float) -> float:
+    """The root mean square distance to the mean centre."""
+    n = len(points)
+    x, y, z = points[:, 0].sum() / n, points[:, 1].sum() / n, points[:, 2].sum() / n
+    if radius_m:
+        lift = radius_m / max(np.sqrt(x * x + y * y + z * z), 1e-9)
+        x, y, z = x * lift, y * lift, z * lift
+    total = 0.0
+    for i in range(n):
+        squared = (points[i, 0] - x) ** 2 + (points[i, 1] - y) ** 2 + (points[i, 2] - z) ** 2
+        total += arc(np.sqrt(squared), radius_m) ** 2
+    return float(np.sqrt(total / n))
+
+
+@kernel
+def border_shares(points: Floats, edge_m: Floats, radius_m: float, step_m: float, budget: int, within: Floats) -> None:
+    """Border correction: at each radius, the mean share of the pattern around the points that far from the edge.
+
+    NaN where no point is. Past `budget` pairs, evenly spaced points stand for all as the centres.
+    """
+    n = len(points)
+    found, centres = np.zeros(len(within)), np.zeros(len(within))
+    counts = np.empty(len(within) + 1, np.int64)
+    for i in range(0, n, max(1, n * n // (2 * budget))):
+        counts[:] = 0
+        for j in range(n):
+            squared = (points[i, 0] - points[j, 0]) ** 2 + (points[i, 1] - points[j, 1]) ** 2
+            distance = arc(np.sqrt(squared + (points[i, 2] - points[j, 2]) ** 2), radius_m)
+            counts[min(int(np.ceil(distance / step_m)), len(within))] += 1
+        others = -1
+        for k in range(len(within)):
+            if edge_m[i] <= k * step_m:
+                break
+            others += counts[k]
+            found[k] += others
+            centres[k] += 1
+    for k in range(len(within)):
+        within[k] = found[k] / (centres[k] * n)

@@ -1,0 +1,134 @@
+"""The 24 spatial statistics of McKenzie et al. (2018), section 4.1, for many terms at once."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import shapely
+from scipy import sparse
+
+from geotext.arrays import Floats, Ints, kernel
+from geotext.parallel import map_parts, shards
+from geotext.spatial import patterns
+from geotext.spatial.space import Space
+
+EXACT_UP_TO = 1_000
+BINS = 10
+STEPS_PER_BIN = 10
+_MEASURED = (
+    "count",
+    "standard_distance_m",
+    *(f"nn{rank}_{average}_m" for average in ("mean", "median") for rank in (1, 2, 3)),
+    "pair_mean_m",
+    "pair_median_m",
+    "hull_area_m2",
+)
+_L_BINS = tuple(f"l{number}_m" for number in range(1, BINS + 1))
+PREDICTORS = (*_MEASURED[:-1], *_L_BINS, "l_kurtosis", "l_skewness", "hull_area_m2", "hull_density_per_km2")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RipleySettings:
+    """`bin_m` is the paper's 500 m. Patterns of more than `exact_up_to` points use as many pairs as that many have."""
+
+    bin_m: float = 500.0
+    border: bool = False
+    exact_up_to: int = EXACT_UP_TO
+
+    @property
+    def radii_m(self) -> Floats:
+        return np.arange(BINS * STEPS_PER_BIN + 1) * (self.bin_m / STEPS_PER_BIN)
+
+
+PAPER = RipleySettings()
+
+
+def predictors(
+    space: Space, members: sparse.csr_array, keys: Sequence[str], settings: RipleySettings = PAPER, *, window: shapely.Geometry | None = None
+) -> pd.DataFrame:
+    """A row of `PREDICTORS` for each row of `members`, which marks a term's documents. `keys` seed the estimates.
+
+    L(r) = sqrt(K(r) / pi), where K(r) is the window's area times the share of pairs within r. Its bins are means
+    over 500 m, and its kurtosis (3 for a normal curve) and skewness are those of its values from 0 to 5 km.
+    A statistic is NaN where a term has too few documents for it.
+    """
+    measured, curves = measure(space, members, keys, settings, window=window)
+    table = pd.DataFrame(measured, columns=_MEASURED).astype({"count": int})
+    known = np.isfinite(curves)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        sums, counts = (a[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2) for a in (np.where(known, curves, 0), known))
+        table[list(_L_BINS)] = sums / counts
+        size = known.sum(axis=1)
+        centred = np.where(known, curves - (np.nansum(curves, axis=1) / size)[:, None], 0)
+        squared = centred * centred
+        variance = squared.sum(axis=1) / size
+        variance[variance < 1e-12] = np.nan
+        table["l_kurtosis"] = (squared * squared).sum(axis=1) / size / variance**2
+        table["l_skewness"] = (squared * centred).sum(axis=1) / size / variance**1.5
+    table["hull_density_per_km2"] = table["count"] / table["hull_area_m2"].where(table["hull_area_m2"] > 0) * 1e6
+    return table[list(PREDICTORS)]
+
+
+def measure(
+    space: Space, members: sparse.csr_array, keys: Sequence[str], settings: RipleySettings = PAPER, *, window: shapely.Geometry | None = None
+) -> tuple[Floats, Floats]:
+    """For each row of `members`: the statistics other than L, and L at `settings.radii_m`."""
+    window = space.window if window is None else window
+    order = space.south_to_north
+    points, flat = space.points[order], space.equal_area(space.xy)[order]
+    rank = np.argsort(order).astype(np.int32)
+    edge_m = _edge_m(space, window)[order] if settings.border else np.empty(0)
+    seeds = np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
+    budget = settings.exact_up_to * (settings.exact_up_to - 1) // 2
+    step_m = float(settings.radii_m[1])
+
+    def run(rows: slice) -> tuple[Floats, Floats]:
+        pointer = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
+        ranks = rank[members.indices[pointer[0] : pointer[-1]]]
+        # One sort puts every term's documents in order from south to north.
+        ranks = np.sort(np.repeat(np.arange(len(pointer) - 1) << 32, np.diff(pointer)) | ranks) & 0xFFFFFFFF
+        return _shard(pointer - pointer[0], ranks, points, flat, edge_m, seeds[rows], space.radius_m, step_m, budget)
+
+    sizes = np.diff(members.indptr).astype(float)
+    costs = np.minimum(sizes**2 / 2, budget) + 100 * sizes
+    measured, shares = zip(*map_parts(run, shards(costs, max(5e6, costs.sum() / 200))), strict=True)
+    return np.concatenate(measured), np.sqrt(space.area_m2(window) * np.concatenate(shares) / np.pi)
+
+
+def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
+    lines = shapely.shortest_line(shapely.points(space.xy), window.boundary)
+    return space.distance_m(space.xy, shapely.get_coordinates(lines)[1::2])
+
+
+@kernel
+def _shard(
+    pointer: Ints, documents: Ints, points: Floats, flat: Floats, edge_m: Floats, seeds: Ints, radius_m: float, step_m: float, budget: int
+) -> tuple[Floats, Floats]:
+    terms = len(pointer) - 1
+    measured, shares = np.full((terms, 11), np.nan), np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
+    room = np.empty(max(budget, len(points)))
+    for term in range(terms):
+        members = documents[pointer[term] : pointer[term + 1]]
+        n = measured[term, 0] = len(members)
+        if n == 0:
+            continue
+        pattern, xy, edges = np.empty((n, 3)), np.empty((n, 2)), np.empty(n)
+        for i, document in enumerate(members):
+            pattern[i, 0], pattern[i, 1], pattern[i, 2] = points[document, 0], points[document, 1], points[document, 2]
+            xy[i, 0], xy[i, 1] = flat[document, 0], flat[document, 1]
+            edges[i] = edge_m[document] if len(edge_m) else 0.0
+        measured[term, 1] = patterns.standard_distance(pattern, radius_m)
+        measured[term, 10] = patterns.hull_area(xy)
+        if n == 1:
+            continue
+        nearest = patterns.neighbours(pattern, radius_m)
+        for rank in range(min(3, n - 1)):
+            measured[term, 2 + rank] = nearest[rank].sum() / n
+            measured[term, 5 + rank] = patterns.middle_value(nearest[rank], (n - 1) // 2, n // 2)
+        mean, median = patterns.pairs(pattern, radius_m, step_m, seeds[term], room[: max(budget, n)], shares[term])
+        measured[term, 8], measured[term, 9] = mean, median
+        if len(edge_m):
+            patterns.border_shares(pattern, edges, radius_m, step_m, max(budget, 500 * n), shares[term])
+    return measured, shares

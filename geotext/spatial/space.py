@@ -1,0 +1,116 @@
+"""Where a corpus's documents are, in metres: on a plane for a city, on the sphere beyond."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from pyproj import CRS, Transformer
+from scipy.spatial import KDTree
+
+from geotext import earth
+from geotext.arrays import Floats, Ints
+from geotext.corpus.areas import BUFFER_M
+
+PLANAR_REACH_M = 250_000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """`xy` places documents on the plane of `crs`, which grids and polygons share.
+
+    For a city that plane is true to scale. Beyond, it is longitude and latitude scaled to metres at the equator,
+    and distances are great circles. Either way the straight line between two rows of `points` grows with their
+    true distance, and `arc_m` converts it.
+    """
+
+    xy: Floats
+    crs: CRS | None = None
+    planar: bool = True
+    meridian: float = 0.0
+    boundary: shapely.Geometry | None = None
+
+    @classmethod
+    def of(cls, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None = None) -> "Space":
+        centre = earth.centre(latitude, longitude)
+        planar = bool(earth.great_circle_m(latitude, longitude, centre).max() <= PLANAR_REACH_M)
+        meridian = centre[1] if planar or np.ptp(earth.wrap(longitude, centre[1])) < 200 else 0.0
+        crs = earth.local_crs(*centre) if planar else CRS(f"+proj=eqc +lon_0={meridian} +R={earth.RADIUS_M}")
+        empty = cls(np.empty((0, 2)), crs, planar, meridian)
+        flat = None if boundary is None else empty.project_shape(shapely.segmentize(boundary, 0.05))
+        return cls(empty.project(latitude, longitude), crs, planar, meridian, flat)
+
+    def __len__(self) -> int:
+        return len(self.xy)
+
+    @cached_property
+    def _transformer(self) -> Transformer:
+        return Transformer.from_crs(4326, self.crs, always_xy=True)
+
+    def project(self, latitude: Floats, longitude: Floats) -> Floats:
+        return np.column_stack(self._transformer.transform(earth.wrap(longitude), latitude))
+
+    def degrees(self, xy: Floats) -> Floats:
+        """Longitude and latitude. Longitudes run on past 180, so that a town astride the antimeridian stays whole."""
+        if not self.planar:
+            return np.degrees(xy / earth.RADIUS_M) + np.array([self.meridian, 0])
+        longitude, latitude = self._transformer.transform(xy[:, 0], xy[:, 1], direction="INVERSE")
+        return np.column_stack([earth.wrap(longitude, self.meridian), latitude])
+
+    def project_shape(self, shape: shapely.Geometry) -> shapely.Geometry:
+        return shapely.make_valid(shapely.transform(shape, lambda c: self.project(c[:, 1], c[:, 0])))
+
+    def shape_in_degrees(self, shape: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(shape, self.degrees)
+
+    def lift(self, xy: Floats) -> Floats:
+        """Points of the plane as rows like those of `points`. The first coordinate always grows northwards."""
+        if self.planar:
+            return np.column_stack([xy[:, 1], xy[:, 0], np.zeros(len(xy))])
+        east, north = (xy / earth.RADIUS_M).T
+        return earth.RADIUS_M * np.column_stack([np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)])
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.lift(self.xy)
+
+    @property
+    def radius_m(self) -> float:
+        """The sphere's radius, or 0 on a plane: the form in which kernels take the difference."""
+        return 0.0 if self.planar else earth.RADIUS_M
+
+    def arc_m(self, chord: Floats) -> Floats:
+        return chord if self.planar else 2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1))
+
+    def distance_m(self, a: Floats, b: Floats) -> Floats:
+        """Between rows of two arrays of points of the plane."""
+        return self.arc_m(np.linalg.norm(self.lift(a) - self.lift(b), axis=1))
+
+    def area_m2(self, shape: shapely.Geometry) -> float:
+        return float(shapely.area(shapely.transform(shape, self.equal_area)))
+
+    def equal_area(self, xy: Floats) -> Floats:
+        return xy if self.planar else np.column_stack([xy[:, 0], self.lift(xy)[:, 0]])
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.points, balanced_tree=False)
+
+    @cached_property
+    def south_to_north(self) -> Ints:
+        return np.lexsort((self.xy[:, 0], self.xy[:, 1]))
+
+    @cached_property
+    def window(self) -> shapely.Geometry:
+        """The one study area of all terms: the boundary and its buffer if there is one, else the documents' hull."""
+        if self.boundary is not None:
+            return self.boundary.buffer(BUFFER_M)
+        hull = shapely.convex_hull(shapely.linestrings(np.vstack([self.xy, self.xy[:1]])))
+        return hull if hull.area > 1 else hull.buffer(50)
+
+    @cached_property
+    def scale_m(self) -> float:
+        """The corpus's own size: the median distance from a document to the middle of them all."""
+        sample = self.xy[:: len(self) // 20_000 + 1]
+        distances = self.distance_m(sample, np.median(sample, axis=0, keepdims=True))
+        return float(max(np.median(distances), np.mean(distances) / 2, 100.0))

@@ -1,0 +1,1 @@
+"""Tokens, n-grams and excerpts."""

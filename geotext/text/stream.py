@@ -1,0 +1,126 @@
+"""The token stream: the one tokenisation from which n-grams, contexts and excerpts all derive."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from geotext.arrays import Ints, owners, pointers
+from geotext.parallel import map_parts, shards
+from geotext.text import scanner
+from geotext.text.spelling import fold
+
+PARTITION_BYTES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The tokens of some documents, numbered by the partition's own spellings."""
+
+    spellings: list[str]
+    spelling: Ints
+    gap: Ints
+    offset: Ints
+    lengths: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class TokenStream:
+    """Every token of a corpus in reading order: document by document, and field by field within each.
+
+    A token has a `spelling` (as written, so with its case), a `word` (without case or accents), the `gap` before
+    it (a constant of `scanner`, which also marks sentences) and its byte `offset` within its field.
+    Field f of document d holds the tokens from `pointer[d * fields + f]` to the next pointer.
+    """
+
+    spellings: list[str]
+    words: list[str]
+    word_of_spelling: Ints
+    spelling: Ints
+    gap: Ints
+    offset: Ints
+    pointer: Ints
+    fields: int
+
+    def __len__(self) -> int:
+        return len(self.spelling)
+
+    @property
+    def documents(self) -> int:
+        return (len(self.pointer) - 1) // self.fields
+
+    @cached_property
+    def word(self) -> Ints:
+        return self.word_of_spelling[self.spelling]
+
+    @cached_property
+    def document(self) -> Ints:
+        return owners(self.pointer[:: self.fields])
+
+    @cached_property
+    def word_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def field(self, tokens: Ints) -> Ints:
+        return (np.searchsorted(self.pointer, tokens, side="right") - 1) % self.fields
+
+    def find(self, key: str) -> Ints:
+        """The first token of each use of a phrase, given as its `key`."""
+        numbers = [self.word_numbers.get(word, -1) for word in key.split(" ")]
+        tokens = np.flatnonzero(self.word[: max(0, len(self) - len(numbers) + 1)] == numbers[0])
+        for step, number in enumerate(numbers[1:], 1):
+            tokens = tokens[(self.word[tokens + step] == number) & (self.gap[tokens + step] < scanner.PAUSE)]
+        return tokens
+
+
+def tokenise(texts: pd.DataFrame) -> TokenStream:
+    """`texts` has a row per document and a column per field."""
+    sizes = sum(column.str.len().to_numpy() for _, column in texts.items())
+    parts = [texts.iloc[rows] for rows in shards(np.asarray(sizes), PARTITION_BYTES)]
+    return merge(map_parts(tokenise_partition, parts), fields=texts.shape[1])
+
+
+def tokenise_partition(texts: pd.DataFrame) -> Partition:
+    columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in texts.items()]
+    joined = pa.concat_arrays([pa.array([], pa.large_string()), *(chunk for column in columns for chunk in column.chunks)])
+    _, bounds_buffer, data_buffer = joined.buffers()
+    bounds = np.frombuffer(bounds_buffer, np.int64, len(joined) + 1).copy()
+    raw = data_buffer.to_pybytes()[: bounds[-1]]
+    data = np.frombuffer(raw, np.uint8)
+    order = np.arange(len(joined)).reshape(len(columns), -1).T.flatten()
+    starts, stops, gap, pointer = scanner.cut(data, bounds, order, scanner.character_classes(data))
+    spelling, firsts = scanner.number(data, starts, stops)
+    spellings = [raw[a:b].decode() for a, b in zip(starts[firsts].tolist(), stops[firsts].tolist(), strict=True)]
+    lengths = np.diff(pointer)
+    return Partition(spellings, spelling, gap, (starts - np.repeat(bounds[order], lengths)).astype(np.int32), lengths)
+
+
+def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
+    """One stream from consecutive partitions, the same wherever the documents were divided."""
+    spellings: dict[str, int] = {}
+    renumbered = [
+        np.array([spellings.setdefault(s, len(spellings)) for s in part.spellings], np.int32)[part.spelling]
+        for part in partitions
+    ]
+    words: dict[str, int] = {}
+    word_of_spelling = np.array([words.setdefault(fold(s), len(words)) for s in spellings], np.int32)
+    return TokenStream(
+        spellings=list(spellings),
+        words=list(words),
+        word_of_spelling=word_of_spelling,
+        spelling=np.concatenate(renumbered),
+        gap=np.concatenate([part.gap for part in partitions]),
+        offset=np.concatenate([part.offset for part in partitions]),
+        pointer=pointers(np.concatenate([part.lengths for part in partitions])),
+        fields=fields,
+    )
+
+
+def keys(phrases: Sequence[str]) -> list[str]:
+    """The form in which phrases are matched: folded words with a space between."""
+    stream = tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}))
+    words = [stream.words[word] for word in stream.word.tolist()]
+    return [" ".join(words[a:b]) for a, b in zip(stream.pointer[:-1], stream.pointer[1:], strict=True)]
