@@ -1,0 +1,37 @@
+"""geotext: what a city's words say about its places."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from geotext.corpus.model import Corpus, Narrowing
+    from geotext.errors import GeotextError
+    from geotext.service.api import against_official, compare, evaluate_names, find_names, load, read, term_statistics
+    from geotext.service.estimator import NameFinder
+
+__all__ = [
+    "Corpus",
+    "GeotextError",
+    "NameFinder",
+    "Narrowing",
+    "against_official",
+    "compare",
+    "evaluate_names",
+    "find_names",
+    "load",
+    "read",
+    "term_statistics",
+]
+_HOMES = {
+    "Corpus": "corpus.model",
+    "Narrowing": "corpus.model",
+    "GeotextError": "errors",
+    "NameFinder": "service.estimator",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `geotext --help` does not wait for pandas and numba."""
+    if name not in __all__:
+        raise AttributeError(f"module 'geotext' has no attribute {name!r}")
+    return getattr(import_module(f"geotext.{_HOMES.get(name, 'service.api')}"), name)

@@ -32,3 +32,9 @@ def pointers(lengths: Ints) -> Ints:
 def owners(pointer: Ints) -> Ints:
     """The run that each item belongs to: the inverse of `pointers`."""
     return np.repeat(np.arange(len(pointer) - 1, dtype=np.int32), np.diff(pointer))
+
+
+def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> float:
+    order = np.argsort(values)
+    cumulative = np.cumsum(weights[order])
+    return float(values[order[np.searchsorted(cumulative, cumulative[-1] * share)]])

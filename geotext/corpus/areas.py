@@ -6,6 +6,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from shapely import affinity
 
 from geotext import earth
 from geotext.arrays import Bools, Floats
@@ -99,14 +100,30 @@ def within(area: shapely.Geometry, latitude: Floats, longitude: Floats, *, buffe
     return inside
 
 
-def near(names: gpd.GeoDataFrame, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None) -> gpd.GeoDataFrame:
+def near(
+    names: gpd.GeoDataFrame, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None
+) -> gpd.GeoDataFrame:
     """Cuts a list that covers a whole state to the city. Places without documents stay, since they show the bias."""
     if not len(latitude):
         return names
     crs = earth.local_crs(*earth.centre(latitude, longitude))
     if boundary is None:
-        city = shapely.multipoints(gpd.GeoSeries.from_xy(longitude, latitude, crs=4326).to_crs(crs).to_numpy()).convex_hull
+        city = shapely.multipoints(
+            gpd.GeoSeries.from_xy(longitude, latitude, crs=4326).to_crs(crs).to_numpy()
+        ).convex_hull
     else:
         city = gpd.GeoSeries([boundary], crs=4326).to_crs(crs).iloc[0]
     keep = names.geometry.isna() | names.geometry.to_crs(crs).dwithin(city, BUFFER_M * (2 if boundary is None else 1))
     return names[keep].reset_index(drop=True)
+
+
+def split_at_antimeridian(shape: shapely.Geometry | None) -> shapely.Geometry | None:
+    """Valid geometry within 180 degrees east and west, as files need, from one whose longitudes run on past them."""
+    if shape is None or shape.is_empty:
+        return None
+    if shape.area > 0:
+        shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
+    if shape.bounds[0] >= -180 and shape.bounds[2] <= 180:
+        return shape
+    world = shapely.box(-180, -90, 180, 90)
+    return shapely.union_all([affinity.translate(shape, turn) & world for turn in (-360, 0, 360)])

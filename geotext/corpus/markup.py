@@ -5,7 +5,9 @@ import re
 
 import pandas as pd
 
-_BLOCKS = "br|p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|pre|section|article|html|body|head|dl|dt|dd"
+_BLOCKS = (
+    "br|p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|pre|section|article|html|body|head|dl|dt|dd"
+)
 _INLINE = "a|b|i|u|s|em|strong|span|font|img|small|big|sub|sup|code|center|mark|abbr|del|ins|strike|o:p|wbr|meta"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?"""
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")

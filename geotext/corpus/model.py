@@ -96,7 +96,9 @@ class Corpus:
     def take(self, keep: Bools) -> Corpus:
         if keep.all():
             return self
-        tables = {name: getattr(self, name)[keep].reset_index(drop=True) for name in ("documents", "texts", "attributes")}
+        tables = {
+            name: getattr(self, name)[keep].reset_index(drop=True) for name in ("documents", "texts", "attributes")
+        }
         return replace(self, **tables)
 
     def mapped(self) -> Corpus:

@@ -90,12 +90,16 @@ def _values(name: str, text: str) -> Iterator[Any]:
 def _records(value: Any) -> Iterable[dict[str, Any]]:
     """The rows of a value: itself, or the list that it wraps, as a page of an API's results does."""
     if isinstance(value, dict):
-        lists = [key for key, inner in value.items() if inner and isinstance(inner, list) and isinstance(inner[0], dict)]
+        lists = [
+            key for key, inner in value.items() if inner and isinstance(inner, list) and isinstance(inner[0], dict)
+        ]
         alone = lists if not any(isinstance(inner, str) for inner in value.values()) and len(lists) == 1 else []
         wrapper = next((key for key in (*_WRAPPERS, *alone) if isinstance(value.get(key), list | dict)), None)
         if wrapper is not None and "text" not in value:
             value = value[wrapper]
-    return (item if isinstance(item, dict) else {"text": item} for item in (value if isinstance(value, list) else [value]))
+    return (
+        item if isinstance(item, dict) else {"text": item} for item in (value if isinstance(value, list) else [value])
+    )
 
 
 def _tweet(record: dict[str, Any]) -> dict[str, Any]:
@@ -105,7 +109,11 @@ def _tweet(record: dict[str, Any]) -> dict[str, Any]:
     if "created_at" not in record or not record.keys() & {"user", "author_id", "id_str"}:
         return record
     record = dict(record)
-    for holder, key in ((record, "full_text"), (record.get("extended_tweet"), "full_text"), (record.get("note_tweet"), "text")):
+    for holder, key in (
+        (record, "full_text"),
+        (record.get("extended_tweet"), "full_text"),
+        (record.get("note_tweet"), "text"),
+    ):
         if isinstance(holder, dict) and key in holder:
             record["text"] = holder.pop(key)
     geo = record.get("geo")

@@ -41,7 +41,11 @@ def _shared(documents: pd.DataFrame, attributes: pd.DataFrame) -> Bools:
     if len(sizes) < 20:
         return shared
     usual = np.quantile(sizes, 0.95, method="lower")
-    keys = [column for _, column in attributes.items() if {"id", "listing", "place", "venue"} & set(plain(column.name).split("_"))]
+    keys = [
+        column
+        for _, column in attributes.items()
+        if {"id", "listing", "place", "venue"} & set(plain(column.name).split("_"))
+    ]
     for crowded in np.flatnonzero(sizes >= max(_CROWD, 30 * usual)):
         here = position == crowded
         if not any(_names_one_place(key, here) for key in keys):

@@ -83,7 +83,9 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
     known = np.isfinite(x) & np.isfinite(y) & ((x != 0) | (y != 0))
     if crs is not None and not crs.equals(CRS("EPSG:4326"), ignore_axis_order=True):
         if crs.is_projected and known.any() and np.all((np.abs(x[known]) <= 180) & (np.abs(y[known]) <= 90)):
-            raise InputError(f"The positions in {name} are degrees, but the CRS {crs.name} is not. Use --crs EPSG:4326.")
+            raise InputError(
+                f"The positions in {name} are degrees, but the CRS {crs.name} is not. Use --crs EPSG:4326."
+            )
         x, y = np.where(known, Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y), [x * 0, y * 0])
     elif known.any():
         settled = options.swap is not None or bool(options.columns.lat and options.columns.lon)
@@ -115,6 +117,5 @@ def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, settled: b
             f"Latitude and longitude look swapped in {name}: as written, its places are {where}.",
             flags="Add --swap to exchange them" + ("." if impossible else ", or --no-swap to keep them."),
             option="swap",
-            choices={"Exchange them": True}
-            | ({} if impossible else {"Keep them as written": False}),
+            choices={"Exchange them": True} | ({} if impossible else {"Keep them as written": False}),
         )

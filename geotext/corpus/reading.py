@@ -51,9 +51,13 @@ def assemble(found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in set_aside["reason"].value_counts().items())
         raise InputError(f"There are no rows that can be used: {reasons}.")
     numbers = pd.Series(np.arange(1, len(documents) + 1)).astype("str")
-    documents["id"] = documents["id"].where(documents["id"] != "", "row-" + numbers if any(p.columns.id for p in parts) else numbers)
+    documents["id"] = documents["id"].where(
+        documents["id"] != "", "row-" + numbers if any(p.columns.id for p in parts) else numbers
+    )
     attributes = tables.stack([part.attributes for part in parts])
-    documents["doubt"] = "" if options.trust_positions else placement.doubts(documents, attributes, joined=places is not None)
+    documents["doubt"] = (
+        "" if options.trust_positions else placement.doubts(documents, attributes, joined=places is not None)
+    )
     notes = [note for part in parts for note in part.notes]
     notes += [
         f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
@@ -63,7 +67,9 @@ def assemble(found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) ->
     used: dict[str, list[str]] = {}
     for part in parts:
         for role, value in asdict(part.columns).items():
-            used[role] = list(dict.fromkeys([*used.get(role, []), *(value if role == "text" else filter(None, [value]))]))
+            used[role] = list(
+                dict.fromkeys([*used.get(role, []), *(value if role == "text" else filter(None, [value]))])
+            )
     corpus = Corpus(
         documents=documents,
         texts=tables.stack([part.texts for part in parts]),
@@ -110,7 +116,11 @@ def _part(
             raise InputError(f"A text in {name} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters.")
     texts = pd.DataFrame({column: markup.strip(table[column]) for column in columns.text})
     set_aside((texts == "").all(axis=1), "with no text")
-    if guessing.is_inside_airbnb(table) and "name" in texts and (made := texts["name"].str.contains(_MACHINE_TITLE)).any():
+    if (
+        guessing.is_inside_airbnb(table)
+        and "name" in texts
+        and (made := texts["name"].str.contains(_MACHINE_TITLE)).any()
+    ):
         texts["name"] = texts["name"].mask(made, "")
         notes.append(f"{made.sum():,} titles were written by Airbnb, not by hosts, and are not read as text.")
         set_aside((texts == "").all(axis=1), "with no text but a machine-made title")
@@ -132,9 +142,16 @@ def _part(
     time = times.read(name, stamps.where(reason == "", ""), day_first=options.day_first)
     if len(unread := stamps[time.isna() & (stamps.str.strip() != "") & (reason == "")]):
         if time.isna().all() and options.columns.time:
-            raise InputError(f"Column {columns.time!r} of {name} holds no dates that can be read, such as {unread.iloc[0][:40]!r}.")
-        notes.append(f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty.")
-    roles = {role: table[c].str.strip() if (c := getattr(columns, role)) else empty for role in ("id", "author", "label", "group")}
+            raise InputError(
+                f"Column {columns.time!r} of {name} holds no dates that can be read, such as {unread.iloc[0][:40]!r}."
+            )
+        notes.append(
+            f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty."
+        )
+    roles = {
+        role: table[c].str.strip() if (c := getattr(columns, role)) else empty
+        for role in ("id", "author", "label", "group")
+    }
     documents = pd.DataFrame({"latitude": latitude, "longitude": longitude, "time": time, **roles, "source": name})
 
     keep = reason == ""

@@ -29,7 +29,20 @@ _PARQUET = {".parquet", ".geoparquet", ".pq"}
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
 # GDAL picks its driver by content, and some drivers fetch other files. Only these contents reach it.
 _GDAL_STARTS = {".gpkg": b"SQLite format 3", ".shp": b"\0\0\x27\x0a"}
-SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".kml", ".kmz", ".gz", ".zip", *_GDAL_STARTS, *_JSON, *_WORKBOOKS, *_PARQUET}
+SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".kml",
+    ".kmz",
+    ".gz",
+    ".zip",
+    *_GDAL_STARTS,
+    *_JSON,
+    *_WORKBOOKS,
+    *_PARQUET,
+}
 _DAMAGED = (
     EOFError,
     gzip.BadGzipFile,
@@ -50,7 +63,7 @@ def source_name(source: Source) -> str:
     return PurePosixPath(source.name).name if isinstance(source, Upload) else Path(source).name
 
 
-def read(source: Source, options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:
+def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) -> list[tuple[str, pd.DataFrame]]:
     """The name and table of each file in the source: one, unless it is an archive of several."""
     name = source_name(source)
     try:
@@ -58,9 +71,9 @@ def read(source: Source, options: ReadOptions) -> list[tuple[str, pd.DataFrame]]
     except _DAMAGED as error:
         raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
     tables = [(name, table) for name, table in found if len(table)]
-    if not tables:
+    if not tables and not may_be_empty:
         raise InputError(f"{name} has no rows.")
-    return tables
+    return tables or found
 
 
 def load(source: str | Path | Upload) -> dict[str, bytes]:
@@ -153,7 +166,11 @@ def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
 
 def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions) -> pd.DataFrame:
     data = parts[suffix]
-    is_kml = b"<kml" in data[:2000] and b"<OGR" not in data[:4000].upper() and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<"
+    is_kml = (
+        b"<kml" in data[:2000]
+        and b"<OGR" not in data[:4000].upper()
+        and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<"
+    )
     if not (is_kml if suffix == ".kml" else data.startswith(_GDAL_STARTS[suffix])):
         raise InputError(f"{name} is not a {suffix} file, whatever its name says.")
     if suffix == ".shp" and not {".shx", ".dbf"} <= parts.keys():
@@ -165,7 +182,9 @@ def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOption
         path = Path(folder, f"layer{suffix}")
         for layer, kind in pyogrio.list_layers(path):
             if kind is not None:
-                _, table = pyogrio.read_arrow(path, layer=layer, encoding=options.encoding if suffix == ".shp" else None)
+                _, table = pyogrio.read_arrow(
+                    path, layer=layer, encoding=options.encoding if suffix == ".shp" else None
+                )
                 limits.check_shape(name, table.num_rows, table.num_columns)
                 frame = gpd.GeoDataFrame.from_arrow(table, to_pandas_kwargs={"types_mapper": pd.ArrowDtype})
                 layers[layer] = _as_text(frame)
@@ -182,7 +201,9 @@ def _choose(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what
     likely = {title: table for title, table in filled.items() if len({plain(c) for c in table} & KNOWN) > 1} or filled
     if len(likely) > 1 or (wanted is not None and len(tables) > 1):
         question = f"{name} has several {what}s: {', '.join(filled)}. Which one is meant?"
-        raise AmbiguousInputError(question, flags="Name it with --layer.", option="layer", choices={t: t for t in filled})
+        raise AmbiguousInputError(
+            question, flags="Name it with --layer.", option="layer", choices={t: t for t in filled}
+        )
     return next(iter(likely.values()), pd.DataFrame())
 
 

@@ -23,7 +23,9 @@ class Grid:
     planar: bool = True
 
     @classmethod
-    def around(cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None) -> "Grid":
+    def around(
+        cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None
+    ) -> "Grid":
         """Covers the documents (or `xy`) and a margin, in cells of `cell_m` unless that makes more than `most` a side."""
         xy = space.xy if xy is None else xy
         low, high = xy.min(axis=0) - margin_m, xy.max(axis=0) + margin_m
@@ -85,7 +87,9 @@ def _bell(spacing_m: float, bandwidth_m: float, most: int) -> Floats:
 
 
 @kernel
-def _smooth(places: Floats, weights: Floats, rows: int, columns: int, cell_m: float, width_m: Floats, bandwidth_m: float) -> Floats:
+def _smooth(
+    places: Floats, weights: Floats, rows: int, columns: int, cell_m: float, width_m: Floats, bandwidth_m: float
+) -> Floats:
     """Shares each point among its four nodes, then spreads along rows and across them, skipping what is empty."""
     binned = np.zeros((rows + 1, columns + 1))
     for i in range(len(places)):

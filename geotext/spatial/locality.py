@@ -33,7 +33,9 @@ def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFr
     pointer, documents = members.indptr.astype(np.int64), members.indices.astype(np.int32, copy=False)
 
     def run(rows: slice) -> Floats:
-        return _circles(pointer[rows.start : rows.stop + 1], documents, space.points, voices, background, smallest_m, space.radius_m)
+        return _circles(
+            pointer[rows.start : rows.stop + 1], documents, space.points, voices, background, smallest_m, space.radius_m
+        )
 
     parts = map_parts(run, shards(np.diff(pointer) + 200, 500_000))
     table = pd.DataFrame(np.concatenate(parts), columns=["authors", "centre", "radius_m", "share", "corpus_share"])
@@ -46,7 +48,9 @@ def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest
     """The share of the weight within each of the radii smallest_m * 2 ** (k / 4)."""
     squared = np.empty(len(weights))
     for i in range(len(weights)):
-        squared[i] = max(((axes[0, i] - x) ** 2 + (axes[1, i] - y) ** 2 + (axes[2, i] - z) ** 2) / smallest_m**2, 0.5) ** 2
+        squared[i] = (
+            max(((axes[0, i] - x) ** 2 + (axes[1, i] - y) ** 2 + (axes[2, i] - z) ** 2) / smallest_m**2, 0.5) ** 2
+        )
     rings[:] = 0
     # A float's exponent is its logarithm, at no cost.
     for i, bits in enumerate(squared.view(np.int64)):
@@ -59,7 +63,9 @@ def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest
 
 
 @kernel
-def _circles(pointer: Ints, documents: Ints, points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float) -> Floats:
+def _circles(
+    pointer: Ints, documents: Ints, points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float
+) -> Floats:
     circles = np.zeros((len(pointer) - 1, 5))
     used = np.zeros(len(voices), np.int32)
     own, everyone, even = np.empty(_RINGS), np.empty(_RINGS), np.ones(background.shape[1])
@@ -93,5 +99,9 @@ def _circles(pointer: Ints, documents: Ints, points: Floats, voices: Ints, backg
             if own[k] - everyone[k] > own[ring] - everyone[ring]:
                 ring = k
         circles[term, 0], circles[term, 1] = round(weights.sum()), members[centre]
-        circles[term, 2], circles[term, 3], circles[term, 4] = arc(smallest_m * 2 ** (ring / 4), radius_m), own[ring], everyone[ring]
+        circles[term, 2], circles[term, 3], circles[term, 4] = (
+            arc(smallest_m * 2 ** (ring / 4), radius_m),
+            own[ring],
+            everyone[ring],
+        )
     return circles

@@ -25,7 +25,9 @@ def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, ou
 
 
 @kernel
-def pairs(points: Floats, radius_m: float, step_m: float, seed: int, room: Floats, within: Floats) -> tuple[float, float]:
+def pairs(
+    points: Floats, radius_m: float, step_m: float, seed: int, room: Floats, within: Floats
+) -> tuple[float, float]:
     """The mean and median distance between pairs; `within[k]` becomes the share of pairs within k steps.
 
     Pairing each point with the next, the next but one and so on round a ring meets every pair once. If they do not

@@ -46,7 +46,12 @@ PAPER = RipleySettings()
 
 
 def predictors(
-    space: Space, members: sparse.csr_array, keys: Sequence[str], settings: RipleySettings = PAPER, *, window: shapely.Geometry | None = None
+    space: Space,
+    members: sparse.csr_array,
+    keys: Sequence[str],
+    settings: RipleySettings = PAPER,
+    *,
+    window: shapely.Geometry | None = None,
 ) -> pd.DataFrame:
     """A row of `PREDICTORS` for each row of `members`, which marks a term's documents. `keys` seed the estimates.
 
@@ -58,7 +63,9 @@ def predictors(
     table = pd.DataFrame(measured, columns=_MEASURED).astype({"count": int})
     known = np.isfinite(curves)
     with np.errstate(invalid="ignore", divide="ignore"):
-        sums, counts = (a[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2) for a in (np.where(known, curves, 0), known))
+        sums, counts = (
+            a[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2) for a in (np.where(known, curves, 0), known)
+        )
         table[list(_L_BINS)] = sums / counts
         size = known.sum(axis=1)
         centred = np.where(known, curves - (np.nansum(curves, axis=1) / size)[:, None], 0)
@@ -72,7 +79,12 @@ def predictors(
 
 
 def measure(
-    space: Space, members: sparse.csr_array, keys: Sequence[str], settings: RipleySettings = PAPER, *, window: shapely.Geometry | None = None
+    space: Space,
+    members: sparse.csr_array,
+    keys: Sequence[str],
+    settings: RipleySettings = PAPER,
+    *,
+    window: shapely.Geometry | None = None,
 ) -> tuple[Floats, Floats]:
     """For each row of `members`: the statistics other than L, and L at `settings.radii_m`."""
     window = space.window if window is None else window
@@ -104,7 +116,15 @@ def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
 
 @kernel
 def _shard(
-    pointer: Ints, documents: Ints, points: Floats, flat: Floats, edge_m: Floats, seeds: Ints, radius_m: float, step_m: float, budget: int
+    pointer: Ints,
+    documents: Ints,
+    points: Floats,
+    flat: Floats,
+    edge_m: Floats,
+    seeds: Ints,
+    radius_m: float,
+    step_m: float,
+    budget: int,
 ) -> tuple[Floats, Floats]:
     terms = len(pointer) - 1
     measured, shares = np.full((terms, 11), np.nan), np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)

@@ -68,7 +68,9 @@ class Space:
         if self.planar:
             return np.column_stack([xy[:, 1], xy[:, 0], np.zeros(len(xy))])
         east, north = (xy / earth.RADIUS_M).T
-        return earth.RADIUS_M * np.column_stack([np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)])
+        return earth.RADIUS_M * np.column_stack(
+            [np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)]
+        )
 
     @cached_property
     def points(self) -> Floats:

@@ -88,7 +88,15 @@ def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> Index
 
 @kernel
 def _extend(
-    tokens: Ints, pointer: Ints, length: int, word: Ints, gap: Ints, document: Ints, words: int, min_documents: int, min_uses: int
+    tokens: Ints,
+    pointer: Ints,
+    length: int,
+    word: Ints,
+    gap: Ints,
+    document: Ints,
+    words: int,
+    min_documents: int,
+    min_uses: int,
 ) -> tuple[Ints, Ints, Ints]:
     """From the uses of phrases of `length` words, those of the frequent phrases that are a word longer."""
     longer = np.empty(len(tokens), np.int32)

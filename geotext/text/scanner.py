@@ -12,7 +12,9 @@ TIGHT, SPACE, HYPHEN, APOSTROPHE, DOT, PAUSE, SENTENCE, FIELD = range(8)
 JOINERS = ("", " ", "-", "'", ". ")
 
 # Classes of characters. Those up to _MARK continue a word.
-_LOWER, _UPPER, _DIGIT, _MARK, _HIRAGANA, _KATAKANA, _HAN, _BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(14)
+_LOWER, _UPPER, _DIGIT, _MARK, _HIRAGANA, _KATAKANA, _HAN, _BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(
+    14
+)
 _PUNCTUATION = (
     dict.fromkeys("-‐‑", _DASH)
     | dict.fromkeys("'’‘ʼ´`·", _QUOTE)
@@ -138,7 +140,12 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
             kind = classes[code]
             if kind <= _HAN and kind != _MARK:
                 after = _word_end(data, classes, at, limit, in_hashtag)
-                if after + 1 < limit and data[after] in (46, 58) and data[after + 1] != 32 and _among(data, at, after, _URL_STARTS):
+                if (
+                    after + 1 < limit
+                    and data[after] in (46, 58)
+                    and data[after + 1] != 32
+                    and _among(data, at, after, _URL_STARTS)
+                ):
                     while after < limit and data[after] > 32:
                         after += 1
                     gap = max(gap, PAUSE)

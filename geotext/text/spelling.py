@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 # Accents of Latin, Greek and Cyrillic, Hebrew points and Arabic vowel marks. Other scripts' marks are letters.
-_IGNORED = re.compile("(?<![0-9])[.]|[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u200c\u200d\xad'’‘ʼ´`·]")
+_IGNORED = re.compile(
+    "(?<![0-9])[.]|[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u200c\u200d\xad'’‘ʼ´`·]"
+)
 _ALIKE = str.maketrans(
     {"ي": "ی", "ى": "ی", "ك": "ک", "ة": "ه", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae"}
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}

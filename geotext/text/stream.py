@@ -85,7 +85,9 @@ def tokenise(texts: pd.DataFrame) -> TokenStream:
 
 def tokenise_partition(texts: pd.DataFrame) -> Partition:
     columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in texts.items()]
-    joined = pa.concat_arrays([pa.array([], pa.large_string()), *(chunk for column in columns for chunk in column.chunks)])
+    joined = pa.concat_arrays(
+        [pa.array([], pa.large_string()), *(chunk for column in columns for chunk in column.chunks)]
+    )
     _, bounds_buffer, data_buffer = joined.buffers()
     bounds = np.frombuffer(bounds_buffer, np.int64, len(joined) + 1).copy()
     raw = data_buffer.to_pybytes()[: bounds[-1]]

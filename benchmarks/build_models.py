@@ -1,0 +1,52 @@
+"""Rebuilds the fitted models in data/models from the real cities: python -m benchmarks.build_models"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import real_data
+from geotext.corpus.model import Corpus
+from geotext.names import candidates, finder, learners, lists, paper
+from geotext.names.experiment import Labelled
+from geotext.names.training import Example, Trainer
+from geotext.names.trees import Trees
+from geotext.service import names
+from geotext.service.study import Study
+from geotext.text.stream import keys
+
+
+def examples(city: str) -> Iterator[Example]:
+    """The city whole, and again with only titles and only overviews, as many corpora come."""
+    corpus = real_data.read(city).mapped()
+    listed = lists.combine(corpus.references)
+    doubtful = frozenset(keys((real_data.folder(city) / "neutral.txt").read_text().splitlines()))
+    views = [corpus.texts]
+    if (corpus.texts != "").any().sum() > 1:
+        views += [corpus.texts[["name"]], corpus.texts.assign(name="", description="")]
+    for texts in views:
+        view: Corpus = replace(corpus, texts=texts).take((texts != "").any(axis=1).to_numpy())
+        yield Example(city, candidates.gather(Study(view).city), listed, doubtful, 1 if texts is corpus.texts else 0.5)
+
+
+def trainer() -> Trainer:
+    return Trainer([example for city in real_data.CITIES for example in examples(city)])
+
+
+def labelled_cities() -> dict[str, Labelled]:
+    studies = ((city, Study(real_data.read(city))) for city in real_data.CITIES)
+    return {city: Labelled.of(names.paper_ngrams(study), names.listed(study)) for city, study in studies}
+
+
+def forest(cities: Mapping[str, Labelled], without: Collection[str] = ()) -> Trees:
+    used = [labelled for city, labelled in cities.items() if city not in without]
+    x, common = pd.concat(city.x for city in used), np.concatenate([city.common for city in used])
+    return learners.from_forest(learners.paper_forest().set_params(n_jobs=-1).fit(x, common))
+
+
+if __name__ == "__main__":
+    model = trainer().fit()
+    for trees, path in zip((model.first, model.second), finder.MODEL_FILES, strict=True):
+        trees.save(path)
+    forest(labelled_cities()).save(paper.FOREST_FILE)

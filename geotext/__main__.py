@@ -1,0 +1,3 @@
+from geotext.cli import main
+
+main()

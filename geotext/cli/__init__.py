@@ -1,0 +1,38 @@
+"""The `geotext` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from geotext.cli.parser import build_parser
+from geotext.errors import GeotextError
+from geotext.progress import listening
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments = build_parser().parse_args(argv)
+    # A command's module is imported only now, so that --help need not wait for the scientific libraries.
+    module, function = arguments.handler.split(":")
+    try:
+        with listening(_show_progress):
+            getattr(import_module(f"geotext.cli.{module}"), function)(arguments)
+    except GeotextError as error:
+        sys.exit(f"geotext: {printable(str(error))}")
+    except MemoryError:
+        sys.exit("geotext: There is not enough memory for this. Nothing was changed.")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a file's text could command the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\u200c" else " " for c in text)
+
+
+def say(text: str) -> None:
+    print(printable(text).encode(sys.stdout.encoding or "utf-8", "replace").decode(sys.stdout.encoding or "utf-8"))
+
+
+def _show_progress(step: str | None, done: float) -> None:
+    if sys.stderr.isatty():
+        print(f"{step}…" if step else f"{done:4.0%}", end="\n" if step else "\r", file=sys.stderr, flush=True)

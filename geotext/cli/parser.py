@@ -1,0 +1,203 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+_SOURCE = "the name of a stored corpus, or a file"
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be {least} or more")
+        return int(text)
+
+    return whole_number
+
+
+def date(text: str) -> datetime:
+    return datetime.fromisoformat(text).replace(tzinfo=None)
+
+
+def _reading() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(add_help=False)
+    group = parser.add_argument_group(
+        "reading a file", 'A column goes by its name or its number from 1; "" says that there is none.'
+    )
+    group.add_argument("--text", action="append", metavar="COLUMN", help="a column of text; repeat for several")
+    for role, meaning in (
+        ("lat", "latitude, or northing"),
+        ("lon", "longitude, or easting"),
+        ("position", "both in one column, such as WKT"),
+        ("id", "each document's id"),
+        ("time", "its date or time"),
+        ("author", "who wrote it"),
+        ("label", "its class"),
+        ("group", "its group, such as a city"),
+    ):
+        group.add_argument(f"--{role}", metavar="COLUMN", help=meaning)
+    group.add_argument("--crs", help="the positions' coordinate system, such as EPSG:26918")
+    group.add_argument("--boundary", metavar="FILE", help="set aside what is more than 1 km outside these polygons")
+    group.add_argument(
+        "--reference", dest="references", action="append", metavar="FILE", help="a list of names; repeat for several"
+    )
+    group.add_argument("--places", metavar="FILE", help="a file of ids and positions to join")
+    group.add_argument("--encoding", help="such as windows-1252")
+    group.add_argument("--separator", help="one character, or the word tab")
+    group.add_argument("--layer", help="the sheet of a workbook, or the layer of a GeoPackage")
+    group.add_argument("--day-first", action="store_const", const=True, help="05/01/2024 is in January")
+    group.add_argument(
+        "--month-first", dest="day_first", action="store_const", const=False, help="05/01/2024 is in May"
+    )
+    group.add_argument(
+        "--swap", action=argparse.BooleanOptionalAction, help="exchange latitude and longitude, or keep them as written"
+    )
+    group.add_argument(
+        "--trust-positions", action="store_const", const=True, help="also map far-off and default-looking positions"
+    )
+    return parser
+
+
+def _narrowing() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(add_help=False)
+    group = parser.add_argument_group("narrowing the corpus")
+    group.add_argument(
+        "--where", action="append", metavar="COLUMN=VALUE", help="only rows with this value; repeat for more values"
+    )
+    group.add_argument("--within", metavar="FILE", help="only documents inside these polygons")
+    group.add_argument("--by", metavar="AUTHOR", help="only this author's documents")
+    group.add_argument("--since", type=date, metavar="DATE", help="only documents from this date on")
+    group.add_argument("--before", type=date, metavar="DATE", help="only documents before this date")
+    return parser
+
+
+def build_parser() -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument(
+        "--workspace",
+        metavar="FOLDER",
+        default=argparse.SUPPRESS,
+        help="where corpora and decisions are stored (or GEOTEXT_WORKSPACE)",
+    )
+    parser = argparse.ArgumentParser(
+        "geotext",
+        parents=[common],
+        description="What a city's words say about its places. With no command, opens the dashboard.",
+    )
+    parser.set_defaults(handler="serve:serve", port=None, no_browser=False)
+    commands = parser.add_subparsers(metavar="COMMAND")
+    reading, narrowing = _reading(), _narrowing()
+
+    def command(
+        name: str,
+        handler: str,
+        summary: str,
+        *parents: argparse.ArgumentParser,
+        within: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands,
+    ) -> argparse.ArgumentParser:
+        added = within.add_parser(
+            name, parents=[common, *parents], help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        added.set_defaults(handler=handler)
+        return added
+
+    def analysis(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        added = command(name, handler, summary, reading, narrowing)
+        added.add_argument("source", metavar="SOURCE", help=_SOURCE)
+        added.add_argument(
+            "--out", type=Path, required=True, metavar="FILE", help="a .csv, .parquet, .geojson or .gpkg file"
+        )
+        return added
+
+    serve = command("serve", "serve:serve", "open the dashboard")
+    serve.add_argument("--port", type=_at_least(1), metavar="N", help="8501, or the next free one, by default")
+    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    store = command("import", "corpora:store", "store files as a corpus", reading)
+    store.add_argument("files", nargs="+", metavar="FILE")
+    store.add_argument("--name", required=True, help="what to call it")
+    store.add_argument(
+        "--replace", action="store_true", help="replace a corpus of that name without asking; its decisions are kept"
+    )
+    command("list", "corpora:catalogue", "list the corpora")
+    command("remove", "corpora:remove", "remove a stored corpus, keeping its decisions").add_argument(
+        "name", metavar="NAME"
+    )
+    export = analysis("export", "corpora:export", "write the documents as read")
+    export.add_argument("--all-columns", action="store_true", help="add each row's source and the file's other columns")
+    export.add_argument(
+        "--set-aside", action="store_true", help="write the rows that could not be used instead, with the reasons"
+    )
+
+    terms = analysis("terms", "analyses:terms", "write each term's spatial statistics")
+    terms.add_argument(
+        "--min-count",
+        type=_at_least(1),
+        metavar="N",
+        help="the fewest documents that a term needs; by default this follows the corpus's size",
+    )
+    terms.add_argument(
+        "--paper",
+        action="store_true",
+        help="the filters of McKenzie et al.: 50 uses (or --min-count), 4 standard deviations, 3 characters",
+    )
+    terms.add_argument("--border", action="store_true", help="apply border correction to Ripley's L")
+
+    names = analysis("names", "analyses:names", "write the ranked neighbourhood names, with footprints")
+    names.add_argument("--method", choices=["default", "paper"], default="default")
+    names.add_argument(
+        "--shape",
+        choices=["outer", "core", "band"],
+        default="outer",
+        help="the outer footprint, its core, or its stability band",
+    )
+    names.add_argument(
+        "--min-score",
+        type=float,
+        default=0.0,
+        metavar="S",
+        help="leave out lower scores; the dashboard maps 0.25 and over",
+    )
+
+    official = analysis("official", "analyses:official", "set people's names against a list's polygons")
+    official.add_argument(
+        "--list", metavar="TITLE", help="which of the corpus's lists; the first with polygons by default"
+    )
+    official.add_argument("--by-name", action="store_true", help="a row per found name, not per polygon")
+
+    compare = analysis(
+        "compare", "analyses:compare", "write how each name changed between two corpora, or two periods of one"
+    )
+    compare.add_argument("later", nargs="?", metavar="SOURCE", help="the later corpus")
+    compare.add_argument("--at", type=date, metavar="DATE", help="divide one corpus at this date instead")
+
+    experiments = commands.add_parser("evaluate", help="rerun a paper's experiment").add_subparsers(
+        metavar="EXPERIMENT", required=True
+    )
+    evaluate = command(
+        "names", "analyses:evaluate_names", "the experiment of McKenzie et al.", reading, narrowing, within=experiments
+    )
+    evaluate.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="corpora with name lists; the first trains the model that the others test",
+    )
+    evaluate.add_argument(
+        "--splits", type=_at_least(1), default=100, metavar="N", help="half splits; the paper's 100 by default"
+    )
+    evaluate.add_argument("--out", type=Path, metavar="FOLDER", help="also write every table there, as CSV")
+
+    exchanges = commands.add_parser("annotations", help="export or import reviewers' decisions").add_subparsers(
+        metavar="ACTION", required=True
+    )
+    for action, summary in (
+        ("export", "write a corpus's decisions to a file"),
+        ("import", "add a file's decisions to a corpus"),
+    ):
+        exchange = command(action, f"corpora:{action}_decisions", summary, within=exchanges)
+        exchange.add_argument("name", metavar="NAME")
+        exchange.add_argument("file", type=Path, metavar="FILE")
+    return parser

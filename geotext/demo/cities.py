@@ -1,0 +1,50 @@
+"""The example cities as corpora."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from geotext import earth
+from geotext.corpus import reading
+from geotext.corpus.model import Corpus
+from geotext.corpus.options import ReadOptions
+from geotext.demo import island, listings
+from geotext.resources import DATA
+
+_FILE = tomllib.loads((DATA / "examples" / "cities.toml").read_text(encoding="utf-8"))
+EXAMPLES = {f"example-{name}": city for name, city in _FILE.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """The corpus's boundary is the coast. `lanes` and `roads`, in degrees, stand in for map tiles."""
+
+    corpus: Corpus
+    lanes: shapely.Geometry
+    roads: shapely.Geometry
+
+
+@cache
+def generate(name: str) -> Example:
+    city = EXAMPLES[name]
+    random, crs = np.random.default_rng(city["seed"]), earth.local_crs(*city["centre"])
+    land = island.draw(np.array([area[1:3] for area in city["neighbourhoods"]]) * 1000, random)
+    table = listings.invent(city, land, random)
+    points = gpd.GeoDataFrame(
+        table.drop(columns=["x", "y"]), geometry=gpd.points_from_xy(table["x"], table["y"]), crs=crs
+    )
+    income = [
+        14_000 if area[0] == city["underserved"] else round(random.normal(38_000, 6_000), -2)
+        for area in city["neighbourhoods"]
+    ]
+    titles = [area[5] or area[0] for area in city["neighbourhoods"]]
+    districts = gpd.GeoDataFrame({"name": titles, "median_income": income}, geometry=land.districts, crs=crs)
+    coast, lanes, roads = gpd.GeoSeries([land.coast, land.lanes, shapely.MultiLineString(land.roads)], crs=crs).to_crs(
+        4326
+    )
+    corpus = reading.read([points], ReadOptions(references={"Official districts": districts}))
+    return Example(replace(corpus, boundary=coast, invented=True), lanes, roads)

@@ -1,0 +1,78 @@
+"""Published lists of names, and which phrases match them (McKenzie et al., sections 3.2 and 4.2)."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from geotext.errors import UnsuitableCorpusError
+from geotext.names import lexicon, likeness
+from geotext.text.stream import keys
+
+_JOINED = r"\s*(?:,|/| - |–|—)\s*"
+
+
+def entries(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """A list with a row per name, under its entry's index: `name`, `key`, canonical `form`, and if it is `shared`."""
+    parts = names[["name", "geometry"]].assign(name=names["name"].str.split(_JOINED, regex=True))
+    parts = parts.assign(shared=parts["name"].str.len() > 1)
+    parts = gpd.GeoDataFrame(pd.DataFrame(parts).explode("name").astype({"name": "str"}))
+    parts["name"] = parts["name"].mask(
+        parts["name"].str.isupper() & (parts["name"].str.len() > 4), parts["name"].str.title()
+    )
+    parts["key"] = pd.array(keys(parts["name"].tolist()), dtype="str")
+    parts = parts[parts["key"].str.len() > 1]
+    return parts.assign(form=parts["key"].map(lexicon.canonical))
+
+
+def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
+    """A row per distinct name: `name`, `key`, how many `sources` have it, and whether a majority do (`common`).
+
+    An entry that joins several names counts for each. A name's geometry is the best that any source gives: its own
+    polygon, else a shared one, else a point.
+    """
+    if not lists:
+        raise UnsuitableCorpusError(
+            "This needs a list of neighbourhood names. Add one on the Load page, or with --reference."
+        )
+    every = pd.concat([entries(names).assign(source=title) for title, names in lists.items()], ignore_index=True)
+    sources = every.groupby("form")["source"].nunique()
+    every = every.assign(bare=every.geometry.isna(), flat=~every.geom_type.isin(["Polygon", "MultiPolygon"]))
+    best = every.sort_values(["bare", "flat", "shared"], kind="stable").drop_duplicates("form")
+    best = best.assign(sources=best["form"].map(sources))
+    best = best.assign(common=best["sources"] > len(lists) / 2).sort_values("key", ignore_index=True)
+    return best[["name", "key", "form", "sources", "common", "geometry"]]
+
+
+def match(terms: pd.DataFrame, names: pd.DataFrame, *, containing: bool) -> np.ndarray:
+    """For each term (`key`, `documents`), the row of `names` that it spells, or -1.
+
+    Abbreviations and misspellings match, and so does a name without its generic word ("Dupont") where most uses of
+    it are of the whole name. With `containing`, so do phrases around any of these, such as "to Dupont".
+    """
+    cores = [likeness.core(key) for key in terms["key"]]
+    documents: dict[tuple[str, ...], int] = defaultdict(int)
+    for words, count in zip(cores, terms["documents"], strict=True):
+        documents[words] = max(documents[words], count)
+    listed = [likeness.core(key) for key in names["key"]]
+    spellings = {"".join(words): row for row, words in enumerate(listed)}
+    by_initial = defaultdict(list)
+    for row, words in enumerate(listed):
+        by_initial[words[0][0]].append(row)
+        if len(words) > 1 and words[-1] in likeness.GENERIC and 2 * documents[words] >= documents[words[:-1]] > 0:
+            spellings.setdefault("".join(words[:-1]), row)
+    for words in set(cores):
+        for row in by_initial[words[0][0]]:
+            full = listed[row]
+            # A slip is rarer than the name, and a short word is too easily some other word.
+            slip = len("".join(words)) > 7 and documents[words] <= documents[full] and likeness.misspelt(words, full)
+            if slip or (len(words) == len(full) > 1 and words[-1] == full[-1] and likeness.abbreviates(words, full)):
+                spellings.setdefault("".join(words), row)
+    found = np.full(len(cores), -1)
+    for term, words in enumerate(cores):
+        sizes = range(len(words), 0, -1) if containing else [len(words)]
+        parts = ("".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1))
+        found[term] = next((spellings[part] for part in parts if part in spellings), -1)
+    return found

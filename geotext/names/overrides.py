@@ -1,0 +1,121 @@
+"""Applies reviewers' rulings to a ranking. They follow phrases, not rows, so they outlast new data and settings."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools, Floats, pointers
+from geotext.names import claims, reasons
+from geotext.names.city import City, Uses
+from geotext.names.decisions import Rulings
+from geotext.names.finder import Ranking
+from geotext.names.gazetteer import Gazetteer
+from geotext.text.stream import keys
+
+UNREVIEWED, ACCEPTED, REJECTED, DISPUTED, MISPLACED = (
+    "not reviewed",
+    "accepted",
+    "rejected",
+    "disputed",
+    "right name, wrong area",
+)
+_STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED}
+
+
+def statuses(rulings: Rulings) -> dict[str, str]:
+    """By key. A merged phrase has none of its own."""
+    actions = rulings.verdicts["action"]
+    return dict.fromkeys(rulings.disputed, DISPUTED) | actions[actions != "merge"].map(_STATUS).to_dict()  # type: ignore[no-any-return]
+
+
+def scores(status: pd.Series, model_score: pd.Series) -> Floats:
+    return np.select([status.isin([ACCEPTED, MISPLACED]), status == REJECTED], [1.0, 0.0], model_score)
+
+
+def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Gazetteer:
+    """The gazetteer as reviewed. Its names gain `status`, `note` and `model_score`; `score` is 1 or 0 once decided."""
+    verdicts = rulings.verdicts
+    merges = verdicts[verdicts["action"] == "merge"]
+    targets = dict(zip(merges.index, keys(merges["value"].tolist()), strict=True)) if len(merges) else {}
+    wanted = verdicts.loc[verdicts["action"] != "reject", "term"].to_dict() | dict(
+        zip(targets.values(), merges["value"], strict=True)
+    )
+    ranking = _with_phrases(city, ranking, wanted)
+    phrases = ranking.phrases.assign(model_score=ranking.phrases["score"], status=UNREVIEWED, note="", title="")
+    row = {key: number for number, key in enumerate(phrases["key"].tolist())}
+    head, spelling = phrases["head"].to_numpy(copy=True), phrases["spelling"].to_numpy(copy=True)
+
+    for key in sorted({*rulings.splits, *verdicts.index[verdicts["action"].isin(["add", "accept"])]} & row.keys()):
+        _detach(head, spelling, row[key], only_if_absorbed=key not in rulings.splits)
+    for key, target in targets.items():
+        if key in row and target in row:
+            _detach(head, spelling, row[key], only_if_absorbed=True)
+            head[head == head[row[key]]] = head[row[target]]
+
+    # Worst phrase first, so that what was said of a name's own phrase outweighs what was said of a variant.
+    def by_name(said: dict[str, str]) -> dict[int, str]:
+        rows = sorted(
+            (row[key] for key in said.keys() & row.keys() if spelling[row[key]]), key=lambda r: (r == head[r], -r)
+        )
+        return {head[r]: said[phrases.at[r, "key"]] for r in rows}
+
+    status, value = by_name(statuses(rulings)), by_name(verdicts.loc[verdicts["action"] != "merge", "value"].to_dict())
+    for column, said in (("status", status), ("note", by_name(rulings.notes)), ("title", by_name(rulings.renames))):
+        phrases.loc[list(said), column] = list(said.values())
+    right, wrong = phrases["status"].isin([ACCEPTED, MISPLACED]), phrases["status"] == REJECTED
+    phrases["score"] = scores(phrases["status"], phrases["score"])
+    phrases.loc[right, "kind"] = reasons.NEIGHBOURHOOD
+    phrases.loc[wrong, "kind"] = [value[r] or "other" for r in phrases.index[wrong]]
+
+    mentions = ranking.mentions[~excluded[ranking.mentions["document"]]].copy()
+    for name in phrases.index[phrases["status"] == MISPLACED]:
+        own = head[mentions["phrase"]] == name
+        mentions.loc[own, "probability"] = _moved(city, mentions[own], value[name])
+    gazetteer = Gazetteer.of(city, Ranking(phrases.assign(head=head, spelling=spelling), mentions, ranking.evidence))
+    names = gazetteer.names
+    renamed = names["title"] != ""
+    variants = names["variants"].mask(renamed, (names["term"] + "|" + names["variants"]).str.rstrip("|"))
+    return replace(
+        gazetteer,
+        names=names.assign(variants=variants, term=names["term"].mask(renamed, names["title"])).drop(columns="title"),
+    )
+
+
+def _detach(head: np.ndarray, spelling: np.ndarray, phrase: int, *, only_if_absorbed: bool) -> None:
+    """Makes a phrase a name of its own. If it led a name, the best of the others takes over."""
+    if only_if_absorbed and spelling[phrase]:
+        return
+    others = np.flatnonzero((head == phrase) & spelling & (np.arange(len(head)) != phrase))
+    if len(others):
+        head[head == phrase] = others[0]
+    head[phrase], spelling[phrase] = phrase, True
+
+
+def _with_phrases(city: City, ranking: Ranking, wanted: dict[str, str]) -> Ranking:
+    """Adds the reviewers' names that the model did not propose, where the corpus uses them."""
+    known = set(ranking.phrases["key"].tolist())
+    found = {key: tokens for key in wanted if key not in known and len(tokens := city.stream.find(key))}
+    if not found:
+        return ranking
+    sizes, lengths = np.array([len(t) for t in found.values()]), np.array([key.count(" ") + 1 for key in found])
+    mentions = claims.mentions(Uses.of(city, np.concatenate(list(found.values())), pointers(sizes), lengths), None)
+    rows = len(ranking.phrases) + np.arange(len(found))
+    added = pd.DataFrame(
+        {"key": list(found), "term": [wanted[key] for key in found], "documents": np.bincount(mentions["phrase"])}
+    )
+    added = added.assign(score=0.0, kind="other", reasons="A reviewer added it.", head=rows, spelling=True)
+    return Ranking(
+        pd.concat([ranking.phrases, added], ignore_index=True),
+        pd.concat([ranking.mentions, mentions.assign(phrase=rows[mentions["phrase"]])], ignore_index=True),
+        ranking.evidence,
+    )
+
+
+def _moved(city: City, mentions: pd.DataFrame, place: str) -> np.ndarray:
+    """With the right place given, the mentions around it are the claims. Without, none is."""
+    if not place:
+        return np.zeros(len(mentions))
+    latitude, longitude = np.array(place.split(","), float)[:, None]
+    distance_m = city.space.distance_m(city.space.xy[mentions["document"]], city.space.project(latitude, longitude))
+    return np.where(distance_m <= city.space.scale_m / 3, np.maximum(mentions["probability"], 0.7), 0)

@@ -1,0 +1,45 @@
+"""The method of McKenzie, Liu, Hu and Lee (2018): a random forest over 24 spatial statistics of each n-gram."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools
+from geotext.errors import UnsuitableCorpusError
+from geotext.names.city import City
+from geotext.names.trees import Trees
+from geotext.resources import DATA
+from geotext.spatial.predictors import PREDICTORS, predictors
+from geotext.spatial.space import Space
+from geotext.text import ngrams
+
+FOREST_FILE = DATA / "models" / "paper-forest.npz"
+THRESHOLD = 0.35
+
+
+def one_per_position(space: Space) -> Bools:
+    """The paper keeps the first listing at each position, because advertisers repeat theirs."""
+    return ~np.asarray(pd.DataFrame(space.xy).duplicated())
+
+
+def describe(city: City) -> tuple[pd.DataFrame, ngrams.Index]:
+    """The paper's n-grams with their predictors, and their index. `city` has one document per position."""
+    index = ngrams.paper_index(city.stream)
+    if not len(index):
+        raise UnsuitableCorpusError(
+            f"The paper's method needs phrases that are used {ngrams.PAPER_MIN_USES} times, counting one text per "
+            "position, and this corpus has none. The default method manages with less."
+        )
+    return index.terms.join(predictors(city.space, index.matrix, index.terms["key"])), index
+
+
+@cache
+def shipped_forest() -> Trees:
+    return Trees.load(FOREST_FILE)
+
+
+def rank(described: pd.DataFrame, forest: Trees | None = None) -> pd.DataFrame:
+    """The described n-grams, best first, with the share of trees that vote for each as `score`."""
+    score = np.round((forest or shipped_forest()).predict(described[list(PREDICTORS)]), 4)
+    return described.assign(score=score).sort_values("score", ascending=False, kind="stable")

@@ -1,0 +1,72 @@
+"""Fits the default method's two models on cities that have name lists."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from geotext.arrays import Bools, Floats
+from geotext.names import learners, lexicon, lists, rivals
+from geotext.names.candidates import Candidates
+from geotext.names.finder import Model
+from geotext.names.trees import Trees
+
+_THINNING = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One corpus of a city, with its listed `names` (from `lists.combine`) and the keys that count neither way."""
+
+    city: str
+    candidates: Candidates
+    names: pd.DataFrame
+    doubtful: frozenset[str]
+    weight: float = 1.0
+
+    def labels(self, terms: pd.DataFrame) -> tuple[Bools, Floats]:
+        """Whether each term is listed, and its weight. A near spelling is neither right nor wrong, so it has none."""
+        forms = terms["key"].map(lexicon.canonical)
+        listed = forms.isin(self.names["key"].map(lexicon.canonical)).to_numpy()
+        unclear = forms.isin(map(lexicon.canonical, self.doubtful)).to_numpy()
+        near = ~listed & (lists.match(terms, self.names, containing=False) >= 0)
+        return listed, np.where(unclear | near, 0, self.weight)
+
+
+class Trainer:
+    """Keeps the first-round models, which are the same for many choices of cities."""
+
+    def __init__(self, examples: Collection[Example]) -> None:
+        self._labels = {example: example.labels(example.candidates.terms) for example in examples}
+        self._first: dict[frozenset[str], Trees] = {}
+
+    def fit(self, without: Collection[str] = ()) -> Model:
+        left_out = frozenset(without)
+        rows = {}
+        for example in (example for example in self._labels if example.city not in left_out):
+            # The second model must learn from first scores like those of a new city, so each comes from the others.
+            first = self._first_model(left_out | {example.city})
+            best = rivals.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
+            kept = example.candidates.terms["key"].isin(best.terms["key"]).to_numpy()
+            rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
+        return Model(self._first_model(left_out), learners.boost(*_stack(rows), rounds=500))
+
+    def _first_model(self, left_out: frozenset[str]) -> Trees:
+        if left_out not in self._first:
+            rows = {e: (e.candidates.features, *labels) for e, labels in self._labels.items() if e.city not in left_out}
+            x, listed, weights = _stack(rows)
+            # Most phrases are plainly no names. A sample of those, weighted up, teaches as much and fits sooner.
+            fragment = (x["bound_to_content_after"] > 0.8) | (x["bound_to_content_before"] > 0.8)
+            ordinary = (x["inside_authors"] < 2) & (x["capital_any"] < 0.3)
+            plain = ~listed & (fragment | ordinary | (x["commonest_zipf"] > 6.3)).to_numpy()
+            keep = ~plain | (np.arange(len(x)) % _THINNING == 0)
+            weights = weights * np.where(plain, _THINNING, 1)
+            self._first[left_out] = learners.boost(x[keep], listed[keep], weights[keep], rounds=200)
+        return self._first[left_out]
+
+
+def _stack(rows: Mapping[Example, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[pd.DataFrame, Bools, Floats]:
+    features, listed, weights = zip(*rows.values(), strict=True)
+    return pd.concat(features, ignore_index=True), np.concatenate(listed), np.concatenate(weights)

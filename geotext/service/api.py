@@ -1,0 +1,88 @@
+"""The Python interface, which `geotext` itself exports."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import pandas as pd
+
+from geotext.corpus import reading
+from geotext.corpus.model import Corpus
+from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.service import comparison, evaluation, names, terms
+from geotext.service.library import Library
+from geotext.service.study import Study
+from geotext.workspace.database import Workspace
+
+Subject = Corpus | Study
+
+
+def read_options(given: Mapping[str, Any]) -> ReadOptions:
+    """From flat keywords: the fields of `Columns` and of `ReadOptions`. Columns may be given by number."""
+    roles = {field.name for field in fields(Columns)}
+    columns: dict[str, Any] = {
+        role: str(value) for role, value in given.items() if role in roles - {"text"} and value is not None
+    }
+    if (text := given.get("text")) is not None:
+        columns["text"] = tuple(map(str, [text] if isinstance(text, str | int) else text))
+    others = {key: value for key, value in given.items() if key not in roles and value is not None}
+    if isinstance(others.get("references"), str | Path | pd.DataFrame):
+        others["references"] = (others["references"],)
+    elif isinstance(others.get("references"), list):
+        others["references"] = tuple(others["references"])
+    return ReadOptions(columns=Columns(**columns), **others)
+
+
+def read(source: Source | Sequence[Source], **options: Any) -> Corpus:
+    """A corpus from a file, several files, or a DataFrame. The options are those of `geotext import`."""
+    return reading.read(source if isinstance(source, list | tuple) else [source], read_options(options))  # type: ignore[list-item]
+
+
+def load(name: str, *, workspace: str | Path | None = None) -> Study:
+    """A stored corpus or an example city, with its decisions and kept results. Its documents are in `.corpus`."""
+    return Library(Workspace.at(workspace)).open(name)
+
+
+def as_study(subject: Subject) -> Study:
+    return subject if isinstance(subject, Study) else Study(subject)
+
+
+def term_statistics(
+    subject: Subject, *, min_count: int | None = None, paper: bool = False, border: bool = False
+) -> pd.DataFrame:
+    """A row per n-gram with its spatial statistics, as `geotext terms` writes."""
+    return terms.statistics(as_study(subject), min_documents=min_count, paper=paper, border=border).copy()
+
+
+def find_names(
+    subject: Subject, *, method: names.Method = "default", shape: names.Shape = "outer", min_score: float = 0.0
+) -> gpd.GeoDataFrame:
+    """Ranked candidates with their footprints, as `geotext names` writes."""
+    return names.table(as_study(subject), method, shape=shape, min_score=min_score)
+
+
+def compare(
+    earlier: Subject, later: Subject | None = None, *, at: str | pd.Timestamp | None = None
+) -> gpd.GeoDataFrame:
+    """How each name changed between two corpora, or within one `at` a date."""
+    if (later is None) == (at is None):
+        raise TypeError("Give either a later corpus or a date.")
+    first = as_study(earlier)
+    return comparison.changes_layer(
+        comparison.across(first, pd.Timestamp(at)) if later is None else comparison.between(first, as_study(later))
+    )
+
+
+def against_official(subject: Subject, *, reference: str | None = None, by_name: bool = False) -> gpd.GeoDataFrame:
+    """People's names against one of the corpus's lists of polygons, as `geotext official` writes."""
+    study = as_study(subject)
+    return comparison.lines_layer(study, comparison.against_lines(study, reference), by_name=by_name)
+
+
+def evaluate_names(cities: Mapping[str, Subject], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:
+    """The tables of McKenzie et al., trained on the first city. Each corpus needs name lists."""
+    return evaluation.experiment(
+        {title: as_study(subject) for title, subject in cities.items()}, splits=splits, trees=trees
+    )

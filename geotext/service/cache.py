@@ -1,0 +1,40 @@
+"""The one cache: each value is computed once, however many threads ask for it at the same time."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+_Value = TypeVar("_Value")
+
+
+@dataclass
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    filled: bool = False
+    value: Any = None
+
+
+class Cache:
+    """Holds the `size` values that were used last."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._slots: OrderedDict[Hashable, _Slot] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        with self._lock:
+            slot = self._slots.setdefault(key, _Slot())
+            self._slots.move_to_end(key)
+            if len(self._slots) > self._size:
+                self._slots.popitem(last=False)
+        with slot.lock:
+            if not slot.filled:
+                slot.value, slot.filled = compute(), True
+        return cast(_Value, slot.value)
+
+    def holds(self, key: Hashable) -> bool:
+        slot = self._slots.get(key)
+        return slot is not None and slot.filled

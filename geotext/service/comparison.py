@@ -1,0 +1,139 @@
+"""People's names against the official lines, and against the past."""
+
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from geotext import earth
+from geotext.corpus import tables
+from geotext.corpus.areas import split_at_antimeridian
+from geotext.corpus.model import Corpus
+from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.names import change, official
+from geotext.names.gazetteer import THRESHOLD
+from geotext.service import evaluation, names
+from geotext.service.study import Study
+from geotext.spatial.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """The results of `official.by_area` and `official.by_name`."""
+
+    areas: gpd.GeoDataFrame
+    shares: pd.DataFrame
+    names: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """`table` is that of `change.compare`, with shapes on the plane of `study`, which holds both periods."""
+
+    study: Study
+    table: pd.DataFrame
+    carried_over: float
+    documents: tuple[int, int]
+
+
+def against_lines(study: Study, title: str | None = None) -> Lines:
+    choices = evaluation.polygon_lists(study)
+    if not choices:
+        raise UnsuitableCorpusError(
+            "This needs a name list with polygons. Add one on the Load page, or with --reference."
+        )
+    if title is not None and title not in choices:
+        raise InputError(f"There is no list with polygons named {title!r}. The corpus has: {', '.join(choices)}.")
+    found, polygons = names.gazetteer(study), study.corpus.references[title or choices[0]]
+    return study.recent(
+        ("lines", found, title),
+        lambda: Lines(*official.by_area(found, polygons, THRESHOLD), official.by_name(found, polygons, THRESHOLD)),
+    )
+
+
+def between(earlier: Study, later: Study) -> Changes:
+    """Two corpora of one city, read as one so that they share names, spellings and settings.
+
+    The later corpus's decisions apply, or the earlier one's if only that is stored.
+    """
+    lead = later if later.workspace else earlier
+
+    def join() -> Study:
+        parts = (earlier.mapped, later.mapped)
+        centres = [earth.centre(*part.documents[["latitude", "longitude"]].to_numpy().T) for part in parts]
+        if earth.great_circle_m(*np.array(centres[0])[:, None], centres[1])[0] > 3 * (
+            earlier.space.scale_m + later.space.scale_m
+        ):
+            raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
+        alike = list(parts[0].texts) == list(parts[1].texts)
+        both = Corpus(
+            documents=tables.stack([part.documents for part in parts]),
+            texts=tables.stack([part.texts if alike else part.text().to_frame("text") for part in parts]),
+            attributes=pd.DataFrame(index=range(sum(map(len, parts)))),
+            boundary=later.corpus.boundary,
+        )
+        return lead.derive(both, tuple((study.fingerprint or study.identity, study.part) for study in (earlier, later)))
+
+    both = replace(lead.once(("joined", earlier.identity, later.identity), join), access=lead.access)
+    return _changes(both, np.arange(len(both.corpus)) >= len(earlier.mapped), None)
+
+
+def across(study: Study, date: pd.Timestamp) -> Changes:
+    """The documents before a date against those from it on."""
+    if not study.corpus.has("time"):
+        raise UnsuitableCorpusError(
+            "Comparing two periods needs dates, and this corpus has none. Compare two corpora instead."
+        )
+    dated = study.mapped.documents["time"].notna().to_numpy()
+    if not dated.all():
+        study = replace(
+            study.once("dated", lambda: study.derive(study.mapped.take(dated), "dated")), access=study.access
+        )
+    later = (study.mapped.documents["time"] >= date).to_numpy()
+    if later.all() or not later.any():
+        raise UnsuitableCorpusError(
+            f"All of the documents are on one side of {date:%Y-%m-%d}, so there is nothing to compare."
+        )
+    return _changes(study, later, date)
+
+
+def _changes(study: Study, later: np.ndarray, key: object) -> Changes:
+    found, sizes = names.gazetteer(study), (int((~later).sum()), int(later.sum()))
+    return study.recent(
+        ("changes", found, key),
+        lambda: Changes(study, change.compare(found, later, THRESHOLD), change.carried_over(study.city, later), sizes),
+    )
+
+
+def changes_layer(changes: Changes) -> gpd.GeoDataFrame:
+    """For export: each name's later footprint, or its earlier one if it has gone, and the earlier one as WKT."""
+    table, space = changes.table, changes.study.space
+    before = _in_degrees(space, table["before"])
+    figures = table.drop(columns=["before", "after"]).assign(
+        carried_over=changes.carried_over, footprint_before=before.to_wkt(rounding_precision=6)
+    )
+    return gpd.GeoDataFrame(
+        figures, geometry=_in_degrees(space, table["after"].where(table["after"].notna(), table["before"]))
+    )
+
+
+def lines_layer(study: Study, lines: Lines, *, by_name: bool) -> gpd.GeoDataFrame:
+    """For export: a row per polygon with the names used inside it, or per name with its spill-over."""
+    if by_name:
+        figures = lines.names.drop(columns=["shared", "spill", "unclaimed"])
+        unclaimed = _in_degrees(study.space, lines.names["unclaimed"]).to_wkt(rounding_precision=6)
+        return gpd.GeoDataFrame(
+            figures.assign(unclaimed=unclaimed), geometry=_in_degrees(study.space, lines.names["spill"])
+        )
+    shares = pd.Series(
+        [f"{term} {share:.0%}" for term, share in zip(lines.shares["term"], lines.shares["claim_share"], strict=True)],
+        dtype="str",
+    )
+    return lines.areas.assign(names_used=lines.areas["area"].map(shares.groupby(lines.shares["area"]).agg("|".join)))
+
+
+def _in_degrees(space: Space, shapes: pd.Series) -> gpd.GeoSeries:
+    return gpd.GeoSeries(
+        [split_at_antimeridian(space.shape_in_degrees(shape)) for shape in shapes], index=shapes.index, crs=4326
+    )

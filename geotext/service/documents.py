@@ -1,0 +1,127 @@
+"""The documents themselves: counts, positions, sentences and exports."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.arrays import Floats, Ints
+from geotext.demo import cities
+from geotext.service.access import Role
+from geotext.service.study import Study
+from geotext.spatial.space import Space
+from geotext.text.excerpts import excerpts
+
+MOST_POINTS = 50_000
+_MOST_VALUES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """What a map shows under its layers, in degrees. `view` is west, south, east, north."""
+
+    space: Space
+    view: tuple[float, float, float, float]
+    points: Floats
+    boundary: shapely.Geometry | None
+    streets: tuple[shapely.Geometry, shapely.Geometry] | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    documents: int
+    authors: int
+    period: tuple[pd.Timestamp, pd.Timestamp] | None
+    set_aside: dict[str, int]
+
+
+def summary(study: Study) -> Summary:
+    def build() -> Summary:
+        corpus, times = study.corpus, study.corpus.documents["time"]
+        period = (times.min(), times.max()) if corpus.has("time") else None
+        authors = corpus.documents["author"].replace("", None).nunique()
+        return Summary(len(corpus), authors, period, corpus.set_aside["reason"].value_counts().to_dict())
+
+    return study.once("summary", build)
+
+
+def backdrop(study: Study) -> Backdrop:
+    shows_points = study.access.role >= Role.REVIEWER
+
+    def build() -> Backdrop:
+        space, example = study.space, cities.generate(study.name) if study.name in cities.EXAMPLES else None
+        degrees = space.degrees(space.xy[:: len(space) // MOST_POINTS + 1])
+        boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
+        if example and boundary is not None:
+            low, high = np.reshape(boundary.bounds, (2, 2))
+        else:
+            low, high = np.quantile(degrees, [0.004, 0.996], axis=0) + np.array([[-0.002], [0.002]])
+        view = (float(low[0]), float(low[1]), float(high[0]), float(high[1]))
+        return Backdrop(
+            space, view, degrees if shows_points else degrees[:0], boundary, example and (example.lanes, example.roads)
+        )
+
+    return study.once(("backdrop", shows_points), build)
+
+
+def positions(study: Study, documents: Ints) -> Floats:
+    """Longitude and latitude, thinned evenly if there are more than a map can show."""
+    study.require(Role.REVIEWER, "see exact positions")
+    return study.space.degrees(study.space.xy[documents[:: len(documents) // MOST_POINTS + 1]])
+
+
+def sentences(study: Study, keys: tuple[str, ...], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
+    """Sentences that use any of the phrases: `id`, `before`, `match`, `after`. One an author, heaviest documents first."""
+    study.require(Role.REVIEWER, "read the texts")
+    stream, voices = study.city.stream, study.city.voices
+    found = [stream.find(key) for key in keys]
+    tokens = np.concatenate(found)
+    lengths = np.repeat([key.count(" ") + 1 for key in keys], [len(some) for some in found])
+    document = stream.document[tokens]
+    order = np.lexsort(
+        (np.random.default_rng(0).random(len(tokens)), -lengths, *([] if weights is None else [-weights[document]]))
+    )
+    order = order[~pd.Series(voices[document[order]]).duplicated()][:most]
+    table = excerpts(stream, study.mapped.texts, tokens[order], lengths[order])
+    return table.assign(id=study.mapped.documents["id"].iloc[table["document"]].to_numpy())
+
+
+def export(study: Study, *, everything: bool = False) -> pd.DataFrame:
+    """The documents as read; with `everything`, also their source and the file's other columns."""
+    study.require(Role.OWNER, "export documents")
+    table = study.corpus.to_frame()
+    return (
+        table.join(study.corpus.documents["source"]).join(study.corpus.attributes, rsuffix=" (file)")
+        if everything
+        else table
+    )
+
+
+def set_aside(study: Study) -> pd.DataFrame:
+    study.require(Role.OWNER, "export documents")
+    return study.corpus.set_aside
+
+
+def categories(study: Study) -> dict[str, list[str]]:
+    """The columns with few enough values to narrow by, and their values, commonest first."""
+    study.require(Role.OWNER, "narrow a corpus by its columns or authors")
+
+    def build() -> dict[str, list[str]]:
+        counts = {
+            name: study.corpus.column(name).value_counts()
+            for name in ("label", "group", "source", *study.corpus.attributes)
+        }
+        return {
+            name: [v for v in values.index if v] for name, values in counts.items() if 1 < len(values) <= _MOST_VALUES
+        }
+
+    return study.once("categories", build)
+
+
+def authors(study: Study) -> pd.Series:
+    """The most prolific authors' numbers of documents."""
+    study.require(Role.OWNER, "see authors")
+    return study.once(
+        "authors", lambda: study.corpus.documents["author"].replace("", None).value_counts().head(_MOST_VALUES)
+    )

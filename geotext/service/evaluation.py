@@ -1,0 +1,94 @@
+"""Found names against the corpus's name lists: the paper's experiment, mistakes, and bias."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from geotext.errors import UnsuitableCorpusError
+from geotext.names import audit, lists
+from geotext.service import names
+from geotext.service.access import Role
+from geotext.service.study import Study
+
+WHY_THEY_DIFFER = (
+    "The paper's figures come from craigslist advertisements, whose authors and positions differ from these texts', "
+    "and its matches were made by hand. It also picked its threshold on the test halves, which flatters: F follows "
+    "that protocol, and the unseen F picks the threshold from the training half alone."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`false_positives` are candidates; `outcomes` has a row per listed name (see `audit.outcomes`)."""
+
+    false_positives: pd.DataFrame
+    outcomes: gpd.GeoDataFrame
+
+
+def check(study: Study, method: names.Method = "default", threshold: float | None = None) -> Audit:
+    found, listed = names.candidates(study, method), names.listed(study)
+    least = names.THRESHOLDS[method] if threshold is None else threshold
+
+    def build() -> Audit:
+        matches = audit.listed_as(found, listed, containing=method == "paper")
+        wrong = audit.false_positives(found, matches, least)
+        if method == "paper":
+            wrong = wrong.assign(kind=_kinds(study, wrong["key"]))
+        return Audit(wrong, audit.outcomes(study.city, found, matches, listed, least))
+
+    return study.recent(("audit", method, least, tuple(found["score"]), tuple(found["term"])), build)
+
+
+def _kinds(study: Study, keys: pd.Series) -> list[str]:
+    """The default method's suggestion for each phrase, or for the longest candidate within it."""
+    phrases = names.ranking(study).phrases
+    rows = lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
+    return np.where(rows >= 0, phrases["kind"].to_numpy()[rows], "other").tolist()  # type: ignore[no-any-return]
+
+
+def polygon_lists(study: Study) -> list[str]:
+    return [title for title, found in study.corpus.references.items() if found.geom_type.str.contains("Polygon").any()]
+
+
+def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
+    """One list's polygons with their outcomes, and how its numeric columns differ between found and missed."""
+    if title not in polygon_lists(study):
+        raise UnsuitableCorpusError("The bias map needs a name list with polygons.")
+    areas = study.recent(
+        ("bias", title, result), lambda: audit.bias(study.city, study.corpus.references[title], result.outcomes)
+    )
+    return areas, audit.contrast(areas)
+
+
+def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:
+    """The tables of McKenzie et al. The first corpus trains the model that the others test."""
+    from geotext.names import experiment  # it imports scikit-learn, which nothing else at run time waits for
+
+    for study in studies.values():
+        study.require(Role.OWNER, "start the experiment")
+    home = next(iter(studies.values()))
+    listed = {title: names.listed(study) for title, study in studies.items()}
+
+    def compute() -> dict[str, pd.DataFrame]:
+        cities = {
+            title: experiment.Labelled.of(names.paper_ngrams(study), listed[title]) for title, study in studies.items()
+        }
+        tables = experiment.run(cities, splits=splits, trees=trees)
+        wrong = tables["false_positives"]
+        tables["false_positives"] = wrong.assign(category=_kinds(home, wrong["key"])).drop(columns="key")
+        return tables
+
+    inputs = [
+        (t, s.fingerprint or s.identity, s.part, tuple(listed[t]["key"]), tuple(listed[t]["common"]))
+        for t, s in studies.items()
+    ]
+    tables = home.kept(("experiment", tuple(inputs), splits, trees), compute)
+    outcomes = check(home, "paper").outcomes
+    missed = outcomes[outcomes["common"] & (outcomes["outcome"] == audit.MISSED)]
+    tables = tables | {"misses": pd.DataFrame(missed[["name", "cause", "mentions", "documents", "score"]])}
+    for title in polygon_lists(home)[:1]:
+        tables["bias"] = bias(home, title, check(home, "paper"))[1]
+    return tables

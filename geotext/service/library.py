@@ -1,0 +1,129 @@
+"""The corpora of a workspace: importing, listing, opening and removing them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from geotext.corpus import reading, tables
+from geotext.corpus.model import Corpus, Narrowing
+from geotext.corpus.options import ReadOptions, Source
+from geotext.demo import cities
+from geotext.errors import InputError, NotAllowedError, WorkspaceError
+from geotext.progress import report
+from geotext.service.access import OWNER, Access, Role
+from geotext.service.cache import Cache
+from geotext.service.study import Study
+from geotext.workspace import corpora, kept, log
+from geotext.workspace.database import Workspace
+
+EVERYTHING = Narrowing()
+_MAX_NAME = 100
+_studies = Cache(8)
+
+
+@dataclass(frozen=True)
+class Library:
+    workspace: Workspace
+    access: Access = OWNER
+
+    def catalogue(self) -> pd.DataFrame:
+        """A row per corpus, by name: stored ones newest first, then the examples."""
+        rows = [(e.name, e.name, e.documents, e.imported[:10], False) for e in corpora.entries(self.workspace).values()]
+        rows += [
+            (name, f"{city['title']} (invented example)", city["listings"], "", True)
+            for name, city in cities.EXAMPLES.items()
+        ]
+        decisions = log.counts(self.workspace)
+        rows = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]  # type: ignore[misc]
+        return pd.DataFrame(
+            rows, columns=["name", "title", "documents", "imported", "invented", "decisions"]
+        ).set_index("name")
+
+    def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:
+        """Files as tables, which `assemble` can then read under any choice of columns."""
+        self.access.require(Role.OWNER, "load files")
+        report("Reading the file")
+        return [table for source in sources for table in tables.read(source, options)]
+
+    def assemble(self, found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
+        self.access.require(Role.OWNER, "load files")
+        return reading.assemble(found, options)
+
+    def check_name(self, name: str) -> bool:
+        """Raises if a corpus cannot have this name, and says whether one already does."""
+        if name != name.strip() or not 0 < len(name) <= _MAX_NAME or not name.isprintable():
+            raise InputError(
+                f"A corpus needs a name of 1 to {_MAX_NAME} printable characters, with no space at either end."
+            )
+        if name in cities.EXAMPLES:
+            raise InputError(f"{name!r} is the name of an example city. Choose another.")
+        return name in corpora.entries(self.workspace)
+
+    def store(self, name: str, corpus: Corpus, *, replacing: bool = False) -> None:
+        """Decisions that were made under this name apply to the new corpus."""
+        self.access.require(Role.OWNER, "load files")
+        self.check_name(name)
+        report("Storing the corpus")
+        corpora.save(self.workspace, name, corpus, replace=replacing)
+
+    def change_lists(self, name: str, *, add: Sequence[Source] = (), drop: Sequence[str] = ()) -> None:
+        self.access.require(Role.OWNER, "change name lists")
+        corpus = self.open(name).corpus
+        lists = {title: names for title, names in corpus.references.items() if title not in drop}
+        self.store(name, replace(corpus, references=lists | reading.read_references(corpus, add)), replacing=True)
+
+    def remove(self, name: str) -> int:
+        """Deletes the texts and results. Gives the number of decisions, which are kept under the name."""
+        self.access.require(Role.OWNER, "remove a corpus")
+        if name in cities.EXAMPLES:
+            raise InputError("The example cities take no room, and cannot be removed.")
+        corpora.remove(self.workspace, self._entry(name))
+        return log.counts(self.workspace).get(name, 0)
+
+    def open(self, name: str, part: Narrowing = EVERYTHING) -> Study:
+        if not self.access.sees(name):
+            raise NotAllowedError("That corpus is not shared with you.")
+        if part.author is not None or part.column is not None:
+            self.access.require(Role.OWNER, "narrow a corpus by its columns or authors")
+        entry = None if name in cities.EXAMPLES else self._entry(name)
+        if entry is None:
+            corpora.entries(self.workspace)  # refuses a newer workspace before results are kept in it
+
+        def whole() -> Study:
+            corpus = cities.generate(name).corpus if entry is None else corpora.load(self.workspace, entry)
+            return Study(
+                corpus,
+                workspace=self.workspace,
+                name=name,
+                fingerprint=entry.fingerprint if entry else kept.EXAMPLES,
+                part=name if entry is None else None,
+            )
+
+        study = _studies.get((self.workspace, name, entry and entry.folder), whole)
+        if part.key != EVERYTHING.key:
+            study = _studies.get((study.identity, part.key), lambda: study.derive(study.corpus.narrow(part), part.key))
+        return replace(study, access=self.access)
+
+    def open_source(self, source: str, options: ReadOptions, part: Narrowing = EVERYTHING) -> Study:
+        """A stored corpus of this name if there is one, or else a file."""
+        self.access.require(Role.OWNER, "open files")
+        if source in self.catalogue().index:
+            if replace(options, references=()) != ReadOptions():
+                raise InputError(
+                    f"{source!r} is a stored corpus, so options for reading a file do not apply. Import it again with them."
+                )
+            study = self.open(source, part)
+            if options.references:
+                lists = {**study.corpus.references, **reading.read_references(study.corpus, options.references)}
+                study = study.derive(replace(study.corpus, references=lists), None)
+            return study
+        if not Path(source).expanduser().exists():
+            raise InputError(f"{source!r} is neither a stored corpus nor a file. `geotext list` shows the stored ones.")
+        return Study(reading.read([source], options).narrow(part))
+
+    def _entry(self, name: str) -> corpora.Entry:
+        if entry := corpora.entries(self.workspace).get(name):
+            return entry
+        raise WorkspaceError(f"There is no stored corpus named {name!r}.")

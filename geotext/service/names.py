@@ -1,0 +1,191 @@
+"""Neighbourhood names, as the reviewers have left them."""
+
+from typing import Literal
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.corpus.areas import split_at_antimeridian
+from geotext.errors import InputError
+from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
+from geotext.names.gazetteer import THRESHOLD, Gazetteer
+from geotext.progress import report
+from geotext.service import documents, review
+from geotext.service.access import Role
+from geotext.service.study import Study
+
+Method = Literal["default", "paper"]
+Shape = Literal["outer", "core", "band"]
+THRESHOLDS = {"default": THRESHOLD, "paper": paper.THRESHOLD}
+MOST_FOOTPRINTS = 400
+_COLUMNS = [
+    "term",
+    "score",
+    "variants",
+    "kind",
+    "status",
+    "authors",
+    "claimants",
+    "documents",
+    "model_score",
+    "reasons",
+    "note",
+]
+
+
+def ranking(study: Study) -> finder.Ranking:
+    """The shipped model's own ranking. It has seen neither the corpus's lists nor its decisions."""
+    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(study.city))))
+
+
+def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
+    log = review.history(study)
+    standing = decisions.in_force(log)
+    retrains = standing[standing["action"] == "retrain"].iloc[: -1 if before_retraining else None]
+
+    def build() -> Gazetteer:
+        ranked = ranking(study)
+        if len(retrains):
+            last = retrains.iloc[-1]
+            ranked = study.recent(
+                ("retrained", last["id"]), lambda: _retrained(study, log.loc[: last.name], last["value"] == "lists")
+            )
+        return _apply(study, ranked, log)
+
+    return study.recent(("gazetteer", len(log), len(retrains)), build)
+
+
+def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
+    rulings = decisions.settle(log)
+    return overrides.apply(study.city, ranked, rulings, study.mapped.documents["id"].isin(rulings.excluded).to_numpy())
+
+
+def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> finder.Ranking:
+    names = _apply(study, ranking(study), log).names
+    right = names["status"].isin([overrides.ACCEPTED, overrides.MISPLACED])
+    known = right | (names["status"] == overrides.REJECTED)
+    if with_lists and study.corpus.references:
+        right |= ~known & names.index.isin(audit.listed_as(names, listed(study)).index)
+        known |= right | (names.index < 300)
+    return retraining.retrain(ranking(study), right[known].set_axis(names.loc[known, "phrase"]))
+
+
+def retraining_effect(study: Study) -> pd.DataFrame | None:
+    """The undecided names whose scores the last retraining, if any, moved most: `term`, `before`, `after`."""
+    if not (decisions.in_force(review.history(study))["action"] == "retrain").any():
+        return None
+    before, after = (gazetteer(study, before_retraining=flag).names.set_index("key") for flag in (True, False))
+    table = pd.DataFrame({"term": after["term"], "before": before["score"], "after": after["score"]}).dropna()
+    moved = (table["after"] - table["before"]).abs().sort_values(ascending=False)
+    return table.loc[moved.index[moved >= 0.02]].reset_index(drop=True)
+
+
+def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
+    found = gazetteer(study)
+    report("Drawing the footprints")
+    return study.recent(("atlas", found, threshold), lambda: atlas.draw(found, threshold))
+
+
+def listed(study: Study) -> gpd.GeoDataFrame:
+    return study.once("listed", lambda: lists.combine(study.corpus.references))
+
+
+def paper_ngrams(study: Study) -> pd.DataFrame:
+    """The paper's n-grams and their predictors, with the convex `hull` of each as WKB."""
+
+    def compute() -> dict[str, pd.DataFrame]:
+        city = Study(study.mapped.take(paper.one_per_position(study.space))).city
+        report("Measuring where each phrase is used")
+        described, index = paper.describe(city)
+        degrees = city.space.degrees(city.space.xy)
+        lines = (
+            np.resize(degrees[rows], (max(len(rows), 2), 2))
+            for rows in np.split(index.matrix.indices, index.matrix.indptr[1:-1])
+        )
+        return {
+            "ngrams": described.assign(hull=shapely.to_wkb([shapely.LineString(line).convex_hull for line in lines]))
+        }
+
+    return study.kept("paper", compute)["ngrams"]
+
+
+def candidates(study: Study, method: Method) -> pd.DataFrame:
+    """Either method's candidates, best first, with at least `key`, `keys`, `term`, `score`, `status` and `kind`."""
+    if method == "default":
+        return gazetteer(study).names
+    if method != "paper":
+        raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
+    table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
+    rulings = decisions.settle(review.history(study))
+    status = table["key"].map(overrides.statuses(rulings)).fillna(overrides.UNREVIEWED).astype("str")
+    table = table.assign(
+        model_score=table["score"], score=overrides.scores(status, table["score"]), status=status, variants="", kind=""
+    )
+    table = table.assign(
+        keys=[(key,) for key in table["key"]],
+        spelling=table["term"],
+        term=table["key"].map(rulings.renames).fillna(table["term"]).astype("str"),
+    )
+    return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def table(
+    study: Study, method: Method = "default", *, shape: Shape | None = "outer", min_score: float = 0.0
+) -> pd.DataFrame:
+    """The candidates that were not rejected, for export. With a `shape`, the best 400 have that footprint."""
+    found = candidates(study, method)
+    found = found[(found["score"] >= min_score) & (found["status"] != overrides.REJECTED)]
+    result = found[[column for column in _COLUMNS if column in found]].round({"score": 6, "model_score": 6})
+    if shape is None:
+        return result.reset_index(drop=True)
+    if method == "paper":
+        study.require(Role.REVIEWER, "see hulls, whose corners are exact positions")
+        geometry = shapely.from_wkb(found["hull"].to_numpy())
+    else:
+        result, geometry = _with_footprints(study, result, shape)
+    return gpd.GeoDataFrame(result, geometry=[split_at_antimeridian(g) for g in geometry], crs=4326).reset_index(
+        drop=True
+    )
+
+
+def _with_footprints(
+    study: Study, result: pd.DataFrame, shape: Shape
+) -> tuple[pd.DataFrame, list[shapely.Geometry | None]]:
+    found, areas, space = gazetteer(study), city_map(study).areas, study.space
+    rows, shapes = {}, {}
+    for done, name in enumerate(chosen := result.index[:MOST_FOOTPRINTS]):
+        report(done=done / len(chosen))
+        if footprint := found.footprint(name):
+            stability = found.stability(name) if shape == "band" or name in areas.index else None
+            whole = areas["part_of"].get(name, -1)
+            rows[name] = (
+                footprint.authors,
+                round(space.area_m2(footprint.outer) / 1e6, 3),
+                round(stability.overlap, 2) if stability else np.nan,
+                found.names.at[whole, "term"] if whole >= 0 else "",
+            )
+            shapes[name] = space.shape_in_degrees(getattr(stability if shape == "band" else footprint, shape))
+    added = pd.DataFrame.from_dict(rows, "index", columns=["footprint_authors", "area_km2", "stability", "part_of"])
+    added = added.astype({"footprint_authors": "Int64", "area_km2": float, "stability": float, "part_of": "str"})
+    return result.join(added), [shapes.get(name) for name in result.index]
+
+
+def landmarks(study: Study) -> atlas.Atlas:
+    """The map before any review, to steer by. Unlike `city_map` it need not be drawn again after each decision."""
+    return study.once("landmarks", lambda: atlas.draw(Gazetteer.of(study.city, ranking(study)), 0.5))
+
+
+def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
+    return gazetteer(study).at(study.space.project(np.array([latitude]), np.array([longitude]))[0], threshold)
+
+
+def sentences(study: Study, name: int) -> pd.DataFrame:
+    """A name's sentences, with its claims ahead of its mere mentions."""
+    found = gazetteer(study)
+    used, claim = found.claims_of(name)
+    weights = np.zeros(len(study.mapped))
+    weights[used] = 1 + (claim >= 0.5)
+    table = documents.sentences(study, found.names.at[name, "keys"], weights=weights, most=40)
+    return table[weights[table["document"]] > 0]

@@ -1,0 +1,85 @@
+"""A corpus opened by someone, with everything that has been computed from it."""
+
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from geotext.corpus.model import Corpus
+from geotext.names.city import City
+from geotext.progress import report
+from geotext.service.access import OWNER, Access, Role
+from geotext.service.cache import Cache
+from geotext.spatial.space import Space
+from geotext.text.stream import tokenise
+from geotext.workspace import kept
+from geotext.workspace.database import Workspace
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Copies that differ only in `access` share one corpus and one set of results.
+
+    A stored corpus has a `workspace`, a `name` and a `fingerprint`; `part` tells which part of it this is.
+    """
+
+    corpus: Corpus
+    access: Access = OWNER
+    workspace: Workspace | None = None
+    name: str = ""
+    fingerprint: str = ""
+    part: Hashable = None
+    identity: str = field(default_factory=lambda: uuid.uuid4().hex)
+    _lasting: Cache = field(default_factory=lambda: Cache(64))
+    _recent: Cache = field(default_factory=lambda: Cache(48))
+
+    def require(self, role: Role, action: str) -> None:
+        self.access.require(role, action)
+
+    def derive(self, corpus: Corpus, part: Hashable) -> "Study":
+        """A study of some of these documents, which `part` identifies. The same decisions apply to it."""
+        return Study(corpus, self.access, self.workspace, self.name, self.fingerprint, (self.part, part))
+
+    def once(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """For the few costly things that everything else derives from."""
+        return self._lasting.get(key, compute)
+
+    def recent(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """For what is cheap and has many variations, such as one term's surface."""
+        return self._recent.get(key, compute)
+
+    def kept(self, key: Hashable, compute: Callable[[], kept.Tables]) -> kept.Tables:
+        """As `once`, and also on disk if the corpus is stored."""
+
+        def fetch() -> kept.Tables:
+            if self.workspace is None:
+                return compute()
+            address = (self.workspace, self.fingerprint, (self.part, key))
+            if (tables := kept.read(*address)) is None:
+                kept.write(*address, tables := compute())
+            return tables
+
+        return self.once(key, fetch)
+
+    @property
+    def mapped(self) -> Corpus:
+        """The documents that analyses use. Their order numbers the documents of every result."""
+        return self.once("mapped", self.corpus.mapped)
+
+    @property
+    def space(self) -> Space:
+        documents = self.mapped.documents
+        return self.once(
+            "space",
+            lambda: Space.of(documents["latitude"].to_numpy(), documents["longitude"].to_numpy(), self.corpus.boundary),
+        )
+
+    @property
+    def city(self) -> City:
+        def build() -> City:
+            report("Cutting the texts into words")
+            return City(tokenise(self.mapped.texts), self.space, self.mapped.voices)
+
+        return self.once("city", build)

@@ -1,0 +1,187 @@
+"""Where terms are used."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import shapely
+from scipy import sparse, special
+
+from geotext.arrays import Floats, Ints, weighted_quantile
+from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.progress import report
+from geotext.service.study import Study
+from geotext.spatial import ripley
+from geotext.spatial.contours import region
+from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
+from geotext.spatial.locality import locality, voice_weights
+from geotext.spatial.predictors import RipleySettings, predictors
+from geotext.text import ngrams, phrases
+from geotext.text.stream import keys
+
+_SPOT_AUTHORS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """One phrase as asked for. `circle` is its row of `locality`, or None if no document uses it."""
+
+    text: str
+    key: str
+    documents: Ints
+    circle: pd.Series | None
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Nested `regions` of the space's plane, each where the density passes its level."""
+
+    levels: list[float]
+    regions: list[shapely.Geometry]
+
+
+def index(study: Study, min_documents: int | None = None) -> ngrams.Index:
+    if min_documents is not None and min_documents < 1:
+        raise InputError("The least number of documents must be 1 or more.")
+    least = min_documents or ngrams.default_min_documents(len(study.mapped))
+    return study.once(("index", least), lambda: ngrams.build(study.city.stream, min_documents=least))
+
+
+def statistics(
+    study: Study, *, min_documents: int | None = None, paper: bool = False, border: bool = False
+) -> pd.DataFrame:
+    """A row per n-gram, most local first, with the paper's 24 predictors and the centre of its circle."""
+
+    def compute() -> dict[str, pd.DataFrame]:
+        city = study.city
+        report("Counting phrases")
+        chosen = (
+            ngrams.paper_index(city.stream, min_uses=min_documents or ngrams.PAPER_MIN_USES)
+            if paper
+            else index(study, min_documents)
+        )
+        if not len(chosen):
+            raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
+        report("Measuring where each term is used")
+        circles = locality(city.space, chosen.matrix, city.voices)
+        measured = predictors(city.space, chosen.matrix, chosen.terms["key"].tolist(), RipleySettings(border=border))
+        longitude, latitude = study.mapped.documents[["longitude", "latitude"]].to_numpy()[circles["centre"]].T
+        table = pd.concat(
+            [
+                chosen.terms[["term", "documents", "uses", "words"]],
+                circles[["authors", "locality", "radius_m"]],
+                measured,
+            ],
+            axis=1,
+        )
+        table = table.assign(latitude=latitude, longitude=longitude)
+        return {
+            "terms": table.sort_values(["locality", "documents"], ascending=False, kind="stable", ignore_index=True)
+        }
+
+    return study.kept(("terms", min_documents, paper, border), compute)["terms"]
+
+
+def catalogue(study: Study) -> pd.DataFrame:
+    """The terms that stand on their own, most local first, under their numbers in the index."""
+
+    def compute() -> dict[str, pd.DataFrame]:
+        report("Counting phrases")
+        whole = phrases.stand_alone(index(study))
+        report("Finding the most local terms")
+        circles = locality(study.space, index(study).matrix[whole], study.city.voices).set_axis(np.flatnonzero(whole))
+        table = index(study).terms[whole].join(circles)
+        return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
+
+    return study.kept("catalogue", compute)["catalogue"]
+
+
+def most_local(study: Study, most: int = 300) -> pd.DataFrame:
+    return study.once(("most local", most), lambda: phrases.distinct(catalogue(study).query("locality > 0"), most))
+
+
+def suggestions(study: Study) -> list[str]:
+    """What a search offers: the most local terms, then the most used."""
+
+    def build() -> list[str]:
+        known = catalogue(study)
+        return list(dict.fromkeys([*known["term"].head(1500), *known.nlargest(1500, "documents")["term"]]))
+
+    return study.once("suggestions", build)
+
+
+def look_up(study: Study, text: str) -> Term:
+    """Any phrase, of any length and however rare."""
+
+    def build() -> Term:
+        (key,), city = keys([text]), study.city
+        documents = np.unique(city.stream.document[city.stream.find(key)])
+        members = sparse.csr_array(
+            (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(city.voices))
+        )
+        return Term(
+            text, key, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
+        )
+
+    return study.recent(("term", text), build)
+
+
+def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
+    settings = RipleySettings(bin_m=ripley.default_bin_m(study.space), border=border)
+    return study.recent(
+        ("curve", term.key, border),
+        lambda: ripley.curve(study.space, term.documents, study.city.voices, term.key, settings),
+    )
+
+
+def bandwidths_m(study: Study) -> tuple[list[float], float]:
+    """Sensible choices, and the default among them."""
+    usual = default_bandwidth_m(study.space)
+    return sorted({round_figure(usual * factor) for factor in (0.33, 0.5, 0.7, 1, 1.4, 2, 3)}), usual
+
+
+def surface(study: Study, term: Term, bandwidth_m: float, *, relative: bool) -> Surface:
+    """Documents per km², or if `relative` the share of the local authors who use the term."""
+    space, city = study.space, study.city
+
+    def everyone() -> tuple[Grid, Floats]:
+        grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
+        return grid, kde(grid, space.xy, bandwidth_m, city.weights)
+
+    def build() -> Surface:
+        grid, authors = study.recent(("everyone", bandwidth_m), everyone)
+        xy, weights = space.xy[term.documents], city.weights[term.documents]
+        if relative:
+            # Two imagined authors who do not use the term, so that a lone text is not a hot spot.
+            values = kde(grid, xy, bandwidth_m, weights) / (
+                authors + 2 / (2 * np.pi * max(bandwidth_m, grid.cell_m / 2) ** 2)
+            )
+        else:
+            values = kde(grid, xy, bandwidth_m) * 1e6
+        top = weighted_quantile(values[grid.nearest(xy)], weights, 0.95)
+        levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
+        return Surface(levels, [region(grid, values, level) for level in levels])
+
+    return study.recent(("surface", term.key, bandwidth_m, relative), build)
+
+
+def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) -> tuple[pd.DataFrame, float]:
+    """The terms most over-represented around a point, with their `share` of authors there and `corpus_share`.
+
+    Also gives the radius, which widens from the usual bandwidth until it holds enough authors.
+    """
+    city, known = study.city, catalogue(study)
+    distance_m = city.space.distance_m(city.space.xy, city.space.project(np.array([latitude]), np.array([longitude])))
+    nearest = np.argsort(distance_m)
+    enough = min(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS), len(nearest) - 1)
+    radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
+    around, weights = np.flatnonzero(distance_m <= radius_m), np.zeros(len(nearest))
+    weights[around] = voice_weights(city.voices[around])
+    members = study.once("members", lambda: index(study).matrix[known.index.to_numpy()].astype(bool))
+    here, overall = members @ weights, study.once("overall", lambda: members @ city.weights / city.weights.sum())
+    share = np.minimum(here / weights.sum(), 1)
+    surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
+    table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
+        (share > overall) & (here >= 2.5)
+    ]
+    return phrases.distinct(table.sort_values("surprise", ascending=False), most), radius_m

@@ -1,0 +1,42 @@
+"""Thins lists of n-grams for people to read: "Adams Morgan", without "Morgan" and "in Adams Morgan"."""
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools
+from geotext.text.ngrams import Index
+
+_SMALL_WORDS = 60
+
+
+def stand_alone(index: Index) -> Bools:
+    """Terms that are not mostly a piece of one longer term, and do not start or end with a very common small word."""
+    terms = index.terms
+    singles = terms[terms["words"] == 1].nlargest(min(_SMALL_WORDS, len(terms) // 40), "uses")
+    small = set(singles.loc[singles["term"].str.islower() & (singles["key"].str.len() <= 5), "key"].tolist())
+    keys, documents = terms["key"].tolist(), terms["documents"].tolist()
+    whole, largest = np.ones(len(keys), bool), dict[str, int]()
+    for row, key in enumerate(keys):
+        if " " in key:
+            (first, tail), (head, last) = key.split(" ", 1), key.rsplit(" ", 1)
+            whole[row] = first not in small and last not in small
+            for part in (head, tail) if whole[row] else ():
+                largest[part] = max(largest.get(part, 0), documents[row])
+    return whole & np.array(
+        [largest.get(key, 0) < 0.8 * count for key, count in zip(keys, documents, strict=True)], bool
+    )
+
+
+def distinct(terms: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The first rows whose `key` neither holds an earlier one nor lies within it."""
+    rows: list[int] = []
+    wholes: set[str] = set()
+    pieces: set[str] = set()
+    for row, key in enumerate(terms["key"].head(most * 20).tolist()):
+        words = key.split(" ")
+        parts = {" ".join(words[a:b]) for a in range(len(words)) for b in range(a + 1, len(words) + 1)}
+        if key not in pieces and not parts & wholes:
+            rows.append(row)
+            wholes.add(key)
+            pieces |= parts
+    return terms.iloc[rows[:most]]

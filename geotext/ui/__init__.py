@@ -1,0 +1,1 @@
+"""Streamlit widgets. They ask the service and show its answers, and compute nothing."""

@@ -1,0 +1,100 @@
+"""The first tab of the Names page: the ranked candidates, on the map and one at a time."""
+
+import streamlit as st
+
+from geotext.names.gazetteer import THRESHOLD
+from geotext.service import documents, terms
+from geotext.service import names as service
+from geotext.service.study import Study
+from geotext.ui import audit, maps, names, tables, text
+from geotext.ui.waiting import wait
+from geotext.views import term_maps, wording
+from geotext.views.palette import BLUE
+
+_FORMATS = (".gpkg", ".geojson", ".csv")
+
+
+def show(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        method = audit.choose_method()
+        controls = st.container(horizontal=True, vertical_alignment="center")
+    if method == "paper":
+        _paper(study)
+        return
+    levels = {0.1: "Map even the doubtful names", THRESHOLD: "Map the likely names", 0.6: "Map only the sure names"}
+    threshold = controls.selectbox(
+        "On the map",
+        list(levels),
+        1,
+        levels.__getitem__,
+        key="show",
+        bind="query-params",
+        label_visibility="collapsed",
+        width=250,
+    )
+    found = names.found(study).names
+    picked = found.index[found["key"] == st.query_params.get("name")]
+    if len(picked):
+        controls.button(
+            "Back to the whole city", icon=":material/arrow_back:", on_click=st.query_params.pop, args=("name",)
+        )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        if len(picked):
+            maps.show(study, names.footprint_layers(study, picked[0], with_band=True), key="name", height=660)
+        clicked = None if len(picked) else names.city_map(study, threshold, key="names", height=660)
+    with right:
+        if len(picked):
+            names.describe(study, picked[0])
+            names.sentences(study, picked[0], height=190)
+        elif clicked:
+            names.used_at(study, clicked, threshold)
+        else:
+            text.lead(
+                f"{wording.count(len(names.atlas(study, threshold).areas), 'name')} are on the map. Click a row for its evidence, or the map for the names used there."
+            )
+        columns = {
+            "term": "Name",
+            "score": names.SCORE,
+            "authors": "Authors",
+            "kind": "Suggested kind",
+            "status": "Review",
+            "variants": "Also written",
+        }
+        listed = found.assign(variants=found["variants"].str.replace("|", ", "))
+        tables.pick(
+            listed,
+            columns,
+            key="candidates",
+            on_pick=lambda row: st.query_params.update(name=row["key"]),
+            height=250 if len(picked) else 380 if clicked else 540,
+        )
+        tables.downloads("neighbourhoods", lambda: service.table(study, min_score=threshold), _FORMATS)
+
+
+def _paper(study: Study) -> None:
+    ranked = wait("Running the paper's method", (study.identity, "paper"), lambda: service.candidates(study, "paper"))
+    picked = ranked[ranked["key"] == st.query_params.get("phrase")]
+    term = terms.look_up(study, (picked if len(picked) else ranked)["spelling"].iloc[0])
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        maps.show(
+            study,
+            term_maps.uses([(term.text, BLUE, documents.positions(study, term.documents))]),
+            key="paper",
+            height=660,
+        )
+    with right:
+        text.lead(
+            "The paper's forest sees only where a phrase is used, so landmarks and fragments rank among the names. Click a row to map it."
+        )
+        columns = {
+            "term": "Phrase",
+            "score": tables.bar("Score", "The share of the 500 trees that vote for it."),
+            "documents": "Texts",
+            "status": "Review",
+        }
+        tables.pick(
+            ranked, columns, key="phrases", on_pick=lambda row: st.query_params.update(phrase=row["key"]), height=520
+        )
+        tables.downloads("paper-names", lambda: service.table(study, "paper"), _FORMATS)

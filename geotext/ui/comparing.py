@@ -1,0 +1,187 @@
+"""The two tabs of the Compare page."""
+
+import pandas as pd
+import streamlit as st
+
+from geotext.errors import UnsuitableCorpusError
+from geotext.service import comparison, documents, evaluation
+from geotext.service.study import Study
+from geotext.ui import context, maps, names, tables, text
+from geotext.ui.waiting import wait
+from geotext.views import name_maps, wording
+
+_FORMATS = (".csv", ".gpkg", ".geojson")
+
+
+def _picked(table: pd.DataFrame, column: str, parameter: str) -> pd.Series:
+    """The row that the address names, or else the first."""
+    matching = table[table[column] == st.query_params.get(parameter)]
+    return (matching if len(matching) else table).iloc[0]
+
+
+def official(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = st.selectbox(
+            "Official list", evaluation.polygon_lists(study), key="list", bind="query-params", width=280
+        )
+        view = st.segmented_control(
+            "View",
+            ["By official area", "By name"],
+            default="By official area",
+            required=True,
+            key="by",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+    lines = wait("Comparing", (names.found(study), "lines", title), lambda: comparison.against_lines(study, title))
+    by_name = view == "By name"
+    (_by_name if by_name else _by_area)(study, lines)
+    tables.downloads("against-official", lambda: comparison.lines_layer(study, lines, by_name=by_name), _FORMATS)
+
+
+def _by_area(study: Study, lines: comparison.Lines) -> None:
+    row = _picked(lines.areas, "area", "within")
+    says = "none" if row["says_official"] == 0 else wording.percent(row["says_official"])
+    other = f", and {wording.percent(row['says_top'])} say “{row['top_name']}”" if row["difference"] > 0 else ""
+    text.lead(
+        f"In the area officially called {row['area']}, {says} of the {wording.count(row['authors'], 'author')} use that name{other}."
+    )
+    left, right = st.columns([1, 1], gap="large")
+    with left:
+        maps.show(study, name_maps.official_areas(study.space, lines.areas), key="areas")
+    with right:
+        columns = {
+            "area": "Official area",
+            "says_official": tables.share("Say so"),
+            "top_name": "People's name",
+            "says_top": tables.share("Say that"),
+            "authors": "Authors",
+        }
+        text.quiet("Largest differences first. Click a row.")
+        tables.pick(
+            lines.areas,
+            columns,
+            key="areas table",
+            on_pick=lambda area: st.query_params.update(within=area["area"]),
+            height=360,
+        )
+        text.quiet(f"In {row['area']}, the share of authors who say that they are in:")
+        used = lines.shares[lines.shares["area"] == row["area"]].head(5)
+        text.shares(
+            (name.term, name.claim_share, f"({wording.percent(name.mention_share)} mention it)")
+            for name in used.itertuples()
+        )
+
+
+def _by_name(study: Study, lines: comparison.Lines) -> None:
+    table = pd.concat([lines.names[lines.names["official"] != ""], lines.names[lines.names["official"] == ""]])
+    if table.empty:
+        raise UnsuitableCorpusError("No name has a footprint to compare yet.")
+    row = _picked(table, "term", "name")
+    if row["official"]:
+        said = f"spills over the official line with {wording.percent(row['spill_share'])} of its footprint, and leaves {wording.percent(row['unclaimed_share'])} of the official area unclaimed."
+    else:
+        said = "is not on this list at all."
+    text.lead(said, subject=row["term"])
+    left, right = st.columns([1, 1], gap="large")
+    with left:
+        maps.show(study, name_maps.official_name(study.space, row), key="lines")
+    with right:
+        columns = {
+            "term": "Name",
+            "overlap": tables.share("Overlap", "The ground that both cover, out of the ground that either does."),
+            "spill_share": tables.share("Spills over"),
+            "unclaimed_share": tables.share("Unclaimed"),
+            "official": "Official area",
+        }
+        text.quiet("Least overlap first, then the names that the list lacks. Click a row.")
+        tables.pick(
+            table,
+            columns,
+            key="lines table",
+            on_pick=lambda name: st.query_params.update(name=name["term"]),
+            height=570,
+        )
+
+
+def past(study: Study) -> None:
+    shelf, period = context.library(), documents.summary(study).period
+    others = shelf.catalogue()["title"].drop(study.name).to_dict()
+    choices = ({"": "its own earlier texts"} if period else {}) | others
+    with st.container(horizontal=True):
+        other = st.selectbox(
+            "Compare with",
+            list(choices),
+            0 if period else None,
+            choices.__getitem__,
+            key="with",
+            bind="query-params",
+            width=300,
+            placeholder="An earlier corpus of this city",
+        )
+        if period and other == "":
+            first, last = (time.date() for time in period)
+            date = pd.Timestamp(
+                st.date_input(
+                    "Dividing at", first + (last - first) / 2, first, last, key="at", bind="query-params", width=170
+                )
+            )
+    if other is None:
+        text.notice("Choose an earlier snapshot of this city. To add one, load its file on the Load page.")
+        return
+    earlier = shelf.open(other) if other else None
+    key = (study.identity, "changes", earlier.identity if earlier else date)
+    changes = wait(
+        "Comparing the two periods",
+        key,
+        lambda: comparison.between(earlier, study) if earlier else comparison.across(study, date),
+    )
+    table = changes.table
+    if table.empty:
+        raise UnsuitableCorpusError("No name has a footprint in either period, so there is nothing to compare.")
+    changed = table[table["change"] != "none"]
+    kinds = ", ".join(f"{count} {change}" for change, count in changed["change"].value_counts().items())
+    text.lead(
+        f"{len(changed)} of {len(table)} names changed beyond what chance explains: {kinds}."
+        if kinds
+        else f"No detectable change in any of the {len(table)} names."
+    )
+    text.quiet(
+        f"{changes.documents[0]:,} earlier texts against {changes.documents[1]:,} later ones. {wording.percent(changes.carried_over).capitalize()} of the "
+        "later wording was carried over unchanged by its authors. More listings in a place do not count as change."
+    )
+    row = _picked(table, "term", "name")
+    left, right = st.columns([1, 1], gap="large")
+    with left:
+        maps.show(changes.study, name_maps.change(changes.study.space, row), key="change", height=560)
+    with right:
+        verdict = {"none": "shows no detectable change", "new": "is new", "gone": "has gone"}.get(
+            row["change"], f"has {row['change']}"
+        )
+        shares = [
+            wording.percent(row[f"share_{when}"]) if row[f"share_{when}"] >= 0 else "none"
+            for when in ("before", "after")
+        ]
+        text.lead(
+            f"{verdict}: {shares[0]} of the authors on its ground claimed it before, and {shares[1]} after.",
+            subject=row["term"],
+        )
+        columns = {
+            "term": "Name",
+            "change": "Change",
+            "share_before": tables.share("Share before"),
+            "share_after": tables.share("after"),
+            "claimants_before": "Authors before",
+            "claimants_after": "after",
+            "q_value": tables.figure(
+                "q", "%.3f", "Among the changes as sure as this one, the share that would be false alarms."
+            ),
+        }
+        tables.pick(
+            table,
+            columns,
+            key="changes table",
+            on_pick=lambda name: st.query_params.update(name=name["term"]),
+            height=440,
+        )
+        tables.downloads("changes", lambda: comparison.changes_layer(changes), _FORMATS)

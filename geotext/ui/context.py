@@ -1,0 +1,107 @@
+"""The corpus that a page is about: choosing it, narrowing it, and keeping both in the address."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import streamlit as st
+
+from geotext.corpus.model import Narrowing
+from geotext.errors import GeotextError
+from geotext.service import documents, evaluation
+from geotext.service.library import Library
+from geotext.service.study import Study
+from geotext.ui import text
+from geotext.ui.waiting import wait
+from geotext.workspace.database import Workspace
+
+
+def library() -> Library:
+    return Library(Workspace.at())
+
+
+def choose(name: str) -> None:
+    """Makes this the corpus of the next page shown."""
+    st.session_state["corpus"] = name
+
+
+def header(title: str) -> Study:
+    """The page's title, with the choice of corpus beside it."""
+    shelf = library()
+    titles = shelf.catalogue()["title"].to_dict()
+    wanted = st.session_state.get("corpus") or st.query_params.get("corpus")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="stretch")
+        name = st.selectbox(
+            "Corpus",
+            list(titles),
+            list(titles).index(wanted) if wanted in titles else 0,
+            titles.__getitem__,
+            key=f"corpus:{wanted}",
+            on_change=lambda: choose(st.session_state[f"corpus:{wanted}"]),
+            label_visibility="collapsed",
+            width=280,
+        )
+        narrowing = st.container(width="content")
+    if wanted is not None and wanted not in titles:
+        text.notice(f"There is no corpus named “{wanted}” here, so this is another one.", problem=True)
+    choose(name)
+    if st.query_params.get("corpus") != name:
+        st.query_params["corpus"] = name
+    whole = wait("Opening the corpus", ("open", shelf, name), lambda: shelf.open(name))
+    with narrowing:
+        part = _narrow(whole)
+    study = shelf.open(name, part)
+    if len(study.corpus) < len(whole.corpus):
+        text.notice(f"Narrowed to {len(study.corpus):,} of {len(whole.corpus):,} texts.")
+    if study.corpus.invented:
+        text.quiet(
+            "An invented example: its places, hosts and texts are generated, and say nothing about any real city."
+        )
+    return study
+
+
+def _narrow(whole: Study) -> Narrowing:
+    kept = {"bind": "query-params", "persist_state": "session"}
+    with st.popover("Narrow", icon=":material/filter_alt:"):
+        categories = documents.categories(whole)
+        column = st.selectbox("By a column", list(categories), None, key="column", **kept)  # type: ignore[call-overload]
+        values = st.multiselect("With the value", categories[column], key="values", **kept) if column else []  # type: ignore[call-overload]
+        lists = evaluation.polygon_lists(whole)
+        polygons = {
+            f"{name} ({title})": shape
+            for title in lists
+            for name, shape in whole.corpus.references[title][["name", "geometry"]].itertuples(index=False)
+            if shape is not None and shape.area > 0
+        }
+        area = st.selectbox(
+            "By an area",
+            sorted(polygons),
+            None,
+            key="area",
+            disabled=not lists,
+            help="The polygons of the corpus's name lists.",
+            **kept,
+        )  # type: ignore[call-overload]
+        author = st.selectbox(
+            "By an author", documents.authors(whole).index, None, key="author", help="Most prolific first.", **kept
+        )  # type: ignore[call-overload]
+    return Narrowing(column=column if values else None, values=tuple(values), area=polygons.get(area), author=author)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """If the corpus cannot serve this part of a page, says what it needs and lets the rest go on."""
+    try:
+        yield
+    except GeotextError as error:
+        text.notice(str(error))
+
+
+def tabs(study: Study, views: Mapping[str, Callable[[Study], None]]) -> None:
+    """Only the open tab is worked out."""
+    for tab, show in zip(
+        st.tabs(list(views), key="tab", on_change="rerun", bind="query-params"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab, explained():
+                show(study)

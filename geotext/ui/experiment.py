@@ -1,0 +1,90 @@
+"""The tab of the Names page that reruns the experiment of McKenzie et al."""
+
+import streamlit as st
+
+from geotext.service import evaluation, names
+from geotext.service.study import Study
+from geotext.ui import context, tables, text
+from geotext.ui.waiting import wait
+from geotext.views import charts
+from geotext.views.wording import PREDICTOR_NAMES
+
+_FIGURES = {
+    "model": "Model",
+    "threshold": tables.figure("Threshold"),
+    "f": tables.figure("F", "%.3f", "The harmonic mean of precision and recall: 1 is perfect."),
+    "precision": tables.figure("Precision", "%.3f", "The share of the chosen phrases that are names."),
+    "recall": tables.figure("Recall", "%.3f", "The share of the names that were chosen."),
+    "f_unseen": tables.figure("F, unseen", "%.3f", "With the threshold picked from the training half alone."),
+    "paper_f": tables.figure("Paper's F", "%.3f"),
+    "paper_seattle_f": tables.figure("Paper's F, Seattle", "%.3f"),
+    "paper_montreal_f": tables.figure("Paper's F, Montréal", "%.3f"),
+}
+
+
+def show(study: Study) -> None:
+    text.lead(
+        "McKenzie et al. (2018) told names from other phrases by geometry alone. This reruns their experiment on your corpus and lists."
+    )
+    names.listed(study)
+    shelf = context.library()
+    titles = shelf.catalogue()["title"].drop(study.name).to_dict()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        others = st.multiselect(
+            "Also test on",
+            list(titles),
+            format_func=titles.__getitem__,
+            key="others",
+            bind="query-params",
+            placeholder="Other cities with lists",
+        )
+        splits = st.selectbox(
+            "Half splits",
+            [10, 100],
+            key="splits",
+            bind="query-params",
+            help="The paper made 100, which takes some minutes.",
+            width=140,
+        )
+        running = st.toggle("Run", key="run", bind="query-params")
+    if not running:
+        return
+    studies = {study.name: study} | {name: shelf.open(name) for name in others}
+    result = wait(
+        "Running the experiment",
+        (study.identity, *others, splits),
+        lambda: evaluation.experiment(studies, splits=splits),
+    )
+    st.subheader("The forest, trained on one half and tested on the other", anchor=False)
+    tables.show(result["forest"], _FIGURES)
+    text.quiet(evaluation.WHY_THEY_DIFFER)
+    if "transfer" in result:
+        st.subheader("Trained here, tested elsewhere", anchor=False)
+        tables.show(result["transfer"], {"city": "City"} | _FIGURES)
+    plain = {"displayModeBar": False}
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("F at each threshold", anchor=False)
+        st.plotly_chart(charts.thresholds(result["thresholds"]), config=plain)
+        st.subheader("Each predictor alone", anchor=False)
+        single = result["predictors"].assign(predictor=result["predictors"]["predictor"].map(PREDICTOR_NAMES))
+        tables.show(single, {"predictor": "Predictor"} | _FIGURES)
+    with right:
+        st.subheader("What the forest relies on", anchor=False)
+        st.plotly_chart(charts.importance(result["importance"]), config=plain)
+        st.subheader("Its false positives", anchor=False)
+        tables.show(
+            result["false_positives"],
+            {
+                "term": "Phrase",
+                "score": tables.figure("Score"),
+                "category": "Suggested kind",
+                "on_one_list": "On one list",
+            },
+            height=220,
+        )
+    st.subheader("Correlations", anchor=False)
+    st.plotly_chart(charts.correlations(result["correlations"]), config=plain)
+    with st.container(horizontal=True):
+        for name, table in result.items():
+            tables.downloads(name, table.copy, label=name.replace("_", " ").capitalize())

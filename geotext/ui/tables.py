@@ -1,0 +1,67 @@
+"""Tables under plain headings, and downloads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geotext.corpus import writing
+
+_FORMATS = {".csv": "CSV", ".gpkg": "GeoPackage", ".geojson": "GeoJSON"}
+
+
+def share(label: str, explanation: str | None = None) -> Any:
+    return st.column_config.NumberColumn(label, format="percent", step=0.01, help=explanation)
+
+
+def bar(label: str, explanation: str | None = None) -> Any:
+    return st.column_config.ProgressColumn(
+        label, format="%.2f", min_value=0, max_value=1, help=explanation, color="#1f6f8b"
+    )
+
+
+def figure(label: str, form: str = "%.2f", explanation: str | None = None) -> Any:
+    return st.column_config.NumberColumn(label, format=form, help=explanation)
+
+
+def show(table: pd.DataFrame, columns: Mapping[str, Any], *, height: int | None = None, **options: Any) -> Any:
+    """Only the given columns, under the given headings."""
+    shown = pd.DataFrame(table[[name for name in columns if name in table]])
+    return st.dataframe(
+        shown, column_config=dict(columns), hide_index=True, height=height or "auto", placeholder="", **options
+    )
+
+
+def pick(
+    table: pd.DataFrame,
+    columns: Mapping[str, Any],
+    *,
+    key: str,
+    on_pick: Callable[[pd.Series], object],
+    height: int | None = None,
+) -> None:
+    """A table in which a click on any cell picks its row."""
+
+    def picked() -> None:
+        if cells := st.session_state[key]["selection"]["cells"]:
+            on_pick(table.iloc[cells[0][0]])
+
+    show(table, columns, height=height, key=key, on_select=picked, selection_mode="single-cell")
+
+
+def downloads(
+    stem: str, build: Callable[[], pd.DataFrame], formats: Sequence[str] = (".csv",), *, label: str = "", key: str = ""
+) -> None:
+    """A button for each format. The file is only built on a click."""
+    with st.container(horizontal=True):
+        for suffix in formats:
+            st.download_button(
+                f"{label} {_FORMATS[suffix]}".strip(),
+                lambda suffix=suffix: writing.to_bytes(build(), suffix, layer=stem),
+                f"{stem}{suffix}",  # type: ignore[misc]
+                key=f"download {key}{stem}{suffix}",
+                on_click="ignore",
+                icon=":material/download:",
+                type="tertiary",
+            )

@@ -1,0 +1,34 @@
+"""Waits for a job, showing its progress if it takes a moment."""
+
+from collections.abc import Callable, Hashable
+from concurrent import futures
+from typing import TypeVar
+
+import streamlit as st
+
+from geotext.service import jobs
+from geotext.service.access import OWNER
+
+_Result = TypeVar("_Result")
+_PATIENCE_S = 0.4
+
+
+def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
+    """The work goes on if the reader leaves or reloads, and is picked up again by its key."""
+    stopped: set[Hashable] = st.session_state.setdefault("stopped", set())
+    slot = st.empty()
+    if key not in stopped:
+        job = jobs.start(key, work)
+        if not futures.wait([job.future], _PATIENCE_S).done:
+            with slot.container(border=True):
+                bar = st.progress(0.0, label)
+                st.button("Stop", key=f"stop {hash(key)}", on_click=lambda: (job.cancel(OWNER), stopped.add(key)))  # type: ignore[arg-type]
+            while not futures.wait([job.future], 0.1).done:
+                bar.progress(job.done, f"{job.step or label}…")
+            slot.empty()
+        if not isinstance(job.future.exception(), futures.CancelledError):
+            return job.future.result()
+    with slot.container(border=True):
+        st.write(f"{label}: stopped.")
+        st.button("Start again", key=f"again {hash(key)}", on_click=stopped.discard, args=(key,))
+    st.stop()

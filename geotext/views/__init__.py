@@ -1,0 +1,1 @@
+"""Maps, figures and sentences, free of Streamlit so that any front end can show them."""

@@ -1,0 +1,129 @@
+// The layers that views/layers.py describes. Text only ever reaches the page through textContent.
+window.geotext = (() => {
+  const bytes = (base64) => {
+    const raw = atob(base64), out = new Uint8Array(raw.length);
+    for (let i = 0; i < raw.length; i++) out[i] = raw.charCodeAt(i);
+    return out;
+  };
+  const text = (tag, content, className = "") => Object.assign(document.createElement(tag), { textContent: content, className });
+  const pane = (map, z) => map.getPane(`z${z}`) || Object.assign(map.createPane(`z${z}`), { style: `z-index: ${z}` });
+
+  // A layer that draws itself again into one element whenever the view settles.
+  const redrawn = (tag, z, draw) => new (L.Layer.extend({
+    onAdd(map) {
+      this.element = pane(map, z).appendChild(text(tag, "", "leaflet-zoom-hide"));
+      this.element.style.cssText = "position: absolute; pointer-events: none";
+      this.redraw();
+    },
+    onRemove() { this.element.remove(); },
+    getEvents() { return { moveend: this.redraw, resize: this.redraw }; },
+    redraw() {
+      L.DomUtil.setPosition(this.element, this._map.containerPointToLayerPoint([0, 0]));
+      draw(this._map, this.element);
+    },
+  }))();
+
+  const kinds = {
+    points(spec, data) {
+      const xy = new Float32Array(data.buffer), unit = new Float64Array(xy.length);
+      for (let i = 0; i < xy.length; i += 2) {
+        unit[i] = xy[i] / 360 + 0.5;
+        unit[i + 1] = 0.5 - Math.atanh(Math.sin(xy[i + 1] * Math.PI / 180)) / (2 * Math.PI);
+      }
+      return redrawn("canvas", spec.z, (map, canvas) => {
+        const size = map.getSize(), ratio = devicePixelRatio, scale = 256 * 2 ** map.getZoom(), corner = map.getPixelBounds().min;
+        Object.assign(canvas, { width: size.x * ratio, height: size.y * ratio });
+        Object.assign(canvas.style, { width: `${size.x}px`, height: `${size.y}px` });
+        const r = spec.radius * Math.min(Math.max(1 + (map.getZoom() - 12) / 5, 1), 2), pen = canvas.getContext("2d");
+        pen.scale(ratio, ratio);
+        Object.assign(pen, { fillStyle: spec.colour, globalAlpha: spec.opacity });
+        for (let i = 0; i < unit.length; i += 2) {
+          const x = unit[i] * scale - corner.x, y = unit[i + 1] * scale - corner.y;
+          if (x < -r || y < -r || x > size.x + r || y > size.y + r) continue;
+          if (r < 1.6) { pen.fillRect(x - r, y - r, 2 * r, 2 * r); continue; }
+          pen.beginPath();
+          pen.arc(x, y, r, 0, 7);
+          pen.fill();
+        }
+        canvas.dataset.points = xy.length / 2;
+      });
+    },
+
+    shapes(spec) {
+      const group = L.featureGroup();
+      group.on("add", () => {
+        pane(group._map, spec.z);
+        for (const shape of spec.shapes) {
+          const layer = L.geoJSON(JSON.parse(shape.geometry), { style: shape.style, pane: `z${spec.z}`, interactive: !!shape.tip, smoothFactor: 0.3 });
+          if (shape.tip) layer.bindTooltip(text("span", shape.tip), { sticky: true });
+          group.addLayer(layer);
+        }
+        hatch(group._map.getPane(`z${spec.z}`).querySelector("svg"));
+      });
+      return group;
+    },
+
+    // In order of importance, each where it fits, so that zooming in makes room for more.
+    labels(spec) {
+      const ruler = document.createElement("canvas").getContext("2d");
+      return redrawn("div", 620, (map, holder) => {
+        holder.replaceChildren();
+        const taken = [], family = getComputedStyle(map.getContainer()).fontFamily;
+        for (const label of spec.labels) {
+          const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n");
+          ruler.font = `${label.minor ? "italic 400" : 600} ${label.size}px ${family}`;
+          const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 5, h = lines.length * label.size * 1.05 + 3;
+          const y = [0, -0.35, 0.35].map((shift) => at.y + shift * h)
+            .find((y) => taken.every((o) => Math.abs(o.x - at.x) > (o.w + w) / 2 || Math.abs(o.y - y) > (o.h + h) / 2));
+          if (y === undefined) continue;
+          taken.push({ x: at.x, y, w, h });
+          const element = holder.appendChild(text("span", label.text, label.minor ? "name minor" : "name"));
+          element.style.cssText = `left: ${at.x}px; top: ${y}px; font-size: ${label.size}px`;
+        }
+      });
+    },
+
+    legend(spec) {
+      const box = text("div", "", "legend");
+      for (const row of spec.rows) {
+        const line = box.appendChild(text(row.swatch ? "div" : "b", row.text));
+        if (row.swatch) line.prepend(Object.assign(text("i", "", row.dot ? "dot" : ""), { style: row.swatch }));
+      }
+      const control = Object.assign(L.control({ position: "bottomright" }), { onAdd: () => box });
+      return Object.assign(new L.Layer(), { onAdd: (map) => control.addTo(map), onRemove: () => control.remove() });
+    },
+
+    // Moves the view only when the subject changes, so that the reader's own zoom survives other changes.
+    focus(spec) {
+      const onAdd = (map) => {
+        const subject = JSON.stringify(spec.bounds), home = map.subject === undefined;
+        if (spec.sea) map.getContainer().classList.add("sea");
+        if (map.subject === subject) return;
+        const fit = () => map.fitBounds(JSON.parse(map.subject), { animate: false, padding: [12, 12], maxZoom: 16 });
+        map.subject = subject;
+        fit();
+        // The frame may not have its size yet.
+        if (home) new ResizeObserver(() => { if (!map.getSize().x || !map.getSize().y) { map.invalidateSize(); fit(); } else map.invalidateSize(); }).observe(map.getContainer());
+      };
+      return Object.assign(new L.Layer(), { onAdd, onRemove() {} });
+    },
+  };
+
+  function hatch(svg) {
+    if (!svg || document.getElementById("hatch")) return;
+    svg.insertAdjacentHTML("afterbegin", '<defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" ' +
+      'patternTransform="rotate(45)"><rect width="1.1" height="5" fill="#7d858b"/></pattern></defs>');
+  }
+
+  // The page's keyboard shortcuts should work after a click on the map, too.
+  for (const type of ["keydown", "keyup"]) {
+    addEventListener(type, (event) => {
+      if (parent !== window && /^[a-z1-9]$/.test(event.key)) parent.document.body.dispatchEvent(new KeyboardEvent(type, event));
+    });
+  }
+
+  return (description, data) => {
+    const spec = JSON.parse(new TextDecoder().decode(bytes(description)));
+    return kinds[spec.kind](spec, bytes(data));
+  };
+})();

@@ -1,0 +1,45 @@
+"""What lies under every map. It reads well with no tiles: the documents themselves draw the city."""
+
+import os
+from pathlib import Path
+
+import folium
+from xstatic.pkg import leaflet
+
+from geotext.service.documents import Backdrop
+from geotext.views import layers
+from geotext.views.layers import Style
+from geotext.views.palette import LAND
+
+LEAFLET_FOLDER = Path(leaflet.BASE_DIR)
+ASSETS_FOLDER = Path(__file__).with_name("assets")
+_TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+_CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> contributors'
+
+
+def basemap(backdrop: Backdrop, *, leaflet_url: str, assets_url: str) -> folium.Map:
+    """The two addresses are where `LEAFLET_FOLDER` and `ASSETS_FOLDER` are served."""
+    base = folium.Map(location=(0, 0), tiles=None, control_scale=True, zoom_snap=0.25, zoom_delta=0.5, max_zoom=18)
+    base.default_js = [("leaflet", f"{leaflet_url}/leaflet.js"), ("geotext", f"{assets_url}/map.js")]
+    base.default_css = [("leaflet", f"{leaflet_url}/leaflet.css"), ("geotext", f"{assets_url}/map.css")]
+    layers.focus(backdrop.view, sea=backdrop.streets is not None).add_to(base)
+    if backdrop.streets is not None:
+        lanes, roads = backdrop.streets
+        land = [
+            (backdrop.boundary, Style(line="#c6dbe6", width=12), ""),
+            (backdrop.boundary, Style(fill=LAND, opacity=1, line="#9fb8c4"), ""),
+            (lanes, Style(line="#e4e0d6", width=0.7), ""),
+            (roads, Style(line="#d3ccbc", width=1.6), ""),
+        ]
+        layers.shapes(land, z=250).add_to(base)
+    else:
+        if tiles := os.environ.get("GEOTEXT_TILES", _TILES):
+            folium.TileLayer(tiles, attr=os.environ.get("GEOTEXT_TILES_CREDIT", _CREDIT)).add_to(base)
+        layers.shapes([(backdrop.boundary, Style(fill="#ffffff", opacity=0.45, line="#9aa3a9"), "")], z=250).add_to(
+            base
+        )
+    opacity = min(0.45, 0.26 * (5000 / max(len(backdrop.points), 1)) ** 0.35)
+    layers.points(
+        backdrop.points, "#55626c", radius=0.9 if len(backdrop.points) > 300 else 2.5, opacity=opacity, z=300
+    ).add_to(base)
+    return base

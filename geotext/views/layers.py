@@ -1,0 +1,107 @@
+"""The few kinds of layer that every map is made of, drawn by assets/map.js.
+
+folium runs tooltips and properties as templates on the server, so no text is ever given to it. A layer's
+description travels as base64, which is inert in a template, a script and a page alike.
+"""
+
+import base64
+import json
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from branca.element import MacroElement
+from folium.template import Template
+
+from geotext.arrays import Floats
+from geotext.views.palette import GREY, translucent
+
+
+class Layer(MacroElement):
+    _template = Template(
+        '{% macro script(this, kwargs) %}geotext("{{ this.description }}", "{{ this.data }}")'
+        ".addTo({{ this._parent.get_name() }});{% endmacro %}"
+    )
+
+    def __init__(self, kind: str, data: bytes = b"", **description: Any) -> None:
+        super().__init__()
+        self.description = base64.b64encode(json.dumps({"kind": kind, **description}).encode()).decode()
+        self.data = base64.b64encode(data).decode()
+
+
+@dataclass(frozen=True)
+class Style:
+    fill: str | None = None
+    opacity: float = 0.5
+    line: str | None = None
+    width: float = 1.0
+    dashed: bool = False
+    hatched: bool = False
+
+    def leaflet(self) -> dict[str, object]:
+        return {
+            "fill": bool(self.fill or self.hatched),
+            "fillColor": "url(#hatch)" if self.hatched else self.fill,
+            "fillOpacity": self.opacity,
+            "stroke": self.line is not None,
+            "color": self.line,
+            "weight": self.width,
+            "dashArray": "4 4" if self.dashed else None,
+        }
+
+    def css(self) -> str:
+        stripes = f"repeating-linear-gradient(135deg, {GREY} 0 1px, transparent 1px 4px)"
+        background = stripes if self.hatched else translucent(self.fill, self.opacity) if self.fill else "none"
+        return (
+            f"background: {background}; border: 1px {'dashed' if self.dashed else 'solid'} {self.line or 'transparent'}"
+        )
+
+
+def points(degrees: Floats, colour: str, *, radius: float = 2.6, opacity: float = 0.75, z: int = 450) -> Layer:
+    return Layer("points", degrees.astype("<f4").tobytes(), colour=colour, radius=radius, opacity=opacity, z=z)
+
+
+def shapes(drawn: Iterable[tuple[shapely.Geometry | None, Style, str]], *, z: int = 400) -> Layer:
+    """Each is a shape in degrees, its style, and what to say when the pointer is over it."""
+    described = [
+        {
+            "geometry": shapely.to_geojson(shapely.transform(shape, lambda c: c.round(5))),
+            "style": style.leaflet(),
+            "tip": tip,
+        }
+        for shape, style, tip in drawn
+        if shape is not None and not shape.is_empty
+    ]
+    return Layer("shapes", shapes=described, z=z)
+
+
+def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
+    """Each is a shape in degrees, its label, the size of the type, and whether it is minor. The first have right of way."""
+    described = []
+    for shape, label, size, minor in named:
+        if shape.area > 0:
+            largest = max(shapely.get_parts(shape), key=shapely.area)
+            x, y = (largest.centroid if largest.contains(largest.centroid) else largest.point_on_surface()).coords[0]
+            lines = textwrap.fill(label, max(10, len(label) // 2 + 3), break_long_words=False)
+            described.append({"at": [y, x], "text": lines, "size": round(size, 1), "minor": minor})
+    return Layer("labels", labels=described)
+
+
+def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:
+    """Each row is a style, a colour for a dot, or None for a heading; and its text."""
+    swatches = [mark.css() if isinstance(mark, Style) else mark and f"background: {mark}" for mark, _ in rows]
+    described = [
+        {"swatch": swatch, "dot": isinstance(mark, str), "text": text}
+        for swatch, (mark, text) in zip(swatches, rows, strict=True)
+    ]
+    return Layer("legend", rows=described)
+
+
+def focus(bounds: Sequence[float], *, margin: float = 0.0, sea: bool = False) -> Layer:
+    """Fits the view to west, south, east, north."""
+    low, high = np.reshape(bounds, (2, 2))
+    corners = np.array([low - margin * (high - low), high + margin * (high - low)])
+    return Layer("focus", bounds=corners[:, ::-1].round(5).tolist(), sea=sea)

@@ -1,0 +1,173 @@
+"""Names on the map."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.arrays import Floats
+from geotext.names import audit
+from geotext.names.atlas import Atlas
+from geotext.names.footprints import Footprint, Stability
+from geotext.spatial.contours import region
+from geotext.spatial.space import Space
+from geotext.views import layers, wording
+from geotext.views.layers import Layer, Style
+from geotext.views.palette import BLUE, GREY, INK, LAND, ORANGE, PURPLE, VERMILION, ZONES
+
+_PART = Style(line=INK, width=0.9, dashed=True)
+_UNNAMED = Style(hatched=True, opacity=0.5)
+OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
+
+
+def city(space: Space, atlas: Atlas) -> list[Layer]:
+    """The dominant name at each spot."""
+    areas = atlas.areas.sort_values("authors", ascending=False, kind="stable")
+    wholes, parts = areas[areas["part_of"] < 0], areas[areas["part_of"] >= 0]
+    zone = {name: space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for name, shape in areas["zone"].items()}
+    colours = dict(zip(wholes.index, _colour_apart(wholes["zone"].to_numpy(), space.scale_m / 10), strict=True))
+
+    def tip(name: int) -> str:
+        row = areas.loc[name]
+        said = f"{row['term']}: claimed by {wording.count(row['authors'], 'author')}"
+        if row["part_of"] >= 0:
+            return f"{said}, and part of {areas.at[row['part_of'], 'term']}"
+        return (
+            f"{said}; shares ground with {', '.join(areas.loc[row['rivals'][:3], 'term'])}" if row["rivals"] else said
+        )
+
+    shapes = [(space.shape_in_degrees(atlas.unnamed), _UNNAMED, "People write here, but agree on no name")]
+    shapes += [
+        (zone[name], Style(fill=colour, opacity=0.6, line="#ffffff", width=1.2), tip(name))
+        for name, colour in colours.items()
+    ]
+    shapes += [
+        (zone[name], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(name))
+        for name in parts.index
+    ]
+    weight = np.sqrt(areas["authors"] / areas["authors"].max())
+    # A name that leads nowhere still gets a label, in the lighter type, once there is room.
+    minor = (areas["part_of"] >= 0) | (
+        shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy())
+    )
+    named = [
+        (
+            space.shape_in_degrees(areas.at[name, "core"]) if minor[name] else zone[name],
+            areas.at[name, "term"],
+            10 + 4.5 * weight[name] * (not minor[name]),
+            bool(minor[name]),
+        )
+        for name in minor.sort_values(kind="stable").index
+    ]
+    key: list[tuple[Style, str]] = [(Style(fill=ZONES[0], opacity=0.6), "the name most claimed here")]
+    key += [(_PART, "part of a larger name")] * bool(len(parts))
+    key += [(_UNNAMED, "no agreed name"), (Style(fill=LAND, line="#d5d2c9"), "too little data")]
+    return [layers.shapes(shapes), layers.labels(named), layers.legend(key)]
+
+
+def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
+    """For each zone in turn, the least used colour that no near neighbour has."""
+    chosen: list[str] = []
+    for i, zone in enumerate(zones):
+        near = [chosen[j] for j in np.flatnonzero(shapely.dwithin(zone, zones[:i], reach_m))]
+        chosen.append(min(ZONES, key=lambda colour: (near.count(colour), chosen.count(colour))))
+    return chosen
+
+
+def footprint(
+    space: Space, found: Footprint | None, stability: Stability | None, claims: Floats, mentions: Floats
+) -> list[Layer]:
+    """One name: its membership surface and outlines, over those who claim it and those who only mention it."""
+    key: list[tuple[Style | str | None, str]] = [(BLUE, "says it is here"), (ORANGE, "only mentions it")]
+    drawn = [layers.points(mentions, ORANGE, radius=2, opacity=0.6), layers.points(claims, BLUE, radius=2.4)]
+    if found is None:
+        everyone = np.vstack([claims, mentions])
+        extent = (
+            [layers.focus([*everyone.min(axis=0) - 0.005, *everyone.max(axis=0) + 0.005], margin=0.1)]
+            if len(everyone)
+            else []
+        )
+        return [*extent, *drawn, layers.legend(key)]
+    outer, core = Style(line=BLUE, width=1.2, dashed=True), Style(line=BLUE, width=2)
+    shapes = [(found.outer, outer), (found.core, core)]
+    key += [(core, "core"), (outer, "outer edge")]
+    if stability is not None:
+        shapes.insert(0, (stability.band, Style(hatched=True, opacity=0.35)))
+        key.append((_UNNAMED, "edge depends on who wrote"))
+    key.append((None, "Local authors who claim it"))
+    for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < found.share.max()), 1):
+        shapes.insert(0, (region(found.grid, found.share, level) & found.outer, Style(fill=BLUE, opacity=0.11)))
+        key.append((Style(fill=BLUE, opacity=1 - 0.89**depth), f"over {level:.0%}"))
+    outline = layers.shapes((space.shape_in_degrees(shape), style, "") for shape, style in shapes)
+    return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
+
+
+def context(space: Space, atlas: Atlas, *, without: str) -> Layer:
+    """The other names, as light labels to steer by."""
+    others = atlas.areas[atlas.areas["key"] != without].sort_values("authors", ascending=False)
+    return layers.labels(
+        (space.shape_in_degrees(core), term, 10.5, True)
+        for core, term in zip(others["core"], others["term"], strict=True)
+    )
+
+
+def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:
+    return [
+        space.shape_in_degrees(space.project_shape(shape).simplify(space.scale_m / 400)) for shape in areas.geometry
+    ]
+
+
+def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
+    styles = {outcome: Style(fill=colour, opacity=0.5, line="#ffffff") for outcome, colour in OUTCOME_COLOURS.items()}
+    tips = [
+        f"{row.name}: {row.outcome}{f' ({row.cause})' if row.cause else ''}, {row.documents_per_km2:,.0f} texts per km²"
+        for row in areas.itertuples()
+    ]
+    shapes = zip(_polygons(space, areas), areas["outcome"].map(styles), tips, strict=True)
+    meanings = ("found, and on most lists", "newly found: on fewer lists", "missed")
+    return [layers.shapes(shapes), layers.legend(list(zip(styles.values(), meanings, strict=True)))]
+
+
+def official_areas(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
+    """The official polygons, darker where people's name for them is another, and labelled with that name."""
+    steps = [
+        (0.35, 0.7, "most people use another name"),
+        (0.12, 0.35, "another name is ahead"),
+        (0.0, 0.06, "the official name holds"),
+    ]
+    styles = [Style(fill=PURPLE, opacity=opacity, line=GREY, width=0.7) for _, opacity, _ in steps]
+    few = Style(line=GREY, width=0.5, dashed=True)
+    shapes, named = [], []
+    for shape, row in zip(_polygons(space, areas), areas.itertuples(), strict=True):
+        style = next((style for style, step in zip(styles, steps, strict=True) if row.difference >= step[0]), few)
+        said = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
+        shapes.append((shape, style, f"{row.area}: {row.says_official:.0%} of {row.authors} authors say so{said}"))
+        named += [(shape, row.top_name, 11, False)] * bool(row.difference >= steps[1][0])
+    key = [*((style, step[2]) for style, step in zip(styles, steps, strict=True)), (few, "too few authors")]
+    return [layers.shapes(shapes), layers.labels(named), layers.legend(key)]
+
+
+def _overlay(space: Space, parts: list[tuple[shapely.Geometry | None, Style, str]]) -> list[Layer]:
+    drawn = [(space.shape_in_degrees(shape), style, text) for shape, style, text in parts if shape is not None]
+    extent = layers.focus(shapely.total_bounds([shape for shape, _, _ in drawn]), margin=0.4)
+    return [extent, layers.shapes(drawn), layers.legend([(style, text) for _, style, text in parts])]
+
+
+def official_name(space: Space, row: pd.Series) -> list[Layer]:
+    meanings = (
+        ("shared", BLUE, "official, and claimed"),
+        ("spill", ORANGE, "claimed beyond the line"),
+        ("unclaimed", GREY, "official, but not claimed"),
+    )
+    return _overlay(space, [(row[part], Style(fill=colour, line="#ffffff"), text) for part, colour, text in meanings])
+
+
+def change(space: Space, row: pd.Series) -> list[Layer]:
+    before = Style(fill=VERMILION, opacity=0.18, line=VERMILION, width=2, dashed=True)
+    return _overlay(
+        space,
+        [
+            (row["before"], before, "earlier footprint"),
+            (row["after"], Style(fill=BLUE, opacity=0.25, line=BLUE, width=2), "later footprint"),
+        ],
+    )

@@ -1,0 +1,11 @@
+"""Colours, chosen to stay apart for colour-blind readers (after Okabe and Ito, and Paul Tol's light scheme)."""
+
+BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#8a5fb0"
+TERMS = (BLUE, VERMILION, GREEN)
+# Only to tell neighbours apart: the label says which name a zone is.
+ZONES = ("#77aadd", "#ee8866", "#44bb99", "#eecc66", "#c3a0dc", "#ffaabb", "#99ddff", "#bbcc33")
+INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({int(colour[1:3], 16)},{int(colour[3:5], 16)},{int(colour[5:], 16)},{opacity:.2f})"

@@ -1,0 +1,49 @@
+"""Terms on the map."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from geotext.arrays import Floats
+from geotext.service.terms import Surface
+from geotext.spatial.space import Space
+from geotext.views import layers, wording
+from geotext.views.layers import Layer, Style
+from geotext.views.palette import INK
+
+_BAND_OPACITY = 0.22
+
+
+def uses(terms: Sequence[tuple[str, str, Floats]]) -> list[Layer]:
+    """Each term is its text, colour and positions. The rarest is drawn on top."""
+    drawn = [
+        layers.points(
+            degrees, colour, radius=2.6 if len(degrees) < 1500 else 1.5, opacity=0.7 if len(degrees) < 1500 else 0.55
+        )
+        for _, colour, degrees in sorted(terms, key=lambda term: -len(term[2]))
+    ]
+    return [*drawn, layers.legend([*((colour, text) for text, colour, _ in terms), ("#c4c8cb", "all other texts")])]
+
+
+def surfaces(
+    space: Space, terms: Sequence[tuple[str, str, Surface]], bandwidth_m: float, *, relative: bool
+) -> list[Layer]:
+    bands = [
+        (space.shape_in_degrees(region), Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.4), "")
+        for _, colour, surface in terms
+        for region in surface.regions
+    ]
+    unit = "Share of local authors" if relative else "Texts per km²"
+    rows: list[tuple[Style | None, str]] = [(None, f"{unit}, smoothed over {wording.length(bandwidth_m)}")]
+    for text, colour, surface in terms:
+        steps = list(enumerate(surface.levels, 1))
+        for depth, level in steps if len(terms) == 1 else (steps[0], steps[-1]):
+            figure = f"{level * 100:.3g}%" if relative else f"{level:,g}"
+            rows.append((Style(fill=colour, opacity=1 - (1 - _BAND_OPACITY) ** depth), f"{text}: over {figure}"))
+    return [layers.shapes(bands), layers.legend(rows)]
+
+
+def spot(space: Space, xy: Floats, radius_m: float) -> Layer:
+    """A ring around a point of the space's plane."""
+    ring = space.shape_in_degrees(shapely.Point(xy).buffer(radius_m))
+    return layers.shapes([(ring, Style(line=INK, width=1.5, dashed=True), "")], z=500)

@@ -1,0 +1,61 @@
+"""Figures in plain words."""
+
+import pandas as pd
+
+from geotext.service.terms import Term
+from geotext.spatial.predictors import PREDICTORS
+
+_LOCAL, _LEANING = 0.4, 0.12
+_ORDINALS = ("nearest", "2nd nearest", "3rd nearest")
+PREDICTOR_NAMES = dict(
+    zip(
+        PREDICTORS,
+        (
+            "Count",
+            "Standard distance",
+            *(f"{average} distance to {ordinal}" for average in ("Mean", "Median") for ordinal in _ORDINALS),
+            "Mean pair distance",
+            "Median pair distance",
+            *(f"Ripley's L, {km / 2:g} to {km / 2 + 0.5:g} km" for km in range(10)),
+            "Kurtosis of L",
+            "Skewness of L",
+            "Hull area",
+            "Hull density",
+        ),
+        strict=True,
+    )
+)
+
+
+def length(metres: float) -> str:
+    rounded = float(f"{metres:.2g}")
+    return f"{rounded:g} m" if rounded < 1000 else f"{rounded / 1000:,g} km"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def verdict(term: Term, curve: pd.DataFrame | None) -> str:
+    """One sentence on how local a term is, to follow its name."""
+    circle = term.circle
+    if circle is None or curve is None:
+        return "is not used in any text of this corpus."
+    authors = int(circle["authors"])
+    if authors < 5:
+        return f"is used in {count(len(term.documents), 'text')} by {count(authors, 'author')}: too few voices to say where it belongs."
+    where = (
+        f"{percent(circle['share'])} of its {authors:,} authors are within {length(circle['radius_m'])} of one spot, "
+        f"against {percent(circle['corpus_share'])} of all authors."
+    )
+    if circle["locality"] >= _LOCAL:
+        return f"belongs to one area: {where}"
+    if circle["locality"] >= _LEANING:
+        return f"leans towards one area: {where}"
+    if (curve["voices_l_m"] > curve["high_m"]).iloc[1:31].mean() > 0.6:
+        return f"has no single home, but its {authors:,} authors bunch together more than chance would have them."
+    return f"is not tied to a place: its {authors:,} authors are spread much like everyone else."

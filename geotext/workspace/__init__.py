@@ -1,0 +1,1 @@
+"""Stored corpora, kept results and reviewers' decisions."""
