@@ -20,14 +20,13 @@ with left, context.explained():
         maps.show(study, [], key="overview")
 
 with answer:
-    corpus = wording.count(summary.documents, "text") + f" by {wording.count(summary.authors, 'author')}" * bool(
-        summary.authors
-    )
+    corpus = wording.size(summary)
     if summary.period:
         corpus += " from {:%B %Y} to {:%B %Y}".format(*summary.period)
     if areas is not None and len(areas):
         text.lead(
-            f"In {corpus}, people name {wording.count(len(areas), 'neighbourhood')}, led by {', '.join(areas['term'].head(3))}."
+            f"In {corpus}, people name {wording.count(len(areas), 'neighbourhood')}, "
+            f"led by {', '.join(areas['term'].head(3))}."
         )
     else:
         text.lead(f"This corpus has {corpus}. No neighbourhood name stands out in it.")

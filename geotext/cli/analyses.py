@@ -84,5 +84,6 @@ def evaluate_names(arguments: Namespace) -> None:
         say(f"Wrote {len(tables)} tables to {arguments.out}.")
     else:
         say(
-            "Add --out FOLDER for these tables, the correlation matrix, the threshold sweep and the mistakes one by one."
+            "Add --out FOLDER for these tables, the correlation matrix, "
+            "the threshold sweep and the mistakes one by one."
         )

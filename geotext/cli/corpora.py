@@ -43,7 +43,8 @@ def remove(arguments: Namespace) -> None:
     say(f"Removed {arguments.name}.")
     if kept:
         say(
-            f"Its {kept:,} decisions are kept: `geotext annotations export` writes them, and they apply to any corpus that takes its name."
+            f"Its {kept:,} decisions are kept: `geotext annotations export` writes them, "
+            "and they apply to any corpus that takes its name."
         )
 
 
@@ -61,5 +62,6 @@ def export_decisions(arguments: Namespace) -> None:
 
 def import_decisions(arguments: Namespace) -> None:
     say(
-        f"Added {annotations.load(sources.library(arguments), arguments.name, arguments.file):,} decisions to {arguments.name}."
+        f"Added {annotations.load(sources.library(arguments), arguments.name, arguments.file):,} decisions to "
+        f"{arguments.name}."
     )

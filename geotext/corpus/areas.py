@@ -36,17 +36,31 @@ def read_names(source: Source) -> gpd.GeoDataFrame:
         lines = delimited.decode(file, tables.load(source)[file], None).splitlines()
         source = pd.DataFrame({"name": [line for line in lines if plain(line) not in NAMES["area"]]})
     features = _features(source)
+    if (
+        len(features.columns) == 2
+        and features.geometry.isna().all()
+        and not _titles_names(first := features.columns[0])
+    ):
+        # A bare column has no header: its first line is a name too.
+        features = gpd.GeoDataFrame(
+            {"name": [first, *features[first]]}, geometry=[None] * (len(features) + 1), crs=4326
+        )
     text = features.select_dtypes("str").apply(lambda column: column.str.strip())
     numbers = text.apply(lambda column: pd.to_numeric(column.str.replace(",", "."), errors="coerce")).astype(float)
     wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
     called = [column for name in NAMES["area"] for column in wordy if plain(column) == name]
-    called += [column for column in wordy if {"name", "nom", "naam", "nombre"} & set(plain(column).split("_"))]
+    called += [column for column in wordy if _titles_names(column)]
     column = max(called or wordy, key=lambda column: text[column].nunique() > len(text) / 2, default=None)
     if column is None:
         raise InputError(f"{file} has no column of names.")
     figures = [c for c in text if c not in wordy and numbers[c].notna().any() and c not in ("name", "geometry")]
     names = gpd.GeoDataFrame(numbers[figures].assign(name=text[column]), geometry=features.geometry)
     return names.loc[names["name"] != "", ["name", *figures, "geometry"]].reset_index(drop=True)
+
+
+def _titles_names(header: str) -> bool:
+    words = plain(header).removesuffix("s")
+    return words in (*NAMES["area"], "text", "1") or bool({*NAMES["name"]} & {*words.split("_")})
 
 
 def list_name(source: Source) -> str:

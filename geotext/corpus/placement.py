@@ -32,7 +32,7 @@ def _far(documents: pd.DataFrame) -> Bools:
 
 
 def _shared(documents: pd.DataFrame, attributes: pd.DataFrame) -> Bools:
-    """A crowd of people on one exact position, far larger than the corpus's other positions draw, that is not one place's."""
+    """A crowd of people on one exact position, far larger than on the corpus's others, that is not one place's."""
     position = documents.groupby(["latitude", "longitude"], sort=False).ngroup().to_numpy()
     # A hotel's hundred rooms are one author's, and already count as one voice.
     repeated = documents.duplicated(["latitude", "longitude", "author"]) & (documents["author"] != "")

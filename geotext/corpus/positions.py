@@ -106,7 +106,10 @@ def _pairs(values: pd.Series) -> tuple[Floats, Floats]:
 
 def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, settled: bool) -> None:
     if np.mean((np.abs(latitude) > 180) | (np.abs(longitude) > 360)) > 0.5:
-        question = f"The positions in {name} are not degrees (one is {longitude[0]:.0f}, {latitude[0]:.0f}). Which CRS are they in?"
+        question = (
+            f"The positions in {name} are not degrees (one is {longitude[0]:.0f}, {latitude[0]:.0f}). "
+            "Which CRS are they in?"
+        )
         raise AmbiguousInputError(question, flags="Name it with --crs, for example --crs EPSG:26918.", option="crs")
     impossible = np.mean(np.abs(latitude) > 90) > 0.1
     middle = earth.centre(latitude, longitude)[0]

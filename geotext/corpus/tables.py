@@ -117,9 +117,10 @@ def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iter
 
 def _unpack(name: str, data: bytes) -> dict[str, bytes]:
     if data.startswith(b"\x1f\x8b"):
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.unpacked_limit(len(data)) + 1)
-        limits.check_bytes(name, len(unpacked), len(data))
-        return {name.removesuffix(".gz").removesuffix(".GZ"): unpacked}
+        # Seeking measures it without holding it.
+        size = gzip.GzipFile(fileobj=io.BytesIO(data)).seek(limits.unpacked_limit(len(data)) + 1)
+        limits.check_bytes(name, size, len(data))
+        return {name.removesuffix(".gz").removesuffix(".GZ"): gzip.decompress(data)}
     archive = _zip(name, data)
     wanted = {
         member: path
@@ -182,9 +183,9 @@ def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOption
         path = Path(folder, f"layer{suffix}")
         for layer, kind in pyogrio.list_layers(path):
             if kind is not None:
-                _, table = pyogrio.read_arrow(
-                    path, layer=layer, encoding=options.encoding if suffix == ".shp" else None
-                )
+                # Without ADJUST_TYPE, a shapefile's 19-digit ids are read as floats and rounded.
+                settings = {"encoding": options.encoding, "ADJUST_TYPE": "YES"} if suffix == ".shp" else {}
+                _, table = pyogrio.read_arrow(path, layer=layer, **settings)
                 limits.check_shape(name, table.num_rows, table.num_columns)
                 frame = gpd.GeoDataFrame.from_arrow(table, to_pandas_kwargs={"types_mapper": pd.ArrowDtype})
                 layers[layer] = _as_text(frame)

@@ -43,6 +43,7 @@ def generate(name: str) -> Example:
     ]
     titles = [area[5] or area[0] for area in city["neighbourhoods"]]
     districts = gpd.GeoDataFrame({"name": titles, "median_income": income}, geometry=land.districts, crs=crs)
+    districts = districts.dissolve("name", sort=False).reset_index()
     coast, lanes, roads = gpd.GeoSeries([land.coast, land.lanes, shapely.MultiLineString(land.roads)], crs=crs).to_crs(
         4326
     )

@@ -57,7 +57,7 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
         here = (
             [called[own]] * 4
             + [nicknames[own]] * bool(nicknames[own])
-            + [city["part"][1]] * 3 * (names[own] == city["part"][0])
+            + [city["part"][1]] * 4 * (names[own] == city["part"][0])
         )
         words = _PHRASES | {
             "here": here,

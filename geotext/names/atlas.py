@@ -8,12 +8,13 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.footprints import OUTER, Footprint
+from geotext.names.footprints import Footprint, Ground
 from geotext.names.gazetteer import Gazetteer
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 
 _ENOUGH_AUTHORS = 3.0
+_AGREED = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +38,14 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     areas["outer"] = [footprint.outer for footprint in prints.values()]
     areas["core"] = [footprint.core for footprint in prints.values()]
     wholes = {name: footprint for name, footprint in prints.items() if areas.at[name, "part_of"] < 0}
-    areas["zone"] = [_zone(name, wholes) if name in wholes else prints[name].core for name in prints]
+    zones = _zones(wholes, gazetteer.ground)
+    areas["zone"] = [zones.get(name, footprint.core) for name, footprint in prints.items()]
 
     space = gazetteer.city.space
     bandwidth_m = default_bandwidth_m(space)
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
     authors = gazetteer.ground.authors(grid, bandwidth_m, gazetteer.city.weights)
-    named = shapely.union_all(areas["outer"].to_numpy())
+    named = shapely.union_all([*areas["outer"], *zones.values()])
     unnamed = region(grid, authors, _ENOUGH_AUTHORS).difference(named)
     if space.boundary is not None:
         unnamed = unnamed.intersection(space.boundary)
@@ -70,12 +72,7 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
         documents, claim = gazetteer.claims_of(a)
         of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.city.voices))
         both = np.average(of_larger[documents], weights=claim * gazetteer.city.weights[documents])
-        if (
-            covered >= 0.7
-            and area[large] >= 2.5 * area[small]
-            and both >= 0.2
-            and prints[b].authors > prints[a].authors
-        ):
+        if covered >= 0.7 and area[large] >= 2 * area[small] and both >= 0.2 and prints[b].authors > prints[a].authors:
             part_of[a] = b
         elif covered >= 0.4:
             rivals[a].append(b)
@@ -83,18 +80,36 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
     return pd.DataFrame({"part_of": pd.Series(part_of, dtype=int), "rivals": pd.Series(rivals, dtype=object)})
 
 
-def _zone(name: int, wholes: dict[int, Footprint]) -> shapely.Geometry:
-    own = wholes[name]
-    best = np.zeros_like(own.share)
-    for other, footprint in wholes.items():
-        if other != name and footprint.outer.intersects(own.outer):
-            best = np.maximum(best, _standing(footprint, own.grid))
-    lead = np.where(best > 0, _standing(own, own.grid) - best, 1)
-    return shapely.make_valid(region(own.grid, lead, 0).intersection(own.outer)).buffer(0)
+def _zones(wholes: dict[int, Footprint], ground: Ground) -> dict[int, shapely.Geometry]:
+    """Each name's ground where no other is more claimed. No two zones overlap."""
+    reaches = {name: _reach(footprint, ground) for name, footprint in wholes.items()}
+    zones: dict[int, shapely.Geometry] = {}
+    # Each is cut on its own grid, so the edges differ a little. The smaller name, on its finer grid, has the say.
+    for name in sorted(wholes, key=lambda name: reaches[name].area):
+        own, others = (
+            wholes[name],
+            [other for other in wholes if other != name and reaches[other].intersects(reaches[name])],
+        )
+        zone = reaches[name] - shapely.union_all(
+            [shapely.Polygon(), *(zones[other] for other in others if other in zones)]
+        )
+        for other in others:
+            if other not in zones:
+                zone -= region(own.grid, _resample(wholes[other], own.grid) - own.share, 0) & reaches[other]
+        sliver_m = own.bandwidth_m / 6
+        parts = shapely.get_parts(zone.buffer(-sliver_m).buffer(sliver_m * 1.01))
+        zones[name] = shapely.multipolygons(parts[shapely.area(parts) > 0.15 * shapely.area(parts).max(initial=0)])
+    return zones
 
 
-def _standing(footprint: Footprint, grid: Grid) -> Floats:
-    """A name's share on another grid, fading to nothing at its own edge so that zones meet without a gap."""
-    fading = footprint.share * np.clip((footprint.strength - OUTER) / 0.1, -1, 1)
+def _reach(footprint: Footprint, ground: Ground) -> shapely.Geometry:
+    """The footprint, and its thinly peopled edges where a good share still claim the name."""
+    edges = shapely.get_parts(region(footprint.grid, footprint.share, _AGREED))
+    return ground.clip(shapely.union_all([footprint.outer, *edges[shapely.intersects(edges, footprint.outer)]]))
+
+
+def _resample(footprint: Footprint, grid: Grid) -> Floats:
     columns, rows = footprint.grid.place(np.column_stack([a.ravel() for a in np.meshgrid(grid.x, grid.y)])).T
-    return np.asarray(ndimage.map_coordinates(fading, [rows, columns], order=1)).reshape(grid.rows, grid.columns)
+    return np.asarray(ndimage.map_coordinates(footprint.share, [rows, columns], order=1)).reshape(
+        grid.rows, grid.columns
+    )

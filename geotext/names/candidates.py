@@ -44,7 +44,8 @@ def gather(city: City) -> Candidates:
     keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MOST).to_numpy()
     if not keep.any():
         raise UnsuitableCorpusError(
-            f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, so there are no names to find. "
+            f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, "
+            "so there are no names to find. "
             "This needs some hundreds of texts, by different people in different places."
         )
     uses, where, where_claimed = uses.only(keep), *(w[keep].reset_index(drop=True) for w in (where, where_claimed))

@@ -14,6 +14,7 @@ SHUFFLES = 10_000
 FALSE_DISCOVERY_RATE = 0.05
 _AUTHORS_PER_BLOCK = 24
 _ALL_BUT_ABSENT = 0.1
+_MARKEDLY = 1.5
 
 
 def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFrame:
@@ -78,7 +79,8 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
         "none": table["q_value"] > FALSE_DISCOVERY_RATE,
         "new": before <= _ALL_BUT_ABSENT * after,
         "gone": after <= _ALL_BUT_ABSENT * before,
-        "moved": p_shift < p_share,
+        # Spreading to one side shifts the middle too, but that is growth.
+        "moved": (p_shift <= p_share) & (np.maximum(before, after) < _MARKEDLY * np.minimum(before, after)),
         "grown": growth > 0,
     }
     table.insert(1, "change", np.select(list(kinds.values()), list(kinds), "shrunk"))
@@ -135,9 +137,4 @@ def _shuffle(statistics: sparse.csr_array, author: Ints, later: Bools, block: In
     z = (values / (values[:, 1:].std(axis=1, keepdims=True) + 1e-9)).reshape(-1, 3, SHUFFLES + 1)
     share, shift = z[:, 0] ** 2, z[:, 1] ** 2 + z[:, 2] ** 2
     p_share, p_shift = ((size >= size[:, :1] * (1 - 1e-6)).mean(axis=1) for size in (share, shift))
-    # Where both are past every shuffle, the larger one names the change.
-    return (
-        z[:, 0, 0],
-        p_share,
-        np.where((p_shift == p_share) & (shift[:, 0] > share[:, 0] + 4), p_shift * 0.999, p_shift),
-    )
+    return z[:, 0, 0], p_share, p_shift

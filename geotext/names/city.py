@@ -40,7 +40,7 @@ class City:
 
     @cached_property
     def in_title(self) -> Bools:
-        """By token: whether it is in a short first field or, if the corpus has one long field, a short first sentence."""
+        """By token: whether it is in a short first field or, where there is one long field, a short first sentence."""
         stream = self.stream
         lengths = np.diff(stream.pointer).reshape(-1, stream.fields)
         if np.median(lengths[:, 0]) <= _TITLE_TOKENS or stream.fields > 1:

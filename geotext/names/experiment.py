@@ -66,7 +66,8 @@ def run(
     for name, city in cities.items():
         if not 4 <= city.common.sum() <= len(city.common) - 4:
             raise UnsuitableCorpusError(
-                f"In {name}, {city.common.sum()} of the {len(city.common):,} phrases used 50 times match a name that most "
+                f"In {name}, {city.common.sum()} of the {len(city.common):,} phrases used 50 times match a "
+                "name that most "
                 "of the lists share. The experiment needs at least 4 that do and 4 that do not."
             )
     (home_name, home), *others = cities.items()

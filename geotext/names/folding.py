@@ -23,6 +23,7 @@ class _Phrase:
     centre: Floats
     spread_m: float
     voices: float
+    claimed: float  # how likely its mentions are to be claims
     bound: bool  # hardly used outside longer phrases
 
 
@@ -37,7 +38,7 @@ def fold(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFr
     head, spelling = np.arange(len(known)), np.ones(len(known), bool)
     by_clue: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(known):
-        clues = {phrase.words[0][0], *phrase.words}
+        clues = {phrase.words[0][0], *phrase.words, *(word[:4] for word in likeness.in_english(phrase.words))}
         for other in sorted({other for clue in clues for other in by_clue[clue]}):
             verdict = judge.relation(phrase, known[other], known[head[other]])
             if verdict is not None:
@@ -69,12 +70,15 @@ class _Judge:
             if phrase.bound:
                 return False
             telling = len("".join(a)) > 3 and not all(self._stands_elsewhere(w, better) or w in GENERIC for w in a)
-            return True if telling and not QUALIFIERS & set(dropped) and self._together(phrase, name, 0.6) else None
+            # The Capitol is much mentioned and never claimed, so it is not short for Capitol Hill.
+            telling &= phrase.claimed > 0.7 * name.claimed or phrase.documents < name.documents
+            leeway = 1.0 if set(dropped) <= GENERIC else 0.6
+            return True if telling and not QUALIFIERS & set(dropped) and self._together(phrase, name, leeway) else None
         if added := likeness.extra_words(b, a):
             return self._extension(phrase, name, added) if better is name or set(added) <= HEADS else None
-        if phrase.bound:
-            return None
-        if likeness.misspelt(a, b):
+        if phrase.bound or (len(a) == 1 and a[0] in self.common and self.uses[a[0]] > 2 * better.documents):
+            return None  # a much used word is no slip for a rarer name: Montréal for Mont-Royal
+        if likeness.misspelt(a, b) or likeness.translated(a, b):
             return True if self._together(phrase, name, 1.2) else None
         # "Rose" is a word before it is short for Rosemont, and SW is not short for every phrase with those initials.
         shortened = likeness.abbreviates(a, b) and not (len(b) == 1 and a[0] in self.common)
@@ -113,11 +117,12 @@ def _describe(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> list
     for row, (key, score, documents) in enumerate(phrases[["key", "score", "documents"]].itertuples(index=False)):
         own = rows.get(row, np.empty(0, int))
         xy, weights = city.space.xy[document[own]], probability[own] ** 2 * np.sqrt(city.weights[document[own]])
-        centre, spread_m, voices = np.full(2, np.nan), np.nan, 0.0
+        centre, spread_m, voices, claimed = np.full(2, np.nan), np.nan, 0.0, 0.0
         if len(own):
+            claimed = np.average(probability[own], weights=city.weights[document[own]])
             centre = np.array([weighted_quantile(axis, weights) for axis in xy.T])
             spread_m = max(weighted_quantile(city.space.distance_m(xy, centre[None]), weights), city.space.scale_m / 20)
             voices = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(city.voices[document[own]])))
         bound = len(own) < 0.5 * documents and (voices < 3 or len(own) < 0.1 * documents)
-        described.append(_Phrase(likeness.core(key), score, documents, centre, spread_m, voices, bound))
+        described.append(_Phrase(likeness.core(key), score, documents, centre, spread_m, voices, claimed, bound))
     return described

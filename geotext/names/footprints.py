@@ -75,6 +75,7 @@ class Ground:
         """None if too few authors claim the name, or they agree on no place. `counted` reweights the documents."""
         space = self.city.space
         counted = np.ones(len(space)) if counted is None else counted
+        all_claims = (claim * (self.city.weights * counted)[documents]).sum()
         mentions, claim = documents, self._above_noise(documents, claim)
         claimed = claim * counted[documents] > 0
         documents, claim = documents[claimed], claim[claimed]
@@ -89,13 +90,13 @@ class Ground:
         share, strength, heartland_share = self._surfaces(grid, bandwidth_m, documents, claim, counted)
         inside = (strength >= OUTER)[grid.nearest(xy)]
         authors = len(np.unique(self.city.voices[documents[inside]]))
-        if authors < MIN_CLAIMANTS or weights[inside].sum() < max(0.3 * weights.sum(), 1) or heartland_share < 0.04:
+        if authors < MIN_CLAIMANTS or weights[inside].sum() < max(0.3 * all_claims, 1) or heartland_share < 0.04:
             return None
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
         mentions = mentions[(strength >= OUTER)[grid.nearest(space.xy[mentions])]]
         if weights[inside].sum() < _LEAST_CLAIMED * (self.city.weights * counted)[mentions].sum():
             return None
-        outer, core = (self._clip(region(grid, strength, level)) for level in (OUTER, CORE))
+        outer, core = (self.clip(region(grid, strength, level)) for level in (OUTER, CORE))
         return None if outer.is_empty else Footprint(grid, bandwidth_m, share, strength, outer, core, authors)
 
     def stability(self, footprint: Footprint, documents: Ints, claim: Floats) -> Stability:
@@ -108,7 +109,7 @@ class Ground:
         own, often = footprint.strength >= OUTER, ndimage.gaussian_filter(masks.mean(axis=0), 0.7)
         band = region(footprint.grid, often, 0.1).difference(region(footprint.grid, often, 0.9))
         return Stability(
-            self._clip(band), float(np.median((masks & own).sum(axis=(1, 2)) / (masks | own).sum(axis=(1, 2))))
+            self.clip(band), float(np.median((masks & own).sum(axis=(1, 2)) / (masks | own).sum(axis=(1, 2))))
         )
 
     def _above_noise(self, documents: Ints, claim: Floats) -> Floats:
@@ -124,8 +125,8 @@ class Ground:
             return claim
         noise = weighted_quantile(share[peopled], everyone[peopled], 0.35)
         here = share[grid.nearest(self.city.space.xy[documents])]
-        # A name that most of a small town claims is its own background, so the bar never nears its peak.
-        bar = min(_NOISE_MARGIN * noise, 0.6 * here.max(initial=0))
+        # A name that most of a small town claims is its own background, so the bar has a ceiling.
+        bar = min(_NOISE_MARGIN * noise, 0.3)
         return claim * np.clip((here - bar) / (0.5 * bar + 1e-9), 0, 1)
 
     @cached_property
@@ -168,7 +169,7 @@ class Ground:
         minor[0] = False
         return share, np.where(minor[islands], 0, strength), weighted_quantile(share[homes], weights, 0.9)
 
-    def _clip(self, shape: shapely.Geometry) -> shapely.Geometry:
+    def clip(self, shape: shapely.Geometry) -> shapely.Geometry:
         boundary = self.city.space.boundary
         # A name on the far side of the line, within the buffer, is left whole.
         clipped = shape if boundary is None else shape.intersection(boundary).buffer(0)

@@ -21,7 +21,7 @@ class Gazetteer:
     """`names` is best first. `claims` has a row per `name` and `document` that uses it, with the `claim` from 0 to 1.
 
     A name's `key` is that of its best phrase (row `phrase` of the ranking), and `keys` are those of all its spellings.
-    `spelling` is the most used of them, and so is `term` unless a reviewer renames it.
+    `spelling` is the most claimed of them, and so is `term` unless a reviewer renames it.
     """
 
     city: City
@@ -41,14 +41,19 @@ class Gazetteer:
         )
         claims["claim"] = claiming.strength(claims.pop("probability").to_numpy())
 
-        # It goes by its most used spelling, among those that are themselves plausible names.
-        spellings = phrases[phrases["spelling"]].assign(used=mentions.groupby("phrase").size()).fillna({"used": 0})
+        # It goes by its most claimed spelling, among those that are themselves plausible names.
+        spellings = (
+            phrases[phrases["spelling"]]
+            .assign(used=(mentions["probability"] ** 2).groupby(mentions["phrase"]).sum())
+            .fillna({"used": 0})
+        )
         spellings["plausible"] = spellings["score"] >= 0.3 * phrases["score"].to_numpy()[spellings["head"]]
         spellings = spellings.sort_values(["plausible", "used"], ascending=False, kind="stable")
         terms: dict[int, list[str]] = {}
         keys: dict[int, list[str]] = {}
         for head, term, key in spellings[["head", "term", "key"]].itertuples(index=False):
-            terms.setdefault(head, []).append(term)
+            if head not in terms or key.removesuffix("s") not in keys[head]:  # "Shaw's" is not worth listing
+                terms.setdefault(head, []).append(term)
             keys.setdefault(head, []).append(key)
         names = heads.drop(columns=["head", "spelling"]).reset_index(names="phrase")
         names["term"] = pd.array([_as_name(terms[head][0]) for head in heads.index], dtype="str")

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
-from geotext.arrays import Bools, Floats, pointers
+from geotext.arrays import pointers
 from geotext.names.trees import Trees
 
 TREES = 500
@@ -29,9 +28,9 @@ def from_forest(forest: RandomForestClassifier) -> Trees:
     return _join(forest.feature_names_in_, 0.0, parts)
 
 
-def boost(table: pd.DataFrame, labels: Bools, weights: Floats, *, rounds: int, seed: int = 0) -> Trees:
-    """Gradient boosting, kept small and random because a few hundred names are all there is to learn from."""
-    model = HistGradientBoostingClassifier(
+def boosting(*, rounds: int) -> HistGradientBoostingClassifier:
+    """Kept small and random, because a few hundred names are all there is to learn from."""
+    return HistGradientBoostingClassifier(
         learning_rate=15 / rounds,
         max_iter=rounds,
         max_leaf_nodes=12,
@@ -40,8 +39,12 @@ def boost(table: pd.DataFrame, labels: Bools, weights: Floats, *, rounds: int, s
         max_features=0.2,
         max_bins=63,
         early_stopping=False,
-        random_state=seed,
-    ).fit(table.astype(np.float32), labels, sample_weight=weights)
+        random_state=0,
+    )
+
+
+def from_boosting(model: HistGradientBoostingClassifier) -> Trees:
+    """The output is the log-odds of True. scikit-learn has no public view of these trees, so a test checks this one."""
     parts = []
     for (predictor,) in model._predictors:
         nodes = predictor.nodes
@@ -53,7 +56,7 @@ def boost(table: pd.DataFrame, labels: Bools, weights: Floats, *, rounds: int, s
         parts.append(
             (feature, nodes["num_threshold"], nodes["missing_go_to_left"], nodes["left"], nodes["right"], value)
         )
-    return _join(table.columns, float(model._baseline_prediction.item()), parts)
+    return _join(model.feature_names_in_, float(model._baseline_prediction.item()), parts)
 
 
 def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray, ...]]) -> Trees:

@@ -16,6 +16,7 @@ from geotext.text.stream import TokenStream
 _FILE = tomllib.loads((DATA / "words" / "cues.toml").read_text(encoding="utf-8"))
 CONTEXT = {cue: frozenset(map(fold, words.split())) for cue, words in _FILE["context"].items()}
 KINDS = {kind: frozenset(map(fold, words.split())) for kind, words in _FILE["kind"].items()}
+TRANSLATIONS = {english: [fold(word) for word in words.split()] for english, words in _FILE["translations"].items()}
 _ABBREVIATIONS: dict[str, str] = _FILE["abbreviations"]
 _TELLING_WORDS = 30
 _LEAST_SHARE = 0.1

@@ -1,10 +1,16 @@
 """Whether two spellings could be one name. Place has the last word, in `folding`."""
 
+import re
+from functools import lru_cache
+
 from rapidfuzz.distance import OSA
 
-from geotext.names.lexicon import CONTEXT, KINDS, written_out
+from geotext.names.lexicon import CONTEXT, KINDS, TRANSLATIONS, written_out
 
 _SMALL = (CONTEXT["article"] | CONTEXT["link"]) - {"o"}  # O Street is not Portuguese
+
+
+_SAME_SOUND = str.maketrans("zky", "sci")
 
 
 def core(key: str) -> tuple[str, ...]:
@@ -22,13 +28,36 @@ KIND_WORDS = _cores(*KINDS.values())
 QUALIFIERS, GENERIC, HEADS = (_cores(CONTEXT[cue]) for cue in ("qualifier", "generic", "head"))
 
 
-def misspelt(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+_ENGLISH = {core(word)[0]: english for english, words in TRANSLATIONS.items() for word in words}
+
+
+@lru_cache(maxsize=50_000)
+def _sound(letters: str) -> str:
+    """Without the differences that neighbouring languages and careless hands make: Russafa and Ruzafa."""
+    return re.sub(r"([^\W\d])\1", r"\1", letters.replace("ny", "n").replace("ij", "y").translate(_SAME_SOUND))
+
+
+@lru_cache(maxsize=50_000)
+def in_english(words: tuple[str, ...]) -> tuple[str, ...]:
+    english = " ".join(_ENGLISH.get(word, word) for word in words)
+    # Centro and centre-ville are downtown. The English word alone is any sort of centre.
+    central = english in ("city center", "center city") or (english == "center" and words != ("center",))
+    return ("downtown",) if central else tuple(english.split())
+
+
+def translated(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """The same but for the language and order of its ordinary words: Old Montreal and Vieux-Montréal."""
+    first, second = sorted(in_english(a)), sorted(in_english(b))
+    return len(first) == len(second) and all(x == y or misspelt((x,), (y,)) for x, y in zip(first, second, strict=True))
+
+
+def misspelt(a: tuple[str, ...], b: tuple[str, ...], *, most: int = 3) -> bool:
     """A slip or two apart, and not in a word that sets places apart: 14th and 16th, U and H, East and West."""
-    first, second = "".join(a), "".join(b)
+    first, second = _sound("".join(a)), _sound("".join(b))
     if first == second:
-        return True
+        return len(first) > 3
     size = min(len(first), len(second))
-    if size < 5 or first[0] != second[0] or OSA.distance(first, second) > (1 if size < 8 else 2 if size < 16 else 3):
+    if size < 5 or first[0] != second[0] or OSA.distance(first, second) > min(1 + size // 8, most):
         return False
     differing = set(a) ^ set(b)
     return len(a) != len(b) or not any(len(w) < 3 or w in QUALIFIERS or w[0].isdigit() for w in differing)

@@ -67,7 +67,11 @@ def match(terms: pd.DataFrame, names: pd.DataFrame, *, containing: bool) -> np.n
         for row in by_initial[words[0][0]]:
             full = listed[row]
             # A slip is rarer than the name, and a short word is too easily some other word.
-            slip = len("".join(words)) > 7 and documents[words] <= documents[full] and likeness.misspelt(words, full)
+            slip = (
+                len("".join(words)) > 7
+                and documents[words] <= documents[full]
+                and likeness.misspelt(words, full, most=1)
+            )
             if slip or (len(words) == len(full) > 1 and words[-1] == full[-1] and likeness.abbreviates(words, full)):
                 spellings.setdefault("".join(words), row)
     found = np.full(len(cores), -1)

@@ -72,7 +72,12 @@ def kinds(features: pd.DataFrame, score: np.ndarray) -> np.ndarray:
     proper = f["capital_last"] >= 0.5
     strengths = pd.DataFrame(
         {
-            "broad region": 0.8 * (proper & (f["claimants"] >= 5) & (f["claimed_circle_corpus_share"] > 0.3)),
+            "broad region": 1.05
+            * (
+                proper
+                & (f["claimants"] >= 10)
+                & ((f["claimed_circle_corpus_share"] > 0.3) | (f["claimed_excess"] < 0.25))
+            ),
             "station": 1.2 * f["is_station"] + f["station_after"] + f["station_before"],
             "street": f["is_street"] + 2 * (f["street_after"] + f["street_before"]),
             "institution": 1.1 * f["is_institution"] + 2 * f["institution_after"],

@@ -12,6 +12,7 @@ from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
 
 SHORTLIST = 1_500
+_A_PLACE_OF_ITS_OWN = 0.5
 
 
 def shortlist(candidates: Candidates, first_score: Floats) -> Candidates:
@@ -46,8 +47,8 @@ def longer_scores(uses: Uses, score: Floats) -> Floats:
 
 
 def free_uses(uses: Uses, score: Floats) -> Uses:
-    """The uses that are not part of a longer and better candidate."""
-    return uses.take(longer_scores(uses, score) < np.maximum(score[uses.phrase], 0.05))
+    """The uses that are not part of a longer candidate that is better, or likely enough to be a place of its own."""
+    return uses.take(longer_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _A_PLACE_OF_ITS_OWN))
 
 
 def _overlaps(uses: Uses, score: Floats) -> dict[str, Floats]:

@@ -32,7 +32,9 @@ class Example:
         listed = forms.isin(self.names["key"].map(lexicon.canonical)).to_numpy()
         unclear = forms.isin(map(lexicon.canonical, self.doubtful)).to_numpy()
         near = ~listed & (lists.match(terms, self.names, containing=False) >= 0)
-        return listed, np.where(unclear | near, 0, self.weight)
+        # A mistake about a much used phrase, such as the city's own name, spoils more of the map.
+        prominence = np.clip(np.sqrt(terms["documents"].to_numpy() / 50), 1, 4)
+        return listed, np.where(unclear | near, 0, self.weight * prominence)
 
 
 class Trainer:
@@ -51,7 +53,7 @@ class Trainer:
             best = rivals.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
             kept = example.candidates.terms["key"].isin(best.terms["key"]).to_numpy()
             rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
-        return Model(self._first_model(left_out), learners.boost(*_stack(rows), rounds=500))
+        return Model(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
 
     def _first_model(self, left_out: frozenset[str]) -> Trees:
         if left_out not in self._first:
@@ -63,10 +65,14 @@ class Trainer:
             plain = ~listed & (fragment | ordinary | (x["commonest_zipf"] > 6.3)).to_numpy()
             keep = ~plain | (np.arange(len(x)) % _THINNING == 0)
             weights = weights * np.where(plain, _THINNING, 1)
-            self._first[left_out] = learners.boost(x[keep], listed[keep], weights[keep], rounds=200)
+            self._first[left_out] = _boost(x[keep], listed[keep], weights[keep], rounds=200)
         return self._first[left_out]
 
 
 def _stack(rows: Mapping[Example, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[pd.DataFrame, Bools, Floats]:
     features, listed, weights = zip(*rows.values(), strict=True)
     return pd.concat(features, ignore_index=True), np.concatenate(listed), np.concatenate(weights)
+
+
+def _boost(x: pd.DataFrame, listed: Bools, weights: Floats, *, rounds: int) -> Trees:
+    return learners.from_boosting(learners.boosting(rounds=rounds).fit(x, listed, sample_weight=weights))

@@ -4,7 +4,7 @@ import hashlib
 
 import pandas as pd
 
-from geotext.corpus import tables, times
+from geotext.corpus import tables
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.vocabulary import plain
 from geotext.errors import InputError
@@ -90,7 +90,10 @@ def load(library: Library, name: str, source: Source, *, reviewer: str = "import
     undone = rows[edited & ~copied].assign(
         action="undo", value=rows["id"], id=derived + "u", note="", final=False, time=now
     )
-    when = times.read(file, rows["time"].mask(known, ""), day_first=None).dt.strftime("%Y-%m-%dT%H:%M:%S.%f+00:00")
+    # A time that a spreadsheet has rewritten in its own style could be misread, so such rows count as made now.
+    when = pd.to_datetime(rows["time"], format="ISO8601", utc=True, errors="coerce").dt.strftime(
+        "%Y-%m-%dT%H:%M:%S.%f+00:00"
+    )
     fresh = edited | copied | (rows["id"] == "")
     rows = rows.assign(
         id=rows["id"].mask(fresh, derived), time=when.mask(edited).fillna(now).astype("str").clip(upper=now)
@@ -99,4 +102,4 @@ def load(library: Library, name: str, source: Source, *, reviewer: str = "import
 
 
 def _tidy(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype("str").apply(lambda column: column.str.split().str.join(" "))
+    return table.astype("str").apply(lambda column: column.str.replace(r"\s+", " ", regex=True).str.strip())

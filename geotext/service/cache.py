@@ -34,7 +34,3 @@ class Cache:
             if not slot.filled:
                 slot.value, slot.filled = compute(), True
         return cast(_Value, slot.value)
-
-    def holds(self, key: Hashable) -> bool:
-        slot = self._slots.get(key)
-        return slot is not None and slot.filled

@@ -72,16 +72,15 @@ def positions(study: Study, documents: Ints) -> Floats:
 
 
 def sentences(study: Study, keys: tuple[str, ...], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
-    """Sentences that use any of the phrases: `id`, `before`, `match`, `after`. One an author, heaviest documents first."""
+    """Sentences that use any of the phrases: `id`, `before`, `match`, `after`. One an author, heaviest first."""
     study.require(Role.REVIEWER, "read the texts")
     stream, voices = study.city.stream, study.city.voices
     found = [stream.find(key) for key in keys]
     tokens = np.concatenate(found)
     lengths = np.repeat([key.count(" ") + 1 for key in keys], [len(some) for some in found])
     document = stream.document[tokens]
-    order = np.lexsort(
-        (np.random.default_rng(0).random(len(tokens)), -lengths, *([] if weights is None else [-weights[document]]))
-    )
+    shuffled = np.random.default_rng(0).random(stream.documents) - (0 if weights is None else weights)
+    order = np.lexsort((-lengths, tokens, shuffled[document]))
     order = order[~pd.Series(voices[document[order]]).duplicated()][:most]
     table = excerpts(stream, study.mapped.texts, tokens[order], lengths[order])
     return table.assign(id=study.mapped.documents["id"].iloc[table["document"]].to_numpy())

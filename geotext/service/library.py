@@ -112,7 +112,8 @@ class Library:
         if source in self.catalogue().index:
             if replace(options, references=()) != ReadOptions():
                 raise InputError(
-                    f"{source!r} is a stored corpus, so options for reading a file do not apply. Import it again with them."
+                    f"{source!r} is a stored corpus, so options for reading a file do not apply. "
+                    "Import it again with them."
                 )
             study = self.open(source, part)
             if options.references:

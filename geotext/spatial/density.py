@@ -26,7 +26,7 @@ class Grid:
     def around(
         cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None
     ) -> "Grid":
-        """Covers the documents (or `xy`) and a margin, in cells of `cell_m` unless that makes more than `most` a side."""
+        """Covers the documents (or `xy`) and a margin, in cells of `cell_m`, or larger to stay at `most` a side."""
         xy = space.xy if xy is None else xy
         low, high = xy.min(axis=0) - margin_m, xy.max(axis=0) + margin_m
         cell_m = max(cell_m, float((high - low).max()) / (most - 1))

@@ -155,7 +155,7 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
                     gap = TIGHT
             else:
                 in_hashtag = kind == _HASH
-                if kind == _BLANK or kind == _MARK:
+                if kind in (_BLANK, _MARK):
                     gap = PAUSE if gap == HYPHEN else SPACE if gap in (TIGHT, APOSTROPHE) else gap
                 elif kind == _DASH and gap == TIGHT:
                     gap = HYPHEN

@@ -41,7 +41,8 @@ def mistakes(study: Study) -> None:
     missed = common[common["outcome"] == audit.MISSED].sort_values("mentions", ascending=False)
     text.lead(
         f"Of the {len(common):,} names on most of your lists, {len(common) - len(missed):,} were found, and "
-        f"{(outcomes['outcome'] == audit.NEWLY_FOUND).sum():,} more that fewer lists have. {len(wrong):,} found names are on no list."
+        f"{(outcomes['outcome'] == audit.NEWLY_FOUND).sum():,} more that fewer lists have. "
+        f"{len(wrong):,} found names are on no list."
     )
     left, right = st.columns(2, gap="large")
     with left:
@@ -72,7 +73,10 @@ def bias(study: Study) -> None:
         missed = int((areas["outcome"] == audit.MISSED).sum())
         said = f"No name was found for {missed} of the list's {wording.count(len(areas), 'area')}."
         if 0 < missed < len(areas):
-            said += f" Those have a median of {density['missed_median']:,.0f} texts per km², against {density['found_median']:,.0f} in the others."
+            said += (
+                f" Those have a median of {density['missed_median']:,.0f} texts per km², "
+                f"against {density['found_median']:,.0f} in the others."
+            )
         text.lead(said)
         text.quiet("A blank on the map of names is often a place where few people write, not a place without a name.")
         titles = {name: name.replace("_", " ").capitalize() for name in contrast["attribute"]} | {

@@ -51,10 +51,11 @@ def show(study: Study) -> None:
             names.used_at(study, clicked, threshold)
         else:
             text.lead(
-                f"{wording.count(len(names.atlas(study, threshold).areas), 'name')} are on the map. Click a row for its evidence, or the map for the names used there."
+                f"{wording.count(len(names.atlas(study, threshold).areas), 'name')} are on the map. "
+                "Click a row for its evidence, or the map for the names used there."
             )
         columns = {
-            "term": "Name",
+            "term": st.column_config.TextColumn("Name", width=150),
             "score": names.SCORE,
             "authors": "Authors",
             "kind": "Suggested kind",
@@ -86,7 +87,8 @@ def _paper(study: Study) -> None:
         )
     with right:
         text.lead(
-            "The paper's forest sees only where a phrase is used, so landmarks and fragments rank among the names. Click a row to map it."
+            "The paper's forest sees only where a phrase is used, "
+            "so landmarks and fragments rank among the names. Click a row to map it."
         )
         columns = {
             "term": "Phrase",

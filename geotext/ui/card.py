@@ -49,7 +49,7 @@ def show(study: Study, name: int) -> None:
             st.button("Skip", key=f"skip {suffix}", shortcut="S", on_click=decide, args=("skip",))
             st.button("Undo", key="undo", shortcut="U", on_click=deciding.undo, args=(study,))
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.caption("No, it is a", width="content")
+            st.caption("No:", width="content")
             for number, category in enumerate(NOT_NEIGHBOURHOODS, 1):
                 st.button(
                     category,

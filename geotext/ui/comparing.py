@@ -44,7 +44,8 @@ def _by_area(study: Study, lines: comparison.Lines) -> None:
     says = "none" if row["says_official"] == 0 else wording.percent(row["says_official"])
     other = f", and {wording.percent(row['says_top'])} say “{row['top_name']}”" if row["difference"] > 0 else ""
     text.lead(
-        f"In the area officially called {row['area']}, {says} of the {wording.count(row['authors'], 'author')} use that name{other}."
+        f"In the area officially called {row['area']}, "
+        f"{says} of the {wording.count(row['authors'], 'author')} use that name{other}."
     )
     left, right = st.columns([1, 1], gap="large")
     with left:
@@ -79,7 +80,10 @@ def _by_name(study: Study, lines: comparison.Lines) -> None:
         raise UnsuitableCorpusError("No name has a footprint to compare yet.")
     row = _picked(table, "term", "name")
     if row["official"]:
-        said = f"spills over the official line with {wording.percent(row['spill_share'])} of its footprint, and leaves {wording.percent(row['unclaimed_share'])} of the official area unclaimed."
+        said = (
+            f"spills over the official line with {wording.percent(row['spill_share'])} of its footprint, "
+            f"and leaves {wording.percent(row['unclaimed_share'])} of the official area unclaimed."
+        )
     else:
         said = "is not on this list at all."
     text.lead(said, subject=row["term"])
@@ -147,7 +151,8 @@ def past(study: Study) -> None:
         else f"No detectable change in any of the {len(table)} names."
     )
     text.quiet(
-        f"{changes.documents[0]:,} earlier texts against {changes.documents[1]:,} later ones. {wording.percent(changes.carried_over).capitalize()} of the "
+        f"{changes.documents[0]:,} earlier texts against {changes.documents[1]:,} later ones. "
+        f"{wording.percent(changes.carried_over).capitalize()} of the "
         "later wording was carried over unchanged by its authors. More listings in a place do not count as change."
     )
     row = _picked(table, "term", "name")

@@ -24,7 +24,8 @@ _FIGURES = {
 
 def show(study: Study) -> None:
     text.lead(
-        "McKenzie et al. (2018) told names from other phrases by geometry alone. This reruns their experiment on your corpus and lists."
+        "McKenzie et al. (2018) told names from other phrases by geometry alone. "
+        "This reruns their experiment on your corpus and lists."
     )
     names.listed(study)
     shelf = context.library()

@@ -43,8 +43,10 @@ def show() -> None:
     )
     if not files:
         text.quiet(
-            "CSV, Excel, JSON, Parquet, GeoJSON, GeoPackage, KML or a zipped shapefile, packed or not. Several files become one "
-            "corpus. For a real city, take its listings.csv.gz from insideairbnb.com/get-the-data: it needs no settings."
+            "CSV, Excel, JSON, Parquet, GeoJSON, GeoPackage, KML or a zipped shapefile, packed or not. "
+            "Several files become one "
+            "corpus. For a real city, take its listings.csv.gz from insideairbnb.com/get-the-data: "
+            "it needs no settings."
         )
         return
     upload = " ".join(file.file_id for file in files)
@@ -72,7 +74,8 @@ def show() -> None:
         with preview:
             text.notice(str(error), problem=True)
             text.quiet(
-                "The options that this names are below, under “Correct the columns” and “Boundary, name lists and other options”."
+                "The options that this names are below, under “Correct the columns” and “Boundary, "
+                "name lists and other options”."
             )
     else:
         with preview:
@@ -146,9 +149,7 @@ def _preview(study: Study, stem: str) -> None:
     corpus, summary, shelf = study.corpus, documents.summary(study), context.library()
     left, right = st.columns([1, 1], gap="large")
     with right:
-        text.lead(
-            f"{wording.count(summary.documents, 'text')}{f' by {summary.authors:,} authors' if summary.authors else ''} can be loaded."
-        )
+        text.lead(f"{wording.size(summary)} can be loaded.")
         labels = {"text": "Text"} | _ROLES | {"position": "Position"}
         text.quiet(" · ".join(f"{labels[role]}: {', '.join(names)}" for role, names in corpus.columns.items() if names))
         remarks(study, key="new")

@@ -29,7 +29,8 @@ def show() -> None:
             return
         with st.popover("Remove"):
             st.write(
-                "This deletes its texts and results from the workspace. Its decisions are kept, for any corpus that takes its name."
+                "This deletes its texts and results from the workspace. Its decisions are kept, "
+                "for any corpus that takes its name."
             )
             if st.button("Remove it", type="primary"):
                 kept = shelf.remove(name)

@@ -17,7 +17,7 @@ from geotext.views.layers import Layer
 def show(
     study: Study, layers: Sequence[Layer], *, key: str, height: int = 620, clicks: bool = False
 ) -> tuple[float, float] | None:
-    """Gives the latitude and longitude last clicked. Only the layers change between runs, so the reader's zoom stays."""
+    """Gives the latitude and longitude last clicked. Only the layers change between runs, so the zoom stays."""
     # Declaring a folder as a component is how Streamlit is made to serve it.
     leaflet = declare_component("leaflet", path=basemap.LEAFLET_FOLDER)
     assets = declare_component("assets", path=basemap.ASSETS_FOLDER)

@@ -61,7 +61,8 @@ def describe(study: Study, name: int) -> None:
         else "It has no footprint."
     )
     text.lead(
-        f"Used by {wording.count(row['authors'], 'author')}, of whom {row['claimants']:,} say that they are in it. {where}"
+        f"Used by {wording.count(row['authors'], 'author')}, "
+        f"of whom {row['claimants']:,} say that they are in it. {where}"
     )
     facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
     facts += [f"also written {row['variants'].replace('|', ', ')}"] * bool(row["variants"])

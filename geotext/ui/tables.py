@@ -17,7 +17,7 @@ def share(label: str, explanation: str | None = None) -> Any:
 
 def bar(label: str, explanation: str | None = None) -> Any:
     return st.column_config.ProgressColumn(
-        label, format="%.2f", min_value=0, max_value=1, help=explanation, color="#1f6f8b"
+        label, format="%.2f", min_value=0, max_value=1, width=110, help=explanation, color="#1f6f8b"
     )
 
 

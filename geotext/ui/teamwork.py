@@ -15,7 +15,8 @@ def disputes(study: Study) -> None:
     if agreement.empty:
         text.lead("No name has been judged by two reviewers yet.")
         text.quiet(
-            "Each reviewer gives their name at the top of this page. “Second opinions” offers them the names that others have judged."
+            "Each reviewer gives their name at the top of this page. "
+            "“Second opinions” offers them the names that others have judged."
         )
         return
     text.lead(f"Names in dispute: {opinions['key'].nunique()}. Until one is settled, the model's own score stands.")
@@ -49,7 +50,8 @@ def disputes(study: Study) -> None:
 
 def retraining(study: Study) -> None:
     text.lead(
-        "Decisions already override the model. Retraining also lets it learn from them about the names that nobody has judged."
+        "Decisions already override the model. "
+        "Retraining also lets it learn from them about the names that nobody has judged."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         button = st.container(width="content")
@@ -64,7 +66,8 @@ def retraining(study: Study) -> None:
         (effect[a] >= THRESHOLD) & (effect[b] < THRESHOLD) for a, b in (("after", "before"), ("before", "after"))
     )
     text.lead(
-        f"The last retraining moved {len(effect):,} scores: {onto.sum()} names came onto the map, and {off.sum()} left it."
+        f"The last retraining moved {len(effect):,} scores: {onto.sum()} names came onto the map, "
+        f"and {off.sum()} left it."
     )
     moves = effect.assign(
         move=["came onto the map" if up else "left the map" if down else "" for up, down in zip(onto, off, strict=True)]

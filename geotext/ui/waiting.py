@@ -31,4 +31,4 @@ def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
     with slot.container(border=True):
         st.write(f"{label}: stopped.")
         st.button("Start again", key=f"again {hash(key)}", on_click=stopped.discard, args=(key,))
-    st.stop()
+    return st.stop()

@@ -79,7 +79,7 @@ def shapes(drawn: Iterable[tuple[shapely.Geometry | None, Style, str]], *, z: in
 
 
 def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
-    """Each is a shape in degrees, its label, the size of the type, and whether it is minor. The first have right of way."""
+    """Each is a shape in degrees, its label, the size of type, and whether it is minor. The first win the room."""
     described = []
     for shape, label, size, minor in named:
         if shape.area > 0:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from geotext.service.documents import Summary
 from geotext.service.terms import Term
 from geotext.spatial.predictors import PREDICTORS
 
@@ -36,6 +37,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def size(summary: Summary) -> str:
+    return count(summary.documents, "text") + (f" by {count(summary.authors, 'author')}" if summary.authors else "")
+
+
 def percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
@@ -47,7 +52,10 @@ def verdict(term: Term, curve: pd.DataFrame | None) -> str:
         return "is not used in any text of this corpus."
     authors = int(circle["authors"])
     if authors < 5:
-        return f"is used in {count(len(term.documents), 'text')} by {count(authors, 'author')}: too few voices to say where it belongs."
+        return (
+            f"is used in {count(len(term.documents), 'text')} by {count(authors, 'author')}: "
+            "too few voices to say where it belongs."
+        )
     where = (
         f"{percent(circle['share'])} of its {authors:,} authors are within {length(circle['radius_m'])} of one spot, "
         f"against {percent(circle['corpus_share'])} of all authors."

@@ -117,7 +117,7 @@ def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> str:
 
 
 def _sweep(workspace: Workspace, replaced: str | None) -> None:
-    """Deletes a replaced corpus's files and results, and what killed imports left. A running import is too new to go."""
+    """Deletes a replaced corpus's files and results, and what killed imports left. A running one is too new to go."""
     current = entries(workspace).values()
     for folder in (workspace.path / "corpora").glob("?" * 32):
         abandoned = folder.exists() and time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S

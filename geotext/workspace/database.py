@@ -19,7 +19,8 @@ _SCHEMA = (
     # Decisions belong to a corpus's name, not to its files, so they outlast a re-import and a removal.
     """CREATE TABLE IF NOT EXISTS decisions (
         corpus TEXT NOT NULL, id TEXT NOT NULL, time TEXT NOT NULL, reviewer TEXT NOT NULL, action TEXT NOT NULL,
-        term TEXT NOT NULL, value TEXT NOT NULL, note TEXT NOT NULL, final INTEGER NOT NULL, PRIMARY KEY (corpus, id))""",
+        term TEXT NOT NULL, value TEXT NOT NULL, note TEXT NOT NULL, final INTEGER NOT NULL,
+        PRIMARY KEY (corpus, id))""",
     f"PRAGMA user_version = {FORMAT}",
 )
 

@@ -1,0 +1,90 @@
+"""A dashboard server and a Chromium to drive it, for the browser tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlparse
+
+from playwright.sync_api import Browser, FrameLocator, Page, Route, sync_playwright
+
+PATIENCE_MS = 120_000
+
+
+class Server:
+    def __init__(
+        self,
+        workspace: Path,
+        command: Sequence[str] = (sys.executable, "-m", "geotext", "serve", "--no-browser", "--port"),
+        folder: Path | None = None,
+    ) -> None:
+        """The port is added to `command`, which runs in `folder`."""
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.workspace, self._command, self._folder = workspace, [*command, str(self.port)], folder
+
+    def __enter__(self) -> "Server":
+        environment = os.environ | {"GEOTEXT_WORKSPACE": str(self.workspace)}
+        self.process = subprocess.Popen(self._command, env=environment, cwd=self._folder, stdout=subprocess.DEVNULL)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(1200):
+            with suppress(OSError), direct.open(f"{self.url}/_stcore/health", timeout=5):
+                return self
+            if self.process.poll() is not None:
+                break
+            time.sleep(0.05)
+        self.__exit__()
+        raise RuntimeError("The server did not start.")
+
+    def __exit__(self, *_: object) -> None:
+        """Killed, not asked to stop: nothing that matters may depend on a clean exit."""
+        self.process.kill()
+        self.process.wait()
+
+
+def chromium_path() -> str | None:
+    return next(
+        filter(
+            None,
+            map(shutil.which, (os.environ.get("GEOTEXT_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")),
+        ),
+        None,
+    )
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=quiet)
+
+
+def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
+    """A page whose every request beyond loopback is aborted, and noted in `refused`."""
+
+    def refuse(route: Route) -> None:
+        if refused is not None:
+            refused.append(route.request.url)
+        route.abort()
+
+    page = browser.new_page(viewport={"width": 1440, "height": 1000})
+    page.set_default_timeout(PATIENCE_MS)
+    page.route(lambda url: urlparse(url).hostname != "127.0.0.1", refuse)
+    return page
+
+
+def map_of(page: Page) -> FrameLocator:
+    return page.frame_locator("iframe[title*=st_folium]").first
+
+
+def settle(page: Page) -> None:
+    page.wait_for_timeout(250)
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()

@@ -1,0 +1,36 @@
+import os
+from urllib.parse import urlparse
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import PATIENCE_MS, Server, chromium, chromium_path, offline_page
+
+expect.set_options(timeout=PATIENCE_MS / 2)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if chromium_path() is None:
+        (pytest.fail if os.environ.get("GEOTEXT_REQUIRE_BROWSER") else pytest.skip)("Chromium is not on the PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("workspace")) as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, a traceback, or a request for anything but map tiles."""
+    refused, errors = [], []
+    opened = offline_page(browser, refused)
+    opened.on("pageerror", lambda error: errors.append(str(error)))
+    yield opened
+    assert opened.get_by_test_id("stException").count() == 0
+    opened.close()
+    assert {urlparse(url).hostname for url in refused} <= {"tile.openstreetmap.org"}
+    assert errors == []

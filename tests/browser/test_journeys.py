@@ -1,0 +1,130 @@
+from playwright.sync_api import expect
+
+from benchmarks.browser import Server, map_of, settle
+
+
+def upload(page, server, path, name):
+    page.goto(f"{server.url}/load")
+    page.locator("input[type=file]").first.set_input_files(path)
+    load(page, name)
+
+
+def load(page, name):
+    page.get_by_label("Name this corpus").fill(name)
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_role("button", name="Load and find its names").click()
+    expect(page.get_by_role("heading", name="What people call their city")).to_be_visible()
+
+
+def click_label(page, name):
+    box = map_of(page).locator(".name", has_text=name).first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def explore_term(page, term):
+    page.get_by_role("link", name="Terms").click()
+    expect(map_of(page).locator(".legend")).to_contain_text("all other texts")
+    settle(page)
+    page.locator(".st-key-term input").fill(term)
+    page.get_by_role("option", name=term, exact=True).click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".lead")).to_contain_text(f"{term} belongs to one area")
+    expect(map_of(page).locator(".legend")).to_contain_text(term)
+    expect(map_of(page).locator("canvas[data-points]")).to_have_count(2)
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Ripley's L")
+    expect(page.locator(".sentence mark").first).to_contain_text(term, ignore_case=True)
+    page.get_by_text("Density", exact=True).click()
+    expect(map_of(page).locator(".legend")).to_contain_text("Texts per km²")
+
+
+def test_the_example_city(page, server):
+    page.goto(server.url)
+    expect(page.get_by_text("An invented example")).to_be_visible()
+    click_label(page, "Quillmoor")
+    expect(page.locator(".share").first).to_contain_text("Quillmoor")
+    explore_term(page, "Dunmarrow")
+    page.reload()
+    expect(map_of(page).locator(".legend")).to_contain_text("Dunmarrow: over")
+    map_of(page).locator(".leaflet-container").click()
+    expect(page.get_by_text("Most typical within")).to_be_visible()
+    page.get_by_role("link", name="Names").click()
+    expect(map_of(page).locator(".name", has_text="Fenwick")).to_be_visible()
+    settle(page)
+    page.locator(".dvn-scroller").click(position={"x": 40, "y": 55})
+    expect(map_of(page).locator(".legend")).to_contain_text("outer edge")
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".lead")).to_contain_text("officially called Saint Aldric")
+    page.get_by_role("tab", name="From the past").click()
+    expect(page.locator(".lead").first).to_contain_text("1 new")
+
+
+def test_washington_from_file_to_map(page, server, real_data):
+    upload(page, server, real_data / "cities/washington-dc/listings.csv.gz", "washington")
+    labels = map_of(page).locator(".name")
+    expect(labels.filter(has_text="Petworth")).to_be_visible()
+    boxes = [label.bounding_box() for label in labels.all()]
+    assert len(boxes) > 25
+    for i, a in enumerate(boxes):
+        assert not any(
+            all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in (("x", "width"), ("y", "height")))
+            for b in boxes[:i]
+        )
+    map_of(page).get_by_role("button", name="Zoom in").click()
+    expect(labels.nth(len(boxes))).to_be_attached()
+    explore_term(page, "Brookland")
+
+
+def test_the_page_asks_about_an_ambiguous_file(page, server, inputs):
+    page.goto(f"{server.url}/load")
+    page.locator("input[type=file]").first.set_input_files(inputs / "swapped.csv")
+    expect(page.get_by_role("status").filter(has_text="look swapped")).to_be_visible()
+    page.get_by_label("Your answer").click()
+    page.get_by_role("option", name="Exchange them").click()
+    expect(page.get_by_text("40 texts can be loaded")).to_be_visible()
+    expect(map_of(page).locator("canvas[data-points='40']")).to_have_count(2)
+
+
+def test_awkward_text_stays_text(page, server, inputs):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    upload(page, server, inputs / "awkward-text.csv", "{{ 6*7 }} **<b>x")
+    page.goto(page.url.replace("/?", "/terms?") + "&term=steps&term=bold&term=%7B%7B+6*7+%7D%7D%7B%23%3Ci%3E")
+    expect(page.locator(".sentences").first).to_contain_text("{#3} with {{ 6*7 }} steps")
+    expect(page.locator(".sentences").nth(1)).to_contain_text("**bold** :red[red] $5 to $9")
+    expect(map_of(page).locator(".legend")).to_contain_text("{{ 6*7 }}{#<i>")
+    assert not [url for url in requests if "view.png" in url]
+
+
+def test_decisions_by_keyboard_survive_a_reload_and_a_killed_server(page, tmp_path):
+    def press(key, confirmation):
+        settle(page)
+        name = page.locator(".heading").inner_text()
+        page.keyboard.press(key)
+        expect(page.get_by_text(confirmation.format(name))).to_be_visible()
+        return name
+
+    with Server(tmp_path / "reviewed") as server:
+        page.goto(f"{server.url}/review")
+        expect(map_of(page).locator(".legend")).to_be_visible()
+        accepted = press("a", "Saved: accepted {}.")
+        map_of(page).locator(".leaflet-container").click(position={"x": 200, "y": 100})
+        expect(page.get_by_role("button", name="where I clicked")).to_be_visible()
+        rejected = press("2", "Saved: rejected {} (street).")
+        merged = press("m", "Saved: merged {} into")
+        press("s", "Saved: skipped {}.")
+        press("a", "Saved: accepted {}.")
+        press("u", "Undone: accepted")
+        page.reload()
+        expect(page.get_by_text("3 decided")).to_be_visible()
+    with Server(tmp_path / "reviewed") as server:
+        page.goto(f"{server.url}/review?tab=History")
+        expect(page.locator(".lead")).to_contain_text("There are 6.")
+        for said in (
+            f"accepted {accepted}",
+            f"rejected {rejected} (street)",
+            f"merged {merged} into",
+            "skipped",
+            "undid",
+        ):
+            expect(page.get_by_role("gridcell", name=said, include_hidden=True).first).to_be_attached()

@@ -1,0 +1,110 @@
+"""The example cities' planted truths. These show that the parts work; accuracy is measured on real cities."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+from sklearn.base import clone
+
+import geotext
+from geotext.demo.cities import EXAMPLES
+from geotext.service import names
+from geotext.service.study import Study
+
+PLANTED = EXAMPLES["example-saltmere"]
+
+
+@pytest.fixture(scope="module")
+def found(saltmere):
+    return geotext.find_names(saltmere).set_index("term")
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_planted_names_outrank_everything_else(example):
+    city = EXAMPLES[example]
+    spoken = {area[0] for area in city["neighbourhoods"]} - {city["underserved"]} | {city["renamed"][1]}
+    assert set(geotext.find_names(geotext.load(example), min_score=0.25)["term"]) == spoken
+
+
+def test_nicknames_fold_and_neighbours_do_not(found):
+    assert found.loc[["Tanner Hill", "North Bellcote", "Alder Heights", "Bellcote"], "variants"].tolist() == [
+        "Tan Hill",
+        "NoBe",
+        "Alder Hts",
+        "",
+    ]
+
+
+def test_kinds_and_reasons(found):
+    kinds = found.loc[["Fenwick", "Fenwick Market", "Garrow Station", "Corvin University", "Saltmere"], "kind"]
+    assert kinds.tolist() == ["neighbourhood", "landmark", "station", "institution", "broad region"]
+    assert "Few of its writers say that they are in it" in found.at["Fenwick Market", "reasons"]
+
+
+def test_footprints_cover_their_districts(saltmere, found):
+    districts = saltmere.corpus.references["Official districts"].set_index("name").geometry
+    cores = geotext.find_names(saltmere, shape="core", min_score=0.25).set_index("term").geometry
+    assert found.geometry.dropna().is_valid.all()
+    for name in ("Fenwick", "Tanner Hill", "Bellcote", "Old Wharf"):
+        outer = found.geometry[name]
+        assert (outer & districts[name]).area / (outer | districts[name]).area > 0.55
+        assert outer.buffer(1e-6).contains(cores[name])
+        assert 0.6 < found.at[name, "stability"] < 1
+    assert found.geometry["Saltmere"] is None
+
+
+def test_the_map_tells_parts_from_rivals_and_has_no_overlap(saltmere):
+    areas = names.city_map(saltmere).areas
+    by_term = areas.set_index("term")
+    assert areas.at[by_term.at["Little Marl", "part_of"], "term"] == "Westerholm"
+    assert areas.loc[by_term.at["Gasworks", "rivals"], "term"].tolist() == ["Lantern Quarter"]
+    zones = areas.loc[areas["part_of"] < 0, "zone"].to_numpy()
+    assert shapely.union_all(zones).area == pytest.approx(shapely.area(zones).sum(), rel=0.005)
+
+
+def test_silence_is_told_from_too_little_data(saltmere):
+    corpus, districts = saltmere.corpus, saltmere.corpus.references["Official districts"].set_index("name").geometry
+    silent = Study(
+        geotext.read(
+            corpus.to_frame().assign(text=corpus.text().str.replace("Tanner Hill|Tan Hill", "town", regex=True))
+        )
+    )
+    unnamed = silent.space.shape_in_degrees(names.city_map(silent).unnamed)
+    assert unnamed.contains(districts["Tanner Hill"].centroid)
+    assert not unnamed.contains(districts[PLANTED["underserved"]].centroid)
+
+
+def test_lists_do_not_touch_the_score(saltmere, found):
+    without = geotext.Corpus(
+        documents=saltmere.corpus.documents,
+        texts=saltmere.corpus.texts,
+        attributes=saltmere.corpus.attributes,
+        boundary=saltmere.corpus.boundary,
+    )
+    np.testing.assert_array_equal(names.table(Study(without), shape=None)["score"], found["score"])
+
+
+def test_one_hosts_copies_make_no_name(saltmere):
+    table = saltmere.corpus.to_frame()
+    spam = table[table["text"].str.contains("Quillmoor")].assign(
+        text="Lovely flat in Zanthor, the best neighbourhood", author="one host"
+    )
+    assert "Zanthor" not in set(geotext.find_names(geotext.read(pd.concat([table, spam])))["term"])
+
+
+def test_a_town_astride_the_antimeridian(saltmere):
+    table = saltmere.corpus.to_frame()
+    moved = geotext.read(table.assign(longitude=(table["longitude"] - PLANTED["centre"][1] + 359.995) % 360 - 180))
+    shape = geotext.find_names(moved, min_score=0.5).set_index("term").geometry["Fenwick"]
+    assert shape.is_valid
+    assert (shape.bounds[0], shape.bounds[2]) == (-180, 180)
+    assert shape.area < 0.001
+
+
+def test_the_estimator(saltmere):
+    centre = saltmere.corpus.references["Official districts"].set_index("name").geometry["Fenwick"].centroid
+    finder = clone(geotext.NameFinder(threshold=0.4)).fit(saltmere)
+    assert finder.predict(pd.DataFrame({"latitude": [centre.y, 0], "longitude": [centre.x, 0]})).tolist() == [
+        "Fenwick",
+        "",
+    ]

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import geotext
+from geotext.names import learners
+from geotext.names.trees import Trees
+from geotext.service import evaluation, names
+from geotext.service.study import Study
+
+
+@pytest.fixture(scope="module")
+def data():
+    random = np.random.default_rng(0)
+    x = pd.DataFrame(random.normal(size=(600, 5)), columns=list("abcde")).astype(np.float32).astype(float)
+    labels = (x["a"] + x["b"] ** 2 + random.normal(size=600) > 1).to_numpy()
+    return x.mask(random.random(x.shape) < 0.1), labels
+
+
+def test_a_forest_predicts_the_same_from_plain_arrays(data, tmp_path):
+    forest = learners.paper_forest(trees=20).fit(*data)
+    learners.from_forest(forest).save(tmp_path / "forest.npz")
+    np.testing.assert_allclose(
+        Trees.load(tmp_path / "forest.npz").predict(data[0]), forest.predict_proba(data[0])[:, 1], atol=1e-6
+    )
+
+
+def test_boosted_trees_do_too_and_their_reasons_add_up(data):
+    model = learners.boosting(rounds=50).fit(*data)
+    trees = learners.from_boosting(model)
+    np.testing.assert_allclose(expit(trees.predict(data[0])), model.predict_proba(data[0])[:, 1], atol=1e-5)
+    assert np.ptp(trees.predict(data[0]) - trees.contributions(data[0]).sum(axis=1)) < 1e-4
+
+
+def test_only_the_papers_method_drops_repeated_positions(saltmere):
+    doubled = Study(geotext.read(pd.concat([saltmere.corpus.to_frame()] * 2)))
+    paper, default = (
+        names.table(doubled, method, shape=None).set_index("term")["documents"] for method in ("paper", "default")
+    )
+    assert default["Quillmoor"] == 2 * paper["Quillmoor"]
+
+
+def test_the_experiment(saltmere):
+    tables = geotext.evaluate_names({"home": saltmere, "away": geotext.load("example-tarnholm")}, splits=3, trees=40)
+    f = tables["forest"].set_index("model")["f"]
+    assert f["common names"] > f["random labels"] + 0.2
+    assert tables["forest"]["paper_f"].tolist() == [0.807, 0.872, 0.047]
+    assert len(tables["predictors"]) == len(tables["importance"]) == len(tables["correlations"]) - 1 == 24
+    assert tables["importance"]["gini_importance"].sum() == pytest.approx(1)
+    transfer = tables["transfer"].iloc[0]
+    assert transfer["threshold"] == tables["forest"].at[0, "threshold"]
+    assert transfer["f"] == pytest.approx(2 / (1 / transfer["precision"] + 1 / transfer["recall"]))
+
+
+def test_misses_have_causes_and_the_bias_shows(saltmere):
+    result = evaluation.check(saltmere)
+    missed = result.outcomes.query("outcome == 'missed'").set_index("name")["cause"]
+    assert missed.to_dict() == dict.fromkeys(["Northern Ward", "Saint Aldric", "Slagfield"], "never mentioned")
+    assert set(result.false_positives["term"]) == {"Hollin Green", "Marrowgate", "Lantern Quarter"}
+    areas, contrast = evaluation.bias(saltmere, "Official districts", result)
+    assert areas.loc[areas["documents_per_km2"].idxmin(), "name"] == "Slagfield"
+    assert set(contrast["attribute"]) == {"median_income", "documents_per_km2"}

@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from geotext.names import decisions
+from geotext.service import annotations, review
+from geotext.service.review import Decision
+
+HOME, AWAY = "example-saltmere", "example-tarnholm"
+
+
+@pytest.fixture
+def file(study, run, tmp_path):
+    for decision in (
+        Decision("accept", "Fenwick", note='=1+2, "café"\nsecond line'),
+        Decision("reject", "Ropery", "street"),
+        Decision("exclude", value="1103456789012345601"),
+        Decision("wrong_area", "Bellcote", "-31.4, -21.7"),
+        Decision("accept", "Gasworks"),
+    ):
+        review.decide(study, "first", [decision])
+    review.undo(study, "first")
+    run("annotations", "export", HOME, tmp_path / "decisions.csv")
+    return tmp_path / "decisions.csv"
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+def test_round_trip(file, library, run, suffix):
+    run("annotations", "export", HOME, file.with_suffix(suffix))
+    assert "Added 6 " in run("annotations", "import", AWAY, file.with_suffix(suffix)).output
+    pd.testing.assert_frame_equal(annotations.export(library, AWAY), annotations.export(library, HOME))
+    assert "Added 0 " in run("annotations", "import", HOME, file.with_suffix(suffix)).output
+
+
+@pytest.mark.parametrize("target", [HOME, AWAY])
+def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
+    table = pd.read_csv(file, dtype=str, keep_default_na=False)
+    table.loc[1, ["action", "value"]] = ["Accept ", ""]
+    table = pd.concat([table, pd.DataFrame({"action": ["Reject"], "term": ["Old Wharf"], "value": ["Landmark"]})]).iloc[
+        ::-1
+    ]
+    table = table.assign(final="FALSE", time="02/01/2027 10:00").rename(columns=str.title)
+    table.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
+    assert run("annotations", "import", target, file).error is None
+    rulings = decisions.settle(review.history(library.open(target)))
+    assert rulings.verdicts["action"].to_dict() == {
+        "fenwick": "accept",
+        "ropery": "accept",
+        "bellcote": "wrong_area",
+        "old wharf": "reject",
+    }
+    assert rulings.excluded == {"1103456789012345601"}
+    assert "Added 0 " in run("annotations", "import", target, file).output
+
+
+def test_one_bad_row_imports_nothing(library, run, tmp_path):
+    (tmp_path / "bad.csv").write_text("term,action\nFenwick,accept\nRopery,perhaps\n")
+    assert "row 2" in run("annotations", "import", HOME, tmp_path / "bad.csv").error
+    assert annotations.export(library, HOME).empty

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from geotext.service import documents, terms
+from geotext.views import wording
+
+
+def verdict(study, phrase):
+    term = terms.look_up(study, phrase)
+    return wording.verdict(term, terms.l_curve(study, term) if len(term.documents) else None)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "said"),
+    [
+        ("KESTREL point", "belongs to one area"),
+        ("wifi", "not tied to a place"),
+        ("Gullwing Stays", "by 1 author"),
+        ("zebra", "not used"),
+        ("?!", "not used"),
+    ],
+)
+def test_verdicts(saltmere, phrase, said):
+    assert said in verdict(saltmere, phrase)
+
+
+def test_only_a_local_term_leaves_the_envelope(saltmere):
+    def above(phrase):
+        curve = terms.l_curve(saltmere, terms.look_up(saltmere, phrase)).iloc[1:40]
+        return (curve["voices_l_m"] > curve["high_m"]).mean()
+
+    assert above("Quillmoor") > 0.9
+    assert above("piano") < 0.3
+
+
+def test_the_most_local_terms_are_whole_phrases(saltmere):
+    listed = set(terms.most_local(saltmere)["term"].head(60))
+    assert "Kestrel Point" in listed
+    assert not {"Kestrel", "in Kestrel Point"} & listed
+
+
+def test_a_click_finds_what_is_said_there(saltmere):
+    longitude, latitude = np.median(
+        documents.positions(saltmere, terms.look_up(saltmere, "in Dunmarrow").documents), axis=0
+    )
+    assert terms.typical_at(saltmere, latitude, longitude)[0]["term"].iloc[0] == "Dunmarrow"
+
+
+def test_a_relative_surface_is_flat_where_the_raw_one_follows_the_corpus(saltmere):
+    term = terms.look_up(saltmere, "a")
+    raw, relative = (terms.surface(saltmere, term, 400, relative=flag).regions[2].area for flag in (False, True))
+    assert relative > 2 * raw

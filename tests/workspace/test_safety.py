@@ -1,0 +1,118 @@
+"""Nothing is lost."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import geotext
+from geotext.service import terms
+from geotext.service.cache import Cache
+from geotext.workspace import corpora
+
+FULL_DISK = (
+    "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
+    "resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))"
+)
+KILLED = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9)"
+
+
+def contents(library):
+    return {path: path.read_bytes() for path in library.workspace.path.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def stored(run, inputs):
+    run("import", inputs / "clean.csv", "--name", "city")
+
+
+def test_a_corpus_comes_back_whole(library, saltmere, inputs):
+    corpus = replace(
+        geotext.read(inputs / "some-bad-rows.csv"),
+        boundary=saltmere.corpus.boundary,
+        references=saltmere.corpus.references,
+    )
+    library.store("city", corpus)
+    back = library.open("city").corpus
+    for table in ("documents", "texts", "set_aside"):
+        pd.testing.assert_frame_equal(getattr(back, table), getattr(corpus, table))
+    assert back.boundary.equals(corpus.boundary)
+    assert back.references["Official districts"].equals(corpus.references["Official districts"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("mishap", [FULL_DISK, KILLED], ids=["full disk", "killed"])
+def test_an_interrupted_import_changes_nothing(stored, library, inputs, run, mishap, monkeypatch):
+    before = contents(library)
+    script = f"import sys, geotext.cli.corpora; {mishap}; geotext.cli.main(sys.argv[1:])"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "import", inputs / "antimeridian.csv", "--name", "city", "--replace"],
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode != 0
+    assert "Traceback" not in done.stderr
+    assert before.items() <= contents(library).items()
+    assert library.open("city").corpus.documents["latitude"].min() > 38
+    monkeypatch.setattr(corpora, "_ABANDONED_AFTER_S", -1)
+    run("import", inputs / "clean.csv", "--name", "other")
+    assert len(list(library.workspace.path.glob("corpora/*"))) == 2
+
+
+def test_an_existing_name_is_not_replaced_unasked(stored, library, run, inputs):
+    before = contents(library)
+    assert "--replace" in run("import", inputs / "antimeridian.csv", "--name", "city").error
+    assert contents(library) == before
+    assert run("import", inputs / "antimeridian.csv", "--name", "city", "--replace").error is None
+    assert library.open("city").corpus.documents["latitude"].max() < 0
+
+
+def test_removal_deletes_texts_and_results_and_says_that_decisions_stay(stored, library, run, tmp_path):
+    (tmp_path / "decisions.csv").write_text("action,term\naccept,Old Wharf\n")
+    run("annotations", "import", "city", tmp_path / "decisions.csv")
+    run("terms", "city", "--out", tmp_path / "terms.csv")
+    assert "decisions are kept" in run("remove", "city").output
+    assert [path.name for path in contents(library)] == ["workspace.sqlite"]
+    assert "Wrote 1 " in run("annotations", "export", "city", tmp_path / "back.csv").output
+
+
+@pytest.mark.parametrize("name", ["../../escape", "a/b", "C:\\temp", "..", "'; DROP TABLE corpora; --", "Θεσσαλονίκη"])
+def test_a_name_is_never_a_path(library, run, inputs, tmp_path, name):
+    assert run("import", inputs / "clean.csv", "--name", name).error is None
+    assert len(library.open(name).corpus) == 40
+    assert run("remove", name).error is None
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["workspace.sqlite"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [None, lambda data: data[:-40], lambda data: data[:900] + bytes(8) + data[908:]],
+    ids=["none", "cut", "overwritten"],
+)
+def test_a_kept_result_is_reused_unless_damaged(stored, library, damage, monkeypatch):
+    study, computed, measure = library.open("city"), [], terms.predictors
+    right = terms.statistics(study)
+    (path,) = library.workspace.path.glob("kept/*/*")
+    if damage:
+        path.write_bytes(damage(path.read_bytes()))
+    monkeypatch.setattr(terms, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))
+    pd.testing.assert_frame_equal(terms.statistics(replace(study, _lasting=Cache(9))), right)
+    assert bool(computed) == bool(damage)
+
+
+def test_a_newer_workspace_is_refused_untouched(stored, library, run, inputs, tmp_path):
+    with closing(sqlite3.connect(library.workspace.path / "workspace.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = contents(library)
+    for command in (
+        ["list"],
+        ["remove", "city"],
+        ["import", inputs / "clean.csv", "--name", "new"],
+        ["names", "example-saltmere", "--out", tmp_path / "n.csv"],
+    ):
+        assert "newer version" in run(*command).error
+    assert contents(library) == before
