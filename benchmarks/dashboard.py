@@ -76,7 +76,8 @@ def clicks(browser: Browser, folder: Path, title: str, corpus: Corpus) -> None:
             option = page.get_by_role("option", name=phrase, exact=True)
             option.wait_for()
             times.append(timed(page, lambda option=option: option.dispatch_event("click"), _PAINTED, phrase))  # type: ignore[misc]
-            page.locator(".st-key-term").get_by_role("button", name="Clear all").click()
+            page.locator(".st-key-term input").press("Backspace")
+            page.wait_for_function("() => !location.search.includes('term=')")
         print(f"{title}, new term to painted map: {summary(times)}")
 
         page.goto(f"{server.url}/review?corpus=city")

@@ -1,5 +1,6 @@
 """The documents themselves: counts, positions, sentences and exports."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,13 +72,12 @@ def positions(study: Study, documents: Ints) -> Floats:
     return study.space.degrees(study.space.xy[documents[:: len(documents) // MOST_POINTS + 1]])
 
 
-def sentences(study: Study, keys: tuple[str, ...], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
-    """Sentences that use any of the phrases: `id`, `before`, `match`, `after`. One an author, heaviest first."""
+def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
+    """The sentences around some uses, by key: `id`, `before`, `match`, `after`. One an author, heaviest first."""
     study.require(Role.REVIEWER, "read the texts")
     stream, voices = study.city.stream, study.city.voices
-    found = [stream.find(key) for key in keys]
-    tokens = np.concatenate(found)
-    lengths = np.repeat([key.count(" ") + 1 for key in keys], [len(some) for some in found])
+    tokens = np.concatenate(list(uses.values()))
+    lengths = np.repeat([key.count(" ") + 1 for key in uses], [len(some) for some in uses.values()])
     document = stream.document[tokens]
     shuffled = np.random.default_rng(0).random(stream.documents) - (0 if weights is None else weights)
     order = np.lexsort((-lengths, tokens, shuffled[document]))

@@ -187,5 +187,6 @@ def sentences(study: Study, name: int) -> pd.DataFrame:
     used, claim = found.claims_of(name)
     weights = np.zeros(len(study.mapped))
     weights[used] = 1 + (claim >= 0.5)
-    table = documents.sentences(study, found.names.at[name, "keys"], weights=weights, most=40)
+    uses = {key: study.city.stream.find(key) for key in found.names.at[name, "keys"]}
+    table = documents.sentences(study, uses, weights=weights, most=40)
     return table[weights[table["document"]] > 0]

@@ -17,7 +17,8 @@ from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
 from geotext.spatial.locality import locality, voice_weights
 from geotext.spatial.predictors import RipleySettings, predictors
 from geotext.text import ngrams, phrases
-from geotext.text.stream import keys
+from geotext.text.scanner import PAUSE
+from geotext.text.stream import keys, tokenise
 
 _SPOT_AUTHORS = 40
 
@@ -28,6 +29,7 @@ class Term:
 
     text: str
     key: str
+    tokens: Ints
     documents: Ints
     circle: pd.Series | None
 
@@ -115,12 +117,14 @@ def look_up(study: Study, text: str) -> Term:
 
     def build() -> Term:
         (key,), city = keys([text]), study.city
-        documents = np.unique(city.stream.document[city.stream.find(key)])
+        # Whoever types "B&B" or "Washington, DC" means the punctuation too.
+        widest = int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0))
+        tokens = city.stream.find(key, across=max(PAUSE, widest + 1))
+        documents = np.unique(city.stream.document[tokens])
         members = sparse.csr_array(
             (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(city.voices))
         )
-        return Term(
-            text, key, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
+        return Term(text, key, tokens, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
         )
 
     return study.recent(("term", text), build)
@@ -129,7 +133,7 @@ def look_up(study: Study, text: str) -> Term:
 def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
     settings = RipleySettings(bin_m=ripley.default_bin_m(study.space), border=border)
     return study.recent(
-        ("curve", term.key, border),
+        ("curve", term.text, border),
         lambda: ripley.curve(study.space, term.documents, study.city.voices, term.key, settings),
     )
 
@@ -162,7 +166,7 @@ def surface(study: Study, term: Term, bandwidth_m: float, *, relative: bool) -> 
         levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
         return Surface(levels, [region(grid, values, level) for level in levels])
 
-    return study.recent(("surface", term.key, bandwidth_m, relative), build)
+    return study.recent(("surface", term.text, bandwidth_m, relative), build)
 
 
 def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) -> tuple[pd.DataFrame, float]:

@@ -67,12 +67,12 @@ class TokenStream:
     def field(self, tokens: Ints) -> Ints:
         return (np.searchsorted(self.pointer, tokens, side="right") - 1) % self.fields
 
-    def find(self, key: str) -> Ints:
-        """The first token of each use of a phrase, given as its `key`."""
+    def find(self, key: str, *, across: int = scanner.PAUSE) -> Ints:
+        """The first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
         numbers = [self.word_numbers.get(word, -1) for word in key.split(" ")]
         tokens = np.flatnonzero(self.word[: max(0, len(self) - len(numbers) + 1)] == numbers[0])
         for step, number in enumerate(numbers[1:], 1):
-            tokens = tokens[(self.word[tokens + step] == number) & (self.gap[tokens + step] < scanner.PAUSE)]
+            tokens = tokens[(self.word[tokens + step] == number) & (self.gap[tokens + step] < across)]
         return tokens
 
 

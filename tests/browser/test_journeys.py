@@ -89,10 +89,10 @@ def test_awkward_text_stays_text(page, server, inputs):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     upload(page, server, inputs / "awkward-text.csv", "{{ 6*7 }} **<b>x")
-    page.goto(page.url.replace("/?", "/terms?") + "&term=steps&term=bold&term=%7B%7B+6*7+%7D%7D%7B%23%3Ci%3E")
+    page.goto(page.url.replace("/?", "/terms?") + "&term=steps&term=bold&term=%7B%7B+6*7+%7D%7D%7B%23%3C%3E")
     expect(page.locator(".sentences").first).to_contain_text("{#3} with {{ 6*7 }} steps")
     expect(page.locator(".sentences").nth(1)).to_contain_text("**bold** :red[red] $5 to $9")
-    expect(map_of(page).locator(".legend")).to_contain_text("{{ 6*7 }}{#<i>")
+    expect(map_of(page).locator(".legend")).to_contain_text("{{ 6*7 }}{#<>")
     assert not [url for url in requests if "view.png" in url]
 
 

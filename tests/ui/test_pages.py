@@ -68,6 +68,7 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
         assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].value)
         assert TITLES[page] in app.title[0].value
         assert app.get("html"), (page, parameters)
+        assert dict(app.query_params).keys() >= parameters.keys() & {"tab"}
     for command in (
         "export",
         "terms",

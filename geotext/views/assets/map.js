@@ -68,11 +68,12 @@ window.geotext = (() => {
       const ruler = document.createElement("canvas").getContext("2d");
       return redrawn("div", 620, (map, holder) => {
         holder.replaceChildren();
-        const taken = [], family = getComputedStyle(map.getContainer()).fontFamily;
+        // Set here, because the style sheet may not have arrived when the labels are first measured.
+        const taken = [], family = holder.style.fontFamily = 'system-ui, "Segoe UI", "Noto Sans", sans-serif';
         for (const label of spec.labels) {
           const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n");
           ruler.font = `${label.minor ? "italic 400" : 600} ${label.size}px ${family}`;
-          const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 5, h = lines.length * label.size * 1.05 + 3;
+          const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 7, h = lines.length * label.size * 1.05 + 3;
           const y = [0, -0.35, 0.35].map((shift) => at.y + shift * h)
             .find((y) => taken.every((o) => Math.abs(o.x - at.x) > (o.w + w) / 2 || Math.abs(o.y - y) > (o.h + h) / 2));
           if (y === undefined) continue;
