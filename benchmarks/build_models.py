@@ -18,11 +18,11 @@ from geotext.text.stream import keys
 
 
 def examples(city: str) -> Iterator[Example]:
-    """The city whole, and again with only titles and only overviews, as many corpora come."""
+    """The city whole, and again without capitals, with only titles and with only overviews, as corpora come."""
     corpus = real_data.read(city).mapped()
     listed = lists.combine(corpus.references)
     doubtful = frozenset(keys((real_data.folder(city) / "neutral.txt").read_text().splitlines()))
-    views = [corpus.texts]
+    views = [corpus.texts, corpus.texts.apply(lambda field: field.str.lower())]
     if (corpus.texts != "").any().sum() > 1:
         views += [corpus.texts[["name"]], corpus.texts.assign(name="", description="")]
     for texts in views:

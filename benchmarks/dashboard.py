@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -75,7 +76,7 @@ def clicks(browser: Browser, folder: Path, title: str, corpus: Corpus) -> None:
             page.locator(".st-key-term input").fill(phrase)
             option = page.get_by_role("option", name=phrase, exact=True)
             option.wait_for()
-            times.append(timed(page, lambda option=option: option.dispatch_event("click"), _PAINTED, phrase))  # type: ignore[misc]
+            times.append(timed(page, partial(option.dispatch_event, "click"), _PAINTED, phrase))
             page.locator(".st-key-term input").press("Backspace")
             page.wait_for_function("() => !location.search.includes('term=')")
         print(f"{title}, new term to painted map: {summary(times)}")
@@ -84,9 +85,9 @@ def clicks(browser: Browser, folder: Path, title: str, corpus: Corpus) -> None:
         page.locator(".heading").wait_for()
         page.wait_for_timeout(2000)
         times = [
-            timed(page, lambda key=key: page.keyboard.press(key), _HEADING, page.locator(".heading").inner_text())
+            timed(page, partial(page.keyboard.press, key), _HEADING, page.locator(".heading").inner_text())
             for key in "a1a2aa7a3a"
-        ]  # type: ignore[misc]
+        ]
         print(f"{title}, decision to next candidate: {summary(times)}")
         page.get_by_role("tab", name="Retrain").click()
         settle(page)

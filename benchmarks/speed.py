@@ -102,10 +102,8 @@ def compare(title: str, corpus: Corpus) -> list[tuple[str, str, float, float, st
 
     def theirs() -> Floats:
         # In units of the bandwidth, since KDEpy cannot find the support of a kernel hundreds of units wide.
-        return (
-            np.asarray(FFTKDE(bw=1).fit(space.xy / 300).evaluate(nodes / 300)).reshape(grid.columns, grid.rows).T
-            / 300**2
-        )
+        density: Floats = FFTKDE(bw=1).fit(space.xy / 300).evaluate(nodes / 300) / 300**2
+        return density.reshape(grid.columns, grid.rows).T
 
     surface = kde(grid, space.xy, 300) / len(space)
     remark = (

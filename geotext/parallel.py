@@ -32,5 +32,5 @@ def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> l
 
 def shards(costs: Ints | Floats, budget: float) -> list[slice]:
     """Consecutive runs of items that cost about `budget` each; one empty run if there are no items."""
-    starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget)) + 1
+    starts = np.flatnonzero(np.diff(np.floor((np.cumsum(costs) - costs).astype(float) / budget))) + 1
     return [slice(a, b) for a, b in pairwise([0, *starts.tolist(), len(costs)])]

@@ -86,7 +86,7 @@ def _features(source: Source) -> gpd.GeoDataFrame:
         geometry = geometry.to_crs(4326) if geometry.crs else geometry.set_crs(4326)
         if np.nan_to_num(np.abs(geometry.bounds.to_numpy())).max() > 360:
             raise InputError(f"The coordinates in {name} are not degrees, and it names no CRS. Save it with its CRS.")
-        shapes = shapely.make_valid(shapely.force_2d(geometry.to_numpy()))
+        shapes = positions.mended(geometry.to_numpy())
         shapes = np.where(shapely.area(shapes) > 0, polygonal(shapes), shapes)
         shapes[shapely.is_empty(shapes)] = None
         frames.append(gpd.GeoDataFrame(table.select_dtypes("str"), geometry=shapes, crs=4326))

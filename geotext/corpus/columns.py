@@ -1,6 +1,7 @@
 """Decides which column plays which role."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 import geopandas as gpd
 import pandas as pd
@@ -22,17 +23,17 @@ def is_inside_airbnb(table: pd.DataFrame) -> bool:
 def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
     """Every role settled: to a column of the table, or to "" where there is none."""
     headers = [column for column in table.select_dtypes("str") if column != OVERFLOW]
-    said = {
+    said: dict[str, Any] = {
         role.name: tuple(_find(name, headers, c) for c in value) if role.name == "text" else _find(name, headers, value)
         for role in fields(given)
         if (value := getattr(given, role.name)) is not None
     }
-    columns = replace(Columns(), **said)  # type: ignore[arg-type]
+    columns = replace(Columns(), **said)
     if is_inside_airbnb(table):
         # Its dates tell when it was collected, and its neighbourhood columns are the answer, not the hosts' words.
         text = tuple(column for column in _AIRBNB_TEXT if column in table)
-        preset = {"text": text, "author": "host_id", "time": "", "label": "", "group": ""}
-        columns = replace(columns, **{role: value for role, value in preset.items() if role not in said})  # type: ignore[arg-type]
+        preset: dict[str, Any] = {"text": text, "author": "host_id", "time": "", "label": "", "group": ""}
+        columns = replace(columns, **{role: value for role, value in preset.items() if role not in said})
     sample = {
         column: filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
         for column in headers
@@ -42,7 +43,8 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
     for role in ("id", "time", "author", "label", "group"):
         if getattr(columns, role) is None:
             free = {column: values for column, values in sample.items() if column not in columns.named()}
-            columns = replace(columns, **{role: _time(free) if role == "time" else next(iter(_called(free, role)), "")})  # type: ignore[arg-type]
+            guess: dict[str, Any] = {role: _time(free) if role == "time" else next(iter(_called(free, role)), "")}
+            columns = replace(columns, **guess)
     if columns.text is None:
         columns = replace(columns, text=_text({c: values for c, values in sample.items() if c not in columns.named()}))
     return columns
@@ -82,7 +84,7 @@ def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *,
         if found := [c for c in (*_called(sample, "position"), *shapes, *pairs) if c in shapes or c in pairs]:
             return replace(columns, lat="", lon="", position=found[0])
     if lat or lon:
-        problem = f"{name} has a column for only one of latitude and longitude ({lat or lon})"
+        problem = f"{name} has readable numbers for only one of latitude and longitude ({lat or lon})"
         raise InputError(f"{problem}. Name both with --lat and --lon.")
     fine = [c for c, values in sample.items() if values.str.fullmatch(r"\s*-?\d{1,3}[.,]\d{4,}\s*").mean() > 0.8]
     if len(fine) > 1 and columns.lat is None:

@@ -51,7 +51,7 @@ def read(name: str, text: str) -> pd.DataFrame:
 def flatten(name: str, record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
     if depth > limits.NESTING:
         raise _too_deep(name)
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and _kind(value) not in _GEOMETRIES:
             cells |= flatten(name, value, f"{prefix}{key}.", depth + 1)

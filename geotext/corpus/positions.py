@@ -12,7 +12,7 @@ from pyproj.exceptions import CRSError
 from geotext import earth
 from geotext.arrays import Floats
 from geotext.corpus.options import Columns, ReadOptions
-from geotext.corpus.vocabulary import plain
+from geotext.corpus.vocabulary import PLAIN_NUMERALS, plain
 from geotext.errors import AmbiguousInputError, InputError
 
 SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
@@ -35,7 +35,9 @@ def numbers(values: pd.Series) -> pd.Series:
 
 
 def _typed(value: str) -> float:
-    value = " ".join(value[:60].upper().replace("−", "-").replace("–", "-").split()).lstrip("'")
+    value = " ".join(value[:60].translate(PLAIN_NUMERALS).upper().split()).lstrip("'")
+    if negative := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", value):  # as accountants' formats write it
+        value = f"-{negative[1] or negative[2]}"
     if grouped := _GROUPED.fullmatch(value):
         value = re.sub("[ .]" if grouped["comma"] else "[ ,]", "", value)
     parts = _TYPED.fullmatch(value.replace(",", "."))
@@ -56,6 +58,13 @@ def shapes(values: pd.Series) -> gpd.GeoSeries:
     return gpd.GeoSeries(result, crs=srid and parse_crs(f"EPSG:{srid[1]}"))
 
 
+def mended(geometry: np.ndarray) -> np.ndarray:
+    """Valid and flat, or None where a coordinate is not a number."""
+    coordinates, owner = shapely.get_coordinates(geometry, return_index=True)
+    broken = np.isin(np.arange(len(geometry)), owner[~(np.abs(coordinates) < 1e12).all(axis=1)])
+    return np.asarray(shapely.make_valid(shapely.force_2d(np.where(broken, None, geometry))))
+
+
 def parse_crs(text: str) -> CRS:
     try:
         return CRS.from_user_input(int(text) if text.isdecimal() else text)
@@ -72,7 +81,7 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
         y, x = _pairs(table[columns.position])
     elif columns.position or isinstance(table, gpd.GeoDataFrame):
         geometry = shapes(table[columns.position]) if columns.position else table.geometry
-        points = shapely.point_on_surface(shapely.make_valid(geometry.to_numpy()))
+        points = shapely.point_on_surface(mended(geometry.to_numpy()))
         points[shapely.is_empty(points)] = None
         y, x, crs = shapely.get_y(points), shapely.get_x(points), geometry.crs
     else:

@@ -149,9 +149,14 @@ def _part(
             f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty."
         )
     roles = {
-        role: table[c].str.strip() if (c := getattr(columns, role)) else empty
+        role: _identifiers(table[c]) if (c := getattr(columns, role)) else empty
         for role in ("id", "author", "label", "group")
     }
+    for role in ("id", "author"):
+        if len(rounded := roles[role][roles[role].str.fullmatch(r"\d\.\d+[eE]\+\d\d")]):
+            notes.append(
+                f"{len(rounded):,} {role} values in {name} were rounded before it was saved, such as {rounded.iloc[0]}."
+            )
     documents = pd.DataFrame({"latitude": latitude, "longitude": longitude, "time": time, **roles, "source": name})
 
     keep = reason == ""
@@ -160,6 +165,11 @@ def _part(
     lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": table.index + 1}), cells], axis=1)[~keep]
     lost.columns = grid.distinct(lost.columns)
     return _Part(documents[keep], texts[keep], others[keep], lost, columns, notes)
+
+
+def _identifiers(values: pd.Series) -> pd.Series:
+    """Ids as text. A program that took them for numbers may have written 12 as 12.0."""
+    return values.str.strip().str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
 
 
 def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
@@ -172,7 +182,7 @@ def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
         place = positions.read(name, table, columns, options)
         if place is None or key is None:
             raise InputError(f"{name} needs an id column and positions to serve as --places.")
-        frames.append(pd.DataFrame({"id": table[key].str.strip(), "latitude": place[0], "longitude": place[1]}))
+        frames.append(pd.DataFrame({"id": _identifiers(table[key]), "latitude": place[0], "longitude": place[1]}))
     places = pd.concat(frames).query("id != ''").dropna().drop_duplicates().set_index("id")
     if places.index.has_duplicates:
         raise InputError(f"Place {places.index[places.index.duplicated()][0]} has two different positions. Keep one.")
@@ -181,7 +191,7 @@ def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
 
 def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame) -> tuple[Floats, Floats]:
     """Joins on the column that holds the places' ids. Small numbers match by chance, so its header counts first."""
-    shares = {c: values.str.strip().isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
+    shares = {c: _identifiers(values).isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
     words = {"listing", "place", "venue", "business", "property", "location", "site"}
     key = max(
         (column for column, share in shares.items() if share > 0 and column != columns.author),
@@ -190,5 +200,5 @@ def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame
     )
     if key is None:
         raise InputError(f"No column of {name} holds the ids of the places, such as {next(iter(places.index), '')!r}.")
-    joined = places.reindex(table[key].str.strip())
+    joined = places.reindex(_identifiers(table[key]))
     return joined["latitude"].to_numpy(), joined["longitude"].to_numpy()

@@ -219,7 +219,7 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.reset_index(drop=not any(name and name not in frame for name in frame.index.names))
     geometry = frame.active_geometry_name if isinstance(frame, gpd.GeoDataFrame) else None
     others = pd.DataFrame(frame.drop(columns=geometry or []))
-    cells = {}
+    cells: dict[str, pd.Series] = {}
     for name, (_, column) in zip(grid.distinct(others.columns), others.items(), strict=True):
         first = next(iter(column.dropna().head(1)), None)
         if isinstance(first, dict):

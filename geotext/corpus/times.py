@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from geotext.corpus.vocabulary import PLAIN_NUMERALS
 from geotext.errors import AmbiguousInputError, InputError
 
 _DAY_AND_MONTH = r"^(?:[A-Za-z]+,? )?(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d{2})\b,?(.*)$"
@@ -41,7 +42,9 @@ _MONTHS = {
 def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
     """Times in UTC, NaT where a cell holds none. A time that names no zone is kept as written."""
     codes, distinct = pd.factorize(values.str.strip().str[:80])
-    text = pd.Series(distinct, dtype="str")
+    text = pd.Series(
+        [cell if cell.isascii() else cell.translate(PLAIN_NUMERALS) for cell in distinct.tolist()], dtype="str"
+    )
     times = _from_numbers(text)
     left = text[times.isna() & text.str.contains(r"\d.*\d.*\d") & ~text.str.fullmatch(r"[-\d]?\d*\.?\d*")]
     left = _year_first(name, left, day_first)

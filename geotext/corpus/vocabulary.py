@@ -33,6 +33,13 @@ NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN = {name for names in NAMES.values() for name in names}
 
 
+# Full-width, Arabic and Persian digits, and the signs that go with them.
+PLAIN_NUMERALS = str.maketrans(
+    {chr(zero + digit): str(digit) for zero in (0xFF10, 0x660, 0x6F0) for digit in range(10)}
+    | dict(zip("−–－．٫，：／", "---..,:/", strict=True))
+)
+
+
 def plain(header: str) -> str:
     """A header without its case, accents, spacing or unit: "Créated At (UTC)" is created_at."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]", "", header[:200]))

@@ -8,7 +8,7 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.footprints import Footprint, Ground
+from geotext.names.footprints import Footprint, Ground, authors_near
 from geotext.names.gazetteer import Gazetteer
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
@@ -44,7 +44,7 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     space = gazetteer.city.space
     bandwidth_m = default_bandwidth_m(space)
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
-    authors = gazetteer.ground.authors(grid, bandwidth_m, gazetteer.city.weights)
+    authors = authors_near(grid, bandwidth_m, space.xy, gazetteer.city.weights)
     named = shapely.union_all([*areas["outer"], *zones.values()])
     unnamed = region(grid, authors, _ENOUGH_AUTHORS).difference(named)
     if space.boundary is not None:
@@ -61,7 +61,8 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
     names = list(prints)
     shapes = np.array([prints[name].outer for name in names], object)
     area = shapely.area(shapes)
-    part_of, rivals = dict.fromkeys(names, -1), {name: [] for name in names}  # type: ignore[var-annotated]
+    part_of = dict.fromkeys(names, -1)
+    rivals: dict[int, list[int]] = {name: [] for name in names}
     for small, large in sorted(
         shapely.STRtree(shapes).query(shapes, "intersects").T.tolist(), key=lambda p: -area[p[1]]
     ):

@@ -78,6 +78,10 @@ def _well_formed(city: City, index: ngrams.Index) -> np.ndarray:
     small = (zipf >= 5.9) & (city.capital_share <= 0.5) & ~naming
     # "De Pijp" and "First Hill" own their first words, as their capitals show.
     article = lexicon.marked(stream, lexicon.CONTEXT["article"] - {"the"})[opening]
-    owned = (article | (zipf[opening] < 6.2)) & (length > 1) & index.terms["term"].str.match(r"\p{Lu}").to_numpy()
+    owned = (
+        (article | (zipf[opening] < 6.2))
+        & (length > 1)
+        & (index.terms["term"].str.match(r"\p{Lu}").to_numpy() | (not city.has_case))
+    )
     lettered = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy()
     return np.asarray((~small[opening] | owned) & ~small[closing] & lettered)

@@ -1,5 +1,7 @@
 """Whether naming changed between two periods, as against who and how much was advertised."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -27,14 +29,12 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     city, space = gazetteer.city, gazetteer.city.space
     unit = pd.factorize(city.voices * 2 + later)[0]
     weights = voice_weights(unit)
-    per_period = weights / city.weights
-    say, block = gazetteer.ground.say * per_period, _blocks(space.xy, weights)
+    periods = [replace(gazetteer.ground, weights=weights * (later == side)) for side in (False, True)]
+    say, block = periods[0].say + periods[1].say, _blocks(space.xy, weights)
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
         documents, claim = gazetteer.claims_of(name)
-        prints = [
-            gazetteer.ground.footprint(documents, claim, counted=per_period * (later == side)) for side in (False, True)
-        ]
+        prints = [ground.footprint(documents, claim) for ground in periods]
         if not any(prints):
             continue
         own = np.zeros(len(unit))

@@ -1,6 +1,6 @@
 """A corpus as the name methods see it, and the uses of phrases within it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,14 @@ class City:
     space: Space
     voices: Ints
 
+    def by_place(self) -> "City":
+        """For reviews and the like, where crowds write at a few positions, a position's texts are one voice.
+
+        Otherwise a host's first name, which every guest repeats, would pass for the name of the place.
+        """
+        positions = pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0].astype(np.int32)
+        return replace(self, voices=positions) if 3 * positions.max() < self.voices.max() else self
+
     @cached_property
     def weights(self) -> Floats:
         """By document: its share of its author's one voice."""
@@ -40,26 +48,30 @@ class City:
 
     @cached_property
     def in_title(self) -> Bools:
-        """By token: whether it is in a short first field or, where there is one long field, a short first sentence."""
+        """By token: whether it is in a field of short texts or, with one long field, a short first sentence."""
         stream = self.stream
         lengths = np.diff(stream.pointer).reshape(-1, stream.fields)
-        if np.median(lengths[:, 0]) <= _TITLE_TOKENS or stream.fields > 1:
-            return np.repeat(
-                ((np.arange(stream.fields) == 0) & (lengths <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel()
-            )
+        short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in lengths.T])
+        if short.any() or stream.fields > 1:
+            return np.repeat((short & (lengths <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
         first = np.zeros(self.sentence[-1] + 1, bool)
         first[self.sentence[stream.pointer[:-1][lengths[:, 0] > 0]]] = True
-        return (first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence]
+        return np.asarray((first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence])
 
     @cached_property
     def capital(self) -> Bools:
         return np.array([spelling[0].isupper() for spelling in self.stream.spellings], bool)[self.stream.spelling]
 
     @cached_property
+    def has_case(self) -> bool:
+        """False for a script without capitals, and for text that was put into one case."""
+        return bool(0.01 < self.capital.mean() < 0.97)
+
+    @cached_property
     def case_tells(self) -> Bools:
         """By token: whether a capital would mean something, as it does not in a headline or to start a sentence."""
         share = np.bincount(self.sentence, self.capital) / np.bincount(self.sentence)
-        return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE)
+        return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.has_case
 
     @cached_property
     def capital_share(self) -> Floats:
@@ -99,7 +111,7 @@ class Uses:
     def mention(self) -> Ints:
         """Numbers the pairs of a phrase and a document."""
         new = (np.diff(self.phrase, prepend=-1) != 0) | (np.diff(self.document, prepend=-1) != 0)
-        return np.cumsum(new) - 1
+        return np.asarray(np.cumsum(new) - 1)
 
     @cached_property
     def first_of_mention(self) -> Ints:
@@ -109,7 +121,7 @@ class Uses:
     def weight(self) -> Floats:
         """One author's uses of a phrase add up to one."""
         pair = pd.factorize(self.phrase.astype(np.int64) << 32 | self.city.voices[self.document])[0]
-        return 1 / np.bincount(pair)[pair]
+        return np.asarray(1 / np.bincount(pair)[pair])
 
     @cached_property
     def authors(self) -> Floats:
@@ -124,7 +136,7 @@ class Uses:
         return sparse.csr_array((np.ones(len(first), np.int8), self.document[first], pointer), shape=shape)
 
     def total(self, values: Floats | Bools | float) -> Floats:
-        return np.bincount(self.phrase, self.weight * values, self.count)
+        return np.asarray(np.bincount(self.phrase, self.weight * values, self.count))
 
     def mean(self, values: Floats | Bools, where: Bools | Floats | None = None) -> Floats:
         """By phrase, over its authors. NaN for a phrase with no use `where` it counts."""

@@ -97,12 +97,12 @@ def _contexts(uses: Uses, said: wording.Cues, trust: Floats) -> sparse.csr_array
 def _agreement(city: City, phrase: Ints, document: Ints, claim: Floats, judged: Ints) -> Floats:
     """For the judged mentions, from 0 to 1: how much the authors around claim the name, against its heartland's."""
     places, row = np.unique(document[judged], return_inverse=True)
-    nearest = city.space.tree.query(city.space.points[places], k=[*range(1, min(_NEIGHBOURS, len(city.voices)) + 1)])[1]
+    nearest = city.space.nearest(city.space.xy[places], _NEIGHBOURS)
     support = _support(phrase, document, claim, judged, row, nearest, city.voices, city.weights)
     # Measured among the surest claims, or a name that is mentioned everywhere would seem at home everywhere.
     sure = claim[judged] ** 3
-    heartland = np.bincount(phrase[judged], sure * support**2)[phrase[judged]]
-    heartland /= np.bincount(phrase[judged], sure * support)[phrase[judged]] + 1e-9
+    squares, sums = (np.bincount(phrase[judged], sure * support**power)[phrase[judged]] for power in (2, 1))
+    heartland = squares / (sums + 1e-9)
     return np.clip(support / (0.7 * heartland + 0.02), 0, 1) ** 2
 
 

@@ -48,119 +48,28 @@ class Stability:
     overlap: float
 
 
+def authors_near(grid: Grid, bandwidth_m: float, xy: Floats, weights: Floats) -> Floats:
+    """Weight within reach of each node, where weight at the node itself counts in full."""
+    return kde(grid, xy, bandwidth_m, weights) * (2 * np.pi * bandwidth_m**2)
+
+
 @dataclass(frozen=True, eq=False)
-class Ground:
-    """A city, and how strongly each document claims any name at all (`claiming`, from 0 to 1)."""
+class _Patch:
+    """The documents on one name's grid: each one's weight as a claim (`own`), and in the denominator (`say`)."""
 
-    city: City
-    claiming: Floats
+    grid: Grid
+    bandwidth_m: float
+    xy: Floats
+    voices: Ints
+    own: Floats
+    say: Floats
 
-    @classmethod
-    def of(cls, city: City, claims: pd.DataFrame, score: Floats) -> "Ground":
-        claiming = np.zeros(len(city.voices))
-        np.maximum.at(claiming, claims["document"], claims["claim"] * np.minimum(3 * score[claims["name"]], 1))
-        return cls(city, claiming)
-
-    @cached_property
-    def say(self) -> Floats:
-        """By document: its weight in the denominator of every share."""
-        return self.city.weights * (_SILENT + (1 - _SILENT) * self.claiming)
-
-    def authors(self, grid: Grid, bandwidth_m: float, weights: Floats, documents: Ints | None = None) -> Floats:
-        """Weight within reach of each node, where weight at the node itself counts in full."""
-        documents = self._on(grid) if documents is None else documents
-        return kde(grid, self.city.space.xy[documents], bandwidth_m, weights[documents]) * (2 * np.pi * bandwidth_m**2)
-
-    def footprint(self, documents: Ints, claim: Floats, *, counted: Floats | None = None) -> Footprint | None:
-        """None if too few authors claim the name, or they agree on no place. `counted` reweights the documents."""
-        space = self.city.space
-        counted = np.ones(len(space)) if counted is None else counted
-        all_claims = (claim * (self.city.weights * counted)[documents]).sum()
-        mentions, claim = documents, self._above_noise(documents, claim)
-        claimed = claim * counted[documents] > 0
-        documents, claim = documents[claimed], claim[claimed]
-        weights = claim * (self.city.weights * counted)[documents]
-        if len(np.unique(self.city.voices[documents])) < MIN_CLAIMANTS or weights.sum() < 1:
-            return None
-        xy = space.xy[documents]
-        centre = np.array([[weighted_quantile(axis, weights) for axis in xy.T]])
-        spread_m = weighted_quantile(space.distance_m(xy, centre), weights)
-        bandwidth_m = self._bandwidth_m(centre, spread_m, weights.sum())
-        grid = Grid.around(space, xy=centre, margin_m=4 * (spread_m + bandwidth_m), cell_m=bandwidth_m / 3, most=128)
-        share, strength, heartland_share = self._surfaces(grid, bandwidth_m, documents, claim, counted)
-        inside = (strength >= OUTER)[grid.nearest(xy)]
-        authors = len(np.unique(self.city.voices[documents[inside]]))
-        if authors < MIN_CLAIMANTS or weights[inside].sum() < max(0.3 * all_claims, 1) or heartland_share < 0.04:
-            return None
-        # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
-        mentions = mentions[(strength >= OUTER)[grid.nearest(space.xy[mentions])]]
-        if weights[inside].sum() < _LEAST_CLAIMED * (self.city.weights * counted)[mentions].sum():
-            return None
-        outer, core = (self.clip(region(grid, strength, level)) for level in (OUTER, CORE))
-        return None if outer.is_empty else Footprint(grid, bandwidth_m, share, strength, outer, core, authors)
-
-    def stability(self, footprint: Footprint, documents: Ints, claim: Floats) -> Stability:
-        claim = self._above_noise(documents, claim)
-        random, voices = np.random.default_rng(0), self.city.voices
-        counts = (random.poisson(1, voices.max() + 1)[voices].astype(float) for _ in range(RESAMPLES))
-        masks = np.array(
-            [self._surfaces(footprint.grid, footprint.bandwidth_m, documents, claim, c)[1] >= OUTER for c in counts]
-        )
-        own, often = footprint.strength >= OUTER, ndimage.gaussian_filter(masks.mean(axis=0), 0.7)
-        band = region(footprint.grid, often, 0.1).difference(region(footprint.grid, often, 0.9))
-        return Stability(
-            self.clip(band), float(np.median((masks & own).sum(axis=(1, 2)) / (masks | own).sum(axis=(1, 2))))
-        )
-
-    def _above_noise(self, documents: Ints, claim: Floats) -> Floats:
-        """Discounts claims where they are no commoner than across most of the city.
-
-        Everyone mentions downtown, and a few of those mentions, everywhere, read like claims.
-        """
-        grid, bandwidth_m, everyone = self._overview
-        own = np.bincount(documents, claim, len(self.say)) * self.city.weights
-        share = self.authors(grid, bandwidth_m, own, documents) / (everyone + _PRIOR_AUTHORS)
-        peopled = everyone > 0.5
-        if not peopled.any():
-            return claim
-        noise = weighted_quantile(share[peopled], everyone[peopled], 0.35)
-        here = share[grid.nearest(self.city.space.xy[documents])]
-        # A name that most of a small town claims is its own background, so the bar has a ceiling.
-        bar = min(_NOISE_MARGIN * noise, 0.3)
-        return claim * np.clip((here - bar) / (0.5 * bar + 1e-9), 0, 1)
-
-    @cached_property
-    def _overview(self) -> tuple[Grid, float, Floats]:
-        bandwidth_m = 1.5 * default_bandwidth_m(self.city.space)
-        grid = Grid.around(self.city.space, margin_m=bandwidth_m, cell_m=bandwidth_m / 1.5, most=128)
-        return grid, bandwidth_m, self.authors(grid, bandwidth_m, self.say)
-
-    def _on(self, grid: Grid) -> Ints:
-        order, north = self.city.space.south_to_north, self._northings
-        return order[np.searchsorted(north, grid.south) : np.searchsorted(north, grid.y[-1], side="right")]
-
-    @cached_property
-    def _northings(self) -> Floats:
-        return self.city.space.xy[self.city.space.south_to_north, 1]
-
-    def _bandwidth_m(self, centre: Floats, spread_m: float, claimants: float) -> float:
-        """In proportion to the name's own size, but never so fine that too few neighbours are in reach."""
-        space, usual_m = self.city.space, default_bandwidth_m(self.city.space)
-        chords, nearest = space.tree.query(space.lift(centre)[0], k=[*range(1, min(len(space), 800) + 1)])
-        twenty = min(np.searchsorted(np.cumsum((self.city.weights * self.claiming)[nearest]), 20), len(nearest) - 1)
-        wanted_m = max(0.4 * spread_m * (claimants / 30) ** -0.25, 0.25 * space.arc_m(chords)[twenty])
-        return float(np.clip(wanted_m, (0.4 if space.planar else 0.01) * usual_m, 3 * usual_m))
-
-    def _surfaces(
-        self, grid: Grid, bandwidth_m: float, documents: Ints, claim: Floats, counted: Floats
-    ) -> tuple[Floats, Floats, float]:
-        own, say = np.zeros(len(counted)), self.say * counted
-        own[documents] = claim * self.city.weights[documents] * counted[documents]
-        say[documents] = np.maximum(say[documents], own[documents])
-        claimants = self.authors(grid, bandwidth_m, own, documents)
-        share = claimants / (self.authors(grid, bandwidth_m, say) + _PRIOR_AUTHORS)
-        strength = share * claimants**0.2
-        homes, weights = grid.nearest(self.city.space.xy[documents]), own[documents]
+    def surfaces(self, times: Floats | float = 1.0) -> tuple[Floats, Floats, float]:
+        """The share, the strength, and the share in the heartland, with each document counted so many times."""
+        xy, weights = self.xy[self.own > 0], (self.own * times)[self.own > 0]
+        claimants = authors_near(self.grid, self.bandwidth_m, xy, weights)
+        share = claimants / (authors_near(self.grid, self.bandwidth_m, self.xy, self.say * times) + _PRIOR_AUTHORS)
+        strength, homes = share * claimants**0.2, self.grid.nearest(xy)
         strength /= max(weighted_quantile(strength[homes], weights, 0.9), 1e-9)
         # Stray claims make islands. Only those that hold nearly as many claims as the largest are kept.
         islands, count = ndimage.label(strength >= OUTER)
@@ -169,8 +78,107 @@ class Ground:
         minor[0] = False
         return share, np.where(minor[islands], 0, strength), weighted_quantile(share[homes], weights, 0.9)
 
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A city, each document's weight, and how strongly each claims any name at all (`claiming`, from 0 to 1)."""
+
+    city: City
+    weights: Floats
+    claiming: Floats
+
+    @classmethod
+    def of(cls, city: City, claims: pd.DataFrame, score: Floats) -> "Ground":
+        claiming = np.zeros(len(city.voices))
+        sureness = np.minimum(3 * score[claims["name"]], 1)
+        np.maximum.at(claiming, claims["document"].to_numpy(), claims["claim"].to_numpy() * sureness)
+        return cls(city, city.weights, claiming)
+
+    @cached_property
+    def say(self) -> Floats:
+        """By document: its weight in the denominator of every share."""
+        return self.weights * (_SILENT + (1 - _SILENT) * self.claiming)
+
+    def footprint(self, documents: Ints, claim: Floats) -> Footprint | None:
+        """From the documents that use a name. None if too few authors claim it, or they agree on no place."""
+        patch = self._patch(documents, claim)
+        if patch is None:
+            return None
+        grid, (share, strength, heartland_share) = patch.grid, patch.surfaces()
+        inside = (strength >= OUTER)[grid.nearest(patch.xy)] & (patch.own > 0)
+        authors, claimed = len(np.unique(patch.voices[inside])), patch.own[inside].sum()
+        scattered = claimed < max(0.3 * claim @ self.weights[documents], 1)
+        # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
+        mentioned = (strength >= OUTER)[grid.nearest(self.city.space.xy[documents])] @ self.weights[documents]
+        if authors < MIN_CLAIMANTS or scattered or heartland_share < 0.04 or claimed < _LEAST_CLAIMED * mentioned:
+            return None
+        outer, core = (self.clip(region(grid, strength, level)) for level in (OUTER, CORE))
+        return None if outer.is_empty else Footprint(grid, patch.bandwidth_m, share, strength, outer, core, authors)
+
+    def stability(self, documents: Ints, claim: Floats) -> Stability | None:
+        patch = self._patch(documents, claim)
+        if patch is None:
+            return None
+        voices = np.unique(patch.voices, return_inverse=True)[1]
+        resamples = np.random.default_rng(0).poisson(1, (RESAMPLES, voices.max() + 1))
+        own, *others = (patch.surfaces(times)[1] >= OUTER for times in (1.0, *(counts[voices] for counts in resamples)))
+        often = ndimage.gaussian_filter(np.mean(others, axis=0), 0.7)
+        band = region(patch.grid, often, 0.1).difference(region(patch.grid, often, 0.9))
+        return Stability(
+            self.clip(band), float(np.median([(own & other).sum() / (own | other).sum() for other in others]))
+        )
+
     def clip(self, shape: shapely.Geometry) -> shapely.Geometry:
         boundary = self.city.space.boundary
         # A name on the far side of the line, within the buffer, is left whole.
         clipped = shape if boundary is None else shape.intersection(boundary).buffer(0)
         return clipped if clipped.area > 0.3 * shape.area else shape
+
+    def _patch(self, documents: Ints, claim: Floats) -> _Patch | None:
+        space, voices = self.city.space, self.city.voices
+        weights = claim * self.weights[documents]
+        documents, weights = documents[weights > 0], weights[weights > 0]
+        if len(np.unique(voices[documents])) < MIN_CLAIMANTS:
+            return None
+        xy = space.xy[documents]
+        weights = weights * self._above_noise(xy, weights)
+        if weights.sum() < 1:
+            return None
+        centre = np.array([[weighted_quantile(axis, weights) for axis in xy.T]])
+        spread_m = weighted_quantile(space.distance_m(xy, centre), weights)
+        bandwidth_m = self._bandwidth_m(centre, spread_m, weights.sum())
+        margin_m = 4 * (spread_m + bandwidth_m)
+        grid = Grid.around(space, xy=centre, margin_m=margin_m, cell_m=bandwidth_m / 3, most=128)
+        near = space.in_square(centre[0], margin_m)
+        own = np.bincount(documents, weights, len(space))[near].astype(float)
+        if not own.any():
+            return None
+        return _Patch(grid, bandwidth_m, space.xy[near], voices[near], own, np.maximum(self.say[near], own))
+
+    def _above_noise(self, xy: Floats, weights: Floats) -> Floats:
+        """Discounts claims where they are no commoner than across most of the city.
+
+        Everyone mentions downtown, and a few of those mentions, everywhere, read like claims.
+        """
+        grid, bandwidth_m, everyone = self._overview
+        share, peopled = authors_near(grid, bandwidth_m, xy, weights) / (everyone + _PRIOR_AUTHORS), everyone > 0.5
+        noise = weighted_quantile(share[peopled], everyone[peopled], 0.35) if peopled.any() else 0
+        # A name that most of a small town claims is its own background, so the bar has a ceiling.
+        bar = min(_NOISE_MARGIN * noise, 0.3)
+        return np.clip((share[grid.nearest(xy)] - bar) / (0.5 * bar + 1e-9), 0, 1)
+
+    @cached_property
+    def _overview(self) -> tuple[Grid, float, Floats]:
+        space = self.city.space
+        bandwidth_m = 1.5 * default_bandwidth_m(space)
+        grid = Grid.around(space, margin_m=bandwidth_m, cell_m=bandwidth_m / 1.5, most=128)
+        return grid, bandwidth_m, authors_near(grid, bandwidth_m, space.xy, self.say)
+
+    def _bandwidth_m(self, centre: Floats, spread_m: float, claimants: float) -> float:
+        """In proportion to the name's own size, but never so fine that too few neighbours are in reach."""
+        space, usual_m = self.city.space, default_bandwidth_m(self.city.space)
+        nearest = space.nearest(centre, 800)[0]
+        twenty = min(np.searchsorted(np.cumsum(self.weights[nearest] * self.claiming[nearest]), 20), len(nearest) - 1)
+        sparse_m = 0.25 * space.distance_m(space.xy[nearest[[twenty]]], centre)[0]
+        wanted_m = max(0.4 * spread_m * (claimants / 30) ** -0.25, sparse_m)
+        return float(np.clip(wanted_m, (0.4 if space.planar else 0.01) * usual_m, 3 * usual_m))

@@ -87,8 +87,7 @@ class Gazetteer:
         return self._footprints[name]
 
     def stability(self, name: int) -> Stability | None:
-        footprint = self.footprint(name)
-        return None if footprint is None else self.ground.stability(footprint, *self.claims_of(name))
+        return self.ground.stability(*self.claims_of(name)) if self.footprint(name) else None
 
     def shares(self, weights: Floats, threshold: float = THRESHOLD) -> pd.DataFrame:
         """Of some authors, given as weights by document: the share who claim each name, and who use it at all."""

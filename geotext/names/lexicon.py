@@ -80,4 +80,6 @@ def languages(stream: TokenStream) -> list[str]:
 def general_frequency(words: Sequence[str], in_languages: Sequence[str]) -> Floats:
     """Each word's highest Zipf frequency: 7 for "the", 3 for one in a million, and 2.5 for anything rarer."""
     rare = [2.5] * len(words)
-    return np.max([rare, *([known.get(word, 2.5) for word in words] for known in map(_zipf, in_languages))], axis=0)
+    return np.asarray(
+        np.max([rare, *([known.get(word, 2.5) for word in words] for known in map(_zipf, in_languages))], axis=0)
+    )

@@ -26,7 +26,9 @@ _STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area"
 def statuses(rulings: Rulings) -> dict[str, str]:
     """By key. A merged phrase has none of its own."""
     actions = rulings.verdicts["action"]
-    return dict.fromkeys(rulings.disputed, DISPUTED) | actions[actions != "merge"].map(_STATUS).to_dict()  # type: ignore[no-any-return]
+    return dict.fromkeys(rulings.disputed, DISPUTED) | {
+        key: _STATUS[action] for key, action in actions.items() if action != "merge"
+    }
 
 
 def scores(status: pd.Series, model_score: pd.Series) -> Floats:

@@ -136,7 +136,7 @@ def _ground(uses: Uses, score: Floats) -> pd.DataFrame:
     rival = np.where(backed < best[document], best[document], runner_up[document])
     claimed = free.take(claim[free.mention] > 0.5)
     where = locality(city.space, claimed.members, city.voices)
-    nearest = city.space.tree.query(city.space.points[where["centre"]], k=[*range(1, min(60, len(city.voices)) + 1)])[1]
+    nearest = city.space.nearest(city.space.xy[where["centre"]], 60)
     matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.members.shape)
     around = matrix[np.repeat(np.arange(uses.count), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)
     weights, seen = city.weights[nearest], where["authors"].where(where["authors"] > 0) * 0

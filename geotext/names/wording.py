@@ -56,7 +56,7 @@ def features(uses: Uses) -> pd.DataFrame:
     numeric = np.array([word[0].isdigit() for word in stream.words] + [False])
     count = np.bincount(uses.phrase, minlength=uses.count)
     documents = np.diff(uses.members.indptr)
-    everyone = city.weights.sum()
+    everyone, cased = city.weights.sum(), np.full(len(start), city.has_case)
     titled = np.bincount(stream.document, city.in_title, stream.documents) > 0
     columns = {
         "authors": uses.authors,
@@ -67,8 +67,8 @@ def features(uses: Uses) -> pd.DataFrame:
         "corpus_title_share": np.full(uses.count, city.in_title.mean()),
         "capital_first": uses.mean(capital[start], tells[start]),
         "capital_last": uses.mean(capital[last], tells[last]),
-        "capital_any": uses.mean(capital[start] & capital[last]),
-        "shouted": uses.mean(shouted),
+        "capital_any": uses.mean(capital[start] & capital[last], cased),
+        "shouted": uses.mean(shouted, cased),
         "capital_before": uses.mean((left >= 0) & capital[start - 1] & tells[start - 1], tells[start]),
         "capital_after": uses.mean((right >= 0) & capital[following], tells[last]),
         "hyphen_before": uses.mean(stream.gap[start] == HYPHEN),
@@ -126,7 +126,7 @@ def _freedom(uses: Uses, neighbour: Ints, side: str, zipf: Floats, head: Bools) 
     }
 
 
-def _parts(uses: Uses, count: Ints, flag: dict[str, Bools], numeric: Bools) -> dict[str, Floats]:
+def _parts(uses: Uses, count: Ints, flag: dict[str, Bools], numeric: Bools) -> dict[str, Floats | Bools]:
     """What the phrase's own words say: how rare they are, and how much of their use is this phrase."""
     city, stream = uses.city, uses.city.stream
     example = np.searchsorted(uses.phrase, np.arange(uses.count))

@@ -37,7 +37,7 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
 
 def read(source: Source | Sequence[Source], **options: Any) -> Corpus:
     """A corpus from a file, several files, or a DataFrame. The options are those of `geotext import`."""
-    return reading.read(source if isinstance(source, list | tuple) else [source], read_options(options))  # type: ignore[list-item]
+    return reading.read(source if isinstance(source, list | tuple) else [source], read_options(options))
 
 
 def load(name: str, *, workspace: str | Path | None = None) -> Study:

@@ -62,9 +62,8 @@ def between(earlier: Study, later: Study) -> Changes:
     def join() -> Study:
         parts = (earlier.mapped, later.mapped)
         centres = [earth.centre(*part.documents[["latitude", "longitude"]].to_numpy().T) for part in parts]
-        if earth.great_circle_m(*np.array(centres[0])[:, None], centres[1])[0] > 3 * (
-            earlier.space.scale_m + later.space.scale_m
-        ):
+        latitude, longitude = np.array(centres[0])[:, None]
+        if earth.great_circle_m(latitude, longitude, centres[1])[0] > 3 * (earlier.space.scale_m + later.space.scale_m):
             raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
         alike = list(parts[0].texts) == list(parts[1].texts)
         both = Corpus(

@@ -60,7 +60,11 @@ def backdrop(study: Study) -> Backdrop:
             low, high = np.quantile(degrees, [0.004, 0.996], axis=0) + np.array([[-0.002], [0.002]])
         view = (float(low[0]), float(low[1]), float(high[0]), float(high[1]))
         return Backdrop(
-            space, view, degrees if shows_points else degrees[:0], boundary, example and (example.lanes, example.roads)
+            space,
+            view,
+            degrees if shows_points else degrees[:0],
+            boundary,
+            (example.lanes, example.roads) if example else None,
         )
 
     return study.once(("backdrop", shows_points), build)

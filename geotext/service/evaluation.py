@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import geopandas as gpd
-import numpy as np
 import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
@@ -46,7 +45,7 @@ def _kinds(study: Study, keys: pd.Series) -> list[str]:
     """The default method's suggestion for each phrase, or for the longest candidate within it."""
     phrases = names.ranking(study).phrases
     rows = lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
-    return np.where(rows >= 0, phrases["kind"].to_numpy()[rows], "other").tolist()  # type: ignore[no-any-return]
+    return [phrases.at[row, "kind"] if row >= 0 else "other" for row in rows]
 
 
 def polygon_lists(study: Study) -> list[str]:

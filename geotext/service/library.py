@@ -36,9 +36,9 @@ class Library:
             for name, city in cities.EXAMPLES.items()
         ]
         decisions = log.counts(self.workspace)
-        rows = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]  # type: ignore[misc]
+        seen = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]
         return pd.DataFrame(
-            rows, columns=["name", "title", "documents", "imported", "invented", "decisions"]
+            seen, columns=["name", "title", "documents", "imported", "invented", "decisions"]
         ).set_index("name")
 
     def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:

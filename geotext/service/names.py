@@ -10,6 +10,7 @@ import shapely
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
 from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
+from geotext.names.city import City
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
 from geotext.progress import report
 from geotext.service import documents, review
@@ -35,9 +36,13 @@ _COLUMNS = [
 ]
 
 
+def city(study: Study) -> City:
+    return study.once("city by place", lambda: study.city.by_place())
+
+
 def ranking(study: Study) -> finder.Ranking:
     """The shipped model's own ranking. It has seen neither the corpus's lists nor its decisions."""
-    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(study.city))))
+    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(city(study)))))
 
 
 def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
@@ -59,7 +64,7 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
 
 def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
     rulings = decisions.settle(log)
-    return overrides.apply(study.city, ranked, rulings, study.mapped.documents["id"].isin(rulings.excluded).to_numpy())
+    return overrides.apply(city(study), ranked, rulings, study.mapped.documents["id"].isin(rulings.excluded).to_numpy())
 
 
 def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> finder.Ranking:
@@ -96,10 +101,10 @@ def paper_ngrams(study: Study) -> pd.DataFrame:
     """The paper's n-grams and their predictors, with the convex `hull` of each as WKB."""
 
     def compute() -> dict[str, pd.DataFrame]:
-        city = Study(study.mapped.take(paper.one_per_position(study.space))).city
+        thinned = Study(study.mapped.take(paper.one_per_position(study.space))).city
         report("Measuring where each phrase is used")
-        described, index = paper.describe(city)
-        degrees = city.space.degrees(city.space.xy)
+        described, index = paper.describe(thinned)
+        degrees = thinned.space.degrees(thinned.space.xy)
         lines = (
             np.resize(degrees[rows], (max(len(rows), 2), 2))
             for rows in np.split(index.matrix.indices, index.matrix.indptr[1:-1])
@@ -174,7 +179,7 @@ def _with_footprints(
 
 def landmarks(study: Study) -> atlas.Atlas:
     """The map before any review, to steer by. Unlike `city_map` it need not be drawn again after each decision."""
-    return study.once("landmarks", lambda: atlas.draw(Gazetteer.of(study.city, ranking(study)), 0.5))
+    return study.once("landmarks", lambda: atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5))
 
 
 def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:

@@ -55,8 +55,8 @@ def merge_targets(study: Study, name: int) -> dict[str, str]:
     found = names.gazetteer(study)
     used, claim = found.claims_of(name)
     space, weights = study.space, np.zeros(len(study.mapped))
-    around = space.tree.query(space.points[used[np.argsort(-claim)[:30]]], k=[*range(1, min(15, len(space)) + 1)])[1]
-    weights[around] = study.city.weights[around]
+    around = space.nearest(space.xy[used[np.argsort(-claim)[:30]]], 15)
+    weights[around] = found.city.weights[around]
     others = found.names[(found.names["score"] >= WORTH_ASKING) & (found.names.index != name)]
     near = found.shares(weights, WORTH_ASKING)["claim_share"].reindex(others.index, fill_value=0)
     others = others.loc[near.sort_values(ascending=False, kind="stable").index]

@@ -124,7 +124,8 @@ def look_up(study: Study, text: str) -> Term:
         members = sparse.csr_array(
             (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(city.voices))
         )
-        return Term(text, key, tokens, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
+        return Term(
+            text, key, tokens, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
         )
 
     return study.recent(("term", text), build)
@@ -177,7 +178,7 @@ def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) 
     city, known = study.city, catalogue(study)
     distance_m = city.space.distance_m(city.space.xy, city.space.project(np.array([latitude]), np.array([longitude])))
     nearest = np.argsort(distance_m)
-    enough = min(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS), len(nearest) - 1)
+    enough = min(int(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
     radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
     around, weights = np.flatnonzero(distance_m <= radius_m), np.zeros(len(nearest))
     weights[around] = voice_weights(city.voices[around])

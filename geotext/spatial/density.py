@@ -48,7 +48,7 @@ class Grid:
 
     def place(self, xy: Floats) -> Floats:
         """Points as fractional (column, row)."""
-        return (xy - np.array([self.west, self.south])) / self.cell_m
+        return np.asarray((xy - np.array([self.west, self.south])) / self.cell_m)
 
     def nearest(self, xy: Floats) -> tuple[Ints, Ints]:
         """The row and column of each point's nearest node, for indexing a surface."""
@@ -102,7 +102,8 @@ def _smooth(
             binned[row + 1, column] += weights[i] * (1 - x) * y
             binned[row + 1, column + 1] += weights[i] * x * y
     surface = np.zeros((rows, columns))
-    across, along, along_width_m = _bell(cell_m, bandwidth_m, rows), np.zeros(1), 0.0
+    across = along = _bell(cell_m, bandwidth_m, rows)
+    along_width_m = 0.0
     line = np.empty(columns)
     for row in range(rows):
         if width_m[row] != along_width_m:

@@ -53,8 +53,9 @@ def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest
         )
     rings[:] = 0
     # A float's exponent is its logarithm, at no cost.
-    for i, bits in enumerate(squared.view(np.int64)):
-        rings[min(max((bits >> 52) - 1022, 0), len(rings) - 1)] += weights[i]
+    bits = squared.view(np.int64)
+    for i in range(len(bits)):
+        rings[min(max((bits[i] >> 52) - 1022, 0), len(rings) - 1)] += weights[i]
     for k in range(1, len(rings)):
         rings[k] += rings[k - 1]
     total = rings[-1]

@@ -21,7 +21,7 @@ class Space:
 
     For a city that plane is true to scale. Beyond, it is longitude and latitude scaled to metres at the equator,
     and distances are great circles. Either way the straight line between two rows of `points` grows with their
-    true distance, and `arc_m` converts it.
+    true distance.
     """
 
     xy: Floats
@@ -53,7 +53,7 @@ class Space:
     def degrees(self, xy: Floats) -> Floats:
         """Longitude and latitude. Longitudes run on past 180, so that a town astride the antimeridian stays whole."""
         if not self.planar:
-            return np.degrees(xy / earth.RADIUS_M) + np.array([self.meridian, 0])
+            return np.asarray(np.degrees(xy / earth.RADIUS_M) + np.array([self.meridian, 0]))
         longitude, latitude = self._transformer.transform(xy[:, 0], xy[:, 1], direction="INVERSE")
         return np.column_stack([earth.wrap(longitude, self.meridian), latitude])
 
@@ -68,9 +68,8 @@ class Space:
         if self.planar:
             return np.column_stack([xy[:, 1], xy[:, 0], np.zeros(len(xy))])
         east, north = (xy / earth.RADIUS_M).T
-        return earth.RADIUS_M * np.column_stack(
-            [np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)]
-        )
+        unit: Floats = np.column_stack([np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)])
+        return unit * earth.RADIUS_M
 
     @cached_property
     def points(self) -> Floats:
@@ -81,12 +80,10 @@ class Space:
         """The sphere's radius, or 0 on a plane: the form in which kernels take the difference."""
         return 0.0 if self.planar else earth.RADIUS_M
 
-    def arc_m(self, chord: Floats) -> Floats:
-        return chord if self.planar else 2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1))
-
     def distance_m(self, a: Floats, b: Floats) -> Floats:
         """Between rows of two arrays of points of the plane."""
-        return self.arc_m(np.linalg.norm(self.lift(a) - self.lift(b), axis=1))
+        chord: Floats = np.linalg.norm(self.lift(a) - self.lift(b), axis=1)
+        return chord if self.planar else 2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1))
 
     def area_m2(self, shape: shapely.Geometry) -> float:
         return float(shapely.area(shapely.transform(shape, self.equal_area)))
@@ -94,8 +91,22 @@ class Space:
     def equal_area(self, xy: Floats) -> Floats:
         return xy if self.planar else np.column_stack([xy[:, 0], self.lift(xy)[:, 0]])
 
+    def nearest(self, xy: Floats, count: int) -> Ints:
+        """For each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
+        return np.asarray(self._tree.query(self.lift(xy), k=[*range(1, min(count, len(self)) + 1)])[1])
+
+    def in_square(self, centre: Floats, half_side: float) -> Ints:
+        """The documents in a square of the plane."""
+        first, last = np.searchsorted(self._northings, [centre[1] - half_side, centre[1] + half_side])
+        band = self.south_to_north[first:last]
+        return np.asarray(band[np.abs(self.xy[band, 0] - centre[0]) <= half_side])
+
     @cached_property
-    def tree(self) -> KDTree:
+    def _northings(self) -> Floats:
+        return np.asarray(self.xy[self.south_to_north, 1])
+
+    @cached_property
+    def _tree(self) -> KDTree:
         return KDTree(self.points, balanced_tree=False)
 
     @cached_property

@@ -54,7 +54,8 @@ def default_min_documents(documents: int) -> int:
 
 def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> Index:
     """Grows phrases a word at a time. Only a frequent phrase can start a frequent one, so no other is counted."""
-    tokens, pointer = np.arange(len(stream), dtype=np.int32), np.array([0, len(stream)])
+    tokens: Ints = np.arange(len(stream), dtype=np.int32)
+    pointer = np.array([0, len(stream)])
     spellings = np.array(stream.spellings, object)
     words, joiners = np.array(stream.words, object), np.array(JOINERS, object)
     levels, postings = [], []

@@ -22,9 +22,10 @@ def stand_alone(index: Index) -> Bools:
             whole[row] = first not in small and last not in small
             for part in (head, tail) if whole[row] else ():
                 largest[part] = max(largest.get(part, 0), documents[row])
-    return whole & np.array(
+    alone: Bools = np.array(
         [largest.get(key, 0) < 0.8 * count for key, count in zip(keys, documents, strict=True)], bool
     )
+    return whole & alone
 
 
 def distinct(terms: pd.DataFrame, most: int) -> pd.DataFrame:

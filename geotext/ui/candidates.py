@@ -36,7 +36,7 @@ def show(study: Study) -> None:
     picked = found.index[found["key"] == st.query_params.get("name")]
     if len(picked):
         controls.button(
-            "Back to the whole city", icon=":material/arrow_back:", on_click=st.query_params.pop, args=("name",)
+            "Back to the whole city", icon=":material/arrow_back:", on_click=st.query_params.__delitem__, args=("name",)
         )
     left, right = st.columns([3, 2], gap="large")
     with left:

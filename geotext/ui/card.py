@@ -26,7 +26,7 @@ def show(study: Study, name: int) -> None:
     # The map remembers its last click, which must not pass to the next candidate.
     if st.session_state.get("click", (None,))[0] != suffix:
         st.session_state["click"] = (suffix, clicked)
-    place = "" if clicked in (None, st.session_state["click"][1]) else "{:.5f}, {:.5f}".format(*clicked)  # type: ignore[misc]
+    place = "" if clicked in (None, st.session_state["click"][1]) else "{:.5f}, {:.5f}".format(*clicked)
     with right:
         names.describe(study, name)
         with st.container(horizontal=True, gap="small"):

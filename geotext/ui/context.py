@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
@@ -61,11 +62,11 @@ def header(title: str) -> Study:
 
 
 def _narrow(whole: Study) -> Narrowing:
-    kept = {"bind": "query-params", "persist_state": "session"}
+    kept: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
     with st.popover("Narrow", icon=":material/filter_alt:"):
         categories = documents.categories(whole)
-        column = st.selectbox("By a column", list(categories), None, key="column", **kept)  # type: ignore[call-overload]
-        values = st.multiselect("With the value", categories[column], key="values", **kept) if column else []  # type: ignore[call-overload]
+        column = st.selectbox("By a column", list(categories), None, key="column", **kept)
+        values = st.multiselect("With the value", categories[column], key="values", **kept) if column else []
         lists = evaluation.polygon_lists(whole)
         polygons = {
             f"{name} ({title})": shape
@@ -81,10 +82,10 @@ def _narrow(whole: Study) -> Narrowing:
             disabled=not lists,
             help="The polygons of the corpus's name lists.",
             **kept,
-        )  # type: ignore[call-overload]
+        )
         author = st.selectbox(
             "By an author", documents.authors(whole).index, None, key="author", help="Most prolific first.", **kept
-        )  # type: ignore[call-overload]
+        )
     return Narrowing(column=column if values else None, values=tuple(values), area=polygons.get(area), author=author)
 
 

@@ -16,7 +16,7 @@ _PAGES = {
 }
 
 
-def page(name: str) -> "st.navigation.page.StreamlitPage":  # type: ignore[name-defined]
+def page(name: str) -> st.Page:
     title, icon = _PAGES[name]
     return st.Page(
         ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", url_path=name, default=name == "overview"

@@ -1,6 +1,7 @@
 """Tables under plain headings, and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -54,12 +55,16 @@ def downloads(
     stem: str, build: Callable[[], pd.DataFrame], formats: Sequence[str] = (".csv",), *, label: str = "", key: str = ""
 ) -> None:
     """A button for each format. The file is only built on a click."""
+
+    def contents(suffix: str) -> bytes:
+        return writing.to_bytes(build(), suffix, layer=stem)
+
     with st.container(horizontal=True):
         for suffix in formats:
             st.download_button(
                 f"{label} {_FORMATS[suffix]}".strip(),
-                lambda suffix=suffix: writing.to_bytes(build(), suffix, layer=stem),
-                f"{stem}{suffix}",  # type: ignore[misc]
+                partial(contents, suffix),
+                f"{stem}{suffix}",
                 key=f"download {key}{stem}{suffix}",
                 on_click="ignore",
                 icon=":material/download:",

@@ -146,4 +146,6 @@ def _evidence(study: Study, used: list[Term], colours: dict[str, str]) -> None:
         st.subheader("In their own words", anchor=False)
         with st.container(height=470):
             for term in used:
-                text.sentences(documents.sentences(study, {term.key: term.tokens}, most=36 // len(used)), colours[term.text])
+                text.sentences(
+                    documents.sentences(study, {term.key: term.tokens}, most=36 // len(used)), colours[term.text]
+                )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent import futures
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,6 +11,11 @@ from geotext.service.access import OWNER
 
 _Result = TypeVar("_Result")
 _PATIENCE_S = 0.4
+
+
+def _stop(job: jobs.Job[Any], key: Hashable) -> None:
+    job.cancel(OWNER)
+    st.session_state["stopped"].add(key)
 
 
 def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
@@ -22,7 +27,7 @@ def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
         if not futures.wait([job.future], _PATIENCE_S).done:
             with slot.container(border=True):
                 bar = st.progress(0.0, label)
-                st.button("Stop", key=f"stop {hash(key)}", on_click=lambda: (job.cancel(OWNER), stopped.add(key)))  # type: ignore[arg-type]
+                st.button("Stop", key=f"stop {hash(key)}", on_click=_stop, args=(job, key))
             while not futures.wait([job.future], 0.1).done:
                 bar.progress(job.done, f"{job.step or label}…")
             slot.empty()

@@ -27,7 +27,7 @@ class Layer(MacroElement):
     )
 
     def __init__(self, kind: str, data: bytes = b"", **description: Any) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.description = base64.b64encode(json.dumps({"kind": kind, **description}).encode()).decode()
         self.data = base64.b64encode(data).decode()
 

@@ -44,7 +44,7 @@ def entries(workspace: Workspace) -> dict[str, Entry]:
         rows = database.execute(
             "SELECT name, folder, fingerprint, documents, imported, details FROM corpora ORDER BY imported DESC"
         )
-        return {name: Entry(name, *rest, json.loads(details)) for name, *rest, details in rows}  # type: ignore[call-arg]
+        return {row[0]: Entry(*(*row[:-1], json.loads(row[-1]))) for row in rows}
 
 
 def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> None:

@@ -112,7 +112,20 @@ def test_an_unreadable_date_keeps_its_row():
 
 
 @pytest.mark.parametrize(
-    "written", ["-77.51", "−77,51", "77.51 W", "W 77.51°", "77°30'36\"W", "77° 30.6′ W", "-77 30 36", " -7.751e1 "]
+    "written",
+    [
+        "-77.51",
+        "−77,51",
+        "77.51 W",
+        "W 77.51°",
+        "77°30'36\"W",
+        "77° 30.6′ W",
+        "-77 30 36",
+        "(77.51)",
+        "77.51-",
+        "－７７．５１",
+        " -7.751e1 ",
+    ],
 )
 def test_typed_coordinates(written):
     assert positions.numbers(column(written))[0] == pytest.approx(-77.51)
@@ -168,3 +181,14 @@ def test_headerless_columns_go_by_number():
 def test_unnamed_coordinates_are_not_dropped_in_silence():
     with pytest.raises(InputError, match="--lat"):
         read("a quiet flat,38.91234,-77.01234\na loud flat,38.92234,-77.02234\n")
+
+
+def test_ids_that_passed_through_floats():
+    corpus = read("id,text,user\n12.0,a flat,1.10346E+18\n")
+    assert corpus.documents.at[0, "id"] == "12"
+    assert "rounded" in corpus.notes[0]
+
+
+def test_a_geometry_that_is_not_numbers_is_no_position():
+    corpus = read("text,wkt\na flat,POINT (1 2)\na loft,POINT (nan 2)\na room,POINT (inf 2)\n")
+    assert corpus.set_aside["reason"].tolist() == ["with no position"] * 2

@@ -108,3 +108,19 @@ def test_the_estimator(saltmere):
         "Fenwick",
         "",
     ]
+
+
+def test_text_without_capitals(saltmere):
+    table = saltmere.corpus.to_frame()
+    found = geotext.find_names(geotext.read(table.assign(text=table["text"].str.lower())), min_score=0.25)
+    assert {"Fenwick", "Tanner Hill", "Quillmoor"} <= set(found["term"])
+
+
+def test_a_host_whom_every_guest_thanks_is_no_neighbourhood(saltmere):
+    listings = saltmere.corpus.to_frame().head(600)
+    reviews = pd.concat([listings] * 8, ignore_index=True)
+    host = "Wonderful stay in Zelda's home. " + reviews["text"]
+    reviews = reviews.assign(author=reviews.index, text=reviews["text"].mask(reviews["id"] == "1", host))
+    terms = geotext.find_names(geotext.read(reviews))["term"]
+    assert "Fenwick" in set(terms.head(20))
+    assert not terms.str.contains("Zelda").any()
