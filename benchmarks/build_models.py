@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import real_data
-from geotext.corpus.model import Corpus
 from geotext.names import candidates, finder, learners, lists, paper
 from geotext.names.experiment import Labelled
 from geotext.names.training import Example, Trainer
@@ -18,16 +17,16 @@ from geotext.text.stream import keys
 
 
 def examples(city: str) -> Iterator[Example]:
-    """The city whole, and again without capitals, with only titles and with only overviews, as corpora come."""
+    """The city whole, and again as corpora come: small, without capitals, with only titles, with only overviews."""
     corpus = real_data.read(city).mapped()
     listed = lists.combine(corpus.references)
     doubtful = frozenset(keys((real_data.folder(city) / "neutral.txt").read_text().splitlines()))
-    views = [corpus.texts, corpus.texts.apply(lambda field: field.str.lower())]
+    texts = [corpus.texts.apply(lambda field: field.str.lower())]
     if (corpus.texts != "").any().sum() > 1:
-        views += [corpus.texts[["name"]], corpus.texts.assign(name="", description="")]
-    for texts in views:
-        view: Corpus = replace(corpus, texts=texts).take((texts != "").any(axis=1).to_numpy())
-        yield Example(city, candidates.gather(Study(view).city), listed, doubtful, 1 if texts is corpus.texts else 0.5)
+        texts += [corpus.texts[["name"]], corpus.texts.assign(name="", description="")]
+    views = [replace(corpus, texts=some).take((some != "").any(axis=1).to_numpy()) for some in texts]
+    for view in (corpus, corpus.take(corpus.voices % 8 == 0), *views):
+        yield Example(city, candidates.gather(Study(view).city), listed, doubtful, 1 if view is corpus else 0.5)
 
 
 def trainer() -> Trainer:

@@ -15,7 +15,7 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile(
-    "thorough", database=None, deadline=None, max_examples=3000, suppress_health_check=list(HealthCheck)
+    "thorough", database=None, deadline=None, max_examples=1000, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -14,6 +15,7 @@ from geotext.corpus.options import ReadOptions
 from geotext.errors import InputError
 
 _SEPARATORS = "\t;,|"
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
 
 
@@ -34,7 +36,10 @@ def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
         raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
     sample = text[:200_000]
     separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
-    frame = grid.table(name, _rows(name, text, separator), options.columns)
+    lines = text.split("\n") if separator == "\t" else []
+    # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
+    line_by_line = len({line.count("\t") for line in lines if line.strip()}) == 1 and len(lines) > 2
+    frame = grid.table(name, map(_tab_cells, lines) if line_by_line else _rows(name, text, separator), options.columns)
     # A spreadsheet guard, as `writing` adds it, is not part of the text.
     for column, values in frame.items():
         if values.str.startswith("'").any():
@@ -47,6 +52,11 @@ def _regularity(sample: str, separator: str) -> tuple[float, bool]:
     rows = [row for row in islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200) if row]
     width, count = Counter(len(row) for row in rows or [[]]).most_common(1)[0]
     return (count / len(rows), False) if width > 1 else (0, separator == ",")
+
+
+def _tab_cells(line: str) -> list[str]:
+    cells = line.removesuffix("\r").split("\t")
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:

@@ -1,5 +1,7 @@
 """The most that the reader takes. Each is far above what users bring, and stops a file from exhausting memory."""
 
+import re
+
 from geotext.errors import InputError
 
 BYTES = 2 * 1024**3
@@ -8,6 +10,7 @@ ALWAYS_UNPACKED_BYTES = 64 * 1024**2
 ROWS = 20_000_000
 COLUMNS = 2_000
 CELLS = 400_000_000
+SHEET_CELLS = 30_000_000
 TEXT_CHARACTERS = 10_000_000
 NESTING = 32
 
@@ -27,3 +30,13 @@ def check_shape(name: str, rows: int, columns: int) -> None:
     for count, limit, what in ((rows, ROWS, "rows"), (columns, COLUMNS, "columns"), (rows * columns, CELLS, "cells")):
         if count > limit:
             raise InputError(f"{name} has more than {limit:,} {what}, the limit for one file.")
+
+
+def check_sheet(name: str, xml: bytes) -> None:
+    """A sheet is read as a full rectangle, so one stray cell in its far corner would take all memory."""
+    letters, rows = b"  A", 0
+    for cell in re.finditer(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', xml):
+        letters, rows = max(letters, cell[1].rjust(3)), int(cell[2])
+    columns = sum((letter - 64) * 26**place for place, letter in enumerate(letters.strip()[::-1]))
+    if rows * columns > SHEET_CELLS:
+        raise InputError(f"A sheet of {name} spans more than {SHEET_CELLS:,} cells, the limit. Look for stray cells.")

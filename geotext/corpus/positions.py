@@ -97,8 +97,7 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
             )
         x, y = np.where(known, Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y), [x * 0, y * 0])
     elif known.any():
-        settled = options.swap is not None or bool(options.columns.lat and options.columns.lon)
-        _check_degrees(name, y[known], x[known], settled=settled)
+        _check_degrees(name, y[known], x[known], settled=options.swap is not None)
     # Some sources count longitude from 0 to 360.
     return y, np.where((x > 180) & (x <= 360) & (np.mean(x < 0) == 0) & (np.mean(x > 180) > 0.1), x - 360, x)
 

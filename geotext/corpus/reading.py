@@ -163,6 +163,8 @@ def _part(
     cells = pd.DataFrame(table.select_dtypes("str"))
     others = cells.drop(columns=[*columns.named(), grid.OVERFLOW], errors="ignore")
     lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": table.index + 1}), cells], axis=1)[~keep]
+    if isinstance(table, gpd.GeoDataFrame):
+        lost.insert(len(lost.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
     lost.columns = grid.distinct(lost.columns)
     return _Part(documents[keep], texts[keep], others[keep], lost, columns, notes)
 

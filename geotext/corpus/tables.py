@@ -156,11 +156,13 @@ def _parquet(name: str, data: bytes) -> pd.DataFrame:
 
 def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     if data.startswith(b"PK"):
-        _zip(name, data)
+        archive = _zip(name, data)
+        for sheet in (member for member in archive.namelist() if member.startswith("xl/worksheets/")):
+            limits.check_sheet(name, archive.read(sheet))
     book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {}
     for title in book.sheet_names:
-        rows = ([_cell(value) for value in row] for row in book.get_sheet_by_name(title).iter_rows())
+        rows = ([_cell(value) for value in row] for row in book.get_sheet_by_name(title).to_python())
         sheets[title] = grid.table(name, rows, options.columns)
     return _choose(name, sheets, options.layer, "sheet")
 

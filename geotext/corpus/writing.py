@@ -6,10 +6,14 @@ from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
+from pyogrio.errors import DataLayerError, DataSourceError
 
 from geotext.errors import InputError
 
 FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
+
+
+_DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 
 
 def check_format(path: Path) -> str:
@@ -24,10 +28,11 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> byt
     buffer = io.BytesIO()
     if suffix == ".parquet":
         table.to_parquet(buffer, index=False)
-    elif suffix == ".geojson":
-        _layer(table).to_file(buffer, driver="GeoJSON", layer=layer, index=False)
     else:
-        _layer(table).to_file(buffer, driver="GPKG", layer=layer, index=False)
+        try:
+            _layer(table).to_file(buffer, driver=_DRIVERS[suffix], layer=layer, index=False)
+        except (DataLayerError, DataSourceError) as error:
+            raise InputError(f"This table cannot be written as {suffix} ({error}). Use .csv or .parquet.") from None
     return buffer.getvalue()
 
 
@@ -47,9 +52,9 @@ def _layer(table: pd.DataFrame) -> gpd.GeoDataFrame:
     if isinstance(table, gpd.GeoDataFrame):
         return table
     points = gpd.GeoSeries([None] * len(table), index=table.index, crs=4326)
-    if "latitude" in table:
+    if "latitude" in table.select_dtypes(float):
         points = gpd.GeoSeries.from_xy(table["longitude"], table["latitude"], crs=4326).where(table["latitude"].notna())
-    return gpd.GeoDataFrame(table, geometry=points)
+    return gpd.GeoDataFrame(table.rename(columns={"geometry": "geometry (file)"}), geometry=points)
 
 
 def _csv(table: pd.DataFrame) -> bytes:

@@ -28,7 +28,13 @@ def false_positives(candidates: pd.DataFrame, matches: pd.Series, threshold: flo
 
 
 def outcomes(
-    city: City, candidates: pd.DataFrame, matches: pd.Series, names: gpd.GeoDataFrame, threshold: float
+    city: City,
+    candidates: pd.DataFrame,
+    matches: pd.Series,
+    names: gpd.GeoDataFrame,
+    threshold: float,
+    *,
+    rare_below: int,
 ) -> gpd.GeoDataFrame:
     """Each listed name's `outcome`, and the `cause` of a miss. Names on a minority of lists are "newly found"."""
     score = candidates.loc[matches.index, "score"].groupby(matches.to_numpy()).max().reindex(names.index)
@@ -36,7 +42,9 @@ def outcomes(
     inside = documents_inside(city, names.geometry)["documents"]
     found = score >= threshold
     cause = np.select(
-        [found, score.notna(), inside == 0, mentions == 0], ["", SCORED_LOW, NO_DOCUMENTS, NEVER_MENTIONED], TOO_RARE
+        [found, score.notna() | (mentions >= rare_below), inside == 0, mentions == 0],
+        ["", SCORED_LOW, NO_DOCUMENTS, NEVER_MENTIONED],
+        TOO_RARE,
     )
     outcome = np.select([~found, names["common"]], [MISSED, FOUND], NEWLY_FOUND)
     return names.assign(outcome=outcome, cause=cause, score=score, mentions=mentions, documents=inside)

@@ -83,5 +83,5 @@ def _well_formed(city: City, index: ngrams.Index) -> np.ndarray:
         & (length > 1)
         & (index.terms["term"].str.match(r"\p{Lu}").to_numpy() | (not city.has_case))
     )
-    lettered = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy()
+    lettered = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy() & (index.terms["key"].str.len() <= 80)
     return np.asarray((~small[opening] | owned) & ~small[closing] & lettered)

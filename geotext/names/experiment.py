@@ -100,6 +100,7 @@ def run(
         "importance": pd.DataFrame(
             {"predictor": PREDICTORS, "gini_importance": models[_COMMON].importance}
         ).sort_values("gini_importance", ascending=False, ignore_index=True),
+        "scores": home.terms[["key", "term", "documents"]].assign(score=models[_COMMON].mean_score),
         "false_positives": wrong.sort_values("score", ascending=False, ignore_index=True),
     }
     if others:

@@ -41,14 +41,7 @@ class Gazetteer:
         )
         claims["claim"] = claiming.strength(claims.pop("probability").to_numpy())
 
-        # It goes by its most claimed spelling, among those that are themselves plausible names.
-        spellings = (
-            phrases[phrases["spelling"]]
-            .assign(used=(mentions["probability"] ** 2).groupby(mentions["phrase"]).sum())
-            .fillna({"used": 0})
-        )
-        spellings["plausible"] = spellings["score"] >= 0.3 * phrases["score"].to_numpy()[spellings["head"]]
-        spellings = spellings.sort_values(["plausible", "used"], ascending=False, kind="stable")
+        spellings = spellings_in_order(ranking)
         terms: dict[int, list[str]] = {}
         keys: dict[int, list[str]] = {}
         for head, term, key in spellings[["head", "term", "key"]].itertuples(index=False):
@@ -111,6 +104,15 @@ class Gazetteer:
         weights = self.city.weights * np.exp(-0.5 * (distance_m / bandwidth_m) ** 2) * (distance_m < 2 * bandwidth_m)
         shares = self.shares(weights, threshold)
         return shares[shares["claim_share"] >= 0.02], len(np.unique(self.city.voices[weights > 0]))
+
+
+def spellings_in_order(ranking: Ranking) -> pd.DataFrame:
+    """The phrases that are spellings. A name goes by its first: the most claimed that is itself a plausible name."""
+    phrases, mentions = ranking.phrases, ranking.mentions
+    claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
+    plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
+    ordered = phrases.iloc[np.lexsort((-claimed, ~plausible))]
+    return ordered[ordered["spelling"]]
 
 
 def _as_name(term: str) -> str:

@@ -1,5 +1,6 @@
 """What is known about words before the corpus is read: cue words, and how common a word is in general."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,14 +19,14 @@ CONTEXT = {cue: frozenset(map(fold, words.split())) for cue, words in _FILE["con
 KINDS = {kind: frozenset(map(fold, words.split())) for kind, words in _FILE["kind"].items()}
 TRANSLATIONS = {english: [fold(word) for word in words.split()] for english, words in _FILE["translations"].items()}
 _ABBREVIATIONS: dict[str, str] = _FILE["abbreviations"]
+_STREET = re.compile(r"(\b\d\w*|\b[a-df-km-rt-vx-z]|\w(?= st$)) st\b")
 _TELLING_WORDS = 30
 _LEAST_SHARE = 0.1
 
 
 def written_out(key: str) -> list[str]:
-    """A phrase's words without the usual abbreviations. St is a saint, except at the end."""
-    words = [_ABBREVIATIONS.get(word, word) for word in key.split()]
-    return [*words[:-1], "street"] if key.endswith(" st") else words
+    """A phrase's words without the usual abbreviations. St is a saint, except at the end or after 16th or H."""
+    return [_ABBREVIATIONS.get(word, word) for word in _STREET.sub(r"\1 street", key).split()]
 
 
 def canonical(key: str) -> str:

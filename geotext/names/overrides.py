@@ -10,7 +10,7 @@ from geotext.names import claims, reasons
 from geotext.names.city import City, Uses
 from geotext.names.decisions import Rulings
 from geotext.names.finder import Ranking
-from geotext.names.gazetteer import Gazetteer
+from geotext.names.gazetteer import Gazetteer, spellings_in_order
 from geotext.text.stream import keys
 
 UNREVIEWED, ACCEPTED, REJECTED, DISPUTED, MISPLACED = (
@@ -38,22 +38,10 @@ def scores(status: pd.Series, model_score: pd.Series) -> Floats:
 def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Gazetteer:
     """The gazetteer as reviewed. Its names gain `status`, `note` and `model_score`; `score` is 1 or 0 once decided."""
     verdicts = rulings.verdicts
-    merges = verdicts[verdicts["action"] == "merge"]
-    targets = dict(zip(merges.index, keys(merges["value"].tolist()), strict=True)) if len(merges) else {}
-    wanted = verdicts.loc[verdicts["action"] != "reject", "term"].to_dict() | dict(
-        zip(targets.values(), merges["value"], strict=True)
-    )
-    ranking = _with_phrases(city, ranking, wanted)
+    ranking = _regrouped(city, ranking, rulings)
     phrases = ranking.phrases.assign(model_score=ranking.phrases["score"], status=UNREVIEWED, note="", title="")
     row = {key: number for number, key in enumerate(phrases["key"].tolist())}
-    head, spelling = phrases["head"].to_numpy(copy=True), phrases["spelling"].to_numpy(copy=True)
-
-    for key in sorted({*rulings.splits, *verdicts.index[verdicts["action"].isin(["add", "accept"])]} & row.keys()):
-        _detach(head, spelling, row[key], only_if_absorbed=key not in rulings.splits)
-    for key, target in targets.items():
-        if key in row and target in row:
-            _detach(head, spelling, row[key], only_if_absorbed=True)
-            head[head == head[row[key]]] = head[row[target]]
+    head, spelling = phrases["head"].to_numpy(), phrases["spelling"].to_numpy()
 
     # Worst phrase first, so that what was said of a name's own phrase outweighs what was said of a variant.
     def by_name(said: dict[str, str]) -> dict[int, str]:
@@ -74,7 +62,7 @@ def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Ga
     for name in phrases.index[phrases["status"] == MISPLACED]:
         own = head[mentions["phrase"]] == name
         mentions.loc[own, "probability"] = _moved(city, mentions[own], value[name])
-    gazetteer = Gazetteer.of(city, Ranking(phrases.assign(head=head, spelling=spelling), mentions, ranking.evidence))
+    gazetteer = Gazetteer.of(city, Ranking(phrases, mentions, ranking.evidence))
     names = gazetteer.names
     renamed = names["title"] != ""
     variants = names["variants"].mask(renamed, (names["term"] + "|" + names["variants"]).str.rstrip("|"))
@@ -84,10 +72,34 @@ def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Ga
     )
 
 
-def _detach(head: np.ndarray, spelling: np.ndarray, phrase: int, *, only_if_absorbed: bool) -> None:
+def _regrouped(city: City, ranking: Ranking, rulings: Rulings) -> Ranking:
+    """With the reviewers' additions, splits and merges."""
+    verdicts = rulings.verdicts
+    into = verdicts.loc[verdicts["action"] == "merge", "value"]
+    targets = dict(zip(into.index, keys(into.tolist()), strict=True))
+    named = verdicts.loc[verdicts["action"] != "reject", "term"].to_dict() | {targets[k]: v for k, v in into.items()}
+    ranking = _with_phrases(city, ranking, named)
+    phrases = ranking.phrases
+    row = {key: number for number, key in enumerate(phrases["key"].tolist())}
+    head, spelling, score = (phrases[column].to_numpy(copy=True) for column in ("head", "spelling", "score"))
+
+    absorbed = {key for key in named if key in row and not spelling[row[key]]}
+    # With other data a rejected phrase may be a minor spelling of a good name, which must not fall with it.
+    leading = {*spellings_in_order(ranking).drop_duplicates("head").index, *head}
+    rejected = verdicts.index[verdicts["action"] == "reject"]
+    minor = {key for key in rejected if key in row and spelling[row[key]] and row[key] not in leading}
+    for key in sorted((rulings.splits & row.keys()) | absorbed | minor):
+        _detach(head, spelling, row[key])
+    for key, target in targets.items():
+        if key in row and target in row and head[row[key]] != head[row[target]]:
+            merged, kept = head == head[row[key]], head[row[target]]
+            # The name keeps its own spelling, and is as likely as the likelier of the two.
+            score[kept], score[merged], head[merged] = max(score[kept], score[merged].max()), 0, kept
+    return replace(ranking, phrases=phrases.assign(head=head, spelling=spelling, score=score))
+
+
+def _detach(head: np.ndarray, spelling: np.ndarray, phrase: int) -> None:
     """Makes a phrase a name of its own. If it led a name, the best of the others takes over."""
-    if only_if_absorbed and spelling[phrase]:
-        return
     others = np.flatnonzero((head == phrase) & spelling & (np.arange(len(head)) != phrase))
     if len(others):
         head[head == phrase] = others[0]

@@ -57,7 +57,10 @@ def backdrop(study: Study) -> Backdrop:
         if example and boundary is not None:
             low, high = np.reshape(boundary.bounds, (2, 2))
         else:
-            low, high = np.quantile(degrees, [0.004, 0.996], axis=0) + np.array([[-0.002], [0.002]])
+            # The first view leaves out outlying villages, so that the city itself fills it.
+            distance = np.hypot(*(degrees - np.median(degrees, axis=0)).T)
+            bulk = degrees[distance <= 1.6 * np.quantile(distance, 0.93)]
+            low, high = np.quantile(bulk, [0.003, 0.997], axis=0) + np.array([[-0.002], [0.002]])
         view = (float(low[0]), float(low[1]), float(high[0]), float(high[1]))
         return Backdrop(
             space,

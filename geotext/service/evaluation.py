@@ -1,6 +1,7 @@
 """Found names against the corpus's name lists: the paper's experiment, mistakes, and bias."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import geopandas as gpd
@@ -11,6 +12,7 @@ from geotext.names import audit, lists
 from geotext.service import names
 from geotext.service.access import Role
 from geotext.service.study import Study
+from geotext.text.ngrams import PAPER_MIN_USES
 
 WHY_THEY_DIFFER = (
     "The paper's figures come from craigslist advertisements, whose authors and positions differ from these texts', "
@@ -27,22 +29,39 @@ class Audit:
     outcomes: gpd.GeoDataFrame
 
 
-def check(study: Study, method: names.Method = "default", threshold: float | None = None) -> Audit:
-    found, listed = names.candidates(study, method), names.listed(study)
-    least = names.THRESHOLDS[method] if threshold is None else threshold
+def check(study: Study, method: names.Method = "default") -> Audit:
+    found = names.candidates(study, method)
+    key = ("audit", method, tuple(found["score"]), tuple(found["term"]))
+    return study.recent(key, lambda: _audit(study, found, method, names.THRESHOLDS[method]))
 
-    def build() -> Audit:
-        matches = audit.listed_as(found, listed, containing=method == "paper")
-        wrong = audit.false_positives(found, matches, least)
-        if method == "paper":
-            wrong = wrong.assign(kind=_kinds(study, wrong["key"]))
-        return Audit(wrong, audit.outcomes(study.city, found, matches, listed, least))
 
-    return study.recent(("audit", method, least, tuple(found["score"]), tuple(found["term"])), build)
+def side_by_side(study: Study) -> pd.DataFrame:
+    """For each method that the corpus is large enough for: common names `found` and `missed`, and `unlisted` ones."""
+    rows = []
+    for method in ("default", "paper"):
+        with suppress(UnsuitableCorpusError):
+            result = check(study, method)
+            outcomes = result.outcomes.loc[result.outcomes["common"], "outcome"]
+            rows.append(
+                (method, (outcomes == audit.FOUND).sum(), (outcomes == audit.MISSED).sum(), len(result.false_positives))
+            )
+    return pd.DataFrame(rows, columns=["method", "found", "missed", "unlisted"])
+
+
+def _audit(study: Study, found: pd.DataFrame, method: names.Method, threshold: float) -> Audit:
+    listed, by_paper = names.listed(study), method == "paper"
+    matches = audit.listed_as(found, listed, containing=by_paper)
+    wrong = audit.false_positives(found, matches, threshold)
+    outcomes = audit.outcomes(
+        study.city, found, matches, listed, threshold, rare_below=PAPER_MIN_USES if by_paper else 10
+    )
+    return Audit(wrong.assign(kind=_kinds(study, wrong["key"])) if by_paper else wrong, outcomes)
 
 
 def _kinds(study: Study, keys: pd.Series) -> list[str]:
     """The default method's suggestion for each phrase, or for the longest candidate within it."""
+    if keys.empty:
+        return []
     phrases = names.ranking(study).phrases
     rows = lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
     return [phrases.at[row, "kind"] if row >= 0 else "other" for row in rows]
@@ -85,9 +104,11 @@ def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 
         for t, s in studies.items()
     ]
     tables = home.kept(("experiment", tuple(inputs), splits, trees), compute)
-    outcomes = check(home, "paper").outcomes
-    missed = outcomes[outcomes["common"] & (outcomes["outcome"] == audit.MISSED)]
+    # From the scores that each phrase got while it was in a test half, not from the shipped forest.
+    scores = tables["scores"].assign(keys=[(key,) for key in tables["scores"]["key"]])
+    result = _audit(home, scores, "paper", tables["forest"].at[0, "threshold"])
+    missed = result.outcomes[result.outcomes["common"] & (result.outcomes["outcome"] == audit.MISSED)]
     tables = tables | {"misses": pd.DataFrame(missed[["name", "cause", "mentions", "documents", "score"]])}
     for title in polygon_lists(home)[:1]:
-        tables["bias"] = bias(home, title, check(home, "paper"))[1]
+        tables["bias"] = bias(home, title, result)[1]
     return tables

@@ -1,5 +1,6 @@
 """The corpora of a workspace: importing, listing, opening and removing them."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -120,7 +121,7 @@ class Library:
                 lists = {**study.corpus.references, **reading.read_references(study.corpus, options.references)}
                 study = study.derive(replace(study.corpus, references=lists), None)
             return study
-        if not Path(source).expanduser().exists():
+        if not os.path.lexists(Path(source).expanduser()):
             raise InputError(f"{source!r} is neither a stored corpus nor a file. `geotext list` shows the stored ones.")
         return Study(reading.read([source], options).narrow(part))
 

@@ -102,6 +102,19 @@ def most_local(study: Study, most: int = 300) -> pd.DataFrame:
     return study.once(("most local", most), lambda: phrases.distinct(catalogue(study).query("locality > 0"), most))
 
 
+def prepare(study: Study) -> pd.DataFrame:
+    """Gives `most_local`, having done all the slow work that a first look at any term would wait for."""
+
+    def first_look() -> None:
+        report("Measuring the first term")  # which, on a first launch, compiles the kernels
+        for text in most_local(study)["term"].head(1):
+            l_curve(study, term := look_up(study, text))
+            surface(study, term, default_bandwidth_m(study.space), relative=False)
+
+    study.once("first look", first_look)
+    return most_local(study)
+
+
 def suggestions(study: Study) -> list[str]:
     """What a search offers: the most local terms, then the most used."""
 

@@ -58,6 +58,19 @@ def mistakes(study: Study) -> None:
         columns = {"name": "Name", "cause": "Why", "mentions": "Texts that use it", "documents": "Texts from there"}
         tables.show(missed, columns, height=380)
         tables.downloads("listed-names", lambda: outcomes.drop(columns=["key", "form"]), (".csv", ".gpkg"))
+    st.subheader("The two methods side by side", anchor=False)
+    both = wait("Running both methods", (shown.found(study), "both"), lambda: evaluation.side_by_side(study))
+    columns = {
+        "method": "Method",
+        "found": "Listed names found",
+        "missed": "Missed",
+        "unlisted": "Found, but on no list",
+    }
+    tables.show(both.assign(method=both["method"].map(METHODS)), columns, width="content")
+    text.quiet(
+        "These counts include reviewers' decisions. Both models learned from Washington, Seattle, Montréal, Boston, "
+        "Vancouver, New York, Amsterdam and Valencia, so for those cities the counts flatter them."
+    )
 
 
 def bias(study: Study) -> None:

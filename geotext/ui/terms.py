@@ -16,7 +16,7 @@ _POINTS, _DENSITY, _RELATIVE = "Points", "Density", "Share of local authors"
 
 
 def show(study: Study) -> None:
-    local = wait("Indexing the terms", (study.identity, "terms"), lambda: (study.city, terms.most_local(study))[1])
+    local = wait("Indexing the terms", (study.identity, "terms"), lambda: terms.prepare(study))
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.multiselect(
             "Terms",

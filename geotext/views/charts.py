@@ -17,7 +17,7 @@ def _figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.F
         "template": {},
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
         "xaxis": {"title": {"text": x}},
         "yaxis": {"title": {"text": y}},
     }

@@ -11,7 +11,7 @@ from geotext.views import layers, wording
 from geotext.views.layers import Layer, Style
 from geotext.views.palette import INK
 
-_BAND_OPACITY = 0.22
+_BAND_OPACITY = 0.26
 
 
 def uses(terms: Sequence[tuple[str, str, Floats]]) -> list[Layer]:
@@ -28,16 +28,17 @@ def uses(terms: Sequence[tuple[str, str, Floats]]) -> list[Layer]:
 def surfaces(
     space: Space, terms: Sequence[tuple[str, str, Surface]], bandwidth_m: float, *, relative: bool
 ) -> list[Layer]:
+    # Several terms show only their strongest bands, the widest term underneath, or they would hide one another.
+    first = 0 if len(terms) == 1 else 2
     bands = [
-        (space.shape_in_degrees(region), Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.4), "")
-        for _, colour, surface in terms
-        for region in surface.regions
+        (space.shape_in_degrees(region), Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.6), "")
+        for _, colour, surface in sorted(terms, key=lambda term: -term[2].regions[first].area)
+        for region in surface.regions[first:]
     ]
     unit = "Share of local authors" if relative else "Texts per km²"
     rows: list[tuple[Style | None, str]] = [(None, f"{unit}, smoothed over {wording.length(bandwidth_m)}")]
     for text, colour, surface in terms:
-        steps = list(enumerate(surface.levels, 1))
-        for depth, level in steps if len(terms) == 1 else (steps[0], steps[-1]):
+        for depth, level in enumerate(surface.levels[first:], 1):
             figure = f"{level * 100:.3g}%" if relative else f"{level:,g}"
             rows.append((Style(fill=colour, opacity=1 - (1 - _BAND_OPACITY) ** depth), f"{text}: over {figure}"))
     return [layers.shapes(bands), layers.legend(rows)]

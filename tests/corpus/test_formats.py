@@ -5,13 +5,14 @@ import zipfile
 
 import geopandas as gpd
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import shapely
 
 import geotext
-from geotext.corpus import areas
-from geotext.corpus.options import Upload
+from geotext.corpus import areas, tables
+from geotext.corpus.options import ReadOptions, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
 BIG_ID = 2**62 + 1
@@ -209,3 +210,24 @@ def test_the_incident_files_have_their_published_counts(real_data):
         "shooting": 39,
         "no": 2028,
     }
+
+
+def test_an_empty_sheet_is_passed_over_and_a_far_stray_cell_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("data")
+    for row in (["id", "text"], [1, "a flat"]):
+        sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert len(geotext.read(tmp_path / "book.xlsx")) == 1
+    sheet["XFD1048576"] = "stray"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="stray cells"):
+        geotext.read(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".gpkg", ".parquet"])
+def test_rows_set_aside_keep_their_geometry(layer, library, run, tmp_path, suffix):
+    library.store("city", geotext.read(layer.assign(text=["a flat", ""], latitude="north")))
+    assert run("export", "city", "--set-aside", "--out", tmp_path / f"lost{suffix}").error is None
+    ((_, table),) = tables.read(tmp_path / f"lost{suffix}", ReadOptions())
+    assert "POINT (-77.2 38.8)" in table.iloc[0].tolist()

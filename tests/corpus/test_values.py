@@ -192,3 +192,8 @@ def test_ids_that_passed_through_floats():
 def test_a_geometry_that_is_not_numbers_is_no_position():
     corpus = read("text,wkt\na flat,POINT (1 2)\na loft,POINT (nan 2)\na room,POINT (inf 2)\n")
     assert corpus.set_aside["reason"].tolist() == ["with no position"] * 2
+
+
+def test_quotation_marks_in_unquoted_tsv_are_text():
+    texts = ['"Best" view', '"open', 'closed"', "a, b"]
+    assert read('id\ttext\n1\t"Best" view\n2\t"open\n3\tclosed"\n4\t"a, b"\n', "file.tsv").text().tolist() == texts

@@ -18,6 +18,8 @@ def alike(first, second):
         ("Cap Hill", "Capitol Hill"),
         ("LES", "Lower East Side"),
         ("Mt. Baker", "Mount Baker"),
+        ("16th St Heights", "16th Street Heights"),
+        ("Pointe St-Charles", "Pointe Saint Charles"),
         ("Old Montreal", "Vieux-Montréal"),
         ("centre-ville", "downtown"),
     ],

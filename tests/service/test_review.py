@@ -54,6 +54,19 @@ def test_merge_split_and_rename_move_the_footprint(study):
     assert table.loc["The Ropewalks", ["status", "variants"]].tolist() == ["accepted", "Ropery"]
 
 
+def test_a_merged_name_keeps_its_spelling_and_stays_on_the_map(study):
+    decide(study, "merge", "Fenwick", "Fenwick Market")
+    assert "Fenwick Market" in set(names.city_map(study).areas["term"])
+
+
+def test_a_verdict_on_a_minor_spelling(study):
+    decide(study, "reject", "Tan Hill")
+    decide(study, "accept", "NoBe")
+    table = exported(study)
+    assert table.loc["Tanner Hill", ["status", "variants"]].tolist() == ["not reviewed", ""]
+    assert table.at["North Bellcote", "status"] == "accepted"
+
+
 def test_merges_in_a_circle_lose_no_name(study):
     decide(study, "merge", "Fenwick", "Ropery")
     decide(study, "merge", "Ropery", "Fenwick")
@@ -128,7 +141,7 @@ def test_lists_teach_only_on_request(study):
 
 def test_decisions_survive_a_new_import_a_removal_and_narrowing(library, saltmere):
     library.store("city", saltmere.corpus)
-    decide(library.open("city"), "reject", "Tan Hill")
+    decide(library.open("city"), "reject", "Tanner Hill")
     assert library.remove("city") == 1
     library.store("city", geotext.read(saltmere.corpus.to_frame().iloc[::-1].head(2800)))
     for part in (geotext.Narrowing(), geotext.Narrowing(since=pd.Timestamp("2024-03-01"))):
