@@ -80,6 +80,14 @@ class Corpus:
             joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
         return pd.Series(joined, dtype="str")
 
+    def handles(self, rows: Ints | slice = slice(None)) -> pd.Series:
+        """What names a document from one import to the next: the file's id or else a digest of its text."""
+        if self.columns.get("id"):
+            return self.documents["id"].iloc[rows].reset_index(drop=True)
+        return pd.Series(
+            [f"text-{hashlib.sha256(text.encode()).hexdigest()[:16]}" for text in self.text(rows)], dtype="str"
+        )
+
     def to_frame(self) -> pd.DataFrame:
         """The documents as read."""
         return self.documents.assign(text=self.text())[["id", "text", *ROLES[1:]]]

@@ -62,7 +62,9 @@ def mended(geometry: np.ndarray) -> np.ndarray:
     """Valid and flat, or None where a coordinate is not a number."""
     coordinates, owner = shapely.get_coordinates(geometry, return_index=True)
     broken = np.isin(np.arange(len(geometry)), owner[~(np.abs(coordinates) < 1e12).all(axis=1)])
-    return np.asarray(shapely.make_valid(shapely.force_2d(np.where(broken, None, geometry))))
+    flat = shapely.force_2d(geometry)
+    flat[broken] = None
+    return np.asarray(shapely.make_valid(flat))
 
 
 def parse_crs(text: str) -> CRS:

@@ -55,7 +55,7 @@ def rank(city: City, model: Model | None = None) -> Ranking:
     phrases["kind"] = reasons.kinds(evidence, score[order])
     # The second model leans on the first one's score, so the first model's reasons stand in for that part.
     pulls = model.second.contributions(evidence).add(0.5 * model.first.contributions(evidence), fill_value=0)
-    phrases["reasons"] = reasons.reasons(pulls)
+    phrases["reasons"] = reasons.reasons(evidence, pulls, score[order])
     report("Folding spellings together")
     mentions = claims.mentions(rivals.free_uses(best.uses, score), score)
     mentions["phrase"] = np.argsort(order)[mentions["phrase"]]

@@ -10,6 +10,7 @@ from geotext.names import claims, reasons
 from geotext.names.city import City, Uses
 from geotext.names.decisions import Rulings
 from geotext.names.finder import Ranking
+from geotext.names.footprints import MIN_CLAIMANTS
 from geotext.names.gazetteer import Gazetteer, spellings_in_order
 from geotext.text.stream import keys
 
@@ -20,6 +21,7 @@ UNREVIEWED, ACCEPTED, REJECTED, DISPUTED, MISPLACED = (
     "disputed",
     "right name, wrong area",
 )
+_VOUCHED_FOR = 0.7  # how likely a mention is to be a claim, once a reviewer says that it is in the right place
 _STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED}
 
 
@@ -62,6 +64,12 @@ def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Ga
     for name in phrases.index[phrases["status"] == MISPLACED]:
         own = head[mentions["phrase"]] == name
         mentions.loc[own, "probability"] = _moved(city, mentions[own], value[name])
+    # An accepted name that hardly anyone claims outright is drawn from where it is mentioned.
+    name_of, probability = head[mentions["phrase"]], mentions["probability"].to_numpy()
+    enough = np.maximum(MIN_CLAIMANTS, 0.12 * np.bincount(name_of, minlength=len(head)))
+    unclaimed = np.bincount(name_of, claims.strength(probability), len(head)) < enough
+    vouched = (unclaimed & (phrases["status"] == ACCEPTED).to_numpy())[name_of]
+    mentions["probability"] = np.where(vouched, np.maximum(probability, _VOUCHED_FOR), probability)
     gazetteer = Gazetteer.of(city, Ranking(phrases, mentions, ranking.evidence))
     names = gazetteer.names
     renamed = names["title"] != ""
@@ -132,4 +140,4 @@ def _moved(city: City, mentions: pd.DataFrame, place: str) -> np.ndarray:
         return np.zeros(len(mentions))
     latitude, longitude = np.array(place.split(","), float)[:, None]
     distance_m = city.space.distance_m(city.space.xy[mentions["document"]], city.space.project(latitude, longitude))
-    return np.where(distance_m <= city.space.scale_m / 3, np.maximum(mentions["probability"], 0.7), 0)
+    return np.where(distance_m <= city.space.scale_m / 3, np.maximum(mentions["probability"], _VOUCHED_FOR), 0)

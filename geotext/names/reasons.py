@@ -1,6 +1,7 @@
 """Says what kind of thing each candidate is, and in plain words why it scored as it did."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,56 +11,96 @@ NOT_NEIGHBOURHOODS = ("landmark", "street", "station", "institution", "company",
 _LIKELY = 0.5
 _WORTH_SAYING = 0.25  # log-odds
 
-# Each kind of evidence: the features that it covers, and what to say when it helps and when it hurts.
+
+@dataclass(frozen=True)
+class _Evidence:
+    """The features that match `covers`, and what to say when they help or hurt. `good` tells which is true."""
+
+    covers: str
+    good: str
+    helps: str
+    hurts: str
+
+
 _EVIDENCE = (
-    (
+    _Evidence(
         r"claim|claim_share|claimants|sole_claimants|inside.*|directly_inside|near|early|subject",
+        "claim_share >= 0.25",
         "Its writers say that they are in it, not just near it",
         "Few of its writers say that they are in it",
     ),
-    (r"title.*", "People put it in their titles", "People seldom put it in their titles"),
-    (r"head.*", "People call it a neighbourhood or district", "People seldom call it a neighbourhood or district"),
-    (
-        r"(said_inside_|claimed_)?(locality|excess|circle_.*)",
-        "It is used in one compact part of the map",
-        "It is not tied to one area of a neighbourhood's size",
+    _Evidence(r"title.*", "title >= 0.08", "People put it in their titles", "People seldom put it in their titles"),
+    _Evidence(
+        r"head.*",
+        "head >= 0.08",
+        "People call it a neighbourhood or district",
+        "People seldom call it a neighbourhood or district",
     ),
-    (
+    _Evidence(
+        r"(said_inside_|claimed_)?(locality|excess|circle_.*)",
+        "excess >= 0.6 or claimed_locality >= 0.5",
+        "It is used in one compact part of the map",
+        "It is not tied to one compact area",
+    ),
+    _Evidence(
         r".*prevalence|heartland_.*|.*claims?_another",
+        "heartland_dominance >= 0.25 and claim_share >= 0.1",
         "Many of the people there use it for where they are",
         "The people there mostly use another name, or none",
     ),
-    (
+    _Evidence(
         r"capital_(first|last|any)|.*_capitals|shouted",
-        "It is written with capitals, like a name",
-        "It is not written like a name",
+        "not capital_last < 0.7",
+        "It is written like a name",
+        "It is often written without capitals",
     ),
-    (
+    _Evidence(
         r"bound_.*|freedom_.*|share_of_.*|within_longer|beaten_.*|holds_shorter|free_authors|capital_.*|hyphen_.*|touches_names",
+        "bound_to_content_before < 0.4 and bound_to_content_after < 0.4 and holds_shorter < 0.3",
         "It stands by itself, not as a piece of another phrase",
         "It is mostly a piece of another phrase, or built on one",
     ),
-    (
+    _Evidence(
         r"learned_.*|.*_names|listed",
+        "learned_around >= 0",
         "It turns up in the same turns of phrase as other names",
         "The words around it are unlike those around other names",
     ),
-    (r".*zipf|.*_in_corpus", "Its words are rare in everyday language", "Its words are everyday ones"),
-    (r"is_.*|(street|station|landmark|institution|company)_.*", "", "It reads like a street, building or business"),
-    (r"authors.*|author_share|documents", "Many different people use it", "Few different people use it"),
+    _Evidence(
+        r".*zipf|.*_in_corpus",
+        "rarest_zipf < 4",
+        "Its words are rare in everyday language",
+        "Its words are everyday ones",
+    ),
+    _Evidence(
+        r"is_.*|(street|station|landmark|institution|company)_.*",
+        "is_street + is_station + is_landmark + is_institution + is_company + street_after + station_after < 0.2",
+        "",
+        "It reads like a street, building or business",
+    ),
+    _Evidence(
+        r"authors.*|author_share|documents",
+        "authors >= 15",
+        "Many different people use it",
+        "Few different people use it",
+    ),
 )
 
 
-def reasons(contributions: pd.DataFrame) -> list[str]:
-    """For each row of the features' pulls on the score, the strongest for and against, as sentences."""
-    theme = {name: next((i for i, e in enumerate(_EVIDENCE) if re.fullmatch(e[0], name)), -1) for name in contributions}
+def reasons(features: pd.DataFrame, contributions: pd.DataFrame, score: np.ndarray) -> list[str]:
+    """For each candidate, best first: the true statements that pulled its score furthest up and down."""
+    theme = {
+        name: next((i for i, e in enumerate(_EVIDENCE) if re.fullmatch(e.covers, name)), -1) for name in contributions
+    }
     pulls = contributions.T.groupby(theme).sum().reindex(range(len(_EVIDENCE)), fill_value=0).T.to_numpy()
-    # Against the best-placed candidates, since next to an average phrase every one of these looks like a name.
-    pulls = pulls - np.quantile(pulls[:200], 0.3, axis=0)
+    good = np.column_stack([features.eval(evidence.good) for evidence in _EVIDENCE])
+    # Help is measured against an ordinary candidate, and harm against a likely name.
+    likely = pulls[: max(10, int((score >= _LIKELY).sum()))]
+    gains, losses = (pulls - np.median(pulls, axis=0)) * good, (np.median(likely, axis=0) - pulls) * ~good
     told = []
-    for row, order in zip(pulls, np.argsort(-pulls, axis=1), strict=True):
-        helped = [_EVIDENCE[i][1] for i in order[:3] if row[i] > _WORTH_SAYING]
-        hurt = [_EVIDENCE[i][2] for i in order[::-1][:2] if row[i] < -_WORTH_SAYING]
+    for gain, loss in zip(gains, losses, strict=True):
+        helped = [_EVIDENCE[i].helps for i in np.argsort(-gain)[:3] if gain[i] > _WORTH_SAYING]
+        hurt = [_EVIDENCE[i].hurts for i in np.argsort(-loss)[:3] if loss[i] > _WORTH_SAYING]
         told.append(
             " ".join(f"{sentence}." for sentence in (*helped, *hurt) if sentence) or "Nothing about it stands out."
         )
@@ -85,7 +126,7 @@ def kinds(features: pd.DataFrame, score: np.ndarray) -> np.ndarray:
             "landmark": 0.9 * f["is_landmark"]
             + f["landmark_after"]
             + f["landmark_before"]
-            + 0.26 * (proper & (f["claim_share"] < 0.15)),
+            + 0.26 * (proper & (f["claim_share"] < 0.25)),
             NEIGHBOURHOOD: np.where(score >= _LIKELY, 9, 2 * score + 0.3 * f["claim_share"]) * (score > 0.03),
             "other": np.where(proper, 0.2, 0.95),
         }

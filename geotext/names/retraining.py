@@ -9,7 +9,7 @@ from scipy import sparse, special
 from geotext.names import logistic
 from geotext.names.finder import Ranking
 
-_RIDGE = 3.0
+_RIDGE = 10.0
 
 
 def retrain(ranking: Ranking, labels: pd.Series) -> Ranking:

@@ -71,6 +71,7 @@ def between(earlier: Study, later: Study) -> Changes:
             texts=tables.stack([part.texts if alike else part.text().to_frame("text") for part in parts]),
             attributes=pd.DataFrame(index=range(sum(map(len, parts)))),
             boundary=later.corpus.boundary,
+            columns=lead.corpus.columns,
         )
         return lead.derive(both, tuple((study.fingerprint or study.identity, study.part) for study in (earlier, later)))
 

@@ -90,7 +90,7 @@ def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None 
     order = np.lexsort((-lengths, tokens, shuffled[document]))
     order = order[~pd.Series(voices[document[order]]).duplicated()][:most]
     table = excerpts(stream, study.mapped.texts, tokens[order], lengths[order])
-    return table.assign(id=study.mapped.documents["id"].iloc[table["document"]].to_numpy())
+    return table.assign(id=study.mapped.handles(table["document"].to_numpy()))
 
 
 def export(study: Study, *, everything: bool = False) -> pd.DataFrame:

@@ -64,7 +64,10 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
 
 def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
     rulings = decisions.settle(log)
-    return overrides.apply(city(study), ranked, rulings, study.mapped.documents["id"].isin(rulings.excluded).to_numpy())
+    excluded = np.zeros(len(study.mapped), bool)
+    if rulings.excluded:
+        excluded = study.once("handles", study.mapped.handles).isin(rulings.excluded).to_numpy()
+    return overrides.apply(city(study), ranked, rulings, excluded)
 
 
 def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> finder.Ranking:
@@ -124,14 +127,14 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
         raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
     table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
     rulings = decisions.settle(review.history(study))
-    status = table["key"].map(overrides.statuses(rulings)).fillna(overrides.UNREVIEWED).astype("str")
+    status = table["key"].map(overrides.statuses(rulings)).astype("str").fillna(overrides.UNREVIEWED)
     table = table.assign(
         model_score=table["score"], score=overrides.scores(status, table["score"]), status=status, variants="", kind=""
     )
     table = table.assign(
         keys=[(key,) for key in table["key"]],
         spelling=table["term"],
-        term=table["key"].map(rulings.renames).fillna(table["term"]).astype("str"),
+        term=table["key"].map(rulings.renames).astype("str").fillna(table["term"]),
     )
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
@@ -177,9 +180,15 @@ def _with_footprints(
     return result.join(added), [shapes.get(name) for name in result.index]
 
 
-def landmarks(study: Study) -> atlas.Atlas:
-    """The map before any review, to steer by. Unlike `city_map` it need not be drawn again after each decision."""
-    return study.once("landmarks", lambda: atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5))
+def signposts(study: Study) -> pd.DataFrame:
+    """The surest names that still stand, to steer by: `key`, `term` and `core`, most claimed first.
+
+    Their places are from before any review, so that they need not be drawn again after each decision.
+    """
+    drawn = study.once("signposts", lambda: atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5).areas)
+    found = gazetteer(study).names
+    standing = found.loc[~found["status"].isin([overrides.REJECTED, overrides.MISPLACED]), ["key", "term"]]
+    return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)
 
 
 def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:

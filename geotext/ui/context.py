@@ -86,7 +86,9 @@ def _narrow(whole: Study) -> Narrowing:
         author = st.selectbox(
             "By an author", documents.authors(whole).index, None, key="author", help="Most prolific first.", **kept
         )
-    return Narrowing(column=column if values else None, values=tuple(values), area=polygons.get(area), author=author)
+    return Narrowing(
+        column=column if values else None, values=tuple(values), area=polygons.get(area or ""), author=author
+    )
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> lis
     claims, mentions = (documents.positions(study, used[side]) for side in (claim >= 0.5, claim < 0.5))
     band = gazetteer.stability(name) if with_band else None
     drawn = name_maps.footprint(study.space, gazetteer.footprint(name), band, claims, mentions)
-    return [*drawn, name_maps.context(study.space, names.landmarks(study), without=gazetteer.names.at[name, "key"])]
+    return [*drawn, name_maps.context(study.space, names.signposts(study), without=gazetteer.names.at[name, "key"])]
 
 
 def describe(study: Study, name: int) -> None:

@@ -102,9 +102,9 @@ def footprint(
     return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
 
 
-def context(space: Space, atlas: Atlas, *, without: str) -> Layer:
+def context(space: Space, signposts: pd.DataFrame, *, without: str) -> Layer:
     """The other names, as light labels to steer by."""
-    others = atlas.areas[atlas.areas["key"] != without].sort_values("authors", ascending=False)
+    others = signposts[signposts["key"] != without]
     return layers.labels(
         (space.shape_in_degrees(core), term, 10.5, True)
         for core, term in zip(others["core"], others["term"], strict=True)

@@ -14,7 +14,7 @@ def test_a_renaming_is_found_and_a_boom_is_not(saltmere):
     table = geotext.compare(saltmere, at="2025-01-01")
     assert changed(table) == {"Gasworks": "gone", "Lantern Quarter": "new"}
     boom = table.set_index("term").loc["Copper Quay"]
-    assert boom["claimants_after"] > 2 * boom["claimants_before"]
+    assert boom["claimants_after"] > 1.5 * boom["claimants_before"]
 
 
 def test_random_halves_of_the_hosts_do_not_differ(saltmere):

@@ -38,7 +38,8 @@ def test_nicknames_fold_and_neighbours_do_not(found):
 def test_kinds_and_reasons(found):
     kinds = found.loc[["Fenwick", "Fenwick Market", "Garrow Station", "Corvin University", "Saltmere"], "kind"]
     assert kinds.tolist() == ["neighbourhood", "landmark", "station", "institution", "broad region"]
-    assert "Few of its writers say that they are in it" in found.at["Fenwick Market", "reasons"]
+    assert "mostly use another name" in found.at["Fenwick Market", "reasons"]
+    assert "say that they are in it, not just near it" in found.at["Fenwick", "reasons"]
 
 
 def test_footprints_cover_their_districts(saltmere, found):
@@ -65,9 +66,7 @@ def test_the_map_tells_parts_from_rivals_and_has_no_overlap(saltmere):
 def test_silence_is_told_from_too_little_data(saltmere):
     corpus, districts = saltmere.corpus, saltmere.corpus.references["Official districts"].set_index("name").geometry
     silent = Study(
-        geotext.read(
-            corpus.to_frame().assign(text=corpus.text().str.replace("Tanner Hill|Tan Hill", "town", regex=True))
-        )
+        geotext.read(corpus.to_frame().assign(text=corpus.text().str.replace("Tanner Hill|Tan Hill", "", regex=True)))
     )
     unnamed = silent.space.shape_in_degrees(names.city_map(silent).unnamed)
     assert unnamed.contains(districts["Tanner Hill"].centroid)

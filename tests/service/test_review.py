@@ -80,6 +80,22 @@ def test_a_missed_name_can_be_added_if_anyone_uses_it(study):
         decide(study, "add", "Atlantis")
 
 
+def test_an_accepted_name_that_nobody_claims_still_gets_a_footprint(study):
+    assert footprint(study, "Corvin University") is None
+    decide(study, "accept", "Corvin University")
+    assert footprint(study, "Corvin University").outer.intersects(footprint(study, "Alder Heights").outer)
+
+
+def test_an_exclusion_follows_its_text_in_a_file_without_ids(library, saltmere):
+    table = saltmere.corpus.to_frame().drop(columns="id")
+    library.store("city", geotext.read(table))
+    excerpt = names.sentences(library.open("city"), 0).iloc[0]
+    decide(library.open("city"), "exclude", "", excerpt["id"])
+    library.store("city", geotext.read(table.iloc[::-1]), replacing=True)
+    using = set(names.gazetteer(library.open("city")).claims["document"])
+    assert len(table) - 1 - excerpt["document"] not in using
+
+
 def test_a_wrong_area_is_withdrawn_or_moved(study):
     old = footprint(study, "Fenwick").core
     decide(study, "wrong_area", "Fenwick")
