@@ -23,7 +23,8 @@ class Atlas:
 
     `areas` has a row for each name with a footprint, indexed as in the gazetteer: `term`, `authors`, the name that it
     is `part_of` (or -1), its `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
-    A part's zone is its core. `unnamed` has enough authors but no agreed name; the rest has too little data.
+    A part, or the lesser of two names for one ground, `leads` nowhere, and its zone is its core.
+    `unnamed` has enough authors but no agreed name; the rest has too little data.
     """
 
     areas: pd.DataFrame
@@ -37,7 +38,7 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     areas["authors"] = [footprint.authors for footprint in prints.values()]
     areas["outer"] = [footprint.outer for footprint in prints.values()]
     areas["core"] = [footprint.core for footprint in prints.values()]
-    wholes = {name: footprint for name, footprint in prints.items() if areas.at[name, "part_of"] < 0}
+    wholes = {name: footprint for name, footprint in prints.items() if areas.at[name, "leads"]}
     zones = _zones(wholes, gazetteer.ground)
     areas["zone"] = [zones.get(name, footprint.core) for name, footprint in prints.items()]
 
@@ -61,7 +62,7 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
     names = list(prints)
     shapes = np.array([prints[name].outer for name in names], object)
     area = shapely.area(shapes)
-    part_of = dict.fromkeys(names, -1)
+    part_of, eclipsed = dict.fromkeys(names, -1), set()
     rivals: dict[int, list[int]] = {name: [] for name in names}
     for small, large in sorted(
         shapely.STRtree(shapes).query(shapes, "intersects").T.tolist(), key=lambda p: -area[p[1]]
@@ -78,7 +79,11 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
         elif covered >= 0.4:
             rivals[a].append(b)
             rivals[b].append(a)
-    return pd.DataFrame({"part_of": pd.Series(part_of, dtype=int), "rivals": pd.Series(rivals, dtype=object)})
+            # Two names for much the same ground would divide it into a patchwork by chance alone.
+            if covered * area[small] >= 0.6 * area[large]:
+                eclipsed.add(min(a, b, key=lambda name: (prints[name].authors, name)))
+    table = pd.DataFrame({"part_of": pd.Series(part_of, dtype=int), "rivals": pd.Series(rivals, dtype=object)})
+    return table.assign(leads=(table["part_of"] < 0) & ~table.index.isin(eclipsed))
 
 
 def _zones(wholes: dict[int, Footprint], ground: Ground) -> dict[int, shapely.Geometry]:

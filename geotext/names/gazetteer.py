@@ -11,7 +11,6 @@ from geotext.names import claims as claiming
 from geotext.names.city import City
 from geotext.names.finder import Ranking
 from geotext.names.footprints import Footprint, Ground, Stability
-from geotext.spatial.density import default_bandwidth_m
 
 THRESHOLD = 0.25  # the score from which a name is put on the map
 
@@ -97,11 +96,11 @@ class Gazetteer:
             .sort_values("claim_share", ascending=False, kind="stable")
         )
 
-    def at(self, xy: Floats, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
+    def at(self, xy: Floats, reach_m: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
         """The names used around a point, as `shares`, and the number of authors there."""
         space = self.city.space
-        distance_m, bandwidth_m = space.distance_m(space.xy, xy[None]), default_bandwidth_m(space)
-        weights = self.city.weights * np.exp(-0.5 * (distance_m / bandwidth_m) ** 2) * (distance_m < 2 * bandwidth_m)
+        distance = space.distance_m(space.xy, xy[None]) / reach_m
+        weights = self.city.weights * np.exp(-2 * distance**2) * (distance < 1)
         shares = self.shares(weights, threshold)
         return shares[shares["claim_share"] >= 0.02], len(np.unique(self.city.voices[weights > 0]))
 

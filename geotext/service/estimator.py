@@ -23,7 +23,7 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
         study = as_study(corpus)
         self.names_ = names.table(study, min_score=self.threshold)
         self.space_ = study.space
-        self.zones_ = names.city_map(study, self.threshold).areas.query("part_of < 0")[["term", "zone"]]
+        self.zones_ = names.city_map(study, self.threshold).areas.query("leads")[["term", "zone"]]
         return self
 
     def predict(self, positions: pd.DataFrame) -> np.ndarray:

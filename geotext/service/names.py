@@ -16,6 +16,7 @@ from geotext.progress import report
 from geotext.service import documents, review
 from geotext.service.access import Role
 from geotext.service.study import Study
+from geotext.spatial.density import default_bandwidth_m
 
 Method = Literal["default", "paper"]
 Shape = Literal["outer", "core", "band"]
@@ -191,8 +192,15 @@ def signposts(study: Study) -> pd.DataFrame:
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)
 
 
+def reach_m(study: Study) -> float:
+    """How far around a point `used_at` looks."""
+    return 2 * default_bandwidth_m(study.space)
+
+
 def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
-    return gazetteer(study).at(study.space.project(np.array([latitude]), np.array([longitude]))[0], threshold)
+    return gazetteer(study).at(
+        study.space.project(np.array([latitude]), np.array([longitude]))[0], reach_m(study), threshold
+    )
 
 
 def sentences(study: Study, name: int) -> pd.DataFrame:

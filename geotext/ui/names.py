@@ -9,7 +9,7 @@ from geotext.service import documents, names
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.waiting import wait
-from geotext.views import name_maps, wording
+from geotext.views import name_maps, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
 
@@ -27,7 +27,10 @@ def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
 
 
 def city_map(study: Study, threshold: float = THRESHOLD, *, key: str, height: int = 680) -> tuple[float, float] | None:
-    return maps.show(study, name_maps.city(study.space, atlas(study, threshold)), key=key, height=height, clicks=True)
+    drawn, key = name_maps.city(study.space, atlas(study, threshold)), f"{key} {study.identity}"
+    if clicked := maps.last_click(key):
+        drawn.append(term_maps.spot(study.space, clicked, names.reach_m(study)))
+    return maps.show(study, drawn, key=key, height=height, clicks=True)
 
 
 def used_at(study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD) -> None:

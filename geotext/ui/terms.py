@@ -1,6 +1,5 @@
 """The Terms page."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -59,7 +58,7 @@ def show(study: Study) -> None:
         drawn = _layers(study, used, colours, view, bandwidth_m)
         spot = _spot(study)
         if spot:
-            drawn.append(term_maps.spot(study.space, study.space.project(*np.array(spot[0])[:, None])[0], spot[2]))
+            drawn.append(term_maps.spot(study.space, spot[0], spot[2]))
         maps.show(study, drawn, key=f"terms {study.identity}", height=560, clicks=True)
     with verdicts:
         for term in chosen:

@@ -23,7 +23,8 @@ OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: G
 def city(space: Space, atlas: Atlas) -> list[Layer]:
     """The dominant name at each spot."""
     areas = atlas.areas.sort_values("authors", ascending=False, kind="stable")
-    wholes, parts = areas[areas["part_of"] < 0], areas[areas["part_of"] >= 0]
+    wholes, parts = areas[areas["leads"]], areas[areas["part_of"] >= 0]
+    rival = ~areas["leads"] & (areas["part_of"] < 0)
     zone = {name: space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for name, shape in areas["zone"].items()}
     colours = dict(zip(wholes.index, _colour_apart(wholes["zone"].to_numpy(), space.scale_m / 10), strict=True))
 
@@ -47,13 +48,11 @@ def city(space: Space, atlas: Atlas) -> list[Layer]:
     ]
     weight = np.sqrt(areas["authors"] / areas["authors"].max())
     # A name that leads nowhere still gets a label, in the lighter type, once there is room.
-    minor = (areas["part_of"] >= 0) | (
-        shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy())
-    )
+    minor = ~areas["leads"] | (shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy()))
     named = [
         (
             space.shape_in_degrees(areas.at[name, "core"]) if minor[name] else zone[name],
-            areas.at[name, "term"],
+            ("or " if rival[name] else "") + areas.at[name, "term"],
             10 + 4.5 * weight[name] * (not minor[name]),
             bool(minor[name]),
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
 
 from geotext.arrays import Floats
@@ -44,7 +45,8 @@ def surfaces(
     return [layers.shapes(bands), layers.legend(rows)]
 
 
-def spot(space: Space, xy: Floats, radius_m: float) -> Layer:
-    """A ring around a point of the space's plane."""
+def spot(space: Space, clicked: tuple[float, float], radius_m: float) -> Layer:
+    """A ring around a latitude and longitude."""
+    xy = space.project(*np.array(clicked)[:, None])[0]
     ring = space.shape_in_degrees(shapely.Point(xy).buffer(radius_m))
     return layers.shapes([(ring, Style(line=INK, width=1.5, dashed=True), "")], z=500)

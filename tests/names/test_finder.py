@@ -59,7 +59,8 @@ def test_the_map_tells_parts_from_rivals_and_has_no_overlap(saltmere):
     by_term = areas.set_index("term")
     assert areas.at[by_term.at["Little Marl", "part_of"], "term"] == "Westerholm"
     assert areas.loc[by_term.at["Gasworks", "rivals"], "term"].tolist() == ["Lantern Quarter"]
-    zones = areas.loc[areas["part_of"] < 0, "zone"].to_numpy()
+    assert by_term.loc[["Gasworks", "Lantern Quarter"], "leads"].sum() == 1
+    zones = areas.loc[areas["leads"], "zone"].to_numpy()
     assert shapely.union_all(zones).area == pytest.approx(shapely.area(zones).sum(), rel=0.005)
 
 

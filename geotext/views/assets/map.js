@@ -74,7 +74,7 @@ window.geotext = (() => {
           const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n");
           ruler.font = `${label.minor ? "italic 400" : 600} ${label.size}px ${family}`;
           const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 7, h = lines.length * label.size * 1.05 + 3;
-          const y = [0, -0.35, 0.35].map((shift) => at.y + shift * h)
+          const y = [0, -0.35, 0.35, ...label.minor ? [0.9, -0.9] : []].map((shift) => at.y + shift * h)
             .find((y) => taken.every((o) => Math.abs(o.x - at.x) > (o.w + w) / 2 || Math.abs(o.y - y) > (o.h + h) / 2));
           if (y === undefined) continue;
           taken.push({ x: at.x, y, w, h });
