@@ -162,7 +162,10 @@ def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {}
     for title in book.sheet_names:
-        rows = ([_cell(value) for value in row] for row in book.get_sheet_by_name(title).to_python())
+        rows = (
+            [_cell(value) for value in row]
+            for row in book.get_sheet_by_name(title, load_merged_cells=False).to_python()
+        )
         sheets[title] = grid.table(name, rows, options.columns)
     return _choose(name, sheets, options.layer, "sheet")
 

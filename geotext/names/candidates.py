@@ -14,6 +14,11 @@ from geotext.text import ngrams
 MAX_WORDS = 5
 MIN_AUTHORS = 3
 _MOST = 15_000
+_TOO_LITTLE = (
+    f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, "
+    "so there are no names to find. "
+    "This needs some hundreds of texts, by different people in different places."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,8 @@ class Candidates:
 def gather(city: City) -> Candidates:
     stream = city.stream
     index = ngrams.build(stream, min_documents=max(MIN_AUTHORS, stream.documents // 12_000), max_words=MAX_WORDS)
+    if not len(index):
+        raise UnsuitableCorpusError(_TOO_LITTLE)
     index = index.take(_well_formed(city, index))
     uses = Uses.of(city, index.tokens, index.pointer, index.terms["words"].to_numpy())
     said = wording.cues(uses)
@@ -43,11 +50,7 @@ def gather(city: City) -> Candidates:
     keep = ((where["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
     keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MOST).to_numpy()
     if not keep.any():
-        raise UnsuitableCorpusError(
-            f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, "
-            "so there are no names to find. "
-            "This needs some hundreds of texts, by different people in different places."
-        )
+        raise UnsuitableCorpusError(_TOO_LITTLE)
     uses, where, where_claimed = uses.only(keep), *(w[keep].reset_index(drop=True) for w in (where, where_claimed))
     features = [wording.features(uses), geography(city, where, ""), geography(city, where_claimed, "said_inside_")]
     return Candidates(index.terms[keep].reset_index(drop=True), uses, pd.concat(features, axis=1).astype(np.float32))
