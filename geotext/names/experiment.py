@@ -8,7 +8,7 @@ import pandas as pd
 
 from geotext.arrays import Bools, Floats
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import learners, lists
+from geotext.names import learners, lists, paper
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.spatial.predictors import PREDICTORS
@@ -48,7 +48,7 @@ class Labelled:
 
     @property
     def x(self) -> pd.DataFrame:
-        return self.terms[list(PREDICTORS)]
+        return paper.scaled(self.terms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def run(
     secondary = _with_confirmed(home, models[_COMMON].mean_score, models[_COMMON].best["threshold"])
     models[_SECONDARY] = halves(home_name, secondary, _SECONDARY)
     models[_RANDOM] = halves(home_name, np.random.default_rng(0).permutation(home.common), _RANDOM)
-    paper = {
+    published = {
         m: dict(zip(("paper_f", "paper_precision", "paper_recall"), row, strict=True))
         for m, row in _PAPER_WASHINGTON.items()
     }
@@ -93,7 +93,7 @@ def run(
         ),
         "predictors": _single_predictors(home),
         "correlations": home.x.assign(match=home.common)[["match", *PREDICTORS]].corr().reset_index(names="predictor"),
-        "forest": pd.DataFrame({"model": model} | result.best | paper[model] for model, result in models.items()),
+        "forest": pd.DataFrame({"model": model} | result.best | published[model] for model, result in models.items()),
         "thresholds": pd.concat(
             [result.sweep.assign(model=model) for model, result in models.items()], ignore_index=True
         ),
@@ -145,8 +145,7 @@ def _at(score: Floats, labels: Bools, threshold: float) -> dict[str, float]:
 
 
 def _single_predictors(city: Labelled) -> pd.DataFrame:
-    scaled = (city.x - city.x.min()) / (city.x.max() - city.x.min())
-    f = np.array([_sweep(scaled[name].to_numpy(), city.common)[:, 0] for name in PREDICTORS])
+    f = np.array([_sweep(column.to_numpy(), city.common)[:, 0] for _, column in city.x.items()])
     return pd.DataFrame(
         {
             "predictor": PREDICTORS,

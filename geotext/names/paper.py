@@ -34,6 +34,15 @@ def describe(city: City) -> tuple[pd.DataFrame, ngrams.Index]:
     return index.terms.join(predictors(city.space, index.matrix, index.terms["key"])), index
 
 
+def scaled(described: pd.DataFrame) -> pd.DataFrame:
+    """The predictors from 0 to 1 within their city, as in section 4.3.
+
+    L grows with the study area, so without this every phrase of a larger city would look like a name.
+    """
+    x = described[list(PREDICTORS)]
+    return (x - x.min()) / (x.max() - x.min())
+
+
 @cache
 def shipped_forest() -> Trees:
     return Trees.load(FOREST_FILE)
@@ -41,5 +50,5 @@ def shipped_forest() -> Trees:
 
 def rank(described: pd.DataFrame, forest: Trees | None = None) -> pd.DataFrame:
     """The described n-grams, best first, with the share of trees that vote for each as `score`."""
-    score = np.round((forest or shipped_forest()).predict(described[list(PREDICTORS)]), 4)
+    score = np.round((forest or shipped_forest()).predict(scaled(described)), 4)
     return described.assign(score=score).sort_values("score", ascending=False, kind="stable")

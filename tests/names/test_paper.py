@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 import geotext
-from geotext.names import learners
+from geotext.names import learners, paper
 from geotext.names.trees import Trees
 from geotext.service import evaluation, names
 from geotext.service.study import Study
@@ -35,10 +35,10 @@ def test_boosted_trees_do_too_and_their_reasons_add_up(data):
 
 def test_only_the_papers_method_drops_repeated_positions(saltmere):
     doubled = Study(geotext.read(pd.concat([saltmere.corpus.to_frame()] * 2)))
-    paper, default = (
+    thinned, default = (
         names.table(doubled, method, shape=None).set_index("term")["documents"] for method in ("paper", "default")
     )
-    assert default["Quillmoor"] == 2 * paper["Quillmoor"]
+    assert default["Quillmoor"] == 2 * thinned["Quillmoor"]
 
 
 def test_the_experiment(saltmere):
@@ -61,3 +61,9 @@ def test_misses_have_causes_and_the_bias_shows(saltmere):
     areas, contrast = evaluation.bias(saltmere, "Official districts", result)
     assert areas.loc[areas["documents_per_km2"].idxmin(), "name"] == "Slagfield"
     assert set(contrast["attribute"]) == {"median_income", "documents_per_km2"}
+
+
+def test_the_forest_does_not_mistake_a_larger_window_for_clustering(saltmere):
+    described = names.paper_ngrams(saltmere)
+    widened = described.assign(**described.filter(regex=r"^l\d") * 2)
+    pd.testing.assert_series_equal(paper.rank(widened)["score"], paper.rank(described)["score"])
