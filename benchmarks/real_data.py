@@ -1,8 +1,13 @@
 """The real cities, in the folder that GEOTEXT_REAL_DATA names."""
 
 import os
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 import geotext
 from geotext.corpus.model import Corpus
@@ -12,9 +17,27 @@ HELD_BACK_CITIES = ("boston", "vancouver", "amsterdam", "valencia")
 CITIES = DESIGN_CITIES + HELD_BACK_CITIES
 
 
+def root() -> Path:
+    given = os.environ.get("GEOTEXT_REAL_DATA") or sys.exit("Set GEOTEXT_REAL_DATA to the folder that holds cities/.")
+    return Path(given).resolve()
+
+
 def folder(city: str) -> Path:
-    root = os.environ.get("GEOTEXT_REAL_DATA") or sys.exit("Set GEOTEXT_REAL_DATA to the folder that holds cities/.")
-    return Path(root).resolve() / "cities" / city
+    return root() / "cities" / city
+
+
+def run(*arguments: object, workspace: str | Path) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one command, in a process of its own."""
+    command = [sys.executable, "-m", "geotext", *map(str, arguments), f"--workspace={workspace}"]
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - began, peak / 1e6
 
 
 def read(city: str, file: str = "listings.csv.gz") -> Corpus:

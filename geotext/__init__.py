@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from geotext.corpus.model import Corpus, Narrowing
     from geotext.errors import GeotextError
-    from geotext.service.api import against_official, compare, evaluate_names, find_names, load, read, term_statistics
+    from geotext.service.api import (
+        against_official,
+        compare,
+        evaluate_names,
+        evaluate_time,
+        find_names,
+        load,
+        read,
+        term_statistics,
+        word_series,
+        words_in_time,
+    )
     from geotext.service.estimator import NameFinder
 
 __all__ = [
@@ -17,10 +28,13 @@ __all__ = [
     "against_official",
     "compare",
     "evaluate_names",
+    "evaluate_time",
     "find_names",
     "load",
     "read",
     "term_statistics",
+    "word_series",
+    "words_in_time",
 ]
 _HOMES = {
     "Corpus": "corpus.model",

@@ -47,6 +47,7 @@ with right:
         ("terms", "Map any word or phrase"),
         ("review", "Check the names yourself"),
         ("compare", "Compare with official lines or the past"),
+        ("time", "See which words are local, and when"),
         ("load", "Load your own city"),
     ):
         st.page_link(shell.page(page), label=label)

@@ -1,3 +1,3 @@
 from geotext.ui import context, terms
 
-terms.show(context.header("Where is this word used?"))
+terms.show(context.header("Where is this word used?", dates=True))

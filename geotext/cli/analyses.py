@@ -5,19 +5,9 @@ from argparse import Namespace
 import pandas as pd
 
 from geotext.cli import say, sources
-from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import api, comparison, evaluation
+from geotext.service import api, comparison
 from geotext.service import names as naming
-
-_PRINTED = {
-    "cities": "N-grams, and how many match a name",
-    "predictors": "Each predictor's best F",
-    "forest": "The forest over half splits",
-    "importance": "Gini importance",
-    "transfer": "Trained on the first city, tested on the others",
-    "bias": "Where names were found and missed",
-}
 
 
 def terms(arguments: Namespace) -> None:
@@ -58,32 +48,7 @@ def compare(arguments: Namespace) -> None:
     sources.write(comparison.changes_layer(changes), arguments.out, "names")
 
 
-def evaluate_names(arguments: Namespace) -> None:
-    if arguments.out:
-        try:
-            arguments.out.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make the folder {arguments.out}: {error.strerror}.") from None
-    tables = evaluation.experiment(
-        {source: sources.open_study(arguments, source) for source in arguments.sources}, splits=arguments.splits
-    )
-    for name, title in _PRINTED.items():
-        if name in tables:
-            say(f"\n{title}\n{tables[name].round(3).to_string(index=False, na_rep='')}")
-    for title, column in (
-        ("False positives", tables["false_positives"]["category"]),
-        ("Misses", tables["misses"]["cause"]),
-    ):
-        say(
-            f"\n{title}: " + (", ".join(f"{count} {value}" for value, count in column.value_counts().items()) or "none")
-        )
-    say(f"\n{evaluation.WHY_THEY_DIFFER}")
-    if arguments.out:
-        for name, table in tables.items():
-            writing.write(table, arguments.out / f"{name}.csv")
-        say(f"Wrote {len(tables)} tables to {arguments.out}.")
-    else:
-        say(
-            "Add --out FOLDER for these tables, the correlation matrix, "
-            "the threshold sweep and the mistakes one by one."
-        )
+def time(arguments: Namespace) -> None:
+    table = api.words_in_time(sources.subject(arguments), method=arguments.method, window_days=arguments.window)
+    say(", ".join(f"{count:,} {pattern}" for pattern, count in table["pattern"].value_counts().items()) + ".")
+    sources.write(table, arguments.out, "words")

@@ -173,22 +173,35 @@ def build_parser() -> argparse.ArgumentParser:
     compare.add_argument("later", nargs="?", metavar="SOURCE", help="the later corpus")
     compare.add_argument("--at", type=date, metavar="DATE", help="divide one corpus at this date instead")
 
+    time = analysis("time", "analyses:time", "write each word's pattern and sinusoid through time")
+    time.add_argument("--method", choices=["default", "sin-mean", "sin-median"], default="default")
+    time.add_argument("--window", type=float, metavar="DAYS", help="by default this follows the corpus's density")
+
     experiments = commands.add_parser("evaluate", help="rerun a paper's experiment").add_subparsers(
         metavar="EXPERIMENT", required=True
     )
-    evaluate = command(
-        "names", "analyses:evaluate_names", "the experiment of McKenzie et al.", reading, narrowing, within=experiments
-    )
-    evaluate.add_argument(
-        "sources",
-        nargs="+",
-        metavar="SOURCE",
-        help="corpora with name lists; the first trains the model that the others test",
-    )
-    evaluate.add_argument(
+
+    def experiment(name: str, authors: str, corpora: str) -> argparse.ArgumentParser:
+        added = command(
+            name, f"experiments:{name}", f"the experiment of {authors}", reading, narrowing, within=experiments
+        )
+        added.add_argument("sources", nargs="+", metavar="SOURCE", help=corpora)
+        added.add_argument("--out", type=Path, metavar="FOLDER", help="also write every table there, as CSV")
+        return added
+
+    experiment(
+        "names", "McKenzie et al.", "corpora with name lists; the first trains the model that the others test"
+    ).add_argument(
         "--splits", type=_at_least(1), default=100, metavar="N", help="half splits; the paper's 100 by default"
     )
-    evaluate.add_argument("--out", type=Path, metavar="FOLDER", help="also write every table there, as CSV")
+    geotagging = experiment("time", "Han et al.", "corpora with dates and positions")
+    geotagging.add_argument(
+        "--places-from", metavar="NAME", help="a column, the title of a list of polygons, or the word grid"
+    )
+    geotagging.add_argument("--cell", type=float, metavar="METRES", help="the width of the grid's cells")
+    geotagging.add_argument(
+        "--at", type=date, metavar="DATE", help="test from this date on; by default the last quarter of the texts"
+    )
 
     exchanges = commands.add_parser("annotations", help="export or import reviewers' decisions").add_subparsers(
         metavar="ACTION", required=True

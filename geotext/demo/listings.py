@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext.demo import events
 from geotext.demo.island import Island
 from geotext.resources import DATA
 
@@ -76,6 +77,7 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
             _write(words, choice, names_it=names[own] != city["underserved"], shore=by_the_sea[i], company=hosts[i] < 0)
         )
     table = pd.DataFrame(texts, columns=["title", "description"])
+    table["description"] += events.sentences(xy, days, centres, city["seed"])
     return table.assign(
         id=np.arange(1, count + 1),
         host_id=pd.factorize(hosts)[0] + 1,

@@ -11,7 +11,8 @@ import pandas as pd
 from geotext.corpus import reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
-from geotext.service import comparison, evaluation, names, terms
+from geotext.errors import UnsuitableCorpusError
+from geotext.service import comparison, evaluation, names, temporal, terms
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
@@ -86,3 +87,28 @@ def evaluate_names(cities: Mapping[str, Subject], *, splits: int = 100, trees: i
     return evaluation.experiment(
         {title: as_study(subject) for title, subject in cities.items()}, splits=splits, trees=trees
     )
+
+
+def words_in_time(
+    subject: Subject, *, method: temporal.Method = "default", window_days: float | None = None
+) -> pd.DataFrame:
+    """A row per word with its pattern and sinusoid, as `geotext time` writes."""
+    return temporal.table(as_study(subject), method, window_days).drop(columns="spark")
+
+
+def word_series(subject: Subject, term: str, *, method: temporal.Method = "default") -> pd.DataFrame:
+    """A row per window for one word or phrase: `date`, `distance_m`, `smooth_m`, `fitted_m` and `uses`."""
+    if course := temporal.course(as_study(subject), term, method):
+        return course.series.copy()
+    raise UnsuitableCorpusError(f"{term!r} is used too little for this method to follow it through time.")
+
+
+def evaluate_time(
+    subject: Subject,
+    *,
+    places_from: str | None = None,
+    cell_m: float | None = None,
+    at: str | pd.Timestamp | None = None,
+) -> dict[str, pd.DataFrame]:
+    """The geotagging tables of Han et al., as `geotext evaluate time` prints."""
+    return temporal.experiment(as_study(subject), places_from=places_from, cell_m=cell_m, at=at and pd.Timestamp(at))

@@ -188,6 +188,10 @@ def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) 
 
     Also gives the radius, which widens from the usual bandwidth until it holds enough authors.
     """
+    return study.recent(("spot", latitude, longitude, most), lambda: _typical_at(study, latitude, longitude, most))
+
+
+def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> tuple[pd.DataFrame, float]:
     city, known = study.city, catalogue(study)
     distance_m = city.space.distance_m(city.space.xy, city.space.project(np.array([latitude]), np.array([longitude])))
     nearest = np.argsort(distance_m)

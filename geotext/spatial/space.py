@@ -122,6 +122,12 @@ class Space:
         return hull if hull.area > 1 else hull.buffer(50)
 
     @cached_property
+    def diameter_m(self) -> float:
+        """The greatest distance between two documents; on the sphere, among the corners of their hull on the plane."""
+        corners = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(np.vstack([self.xy, self.xy[:1]]))))
+        return max(float(self.distance_m(corners, corner[None]).max()) for corner in corners)
+
+    @cached_property
     def scale_m(self) -> float:
         """The corpus's own size: the median distance from a document to the middle of them all."""
         sample = self.xy[:: len(self) // 20_000 + 1]

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from geotext.corpus.model import Narrowing
@@ -25,8 +28,8 @@ def choose(name: str) -> None:
     st.session_state["corpus"] = name
 
 
-def header(title: str) -> Study:
-    """The page's title, with the choice of corpus beside it."""
+def header(title: str, *, dates: bool = False) -> Study:
+    """The page's title, with the choice of corpus beside it and, with `dates`, of a period."""
     shelf = library()
     titles = shelf.catalogue()["title"].to_dict()
     wanted = st.session_state.get("corpus") or st.query_params.get("corpus")
@@ -42,7 +45,7 @@ def header(title: str) -> Study:
             label_visibility="collapsed",
             width=280,
         )
-        narrowing = st.container(width="content")
+        narrowing = st.container(horizontal=True, width="content")
     if wanted is not None and wanted not in titles:
         text.notice(f"There is no corpus named “{wanted}” here, so this is another one.", problem=True)
     choose(name)
@@ -51,6 +54,8 @@ def header(title: str) -> Study:
     whole = wait("Opening the corpus", ("open", shelf, name), lambda: shelf.open(name))
     with narrowing:
         part = _narrow(whole)
+        if dates and documents.summary(whole).period:
+            part = _between(part)
     study = shelf.open(name, part)
     if len(study.corpus) < len(whole.corpus):
         text.notice(f"Narrowed to {len(study.corpus):,} of {len(whole.corpus):,} texts.")
@@ -88,6 +93,21 @@ def _narrow(whole: Study) -> Narrowing:
         )
     return Narrowing(
         column=column if values else None, values=tuple(values), area=polygons.get(area or ""), author=author
+    )
+
+
+def _between(part: Narrowing) -> Narrowing:
+    anytime: dict[str, Any] = {
+        "min_value": date(1700, 1, 1),
+        "max_value": date(2200, 1, 1),
+        "format": "YYYY-MM-DD",
+        "bind": "query-params",
+    }
+    with st.popover("Dates", icon=":material/date_range:"):
+        since = st.date_input("From", None, key="since", **anytime)
+        until = st.date_input("To", None, key="until", **anytime)
+    return replace(
+        part, since=since and pd.Timestamp(since), before=until and pd.Timestamp(until) + pd.Timedelta(days=1)
     )
 
 

@@ -62,17 +62,16 @@ def show(study: Study) -> None:
     if "transfer" in result:
         st.subheader("Trained here, tested elsewhere", anchor=False)
         tables.show(result["transfer"], {"city": "City"} | _FIGURES)
-    plain = {"displayModeBar": False}
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("F at each threshold", anchor=False)
-        st.plotly_chart(charts.thresholds(result["thresholds"]), config=plain)
+        tables.chart(charts.thresholds(result["thresholds"]))
         st.subheader("Each predictor alone", anchor=False)
         single = result["predictors"].assign(predictor=result["predictors"]["predictor"].map(PREDICTOR_NAMES))
         tables.show(single, {"predictor": "Predictor"} | _FIGURES)
     with right:
         st.subheader("What the forest relies on", anchor=False)
-        st.plotly_chart(charts.importance(result["importance"]), config=plain)
+        tables.chart(charts.importance(result["importance"]))
         st.subheader("Its false positives", anchor=False)
         tables.show(
             result["false_positives"],
@@ -85,7 +84,5 @@ def show(study: Study) -> None:
             height=220,
         )
     st.subheader("Correlations", anchor=False)
-    st.plotly_chart(charts.correlations(result["correlations"]), config=plain)
-    with st.container(horizontal=True):
-        for name, table in result.items():
-            tables.downloads(name, table.copy, label=name.replace("_", " ").capitalize())
+    tables.chart(charts.correlations(result["correlations"]))
+    tables.download_all(result)

@@ -12,6 +12,7 @@ _PAGES = {
     "names": ("Names", "location_city"),
     "review": ("Review", "fact_check"),
     "compare": ("Compare", "compare"),
+    "time": ("Time", "schedule"),
     "load": ("Load", "upload_file"),
 }
 

@@ -1,10 +1,11 @@
-"""Tables under plain headings, and downloads."""
+"""Tables under plain headings, plots, and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from geotext.corpus import writing
@@ -70,3 +71,13 @@ def downloads(
                 icon=":material/download:",
                 type="tertiary",
             )
+
+
+def download_all(results: Mapping[str, pd.DataFrame]) -> None:
+    with st.container(horizontal=True):
+        for name, table in results.items():
+            downloads(name, table.copy, label=name.replace("_", " ").capitalize())
+
+
+def chart(plot: go.Figure) -> None:
+    st.plotly_chart(plot, config={"displayModeBar": False})

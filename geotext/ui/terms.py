@@ -7,8 +7,9 @@ from geotext.service import documents, terms
 from geotext.service.study import Study
 from geotext.service.terms import Term
 from geotext.ui import maps, tables, text
+from geotext.ui.picking import colours_of, pick_terms
 from geotext.ui.waiting import wait
-from geotext.views import charts, palette, term_maps, wording
+from geotext.views import charts, term_maps, wording
 from geotext.views.layers import Layer
 
 _POINTS, _DENSITY, _RELATIVE = "Points", "Density", "Share of local authors"
@@ -17,17 +18,7 @@ _POINTS, _DENSITY, _RELATIVE = "Points", "Density", "Share of local authors"
 def show(study: Study) -> None:
     local = wait("Indexing the terms", (study.identity, "terms"), lambda: terms.prepare(study))
     with st.container(horizontal=True, vertical_alignment="center"):
-        asked = st.multiselect(
-            "Terms",
-            terms.suggestions(study),
-            max_selections=len(palette.TERMS),
-            accept_new_options=True,
-            select_all=False,
-            placeholder="Type a word or phrase; compare up to three",
-            key="term",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
+        asked = pick_terms(terms.suggestions(study), key="term")
         view = st.segmented_control(
             "Show",
             [_POINTS, _DENSITY, _RELATIVE],
@@ -50,7 +41,7 @@ def show(study: Study) -> None:
             width=210,
         )
     chosen = [terms.look_up(study, phrase) for phrase in asked or local["term"].head(1)]
-    colours = _colours(chosen)
+    colours = colours_of([term.text for term in chosen])
     used = [term for term in chosen if term.circle is not None]
     verdicts = st.container(gap="xsmall")
     left, right = st.columns([3, 2], gap="large")
@@ -75,16 +66,6 @@ def show(study: Study) -> None:
         _evidence(study, used, colours)
 
 
-def _colours(chosen: list[Term]) -> dict[str, str]:
-    """A term keeps its colour while others come and go."""
-    texts = [term.text for term in chosen]
-    colours = {term: colour for term, colour in st.session_state.get("colours", {}).items() if term in texts}
-    for term in texts:
-        colours.setdefault(term, next((colour for colour in palette.TERMS if colour not in colours.values()), ""))
-    st.session_state["colours"] = colours
-    return colours
-
-
 def _layers(study: Study, used: list[Term], colours: dict[str, str], view: str, bandwidth_m: float) -> list[Layer]:
     if view == _POINTS or not used:
         return term_maps.uses(
@@ -99,7 +80,7 @@ def _layers(study: Study, used: list[Term], colours: dict[str, str], view: str, 
 
 def _spot(study: Study) -> tuple[tuple[float, float], pd.DataFrame, float] | None:
     clicked = maps.last_click(f"terms {study.identity}")
-    return clicked and (clicked, *study.recent(("spot", clicked), lambda: terms.typical_at(study, *clicked)))
+    return clicked and (clicked, *terms.typical_at(study, *clicked))
 
 
 def _lists(study: Study, local: pd.DataFrame, spot: tuple[object, pd.DataFrame, float] | None) -> None:

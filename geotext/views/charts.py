@@ -12,7 +12,7 @@ from geotext.views.palette import BLUE, GREY, TERMS, VERMILION, translucent
 from geotext.views.wording import PREDICTOR_NAMES
 
 
-def _figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Figure:
+def figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Figure:
     layout = {
         "template": {},
         "height": height,
@@ -52,7 +52,7 @@ def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
                 showlegend=i == 0,
             ),
         ]
-    return _figure(traces, "Distance (km)", "Ripley's L (km)")
+    return figure(traces, "Distance (km)", "Ripley's L (km)")
 
 
 def thresholds(sweep: pd.DataFrame) -> go.Figure:
@@ -60,7 +60,7 @@ def thresholds(sweep: pd.DataFrame) -> go.Figure:
         go.Scatter(x=rows["threshold"], y=rows["f"], name=model, line={"color": colour})
         for (model, rows), colour in zip(sweep.groupby("model", sort=False), TERMS, strict=False)
     ]
-    return _figure(traces, "Threshold", "Mean F on the test halves")
+    return figure(traces, "Threshold", "Mean F on the test halves")
 
 
 def importance(table: pd.DataFrame) -> go.Figure:
@@ -68,7 +68,7 @@ def importance(table: pd.DataFrame) -> go.Figure:
     bars = go.Bar(
         x=rows["gini_importance"], y=rows["predictor"].map(PREDICTOR_NAMES), orientation="h", marker={"color": BLUE}
     )
-    return _figure([bars], "Share of the decrease in Gini impurity", "", 560)
+    return figure([bars], "Share of the decrease in Gini impurity", "", 560)
 
 
 def correlations(table: pd.DataFrame) -> go.Figure:
@@ -77,7 +77,7 @@ def correlations(table: pd.DataFrame) -> go.Figure:
     cells = go.Heatmap(
         z=table.drop(columns="predictor"), x=names, y=names, zmin=-1, zmax=1, colorscale=scale, colorbar={"title": "r"}
     )
-    return _figure([cells], "", "", 640).update_yaxes(autorange="reversed")
+    return figure([cells], "", "", 640).update_yaxes(autorange="reversed")
 
 
 def bias(areas: pd.DataFrame, attribute: str, title: str) -> go.Figure:
@@ -93,4 +93,4 @@ def bias(areas: pd.DataFrame, attribute: str, title: str) -> go.Figure:
         )
         for outcome, rows in areas.groupby("outcome")
     ]
-    return _figure(traces, escape(title), "Texts per km²")
+    return figure(traces, escape(title), "Texts per km²")

@@ -128,3 +128,14 @@ def test_decisions_by_keyboard_survive_a_reload_and_a_killed_server(page, tmp_pa
             "undid",
         ):
             expect(page.get_by_role("gridcell", name=said, include_hidden=True).first).to_be_attached()
+
+
+def test_a_words_map_steps_and_plays(page, server):
+    page.goto(f"{server.url}/time?corpus=example-saltmere&word=funfair")
+    expect(page.locator(".lead")).to_contain_text("different places at different times")
+    settle(page)
+    caption = map_of(page).locator(".player b")
+    for button in ("Later", "Play"):
+        before = caption.inner_text()
+        map_of(page).get_by_role("button", name=button).click()
+        expect(caption).not_to_have_text(before)

@@ -94,3 +94,11 @@ def test_the_python_manual_runs():
     scope = {}
     exec("\n".join(blocks), scope)
     assert "Fenwick" in set(scope["names"]["term"])
+
+
+def test_time(run, tmp_path):
+    run("time", CITY, "--out", tmp_path / "time.csv")
+    table = pd.read_csv(tmp_path / "time.csv")
+    assert list(table)[:7] == ["term", "pattern", "c_m", "amplitude_m", "period_days", "phase", "p_value"]
+    assert "SIN-MEDIAN" in run("evaluate", "time", CITY, "--cell", 2000, "--at", "2025-06-01", "--out", tmp_path).output
+    assert pd.read_csv(tmp_path / "setup.csv").at[0, "places_from"] == "a grid of 2,000 m"

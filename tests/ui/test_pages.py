@@ -18,6 +18,7 @@ TITLES = {
     "names": "name?",
     "review": "Is it",
     "compare": "differ",
+    "time": "season",
     "load": "Load",
 }
 VIEWS = [
@@ -32,6 +33,10 @@ VIEWS = [
     ("compare", {}),
     ("compare", {"by": "By name"}),
     ("compare", {"tab": "From the past"}),
+    ("terms", {"since": "2024-03-01", "until": "2025-03-01"}),
+    ("time", {}),
+    ("time", {"word": "the", "method": "Paper's SIN-MEDIAN"}),
+    ("time", {"tab": "The paper's experiment"}),
     ("load", {}),
 ]
 DEGENERATE = {
@@ -77,6 +82,8 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
         "official",
         "official --by-name",
         "compare --at 2025-01-01",
+        "time",
+        "time --method sin-mean",
     ):
         out = tmp_path / f"{command}.gpkg"
         assert (run(*command.split(), "city", "--out", out).error is None) == out.exists()

@@ -49,6 +49,42 @@ window.geotext = (() => {
       });
     },
 
+    // Uses as rows of longitude, latitude and day, word after word. It plays in the browser, with no server trip.
+    player(spec, data) {
+      const rows = new Float32Array(data.buffer), faint = L.layerGroup(), lit = L.layerGroup(), box = text("div", "", "legend player");
+      const draw = (group, from, to, style) => {
+        let at = 0;
+        group.clearLayers();
+        for (const word of spec.words) {
+          const xy = [];
+          for (const end = at + 3 * word.uses; at < end; at += 3) if (rows[at + 2] >= from && rows[at + 2] < to) xy.push(rows[at], rows[at + 1]);
+          group.addLayer(kinds.points({ colour: word.colour, ...style(xy.length / 2) }, new Float32Array(xy)));
+        }
+      };
+      const slider = Object.assign(text("input", ""), { type: "range", max: spec.frames.length - 1, ariaLabel: "Date" }), caption = text("b", "");
+      let timer = null;
+      const show = (frame) => {
+        slider.value = (frame + spec.frames.length) % spec.frames.length;
+        const [from, to, label] = spec.frames[slider.value];
+        caption.textContent = label;
+        draw(lit, from, to, (n) => ({ radius: n > 400 ? 2 : 3.4, opacity: 0.9, z: 460 }));
+      };
+      const playing = (on) => {
+        clearInterval(timer);
+        timer = on ? setInterval(() => show(+slider.value + 1), Math.min(450, Math.max(120, 25000 / spec.frames.length))) : null;
+        play.textContent = on ? "Pause" : "Play";
+      };
+      const button = (label, ariaLabel, onclick) => Object.assign(text("button", label), { ariaLabel, onclick });
+      const play = button("Play", null, () => playing(!timer)), step = (by) => () => { playing(false); show(+slider.value + by); };
+      slider.oninput = step(0);
+      box.append(caption, button("‹", "Earlier", step(-1)), play, button("›", "Later", step(1)), slider);
+      L.DomEvent.disableClickPropagation(box);
+      draw(faint, -Infinity, Infinity, (n) => ({ radius: 1.7, opacity: Math.min(0.22, 6 / Math.sqrt(n)), z: 450 }));
+      show(spec.first);
+      const control = Object.assign(L.control({ position: "topright" }), { onAdd: () => box });
+      return L.layerGroup([faint, lit, Object.assign(new L.Layer(), { onAdd: (map) => control.addTo(map), onRemove: () => { playing(false); control.remove(); } })]);
+    },
+
     shapes(spec) {
       const group = L.featureGroup();
       group.on("add", () => {

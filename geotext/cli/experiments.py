@@ -1,0 +1,94 @@
+"""The commands that rerun the papers' experiments."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+
+import pandas as pd
+
+from geotext.cli import say, sources
+from geotext.corpus import writing
+from geotext.errors import InputError
+from geotext.service import evaluation, temporal
+from geotext.views import time_views
+
+
+def _prepare(arguments: Namespace) -> None:
+    """Before the work, so that none is lost."""
+    if arguments.out:
+        try:
+            arguments.out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {arguments.out}: {error.strerror}.") from None
+
+
+def _print(tables: Mapping[str, pd.DataFrame], titles: Mapping[str, str]) -> None:
+    for name, title in titles.items():
+        if name in tables:
+            say(f"\n{title}\n{tables[name].to_string(index=False, na_rep='', float_format=_figure)}")
+
+
+def _figure(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3f}"
+
+
+def _write(arguments: Namespace, tables: Mapping[str, pd.DataFrame]) -> None:
+    if not arguments.out:
+        say(f"Add --out FOLDER to write every table: {', '.join(tables)}.")
+        return
+    for name, table in tables.items():
+        writing.write(table, arguments.out / f"{name}.csv")
+    say(f"Wrote {len(tables)} tables to {arguments.out}.")
+
+
+def names(arguments: Namespace) -> None:
+    _prepare(arguments)
+    studies = {source: sources.open_study(arguments, source) for source in arguments.sources}
+    tables = evaluation.experiment(studies, splits=arguments.splits)
+    titles = {
+        "cities": "N-grams, and how many match a name",
+        "predictors": "Each predictor's best F",
+        "forest": "The forest over half splits",
+        "importance": "Gini importance",
+        "transfer": "Trained on the first city, tested on the others",
+        "bias": "Where names were found and missed",
+    }
+    _print(tables, titles)
+    for title, column in (
+        ("False positives", tables["false_positives"]["category"]),
+        ("Misses", tables["misses"]["cause"]),
+    ):
+        say(
+            f"\n{title}: " + (", ".join(f"{count} {value}" for value, count in column.value_counts().items()) or "none")
+        )
+    say(f"\n{evaluation.WHY_THEY_DIFFER}")
+    _write(arguments, tables)
+
+
+def time(arguments: Namespace) -> None:
+    _prepare(arguments)
+    results = {}
+    for source in arguments.sources:
+        results[source] = tables = temporal.experiment(
+            sources.open_study(arguments, source),
+            places_from=arguments.places_from,
+            cell_m=arguments.cell,
+            at=arguments.at and pd.Timestamp(arguments.at),
+        )
+        wide = tables["accuracy"].pivot_table("accuracy", "words", "method", sort=False).reset_index()
+        titles = {
+            "setup": source,
+            "accuracy": "Accuracy by the number of words",
+            "significance": "Paired tests (McNemar)",
+        }
+        _print(tables | {"accuracy": wide}, titles)
+        say(f"\n{time_views.geotagging_verdict(tables)}")
+    _write(arguments, _by_corpus(results))
+
+
+def _by_corpus(results: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
+    return {
+        name: pd.concat({corpus: tables[name] for corpus, tables in results.items()}, names=["corpus"]).reset_index(
+            "corpus"
+        )
+        for name in next(iter(results.values()))
+    }

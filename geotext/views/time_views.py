@@ -1,0 +1,210 @@
+"""Words in time: plots, the map that plays, and sentences."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from geotext.arrays import Floats
+from geotext.service.temporal import Course
+from geotext.temporal import geotagging
+from geotext.temporal.timeline import Timeline
+from geotext.views import layers, wording
+from geotext.views.charts import figure
+from geotext.views.layers import Layer
+from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, translucent
+
+PATTERN_COLOURS = {
+    "permanent": BLUE,
+    "recurring": GREEN,
+    "transient": VERMILION,
+    "moving": PURPLE,
+    "widespread": "#b4babe",
+}
+PATTERN_NAMES = {
+    "permanent": "Always local",
+    "recurring": "In season",
+    "transient": "For a while",
+    "moving": "On the move",
+    "widespread": "Not local",
+}
+_ROUND_PERIODS = {
+    1: "every day",
+    7: "every week",
+    14: "every fortnight",
+    30.4: "every month",
+    182.6: "twice a year",
+    365.25: "every year",
+}
+_MOST_DOTS = 500
+
+
+def duration(days: float) -> str:
+    for limit, length, unit in ((2, 1 / 24, "hour"), (21, 1, "day"), (80, 7, "week"), (690, 30.44, "month")):
+        if days < limit:
+            return wording.count(max(round(days / length), 1), unit)
+    return f"{days / 365.25:.2g} years"
+
+
+def period(days: float) -> str:
+    near = (words for length, words in _ROUND_PERIODS.items() if abs(days / length - 1) < 0.05)
+    return next(near, f"every {duration(days)}")
+
+
+def verdict(course: Course | None, usual_m: float) -> str:
+    """One sentence on a word's course, to follow its name."""
+    if course is None:
+        return "is used too little for this method to follow it through time."
+    row = course.row
+    if "pattern" not in row:
+        c = wording.length(row["c_m"]) if row["c_m"] >= 0 else "below zero, which no distance can be"
+        return (
+            f"has an inherent spread (C) of {c}; the paper's fit swings by {wording.length(row['amplitude_m'])} "
+            f"{period(row['period_days'])}."
+        )
+    apart = f"typically {wording.length(row['c_m'])} apart" if row["c_m"] >= 10 else "at one spot"
+    others = [period(days) for days in row[["second_period_days", "third_period_days"]].dropna()]
+    also = f" It also swings {' and '.join(others)}." if others else ""
+    cycle, peak = period(row["period_days"]), f"{row['most_local_on']:%B %Y}"
+    return {
+        "permanent": f"is always local: its authors are {apart}, against {wording.length(usual_m)} for all authors.",
+        "recurring": f"comes to one place {cycle}, "
+        f"and {'is hardly used' if row['only_in_season'] else 'spreads out'} in between.{also}",
+        "transient": f"was local for a while, most of all around {peak}.",
+        "moving": "is local, but to different places at different times. Press play to follow it.",
+        "widespread": f"is not tied to one place: its authors are {apart}, "
+        f"against {wording.length(usual_m)} for all authors.",
+    }[row["pattern"]]
+
+
+def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: pd.Timestamp | None) -> list[Layer]:
+    """Each word is its text, colour and `temporal.trail`. The map opens on the window around the date `first`."""
+    # Few uses need a longer exposure than the analysis's window, or most frames would be empty.
+    span = float(timeline.days[-1])
+    window = max(timeline.window_days, min(12 * span / max(len(trail) for _, _, trail in words), span / 12))
+    starts = np.arange(0, max(span - window / 2, window / 4), window / 2)
+    form = "%d %b %Y" if window >= 2 else "%d %b %H:%M"
+    begin, end = timeline.dates(starts), timeline.dates(np.minimum(starts + window, span))
+    layer = Layer(
+        "player",
+        np.concatenate([trail for _, _, trail in words]).astype("<f4").tobytes(),
+        words=[{"colour": colour, "uses": len(trail)} for _, colour, trail in words],
+        frames=[
+            [start, start + window, f"{a:{form}} to {b:{form}}"] for start, a, b in zip(starts, begin, end, strict=True)
+        ],
+        first=0 if first is None else int(np.abs(begin + (end - begin) / 2 - first).argmin()),
+    )
+    rows = [*((colour, text) for text, colour, _ in words), (translucent(words[0][1], 0.25), "at other times")]
+    return [layer, layers.legend(rows)]
+
+
+def courses(words: Sequence[tuple[str, Course]], usual_m: float | None) -> go.Figure:
+    """Each word is its colour and course: the series, its smoothing and the fit above, and its uses below."""
+    traces = []
+    for i, (colour, course) in enumerate(words):
+        series, name = course.series, escape(course.text)
+        shared = {"x": series["date"], "hovertemplate": "%{y:,.2f} km<extra></extra>"}
+        traces += [
+            go.Scatter(
+                y=series["distance_m"] / 1000,
+                mode="markers",
+                marker={"color": translucent(colour, 0.3), "size": 4},
+                showlegend=False,
+                **shared,
+            ),
+            go.Scatter(
+                y=series["smooth_m"] / 1000, mode="lines", line={"color": colour, "width": 2.2}, name=name, **shared
+            ),
+            go.Scatter(
+                y=series["fitted_m"] / 1000,
+                mode="lines",
+                line={"color": colour, "width": 1.2, "dash": "dash"},
+                name="fitted",
+                showlegend=i == 0,
+                **shared,
+            ),
+            go.Scatter(
+                x=series["date"],
+                y=series["uses"],
+                yaxis="y2",
+                mode="lines",
+                fill="tozeroy",
+                line={"color": colour, "width": 1},
+                fillcolor=translucent(colour, 0.2),
+                showlegend=False,
+                hovertemplate="%{y} uses<extra></extra>",
+            ),
+        ]
+    if usual_m is not None:
+        ends = words[0][1].series["date"].iloc[[0, -1]]
+        traces.append(
+            go.Scatter(
+                x=ends, y=[usual_m / 1000] * 2, mode="lines", line={"color": GREY, "dash": "dot"}, name="all authors"
+            )
+        )
+    return figure(traces, "", "Distance between authors (km)", 430).update_layout(
+        xaxis={"anchor": "y2"},
+        yaxis={"domain": [0.28, 1], "rangemode": "tozero"},
+        yaxis2={"domain": [0, 0.2], "title": {"text": "Uses"}, "rangemode": "tozero"},
+    )
+
+
+def spread_and_swing(table: pd.DataFrame) -> go.Figure:
+    """C against α, for the most used words of each pattern."""
+    traces = [
+        go.Scatter(
+            x=rows["c_m"] / 1000,
+            y=rows["amplitude_m"] / 1000,
+            mode="markers",
+            name=PATTERN_NAMES[pattern],
+            hovertext=rows["term"].map(escape),
+            hoverinfo="text",
+            marker={"color": PATTERN_COLOURS[pattern], "size": 6, "opacity": 0.7},
+        )
+        for pattern in reversed(PATTERN_NAMES)
+        if len(rows := table[table["pattern"] == pattern].nlargest(_MOST_DOTS, "documents"))
+    ]
+    return figure(traces, "Usual distance between authors, C (km)", "Size of its swing, α (km)", 430)
+
+
+def accuracy(table: pd.DataFrame) -> go.Figure:
+    colours = dict(zip((*geotagging.PAPER_METHODS, geotagging.DEFAULT), (INK, ORANGE, VERMILION, BLUE), strict=True))
+    levels = {geotagging.DATED: GREEN, geotagging.UNDATED: PURPLE, geotagging.BASELINE: GREY}
+    ends = table.loc[table["method"] == "WHOLE", "words"].iloc[[0, -1]]
+    traces = [
+        go.Scatter(
+            x=ends,
+            y=[rows["accuracy"].iloc[0]] * 2,
+            name=name,
+            mode="lines",
+            line={"color": levels[name], "dash": "dash"},
+        )
+        if name in levels
+        else go.Scatter(x=rows["words"], y=rows["accuracy"], name=name, line={"color": colours[name]})
+        for name, rows in table.groupby("method", sort=False)
+    ]
+    return figure(traces, "Most local words used", "Placed correctly", 420).update_yaxes(
+        tickformat=".0%", rangemode="tozero"
+    )
+
+
+def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
+    setup, right = tables["setup"].iloc[0], tables["accuracy"].groupby("method")["accuracy"].max()
+    tests = tables["significance"].query("method == @geotagging.DATED").set_index("against")
+    papers, date = tests.loc[list(geotagging.PAPER_METHODS)], tests.loc[geotagging.UNDATED]
+    beats = ((papers["gain"] > 0) & (papers["p_value"] < 0.05)).all()
+    effect = (
+        f"{'adds' if date['gain'] > 0 else 'costs'} {abs(date['gain']) * 100:.1f} points"
+        if date["p_value"] < 0.05
+        else "makes no clear difference"
+    )
+    return (
+        f"With every word and the date, {right[geotagging.DATED]:.1%} of {setup['cases']:,} later "
+        f"{setup['unit']} are put in the right one of "
+        f"{setup['places']:,} places. That {'beats' if beats else 'does not clearly beat'} the paper's three methods "
+        f"(at best {right[list(geotagging.PAPER_METHODS)].max():.1%}); "
+        f"always naming the commonest place gets {right[geotagging.BASELINE]:.1%}. "
+        f"The date itself {effect}."
+    )
