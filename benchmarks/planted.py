@@ -32,7 +32,7 @@ def invent(seed: int, *, each: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
     def dates(count: int) -> Floats:
         days = random.uniform(0, span, count)
         lost = ((days[:, None] > gaps[:, 0]) & (days[:, None] < gaps[:, 1])).any(axis=1)
-        return days[~lost & (random.random(count) < (1 + growth * days / span) / (1 + growth))]
+        return np.asarray(days[~lost & (random.random(count) < (1 + growth * days / span) / (1 + growth))])
 
     def anywhere(days: Floats) -> Floats:
         """The whole city breathes with the year, and spreads."""
