@@ -113,11 +113,8 @@ def series(background: Background, uses: Uses) -> tuple[Floats, Floats]:
 def _thin(pointer: Ints, documents: Ints, voices: Ints, step: Ints) -> tuple[Ints, Ints, Ints]:
     kept, starts = np.empty(pointer[-1] - pointer[0], np.int64), np.zeros(len(pointer), np.int64)
     authors = np.zeros(len(pointer) - 1, np.int64)
-    last, total, seen = (
-        np.zeros(len(voices), np.int32),
-        np.zeros(len(voices), np.int32),
-        np.zeros(len(voices), np.int32),
-    )
+    size = voices.max() + 1  # they are numbered in the whole corpus, of which this may be a period
+    last, total, seen = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
     end = 0
     for word in range(len(authors)):
         begin = end

@@ -72,6 +72,9 @@ def words(study: Study) -> None:
 
 
 def _list(table: pd.DataFrame, *, paper: bool) -> None:
+    if table.empty:
+        text.quiet("No word has a fit that this method would keep.")
+        return
     counts = table["pattern"].value_counts()
     pattern = st.pills(
         "Pattern",
