@@ -9,34 +9,46 @@ if TYPE_CHECKING:
     from geotext.service.api import (
         against_official,
         compare,
+        evaluate_locate,
         evaluate_names,
         evaluate_time,
+        explain_location,
         find_names,
+        geo_indicativeness,
         load,
+        locate_texts,
         read,
+        similar_texts,
         term_statistics,
         word_series,
         words_in_time,
     )
-    from geotext.service.estimator import NameFinder
+    from geotext.service.estimator import NameFinder, TextLocator
 
 __all__ = [
     "Corpus",
     "GeotextError",
     "NameFinder",
     "Narrowing",
+    "TextLocator",
     "against_official",
     "compare",
+    "evaluate_locate",
     "evaluate_names",
     "evaluate_time",
+    "explain_location",
     "find_names",
+    "geo_indicativeness",
     "load",
+    "locate_texts",
     "read",
+    "similar_texts",
     "term_statistics",
     "word_series",
     "words_in_time",
 ]
 _HOMES = {
+    "TextLocator": "service.estimator",
     "Corpus": "corpus.model",
     "Narrowing": "corpus.model",
     "GeotextError": "errors",

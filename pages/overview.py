@@ -48,6 +48,7 @@ with right:
         ("review", "Check the names yourself"),
         ("compare", "Compare with official lines or the past"),
         ("time", "See which words are local, and when"),
+        ("locate", "Find where a text is from"),
         ("load", "Load your own city"),
     ):
         st.page_link(shell.page(page), label=label)

@@ -8,7 +8,7 @@ import pandas as pd
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import evaluation, temporal
+from geotext.service import api, evaluation, temporal
 from geotext.views import time_views
 
 
@@ -85,10 +85,20 @@ def time(arguments: Namespace) -> None:
     _write(arguments, _by_corpus(results))
 
 
+def locate(arguments: Namespace) -> None:
+    _prepare(arguments)
+    results = {}
+    for source in arguments.sources:
+        results[source] = tables = api.evaluate_locate(sources.open_study(arguments, source))
+        _print(tables, {"summary": f"{source}: errors, with 95% intervals", "spaces": "The accuracy of directions"})
+        say(tables["setup"].at[0, "notes"])
+    _write(arguments, _by_corpus(results))
+
+
 def _by_corpus(results: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     return {
-        name: pd.concat({corpus: tables[name] for corpus, tables in results.items()}, names=["corpus"]).reset_index(
+        name: pd.concat({corpus: tables.get(name) for corpus, tables in results.items()}, names=["corpus"]).reset_index(
             "corpus"
         )
-        for name in next(iter(results.values()))
+        for name in dict.fromkeys(name for tables in results.values() for name in tables)
     }

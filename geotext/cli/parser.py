@@ -177,6 +177,20 @@ def build_parser() -> argparse.ArgumentParser:
     time.add_argument("--method", choices=["default", "sin-mean", "sin-median"], default="default")
     time.add_argument("--window", type=float, metavar="DAYS", help="by default this follows the corpus's density")
 
+    def asking(name: str, summary: str) -> argparse.ArgumentParser:
+        added = analysis(name, f"analyses:{name}", summary)
+        added.add_argument("texts", metavar="TEXTS", help="a file with a column of text, and perhaps one of ids")
+        added.add_argument("--texts-column", action="append", metavar="COLUMN", help="its text; repeat for several")
+        added.add_argument("--texts-id", metavar="COLUMN", help="its ids")
+        return added
+
+    asking("locate", "write where each text is likely to be from").add_argument(
+        "--method", choices=["default", "lda", "rcs", "dcs"], default="default"
+    )
+    analysis("topics", "analyses:topics", "write how geo-indicative each topic is").add_argument(
+        "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
+    )
+
     experiments = commands.add_parser("evaluate", help="rerun a paper's experiment").add_subparsers(
         metavar="EXPERIMENT", required=True
     )
@@ -202,6 +216,8 @@ def build_parser() -> argparse.ArgumentParser:
     geotagging.add_argument(
         "--at", type=date, metavar="DATE", help="test from this date on; by default the last quarter of the texts"
     )
+
+    experiment("locate", "Abbasi and Alesheikh", "corpora with positions")
 
     exchanges = commands.add_parser("annotations", help="export or import reviewers' decisions").add_subparsers(
         metavar="ACTION", required=True

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.cli import say
-from geotext.corpus import areas, writing
+from geotext.corpus import areas, questions, writing
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
@@ -50,11 +50,16 @@ def subject(arguments: Namespace) -> Study:
     writing.check_format(arguments.out)
     if any(
         Path(file).resolve() == arguments.out.resolve()
-        for file in (arguments.source, getattr(arguments, "later", None))
+        for file in (arguments.source, getattr(arguments, "later", None), getattr(arguments, "texts", None))
         if file
     ):
         raise InputError(f"--out would overwrite {arguments.out}, which is being read. Choose another name.")
     return open_study(arguments, arguments.source)
+
+
+def texts(arguments: Namespace) -> pd.DataFrame:
+    """Those of TEXTS."""
+    return questions.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 
 def remark_on(corpus: Corpus) -> None:

@@ -149,7 +149,7 @@ def _part(
             f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty."
         )
     roles = {
-        role: _identifiers(table[c]) if (c := getattr(columns, role)) else empty
+        role: identifiers(table[c]) if (c := getattr(columns, role)) else empty
         for role in ("id", "author", "label", "group")
     }
     for role in ("id", "author"):
@@ -169,7 +169,7 @@ def _part(
     return _Part(documents[keep], texts[keep], others[keep], lost, columns, notes)
 
 
-def _identifiers(values: pd.Series) -> pd.Series:
+def identifiers(values: pd.Series) -> pd.Series:
     """Ids as text. A program that took them for numbers may have written 12 as 12.0."""
     return values.str.strip().str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
 
@@ -184,7 +184,7 @@ def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
         place = positions.read(name, table, columns, options)
         if place is None or key is None:
             raise InputError(f"{name} needs an id column and positions to serve as --places.")
-        frames.append(pd.DataFrame({"id": _identifiers(table[key]), "latitude": place[0], "longitude": place[1]}))
+        frames.append(pd.DataFrame({"id": identifiers(table[key]), "latitude": place[0], "longitude": place[1]}))
     places = pd.concat(frames).query("id != ''").dropna().drop_duplicates().set_index("id")
     if places.index.has_duplicates:
         raise InputError(f"Place {places.index[places.index.duplicated()][0]} has two different positions. Keep one.")
@@ -193,7 +193,7 @@ def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
 
 def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame) -> tuple[Floats, Floats]:
     """Joins on the column that holds the places' ids. Small numbers match by chance, so its header counts first."""
-    shares = {c: _identifiers(values).isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
+    shares = {c: identifiers(values).isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
     words = {"listing", "place", "venue", "business", "property", "location", "site"}
     key = max(
         (column for column, share in shares.items() if share > 0 and column != columns.author),
@@ -202,5 +202,5 @@ def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame
     )
     if key is None:
         raise InputError(f"No column of {name} holds the ids of the places, such as {next(iter(places.index), '')!r}.")
-    joined = places.reindex(_identifiers(table[key]))
+    joined = places.reindex(identifiers(table[key]))
     return joined["latitude"].to_numpy(), joined["longitude"].to_numpy()

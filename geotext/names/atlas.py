@@ -115,7 +115,7 @@ def _reach(footprint: Footprint, ground: Ground) -> shapely.Geometry:
 
 
 def _resample(footprint: Footprint, grid: Grid) -> Floats:
-    columns, rows = footprint.grid.place(np.column_stack([a.ravel() for a in np.meshgrid(grid.x, grid.y)])).T
+    columns, rows = footprint.grid.place(grid.nodes).T
     return np.asarray(ndimage.map_coordinates(footprint.share, [rows, columns], order=1)).reshape(
         grid.rows, grid.columns
     )

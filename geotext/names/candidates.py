@@ -44,7 +44,7 @@ def gather(city: City) -> Candidates:
     said = wording.cues(uses)
     claimed = uses.take(said.inside | said.head | (city.in_title[uses.start] & ~said.near))
     where, where_claimed = (locality(city.space, some.members, city.voices) for some in (uses, claimed))
-    proper = np.nan_to_num(uses.mean(city.capital[uses.stop - 1], city.case_tells[uses.stop - 1]), nan=0.5)
+    proper = np.nan_to_num(uses.mean(city.stream.capital[uses.stop - 1], city.case_tells[uses.stop - 1]), nan=0.5)
     excess = [w["share"] - w["corpus_share"] - 1 / np.sqrt(w["authors"]) for w in (where, where_claimed)]
     promise = np.maximum(*excess) + 0.3 * proper
     keep = ((where["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()

@@ -59,25 +59,23 @@ class City:
         return np.asarray((first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence])
 
     @cached_property
-    def capital(self) -> Bools:
-        return np.array([spelling[0].isupper() for spelling in self.stream.spellings], bool)[self.stream.spelling]
-
-    @cached_property
     def has_case(self) -> bool:
         """False for a script without capitals, and for text that was put into one case."""
-        return bool(0.01 < self.capital.mean() < 0.97)
+        return bool(0.01 < self.stream.capital.mean() < 0.97)
 
     @cached_property
     def case_tells(self) -> Bools:
         """By token: whether a capital would mean something, as it does not in a headline or to start a sentence."""
-        share = np.bincount(self.sentence, self.capital) / np.bincount(self.sentence)
+        share = np.bincount(self.sentence, self.stream.capital) / np.bincount(self.sentence)
         return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.has_case
 
     @cached_property
     def capital_share(self) -> Floats:
         """By word: how often it has a capital where that tells. A half if it never stands in such a place."""
         word = self.stream.word
-        return (np.bincount(word, self.capital & self.case_tells) + 0.5) / (np.bincount(word, self.case_tells) + 1)
+        return (np.bincount(word, self.stream.capital & self.case_tells) + 0.5) / (
+            np.bincount(word, self.case_tells) + 1
+        )
 
 
 @dataclass(frozen=True, eq=False)

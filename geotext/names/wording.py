@@ -39,7 +39,7 @@ def cues(uses: Uses) -> Cues:
     following = uses.stop % len(stream)
     opens = (stream.gap[uses.start] == PAUSE) | flag["conjunction"][left]
     closes = (stream.gap[following] == PAUSE) | flag["conjunction"][right]
-    capital = uses.city.capital
+    capital = uses.city.stream.capital
     listed = (opens & capital[uses.start - 1 - (left >= 0)]) | (
         closes & capital[(following + (right >= 0)) % len(stream)]
     )
@@ -51,7 +51,7 @@ def features(uses: Uses) -> pd.DataFrame:
     start, last, following = uses.start, uses.stop - 1, uses.stop % len(stream)
     left, right = uses.before(), uses.after()
     flag = {cue: lexicon.marked(stream, words) for cue, words in (lexicon.CONTEXT | lexicon.KINDS).items()}
-    title, capital, tells = city.in_title[start], city.capital, city.case_tells
+    title, capital, tells = city.in_title[start], city.stream.capital, city.case_tells
     shouted = np.array([s.isupper() and len(s) > 1 for s in stream.spellings], bool)[stream.spelling[start]]
     numeric = np.array([word[0].isdigit() for word in stream.words] + [False])
     count = np.bincount(uses.phrase, minlength=uses.count)

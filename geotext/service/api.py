@@ -8,11 +8,11 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
-from geotext.corpus import reading
+from geotext.corpus import questions, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import UnsuitableCorpusError
-from geotext.service import comparison, evaluation, names, temporal, terms
+from geotext.service import comparison, documents, evaluation, locating, names, signatures, temporal, terms
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
@@ -112,3 +112,31 @@ def evaluate_time(
 ) -> dict[str, pd.DataFrame]:
     """The geotagging tables of Han et al., as `geotext evaluate time` prints."""
     return temporal.experiment(as_study(subject), places_from=places_from, cell_m=cell_m, at=at and pd.Timestamp(at))
+
+
+def locate_texts(subject: Subject, texts: questions.Questions, *, method: locating.Method = "default") -> pd.DataFrame:
+    """A row per text, as `geotext locate` writes. `texts` is a list of them, a DataFrame or a file."""
+    return locating.locate(as_study(subject), questions.read(texts), method)
+
+
+def explain_location(subject: Subject, text: str) -> locating.Answer:
+    """One text's point, radius, surface, regions, likeliest neighbourhoods and deciding words."""
+    return locating.answer(as_study(subject), text)
+
+
+def similar_texts(subject: Subject, text: str, *, most: int = 8) -> pd.DataFrame:
+    """The documents most like a text, away from where it is likely to be from."""
+    study = as_study(subject)
+    return documents.with_ids(study, signatures.similar(study, text, locating.answer(study, text).xy, most))
+
+
+def geo_indicativeness(subject: Subject, *, kind: signatures.Kind = "topics") -> pd.DataFrame:
+    """The topics, regions, directions or words, with their entropy and Moran's I, as `geotext topics` writes."""
+    study = as_study(subject)
+    return documents.with_ids(study, signatures.table(study, kind))
+
+
+def evaluate_locate(subject: Subject) -> dict[str, pd.DataFrame]:
+    """The experiment of Abbasi and Alesheikh, as `geotext evaluate locate` prints."""
+    study = as_study(subject)
+    return {name: documents.with_ids(study, table) for name, table in signatures.experiment(study).items()}

@@ -93,6 +93,23 @@ def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None 
     return table.assign(id=study.mapped.handles(table["document"].to_numpy()))
 
 
+def quote(study: Study, documents: Ints, *, most_characters: int = 400) -> pd.DataFrame:
+    """Some documents' `id`, `latitude`, `longitude`, and the start of their `text`."""
+    study.require(Role.REVIEWER, "read the texts")
+    text = study.mapped.text(documents).str.replace("\n", " · ")
+    text = text.where(text.str.len() <= most_characters, text.str[:most_characters] + "…")
+    rows = study.mapped.documents.iloc[documents].reset_index(drop=True)
+    return rows[["id", "latitude", "longitude"]].assign(text=text)
+
+
+def with_ids(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """A copy in which each `document` number has become the document's id and position."""
+    table = table.reset_index(drop=True)
+    if "document" not in table:
+        return table
+    return table.join(quote(study, table.pop("document").to_numpy(), most_characters=0).drop(columns="text"))
+
+
 def export(study: Study, *, everything: bool = False) -> pd.DataFrame:
     """The documents as read; with `everything`, also their source and the file's other columns."""
     study.require(Role.OWNER, "export documents")

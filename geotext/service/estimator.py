@@ -1,4 +1,4 @@
-"""The name finder under scikit-learn's conventions."""
+"""The models under scikit-learn's conventions."""
 
 from typing import Self
 
@@ -8,8 +8,9 @@ import shapely
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from geotext.corpus import questions
 from geotext.names.gazetteer import THRESHOLD
-from geotext.service import names
+from geotext.service import locating, names
 from geotext.service.api import Subject, as_study
 
 
@@ -34,3 +35,23 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
         for term, zone in self.zones_.itertuples(index=False):
             result[shapely.contains_xy(zone, *xy.T)] = term
         return result
+
+
+class TextLocator(BaseEstimator):  # type: ignore[misc]
+    """`fit` learns from a corpus, and `predict` gives each text's latitude and longitude."""
+
+    def __init__(self, method: locating.Method = "default") -> None:
+        self.method = method
+
+    def fit(self, corpus: Subject, y: None = None) -> Self:
+        self.study_ = as_study(corpus)
+        self.locate([""])
+        return self
+
+    def locate(self, texts: questions.Questions) -> pd.DataFrame:
+        """With the ids and radii too."""
+        check_is_fitted(self)
+        return locating.locate(self.study_, questions.read(texts), self.method)
+
+    def predict(self, texts: questions.Questions) -> np.ndarray:
+        return np.asarray(self.locate(texts)[["latitude", "longitude"]])

@@ -42,6 +42,11 @@ class Grid:
         return self.south + self.cell_m * np.arange(self.rows, dtype=float)
 
     @property
+    def nodes(self) -> Floats:
+        """Every node's place on the plane, in the order of a flattened surface."""
+        return np.column_stack([axis.ravel() for axis in np.meshgrid(self.x, self.y)])
+
+    @property
     def width_m(self) -> Floats:
         """The true width of each row's cells, which narrow towards the poles."""
         return self.cell_m * (np.ones(self.rows) if self.planar else np.maximum(np.cos(self.y / earth.RADIUS_M), 0.05))

@@ -1,6 +1,6 @@
 """Where a corpus's documents are, in metres: on a plane for a city, on the sphere beyond."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from pyproj import CRS, Transformer
 from scipy.spatial import KDTree
 
 from geotext import earth
-from geotext.arrays import Floats, Ints
+from geotext.arrays import Bools, Floats, Ints
 from geotext.corpus.areas import BUFFER_M
 
 PLANAR_REACH_M = 250_000
@@ -71,6 +71,18 @@ class Space:
         unit: Floats = np.column_stack([np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)])
         return unit * earth.RADIUS_M
 
+    def lower(self, points: Floats) -> Floats:
+        """The inverse of `lift`. A point within the sphere, such as a mean, goes to the surface above it."""
+        if self.planar:
+            return np.ascontiguousarray(points[:, 1::-1], dtype=float)
+        up, east, ahead = points.T
+        angles: Floats = np.column_stack([np.arctan2(east, ahead), np.arctan2(up, np.hypot(east, ahead))])
+        return angles * earth.RADIUS_M
+
+    def take(self, keep: Bools) -> "Space":
+        """Some of the documents, on the same plane."""
+        return replace(self, xy=self.xy[keep])
+
     @cached_property
     def points(self) -> Floats:
         return self.lift(self.xy)
@@ -82,8 +94,22 @@ class Space:
 
     def distance_m(self, a: Floats, b: Floats) -> Floats:
         """Between rows of two arrays of points of the plane."""
-        chord: Floats = np.linalg.norm(self.lift(a) - self.lift(b), axis=1)
+        return self.along_surface_m(np.linalg.norm(self.lift(a) - self.lift(b), axis=1))
+
+    def along_surface_m(self, chord: Floats) -> Floats:
+        """True distances, from the straight lines between rows of `points`."""
         return chord if self.planar else 2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1))
+
+    def circle(self, xy: Floats, radius_m: float) -> shapely.Geometry:
+        """What is within a true distance of a point, on the plane."""
+        if self.planar:
+            return shapely.Point(xy).buffer(radius_m, quad_segs=24)
+        reach, middle = min(radius_m / earth.RADIUS_M, np.pi), xy[1] / earth.RADIUS_M
+        north = np.linspace(max(middle - reach, -np.pi / 2), min(middle + reach, np.pi / 2), 60)
+        cosine = (np.cos(reach) - np.sin(middle) * np.sin(north)) / np.maximum(np.cos(middle) * np.cos(north), 1e-12)
+        half = np.arccos(np.clip(cosine, -1, 1))
+        ring = np.column_stack([np.append(half, -half[::-1]), np.append(north, north[::-1])]) * earth.RADIUS_M
+        return shapely.Polygon(ring + np.array([xy[0], 0])).buffer(0)
 
     def area_m2(self, shape: shapely.Geometry) -> float:
         return float(shapely.area(shapely.transform(shape, self.equal_area)))

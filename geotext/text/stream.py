@@ -1,14 +1,14 @@
 """The token stream: the one tokenisation from which n-grams, contexts and excerpts all derive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from geotext.arrays import Ints, owners, pointers
+from geotext.arrays import Bools, Ints, owners, pointers
 from geotext.parallel import map_parts, shards
 from geotext.text import scanner
 from geotext.text.spelling import fold
@@ -63,6 +63,29 @@ class TokenStream:
     @cached_property
     def word_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def capital(self) -> Bools:
+        return np.array([spelling[0].isupper() for spelling in self.spellings], bool)[self.spelling]
+
+    def without(self, tokens: Bools) -> "TokenStream":
+        """The same documents less some tokens. No phrase spans the hole that one leaves."""
+        kept = np.flatnonzero(~tokens)
+        gaps = np.where(tokens, np.maximum(self.gap, scanner.PAUSE), self.gap)[: kept[-1] + 1 if len(kept) else 0]
+        return replace(
+            self,
+            spelling=self.spelling[kept],
+            gap=np.maximum.reduceat(gaps, np.append(0, kept[:-1] + 1)) if len(kept) else gaps,
+            offset=self.offset[kept],
+            pointer=np.searchsorted(kept, self.pointer),
+        )
+
+    def take(self, documents: Bools) -> "TokenStream":
+        kept = documents[self.document]
+        lengths = np.diff(self.pointer)[np.repeat(documents, self.fields)]
+        return replace(
+            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self.offset[kept], pointer=pointers(lengths)
+        )
 
     def field(self, tokens: Ints) -> Ints:
         return (np.searchsorted(self.pointer, tokens, side="right") - 1) % self.fields

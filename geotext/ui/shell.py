@@ -13,6 +13,7 @@ _PAGES = {
     "review": ("Review", "fact_check"),
     "compare": ("Compare", "compare"),
     "time": ("Time", "schedule"),
+    "locate": ("Locate", "my_location"),
     "load": ("Load", "upload_file"),
 }
 

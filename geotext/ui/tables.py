@@ -10,6 +10,7 @@ import streamlit as st
 
 from geotext.corpus import writing
 
+LAYER_FORMATS = (".csv", ".gpkg", ".geojson")
 _FORMATS = {".csv": "CSV", ".gpkg": "GeoPackage", ".geojson": "GeoJSON"}
 
 

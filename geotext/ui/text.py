@@ -53,3 +53,12 @@ def shares(rows: Iterable[tuple[str, float, str]]) -> None:
         for label, share, remark in rows
     )
     _block("shares", "".join(bars), "list")
+
+
+def quotes(rows: Iterable[tuple[str, str]]) -> None:
+    """Texts, each with a remark."""
+    quoted = (
+        f'<div class="sentence"><div dir="auto">{escape(quote)}</div><div class="quiet">{escape(remark)}</div></div>'
+        for quote, remark in rows
+    )
+    _block("sentences", "".join(quoted), "list")

@@ -19,6 +19,8 @@ from folium.template import Template
 from geotext.arrays import Floats
 from geotext.views.palette import GREY, translucent
 
+_BAND_OPACITY = 0.26
+
 
 class Layer(MacroElement):
     _template = Template(
@@ -76,6 +78,15 @@ def shapes(drawn: Iterable[tuple[shapely.Geometry | None, Style, str]], *, z: in
         if shape is not None and not shape.is_empty
     ]
     return Layer("shapes", shapes=described, z=z)
+
+
+def nested(
+    regions: Sequence[shapely.Geometry], colour: str, meanings: Sequence[str]
+) -> tuple[list[tuple[shapely.Geometry, Style, str]], list[tuple[Style, str]]]:
+    """Shapes that lie one within another and darken as they do, and their rows of a legend."""
+    style = Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.6)
+    key = [(Style(fill=colour, opacity=1 - (1 - _BAND_OPACITY) ** i), text) for i, text in enumerate(meanings, 1)]
+    return [(region, style, "") for region in regions], key
 
 
 def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:

@@ -101,7 +101,7 @@ def footprint(
     return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
 
 
-def context(space: Space, signposts: pd.DataFrame, *, without: str) -> Layer:
+def context(space: Space, signposts: pd.DataFrame, *, without: str = "") -> Layer:
     """The other names, as light labels to steer by."""
     others = signposts[signposts["key"] != without]
     return layers.labels(

@@ -12,8 +12,6 @@ from geotext.views import layers, wording
 from geotext.views.layers import Layer, Style
 from geotext.views.palette import INK
 
-_BAND_OPACITY = 0.26
-
 
 def uses(terms: Sequence[tuple[str, str, Floats]]) -> list[Layer]:
     """Each term is its text, colour and positions. The rarest is drawn on top."""
@@ -31,22 +29,23 @@ def surfaces(
 ) -> list[Layer]:
     # Several terms show only their strongest bands, the widest term underneath, or they would hide one another.
     first = 0 if len(terms) == 1 else 2
-    bands = [
-        (space.shape_in_degrees(region), Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.6), "")
-        for _, colour, surface in sorted(terms, key=lambda term: -term[2].regions[first].area)
-        for region in surface.regions[first:]
-    ]
     unit = "Share of local authors" if relative else "Texts per km²"
+    bands: list[tuple[shapely.Geometry, Style, str]] = []
     rows: list[tuple[Style | None, str]] = [(None, f"{unit}, smoothed over {wording.length(bandwidth_m)}")]
-    for text, colour, surface in terms:
-        for depth, level in enumerate(surface.levels[first:], 1):
-            figure = f"{level * 100:.3g}%" if relative else f"{level:,g}"
-            rows.append((Style(fill=colour, opacity=1 - (1 - _BAND_OPACITY) ** depth), f"{text}: over {figure}"))
+    for text, colour, surface in sorted(terms, key=lambda term: -term[2].regions[first].area):
+        figures = [f"{level * 100:.3g}%" if relative else f"{level:,g}" for level in surface.levels[first:]]
+        shapes, key = layers.nested(
+            [space.shape_in_degrees(region) for region in surface.regions[first:]],
+            colour,
+            [f"{text}: over {figure}" for figure in figures],
+        )
+        bands += shapes
+        rows += key
     return [layers.shapes(bands), layers.legend(rows)]
 
 
 def spot(space: Space, clicked: tuple[float, float], radius_m: float) -> Layer:
     """A ring around a latitude and longitude."""
     xy = space.project(*np.array(clicked)[:, None])[0]
-    ring = space.shape_in_degrees(shapely.Point(xy).buffer(radius_m))
+    ring = space.shape_in_degrees(space.circle(xy, radius_m))
     return layers.shapes([(ring, Style(line=INK, width=1.5, dashed=True), "")], z=500)

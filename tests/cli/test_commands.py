@@ -102,3 +102,15 @@ def test_time(run, tmp_path):
     assert list(table)[:7] == ["term", "pattern", "c_m", "amplitude_m", "period_days", "phase", "p_value"]
     assert "SIN-MEDIAN" in run("evaluate", "time", CITY, "--cell", 2000, "--at", "2025-06-01", "--out", tmp_path).output
     assert pd.read_csv(tmp_path / "setup.csv").at[0, "places_from"] == "a grid of 2,000 m"
+
+
+@pytest.mark.parametrize("method", ["default", "dcs"])
+def test_locate_answers_every_row(run, tmp_path, method):
+    texts = pd.DataFrame({"id": ["9007199254740993", "b", "b"], "text": ["A flat in Fenwick", "", "=1+1"]})
+    texts.assign(latitude="").to_csv(tmp_path / "texts.csv", index=False)
+    assert not run("locate", CITY, tmp_path / "texts.csv", "--method", method, "--out", tmp_path / "out.csv").error
+    table = pd.read_csv(tmp_path / "out.csv", dtype={"id": str})
+    assert list(table)[:4] == ["id", "latitude", "longitude", "radius80_m"]
+    assert table["id"].tolist() == texts["id"].tolist()
+    assert table["latitude"].between(-31.5, -31.3).all()
+    assert "overwrite" in run("locate", CITY, tmp_path / "texts.csv", "--out", tmp_path / "texts.csv").error

@@ -19,6 +19,7 @@ TITLES = {
     "review": "Is it",
     "compare": "differ",
     "time": "season",
+    "locate": "text from",
     "load": "Load",
 }
 VIEWS = [
@@ -37,6 +38,10 @@ VIEWS = [
     ("time", {}),
     ("time", {"word": "the", "method": "Paper's SIN-MEDIAN"}),
     ("time", {"tab": "The paper's experiment"}),
+    ("locate", {"text": "a flat in Fenwick with a garden", "similar": "true"}),
+    ("locate", {"tab": "Many texts"}),
+    *(("locate", {"tab": "Topics and directions", "kind": kind}) for kind in ("Topics", "Regions", "Directions")),
+    ("locate", {"tab": "The paper's experiment", "names": "Without place names"}),
     ("load", {}),
 ]
 DEGENERATE = {
@@ -84,6 +89,7 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
         "compare --at 2025-01-01",
         "time",
         "time --method sin-mean",
+        "topics --kind words",
     ):
         out = tmp_path / f"{command}.gpkg"
         assert (run(*command.split(), "city", "--out", out).error is None) == out.exists()

@@ -1,0 +1,85 @@
+"""Accuracy and speed of locating: python -m benchmarks.locating accuracy SCORER | paper | speed"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import geotext
+from benchmarks import real_data
+from geotext.service import locating, signatures
+from geotext.service.study import Study
+from geotext.spatial.autocorrelation import moran
+
+CITIES = ("washington-dc", "seattle", "montreal", "boston", "amsterdam")
+
+
+def accuracy(scorer: str) -> None:
+    def score(*arguments: object) -> dict[str, float]:
+        return dict(json.loads(subprocess.check_output([sys.executable, scorer, *map(str, arguments)])))
+
+    rows = {}
+    for city in CITIES:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            sizes = score("split", real_data.folder(city), folder)
+            files = (folder / "train.csv", folder / "texts.csv", "--out", folder / "out.csv")
+            real_data.run("locate", *files, workspace=folder)
+            rows[city] = sizes | score("locate", folder / "out.csv", folder)
+    table = pd.DataFrame(rows).T
+    print(table.to_string(), table.mean().round(3).to_string(), sep="\n")
+    print(f"inside the radius, all texts together: {np.average(table['inside_radius80'], weights=table['test']):.3f}")
+
+
+def paper() -> None:
+    summaries = {city: geotext.evaluate_locate(real_data.read(city))["summary"] for city in CITIES}
+    table = pd.concat(summaries, names=["city"]).reset_index()
+    for figure in ("median_m", "mean_m"):
+        wide = table.pivot_table(figure, ["place_names", "method"], "city", sort=False)
+        print(figure, wide.assign(mean=wide.mean(axis=1)).round().to_string(), sep="\n")
+
+
+def speed() -> None:
+    import esda
+    import libpysal
+
+    with tempfile.TemporaryDirectory() as name:
+        (texts := Path(name, "texts.csv")).write_text("text\nNear the park\n")
+        for file in ("cities/washington-dc/listings.csv.gz", "dated/boston-311.csv.gz", "dated/osm-notes.parquet"):
+            spent = real_data.run("locate", real_data.root() / file, texts, "--out", f"{name}/out.csv", workspace=name)
+            print("{}, from the file to an answer: {:.1f} s, {:,.0f} MB".format(file, *spent))
+    study = Study(real_data.read("washington-dc"))
+    began = time.perf_counter()
+    locating.locator(study)
+    print(f"Washington, training alone: {time.perf_counter() - began:.1f} s")
+    locating.prepare(study)
+    waits = []
+    for text in real_data.read("boston").text(slice(40)):
+        began = time.perf_counter()
+        locating.answer(study, text)
+        waits.append(time.perf_counter() - began)
+    print(f"one text, explained: median {np.median(waits) * 1e3:.0f} ms, worst {max(waits) * 1e3:.0f} ms")
+
+    prepared = signatures.prepared(study, signatures.KEPT)
+    means, neighbours = prepared.cells.means((prepared.bags > 0).astype(float)), prepared.cells.neighbours
+    moran(means[:, :2], neighbours)
+    began = time.perf_counter()
+    ours = moran(means, neighbours)["moran_i"]
+    between = time.perf_counter()
+    weights = libpysal.weights.WSP(neighbours).to_W(silence_warnings=True)
+    theirs = [esda.Moran(column, weights, permutations=999).I for column in means.T]
+    print(
+        f"Moran's I of {len(ours)} words in {len(means)} cells: {between - began:.3f} s, "
+        f"esda {time.perf_counter() - between:.1f} s; they differ by {np.abs(ours - theirs).max():.0e}"
+    )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in ("accuracy", "paper", "speed"):
+        sys.exit(__doc__)
+    globals()[sys.argv[1]](*sys.argv[2:])

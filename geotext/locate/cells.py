@@ -1,0 +1,86 @@
+"""The paper's grid of 1 km, and how geo-indicative anything is that has a value in each cell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+from scipy.spatial import KDTree
+
+from geotext.arrays import Floats, Ints
+from geotext.errors import UnsuitableCorpusError
+from geotext.spatial.autocorrelation import moran
+from geotext.spatial.density import Grid, kde, round_figure
+from geotext.spatial.space import Space
+
+FALSE_DISCOVERY_RATE = 0.05
+LEAST_AUTHORS = 5
+_PAPER_CELL_M = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The cells with enough authors: their centres, and the `cell` of each document, or -1."""
+
+    cell_m: float
+    xy: Floats
+    cell: Ints
+    voices: Ints
+
+    @classmethod
+    def of(cls, space: Space, voices: Ints) -> "Cells":
+        cell_m = _PAPER_CELL_M if space.planar else max(_PAPER_CELL_M, round_figure(space.scale_m / 20))
+        squares, cell = np.unique(np.floor(space.xy / cell_m), axis=0, return_inverse=True)
+        enough = pd.Series(voices).groupby(cell).nunique().to_numpy() >= LEAST_AUTHORS
+        if enough.sum() < 4:
+            raise UnsuitableCorpusError(
+                f"The paper's methods need four cells of {cell_m / 1000:g} km that each hold {LEAST_AUTHORS} authors. "
+                f"This corpus has {enough.sum()}."
+            )
+        return cls(cell_m, (squares[enough] + 0.5) * cell_m, np.where(enough, np.cumsum(enough) - 1, -1)[cell], voices)
+
+    def members(self, *, by_author: bool = False) -> sparse.csr_array:
+        """Cells by documents. `by_author`, an author's documents in a cell add up to one."""
+        inside = np.flatnonzero(self.cell >= 0)
+        pair = pd.factorize(self.cell[inside].astype(np.int64) << 32 | self.voices[inside])[0]
+        weights = 1 / np.bincount(pair)[pair] if by_author else np.ones(len(inside))
+        return sparse.csr_array((weights, (self.cell[inside], inside)), shape=(len(self.xy), len(self.cell)))
+
+    def means(self, values: Floats | sparse.csr_array, *, by_author: bool = False) -> Floats:
+        members = self.members(by_author=by_author)
+        sums = members @ values
+        return np.asarray((sums.toarray() if sparse.issparse(sums) else sums) / members.sum(axis=1)[:, None])
+
+    @cached_property
+    def neighbours(self) -> sparse.csr_array:
+        """Cells that share a side or a corner."""
+        first, second = KDTree(self.xy).query_pairs(1.5 * self.cell_m, output_type="ndarray").T
+        ends = (np.append(first, second), np.append(second, first))
+        return sparse.csr_array((np.ones(len(ends[0])), ends), shape=(len(self.xy),) * 2)
+
+    def indicativeness(self, means: Floats) -> pd.DataFrame:
+        """For each column: Shannon `entropy`, `moran_i`, its `p_value` and `q_value`, and `geo_indicative`."""
+        from scipy.stats import false_discovery_control  # slow to import
+
+        table = moran(means, self.neighbours)
+        table.insert(0, "entropy", special.entr(means / np.maximum(means.sum(axis=0), 1e-300)).sum(axis=0))
+        table["q_value"] = false_discovery_control(table["p_value"])
+        return table.assign(geo_indicative=table["q_value"] <= FALSE_DISCOVERY_RATE)
+
+
+def grid_over(space: Space, xy: Floats, cell_m: float) -> Grid:
+    return Grid.around(space, xy=xy, margin_m=2.5 * cell_m, cell_m=cell_m / 4, most=256)
+
+
+def kde_surface(grid: Grid, xy: Floats, means: Floats, cell_m: float) -> Floats:
+    """The cells' means under a kernel of three quarters of a cell, in the means' own units."""
+    return kde(grid, xy, 0.75 * cell_m, means) * cell_m**2
+
+
+def idw_surface(grid: Grid, xy: Floats, means: Floats, cell_m: float) -> Floats:
+    """The 12 nearest means, by inverse squared distance. Nothing is claimed more than a cell from the data."""
+    distance_m, nearest = KDTree(xy).query(grid.nodes, k=[*range(1, min(12, len(xy)) + 1)])
+    weights = np.maximum(distance_m, 1.0) ** -2
+    values = (weights * means[nearest]).sum(axis=1) / weights.sum(axis=1)
+    return np.where(distance_m[:, 0] <= cell_m, values, 0).reshape(grid.rows, grid.columns)

@@ -1,0 +1,177 @@
+"""The topics, regions and directions of Abbasi and Alesheikh, and their experiment."""
+
+import zlib
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools, Floats, Ints
+from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.locate import cells, paper, preparation, scoring
+from geotext.locate.default import Locator
+from geotext.locate.paper import Paper
+from geotext.names import lexicon
+from geotext.names.gazetteer import THRESHOLD
+from geotext.progress import report
+from geotext.service import names
+from geotext.service.access import Role
+from geotext.service.study import Study
+from geotext.service.terms import Surface
+from geotext.spatial.contours import region
+from geotext.text import copies
+from geotext.text.matching import Phrasebook
+from geotext.text.stream import TokenStream, tokenise
+
+Kind = Literal["topics", "regions", "directions", "words"]
+KINDS: tuple[Kind, ...] = ("topics", "regions", "directions", "words")
+KEPT, REMOVED = "kept", "removed"
+_PLACES = ("landmark", "street", "station", "institution")
+_MOST_TESTED = 5000
+
+
+def _place_names(study: Study) -> tuple[int, list[str]]:
+    """A checksum, and the keys of listed names, found neighbourhoods, and the other places among the candidates."""
+    found = names.gazetteer(study)
+
+    def build() -> tuple[int, list[str]]:
+        table = found.names[(found.names["score"] >= THRESHOLD) | found.names["kind"].isin(_PLACES)]
+        listed = names.listed(study)["key"] if study.corpus.references else []
+        keys = sorted({*listed, *table["keys"].explode()})
+        return zlib.crc32("\n".join(keys).encode()), keys
+
+    return study.recent(("place names", found), build)
+
+
+def without_names(study: Study, texts: TokenStream) -> TokenStream:
+    return texts.without(Phrasebook(_place_names(study)[1]).covered(texts))
+
+
+def _variant(study: Study, place_names: str) -> int | None:
+    """What results depend on besides the corpus, since reviews and lists change the names."""
+    return None if place_names == KEPT else _place_names(study)[0]
+
+
+def stream(study: Study, place_names: str = REMOVED) -> TokenStream:
+    if place_names == KEPT:
+        return study.city.stream
+    return study.recent(("nameless", _variant(study, place_names)), lambda: without_names(study, study.city.stream))
+
+
+def split(study: Study) -> tuple[Bools, Bools, Ints]:
+    """Four fifths to train on, the texts to test, and each text's family of one author's texts and their copies."""
+
+    def build() -> tuple[Bools, Bools, Ints]:
+        family = copies.families(study.city.stream, study.city.voices)
+        held = copies.hold_out(family, len(family) / 5, seed=1)
+        if not held.any():
+            raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")
+        tested = np.random.default_rng(0).permutation(np.flatnonzero(held))[:_MOST_TESTED]
+        return ~held, np.isin(np.arange(len(held)), tested), family
+
+    return study.once("split", build)
+
+
+def _language(study: Study) -> str | None:
+    return study.once("language", lambda: next(iter(lexicon.languages(study.city.stream)), None))
+
+
+def tagger_note(study: Study) -> str:
+    return preparation.tagger_note(_language(study))
+
+
+def prepared(study: Study, place_names: str = REMOVED) -> Paper:
+    """The training side of `split`, as the paper prepares it."""
+
+    def build() -> Paper:
+        train = split(study)[0] & preparation.long_enough(study.city.stream)
+        texts = stream(study, place_names).take(train)
+        words = study.kept(
+            ("paper words", variant, tagger_note(study)),
+            lambda: {"words": preparation.vocabulary(texts, study.city.zipf, _language(study))},
+        )["words"]
+        return Paper(texts, study.space.take(train), study.city.voices[train], np.flatnonzero(train), words)
+
+    variant = _variant(study, place_names)
+    return study.once(("paper", variant), build)
+
+
+def _described(study: Study, kind: Kind) -> dict[str, pd.DataFrame]:
+    if kind not in KINDS:
+        raise InputError(f"The kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    key = ("signatures", kind, _variant(study, REMOVED), tagger_note(study))
+    return study.kept(key, lambda: getattr(prepared(study), f"describe_{kind}")())
+
+
+def table(study: Study, kind: Kind) -> pd.DataFrame:
+    """A row for each, under its number, the most clustered first. A `document` is the prototype or most prominent."""
+    return _described(study, kind)["table"].sort_values("moran_i", ascending=False, kind="stable")
+
+
+def surface(study: Study, kind: Kind, number: int, *, idw: bool = False) -> Surface:
+    by_cell = _described(study, kind)["cells"]
+    xy, means, cell_m = by_cell[["x", "y"]].to_numpy(), by_cell[str(number)].to_numpy(), by_cell["cell_m"].iloc[0]
+    grid = cells.grid_over(study.space, xy, cell_m)
+    values = (cells.idw_surface if idw else cells.kde_surface)(grid, xy, means, cell_m)
+    low, high = np.quantile(values[grid.nearest(xy)], [0.4, 1])
+    levels = [float(low + (high - low) * step) for step in (0.05, 0.3, 0.55, 0.8)]
+    return Surface(levels, [region(grid, values, level) for level in levels])
+
+
+def similar(study: Study, text: str, away_from: Floats, most: int = 8) -> pd.DataFrame:
+    """Texts like this one, away from a point of the plane: `document`, `similarity` and `distance_m`."""
+    study.require(Role.REVIEWER, "read the texts")
+    asked = tokenise(pd.DataFrame({"text": [text]}))
+    return prepared(study).similar(without_names(study, asked), away_from, most)
+
+
+def experiment(study: Study) -> dict[str, pd.DataFrame]:
+    """Every method on one split, with and without place names."""
+    key = ("locating", _variant(study, REMOVED), tagger_note(study))
+    tables = dict(study.kept(key, lambda: _experiment(study)))
+    if study.access.role < Role.REVIEWER:
+        del tables["errors"]
+    return tables
+
+
+def _experiment(study: Study) -> dict[str, pd.DataFrame]:
+    (train, test, family), space, voices = split(study), study.space, study.city.voices
+    known, count = space.xy[train], int(test.sum())
+    low, high = np.quantile(known, [0.005, 0.995], axis=0)
+    baselines = {
+        "centre": np.tile(np.median(known, axis=0), (count, 1)),
+        "random": np.random.default_rng(0).uniform(low, high, (count, 2)),
+    }
+    guesses, notes, extra = {}, [tagger_note(study)], {}
+    for place_names in (KEPT, REMOVED):
+        texts = stream(study, place_names)
+        asked = texts.take(test)
+        found = Locator.train(texts.take(train), space.take(train), voices[train]).predict(asked)
+        guesses[place_names, "default"] = found.assign(confidence=-found["radius80_m"])
+        for method in paper.METHODS:
+            try:
+                guesses[place_names, method] = prepared(study, place_names).predict(method, asked)
+            except UnsuitableCorpusError as error:
+                notes.append(f"{method.upper()} was not run. {error}")
+        guesses |= {(place_names, name): pd.DataFrame(xy, columns=["x", "y"]) for name, xy in baselines.items()}
+    if (REMOVED, "lda") in guesses:
+        report("Comparing the conceptual spaces")
+        extra["spaces"] = prepared(study).compare_spaces()
+    errors = pd.concat(
+        {
+            key: rows.assign(
+                document=np.flatnonzero(test),
+                family=family[test],
+                error_m=space.distance_m(rows[["x", "y"]].to_numpy(), space.xy[test]),
+            )
+            for key, rows in guesses.items()
+        },
+        names=["place_names", "method"],
+    ).reset_index(["place_names", "method"])
+    setup = {"training_texts": train.sum(), "test_texts": count, "notes": " ".join(dict.fromkeys(notes)).strip()}
+    return {
+        "setup": pd.DataFrame([setup]),
+        **scoring.tables(errors),
+        **extra,
+        "errors": errors[["place_names", "method", "document", "error_m", "radius80_m"]].reset_index(drop=True),
+    }

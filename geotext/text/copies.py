@@ -1,0 +1,51 @@
+"""Near-identical texts, and splits that keep them, and each author, on one side."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from geotext.arrays import Bools, Ints, kernel
+from geotext.text.stream import TokenStream
+
+# MinHash over pairs of words. Texts that share 90% of them meet in some band 999 times in 1,000; at 50%, 1 in 20.
+_BANDS, _ROWS = 12, 8
+
+
+def families(stream: TokenStream, voices: Ints) -> Ints:
+    """A number per document, shared by those that an author or a near-identical text links, at any remove."""
+    multipliers = np.random.default_rng(0).integers(0, 2**31, _BANDS * _ROWS, np.uint32) * np.uint32(2) + np.uint32(1)
+    bands = _signatures(stream.word, np.ascontiguousarray(stream.pointer[:: stream.fields]), multipliers)
+    firsts = []
+    for labels in (voices, *bands):
+        numbers = pd.factorize(labels)[0]
+        firsts.append(np.flatnonzero(~pd.Series(numbers).duplicated())[numbers])
+    count = len(voices)
+    ends = (np.tile(np.arange(count), len(firsts)), np.concatenate(firsts))
+    links = sparse.coo_array((np.ones(len(ends[0]), bool), ends), shape=(count, count))
+    return np.asarray(csgraph.connected_components(links, directed=False)[1])
+
+
+def hold_out(family: Ints, count: float, *, seed: int = 0) -> Bools:
+    """Whole families, at random, with about `count` documents in all. One that would be a quarter of them stays."""
+    sizes = np.bincount(family)
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    order = order[sizes[order] <= max(count / 4, 1)]
+    return np.isin(family, order[np.cumsum(sizes[order]) <= count])
+
+
+@kernel
+def _signatures(word: Ints, pointer: Ints, multipliers: Ints) -> Ints:
+    bands = np.zeros((_BANDS, len(pointer) - 1), np.int64)
+    least = np.empty(len(multipliers), np.uint32)
+    for document in range(len(pointer) - 1):
+        least[:] = 0xFFFFFFFF
+        previous = -1
+        for token in range(pointer[document], pointer[document + 1]):
+            mixed = ((previous + 2) * 0x3779B97F4A7C15 + word[token]) * 0x2545F4914F6CDD1D
+            pair, previous = np.uint32(mixed >> 32 & 0xFFFFFFFF), word[token]
+            for k in range(len(least)):
+                least[k] = min(least[k], np.uint32(pair * multipliers[k]))
+        for k in range(len(least)):
+            bands[k // _ROWS, document] = bands[k // _ROWS, document] * 0x3779B97F4A7C15 + least[k]
+    return bands

@@ -1,0 +1,59 @@
+"""Finds many known phrases in new texts at once."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools, Ints, owners, pointers
+from geotext.text.scanner import PAUSE
+from geotext.text.stream import TokenStream
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_CHUNK_TOKENS = 2_000_000
+
+
+def digests(words: Sequence[str]) -> Ints:
+    """64 bits a word, the same in every stream and every process."""
+    return np.asarray(pd.util.hash_array(np.array(words, object), categorize=False))
+
+
+class Phrasebook:
+    """Distinct keys, each of which goes by a digest of its words."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        split = [key.split(" ") for key in keys]
+        self.lengths = np.array([len(words) for words in split], np.int64)
+        words, starts = digests(list(chain.from_iterable(split))), pointers(self.lengths)[:-1]
+        codes = words[starts]
+        for step in range(1, self.lengths.max(initial=0)):
+            longer = self.lengths > step
+            codes[longer] = codes[longer] * _MULTIPLIER + words[starts[longer] + step]
+        self._codes = pd.Index(codes)
+
+    def uses(self, stream: TokenStream) -> tuple[Ints, Ints]:
+        """The phrase and the first token of each use: phrase by phrase, and in reading order."""
+        known = digests(stream.words)
+        phrases, firsts = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for start in range(0, len(stream), _CHUNK_TOKENS):
+            tokens = np.arange(start, min(start + _CHUNK_TOKENS, len(stream)), dtype=np.int32)
+            codes = known[stream.word[tokens]]
+            for length in range(1, self.lengths.max(initial=0) + 1):
+                found = self._codes.get_indexer(codes)
+                phrases.append(found[found >= 0].astype(np.int32))
+                firsts.append(tokens[found >= 0])
+                following = (tokens + length) % len(stream)  # a text's first token is never joined to the one before
+                joined = stream.gap[following] < PAUSE
+                tokens, codes = tokens[joined], codes[joined] * _MULTIPLIER + known[stream.word[following[joined]]]
+        phrase, first = np.concatenate(phrases), np.concatenate(firsts)
+        order = np.argsort(phrase, kind="stable")
+        return phrase[order], first[order]
+
+    def covered(self, stream: TokenStream) -> Bools:
+        """By token: whether it is part of a use."""
+        phrase, first = self.uses(stream)
+        pointer = pointers(self.lengths[phrase])
+        use, marks = owners(pointer), np.zeros(len(stream), bool)
+        marks[first[use] + np.arange(pointer[-1]) - pointer[use]] = True
+        return marks

@@ -1,0 +1,119 @@
+"""Located texts, the paper's surfaces, and the errors of each method."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from geotext.arrays import Floats
+from geotext.service.locating import BANDS, Answer
+from geotext.service.terms import Surface
+from geotext.spatial.space import Space
+from geotext.views import layers, wording
+from geotext.views.charts import figure
+from geotext.views.layers import Layer, Style
+from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION
+
+METHOD_NAMES = {
+    "default": "Default",
+    "lda": "Topics (LDA)",
+    "rcs": "Regions (RCS)",
+    "dcs": "Directions (DCS)",
+    "centre": "Always the centre",
+    "random": "At random",
+}
+_COLOURS = dict(zip(METHOD_NAMES, (BLUE, ORANGE, GREEN, PURPLE, INK, GREY), strict=True))
+_STRENGTHS = ("above the usual", "high", "higher", "highest")
+
+
+def verdict(answer: Answer) -> str:
+    radius = wording.length(answer.radius80_m)
+    if not answer.telling:
+        return (
+            "This text says little or nothing about place. The dot is only where texts usually are, "
+            f"and it could be anywhere within {radius} of it."
+        )
+    best = answer.neighbourhoods.head(1).query("probability >= 0.3")
+    where = "".join(f"This is most likely from {term}. " for term in best["term"])
+    return f"{where}Four times in five, a text like this is within {radius} of the dot."
+
+
+def answer_map(space: Space, answer: Answer) -> list[Layer]:
+    circle = space.shape_in_degrees(space.circle(answer.xy, answer.radius80_m))
+    ring = Style(line=INK, width=1.5, dashed=True)
+    bands, key = layers.nested(
+        [space.shape_in_degrees(shape) for shape in answer.regions], BLUE, [f"{band:.0%} region" for band in BANDS]
+    )
+    return [
+        layers.focus(circle.bounds, margin=0.9 if answer.telling else 0.05),
+        layers.shapes([*bands, (circle, ring, "")]),
+        layers.points(space.degrees(answer.xy[None]), VERMILION, radius=5, opacity=1, z=630),
+        layers.legend([(VERMILION, "best guess"), (ring, "80% radius"), *key]),
+    ]
+
+
+def positions_map(space: Space, table: pd.DataFrame) -> list[Layer]:
+    degrees = space.degrees(space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy()))
+    telling = table["telling"].to_numpy() if "telling" in table else np.ones(len(table), bool)
+    return [
+        layers.points(degrees[~telling], GREY),
+        layers.points(degrees[telling], VERMILION),
+        layers.legend([(VERMILION, "a located text"), (GREY, "says nothing about place")]),
+    ]
+
+
+def signature_map(space: Space, surface: Surface, title: str, marked: tuple[Floats, str] | None) -> list[Layer]:
+    bands, key = layers.nested([space.shape_in_degrees(shape) for shape in surface.regions], PURPLE, _STRENGTHS)
+    if marked is None:
+        return [layers.shapes(bands), layers.legend([(None, title), *key])]
+    return [
+        layers.shapes(bands),
+        layers.points(marked[0], VERMILION, radius=5, opacity=1),
+        layers.legend([(None, title), *key, (VERMILION, marked[1])]),
+    ]
+
+
+def error_map(degrees: Floats, error_m: Floats, scale_m: float) -> list[Layer]:
+    """Each test text at its true place. The classes follow the corpus's size, so that methods can be compared."""
+    near, far = (float(f"{scale_m * share:.1g}") for share in (0.2, 0.7))
+    classes = [
+        (error_m <= near, BLUE, f"within {wording.length(near)}"),
+        ((error_m > near) & (error_m <= far), ORANGE, f"within {wording.length(far)}"),
+        (error_m > far, VERMILION, "farther off"),
+    ]
+    key = [(None, "Where the text was, and its error"), *((colour, label) for _, colour, label in classes)]
+    return [*(layers.points(degrees[rows], colour) for rows, colour, _ in classes), layers.legend(key)]
+
+
+def _lines(table: pd.DataFrame, x: str, y: str) -> list[go.Scatter]:
+    return [
+        go.Scatter(
+            x=rows[x],
+            y=rows[y],
+            name=METHOD_NAMES[method],
+            mode="lines",
+            line={"color": _COLOURS[method], "dash": "dot" if method in ("centre", "random") else "solid"},
+        )
+        for method, rows in table.groupby("method", sort=False)
+    ]
+
+
+def error_curves(curves: pd.DataFrame) -> go.Figure:
+    table = curves.assign(km=curves["error_m"] / 1000)
+    plot = figure(_lines(table, "km", "share"), "Error (km)", "Texts placed at least this well", 400)
+    return plot.update_yaxes(tickformat=".0%").update_xaxes(range=[0, table.query("share <= 0.9")["km"].max()])
+
+
+def answered(table: pd.DataFrame) -> go.Figure:
+    lines = _lines(table.assign(km=table["median_m"] / 1000), "answered", "km")
+    plot = figure(lines, "Share of texts answered, surest first", "Median error (km)", 400)
+    return plot.update_xaxes(tickformat=".0%").update_yaxes(rangemode="tozero")
+
+
+def experiment_verdict(summary: pd.DataFrame) -> str:
+    """Of the rows for one treatment of place names."""
+    median = summary.set_index("method")["median_m"]
+    said = f"Half of {summary['texts'].iloc[0]:,} unseen texts are placed within {wording.length(median['default'])}"
+    papers = median.drop(["default", "centre", "random"])
+    if len(papers):
+        said += f". The best of the paper's methods, {papers.idxmin().upper()}, gets {wording.length(papers.min())}"
+    return f"{said}, and always naming the centre gets {wording.length(median['centre'])}."

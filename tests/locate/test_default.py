@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import geotext
+from geotext.locate import ridge
+from geotext.locate.default import Locator
+from geotext.service import signatures
+from geotext.text.stream import tokenise
+
+
+@given(st.integers(0, 1000), st.integers(1, 70))
+def test_ridge_reaches_the_exact_solution(seed, sites):
+    random = np.random.default_rng(seed)
+    texts = random.random((25, 12)) * (random.random((25, 12)) < 0.3)
+    site, penalty = random.integers(0, sites, 25), random.uniform(0.5, 2, 25)
+    exact = np.linalg.solve(texts.T / penalty @ texts + np.eye(12), texts.T / penalty @ np.eye(sites)[site])
+    assert ridge.fit(sparse.csr_array(texts), site, sites, penalty, passes=100) == pytest.approx(exact, abs=1e-4)
+
+
+def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
+    train, test, _ = signatures.split(saltmere)
+    city = saltmere.city
+    model = Locator.train(city.stream.take(train), city.space.take(train), city.voices[train])
+    found = model.predict(city.stream.take(test))
+    error_m = city.space.distance_m(found[["x", "y"]].to_numpy(), city.space.xy[test])
+    assert np.median(error_m) < city.space.scale_m / 4
+    assert 0.72 < (error_m <= found["radius80_m"]).mean() < 0.88
+    restored = Locator.from_tables(city.space, model.to_tables()).predict(city.stream.take(test))
+    pd.testing.assert_frame_equal(restored, found)
+
+
+def test_an_answer_explains_itself(saltmere):
+    answer = geotext.explain_location(saltmere, "A sunny loft in Copper Quay")
+    assert answer.telling
+    assert answer.neighbourhoods["term"].iloc[0] == answer.reasons["term"].iloc[0] == "Copper Quay"
+    assert answer.density.sum() * answer.grid.cell_m**2 / 1e6 == pytest.approx(1, abs=0.01)
+    assert answer.regions[0].area > answer.regions[1].area > answer.regions[2].area > 0
+    for text in ("Fresh linen and towels are provided.", "", "🏠"):
+        vague = geotext.explain_location(saltmere, text)
+        assert not vague.telling
+        assert vague.radius80_m > 2.5 * answer.radius80_m
+
+
+def test_the_world_and_the_antimeridian():
+    random = np.random.default_rng(0)
+    towns = {"Suva": (-18, 179.9), "Oslo": (60, 10.7), "Lima": (-12, -77), "Apia": (-13.8, -171.8)}
+    names = random.choice(list(towns), 600)
+    place = np.array([towns[name] for name in names]) + random.normal(0, 0.3, (600, 2))
+    texts = [f"note {random.integers(1e6)} {random.integers(1e6)} from {name}" for name in names]
+    corpus = geotext.read(pd.DataFrame({"text": texts, "lat": place[:, 0], "lon": (place[:, 1] + 180) % 360 - 180}))
+    found = geotext.TextLocator().fit(corpus).predict(list(towns))
+    assert np.abs((found - np.array(list(towns.values())) + 180) % 360 - 180).max() < 0.3
+    assert np.abs(found[:, 1]).max() <= 180
+
+
+def test_the_number_of_workers_changes_nothing(saltmere, monkeypatch):
+    city, results = saltmere.city, []
+    for workers in ("1", "3"):
+        monkeypatch.setenv("GEOTEXT_WORKERS", workers)
+        model = Locator.train(city.stream, city.space, city.voices)
+        results.append(model.predict(tokenise(saltmere.mapped.texts.head(900))))
+    pd.testing.assert_frame_equal(*results, check_exact=True)
