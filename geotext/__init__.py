@@ -4,11 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from geotext.classify.dbpedia import DBpedia
     from geotext.corpus.model import Corpus, Narrowing
     from geotext.errors import GeotextError
     from geotext.service.api import (
         against_official,
+        classify_texts,
         compare,
+        evaluate_classify,
         evaluate_locate,
         evaluate_names,
         evaluate_time,
@@ -23,16 +26,20 @@ if TYPE_CHECKING:
         word_series,
         words_in_time,
     )
-    from geotext.service.estimator import NameFinder, TextLocator
+    from geotext.service.estimator import NameFinder, PostClassifier, TextLocator
 
 __all__ = [
     "Corpus",
+    "DBpedia",
     "GeotextError",
     "NameFinder",
     "Narrowing",
+    "PostClassifier",
     "TextLocator",
     "against_official",
+    "classify_texts",
     "compare",
+    "evaluate_classify",
     "evaluate_locate",
     "evaluate_names",
     "evaluate_time",
@@ -48,6 +55,8 @@ __all__ = [
     "words_in_time",
 ]
 _HOMES = {
+    "DBpedia": "classify.dbpedia",
+    "PostClassifier": "service.estimator",
     "TextLocator": "service.estimator",
     "Corpus": "corpus.model",
     "Narrowing": "corpus.model",

@@ -31,3 +31,10 @@ class WorkspaceError(GeotextError):
 
 class NotAllowedError(GeotextError):
     """The caller's role does not permit the action."""
+
+
+class NotPreparedError(NotAllowedError):
+    """A result does not exist yet, and the caller may not start the work."""
+
+    def __init__(self) -> None:
+        super().__init__("This has not been worked out yet. It will show here once the owner has opened this view.")

@@ -49,6 +49,7 @@ with right:
         ("compare", "Compare with official lines or the past"),
         ("time", "See which words are local, and when"),
         ("locate", "Find where a text is from"),
+        ("classify", "Find the posts that report incidents"),
         ("load", "Load your own city"),
     ):
         st.page_link(shell.page(page), label=label)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from geotext.cli import say, sources
 from geotext.errors import InputError
-from geotext.service import api, comparison, locating, signatures
+from geotext.service import api, classifying, comparison, locating, signatures
 from geotext.service import names as naming
 
 
@@ -69,3 +69,12 @@ def topics(arguments: Namespace) -> None:
     table = api.geo_indicativeness(study, kind=arguments.kind)
     say(f"{table['geo_indicative'].sum():,} are geo-indicative. {signatures.tagger_note(study)}".strip())
     sources.write(table, arguments.out, arguments.kind)
+
+
+def classify(arguments: Namespace) -> None:
+    teachers = [sources.subject(arguments), *(sources.open_study(arguments, source) for source in arguments.also)]
+    table = classifying.classify(
+        teachers, sources.texts(arguments), embedded=arguments.embeddings, adapt=not arguments.no_adapt
+    )
+    say(", ".join(f"{count:,} {label}" for label, count in table["label"].value_counts().items()) + ".")
+    sources.write(table, arguments.out, "classes")

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from geotext.classify import wordnet
 from geotext.cli import printable, say, sources
 from geotext.errors import WorkspaceError
 from geotext.service import annotations, documents
@@ -65,3 +66,8 @@ def import_decisions(arguments: Namespace) -> None:
         f"Added {annotations.load(sources.library(arguments), arguments.name, arguments.file):,} decisions to "
         f"{arguments.name}."
     )
+
+
+def fetch(arguments: Namespace) -> None:
+    wordnet.fetch()
+    say("Fetched WordNet.")

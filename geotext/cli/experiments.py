@@ -2,14 +2,18 @@
 
 from argparse import Namespace
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
+from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import api, evaluation, temporal
+from geotext.results import stack
+from geotext.service import api, evaluation, temporal, transfer
 from geotext.views import time_views
+from geotext.workspace.answers import Answers
 
 
 def _prepare(arguments: Namespace) -> None:
@@ -82,7 +86,7 @@ def time(arguments: Namespace) -> None:
         }
         _print(tables | {"accuracy": wide}, titles)
         say(f"\n{time_views.geotagging_verdict(tables)}")
-    _write(arguments, _by_corpus(results))
+    _write(arguments, stack(results, "corpus"))
 
 
 def locate(arguments: Namespace) -> None:
@@ -92,13 +96,31 @@ def locate(arguments: Namespace) -> None:
         results[source] = tables = api.evaluate_locate(sources.open_study(arguments, source))
         _print(tables, {"summary": f"{source}: errors, with 95% intervals", "spaces": "The accuracy of directions"})
         say(tables["setup"].at[0, "notes"])
-    _write(arguments, _by_corpus(results))
+    _write(arguments, stack(results, "corpus"))
 
 
-def _by_corpus(results: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
-    return {
-        name: pd.concat({corpus: tables.get(name) for corpus, tables in results.items()}, names=["corpus"]).reset_index(
-            "corpus"
-        )
-        for name in dict.fromkeys(name for tables in results.values() for name in tables)
+def classify(arguments: Namespace) -> None:
+    if (arguments.spotlight is None) != (arguments.sparql is None):
+        raise InputError("DBpedia needs both --spotlight and --sparql.")
+    _prepare(arguments)
+    workspace = sources.library(arguments).workspace
+    stems = [Path(source).name.removesuffix(".csv") for source in arguments.sources]
+    titles = stems if len(set(stems)) == len(stems) else arguments.sources
+    tables = transfer.experiment(
+        {title: sources.open_study(arguments, source) for title, source in zip(titles, arguments.sources, strict=True)},
+        knowledge=arguments.spotlight and DBpedia(arguments.spotlight, arguments.sparql, Answers(workspace)),
+        workspace=workspace,
+        quick=arguments.quick,
+        embedded=arguments.embeddings,
+    )
+    titles_of_tables = {
+        "summary": "Weighted F1, and macro F1. A feature group's is the mean of its learners'",
+        "learners": "Did abstraction help each learner? (Wilcoxon)",
+        "friedman": "Do the feature groups differ? (Friedman, and Nemenyi's critical distance at p = 0.01)",
+        "ranks": "Mean ranks",
+        "balance": "Class balance",
+        "balance_correlation": "Its correlation with the scores",
     }
+    _print(tables, titles_of_tables)
+    say(tables["setup"].at[0, "notes"])
+    _write(arguments, tables)

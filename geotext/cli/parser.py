@@ -179,7 +179,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     def asking(name: str, summary: str) -> argparse.ArgumentParser:
         added = analysis(name, f"analyses:{name}", summary)
-        added.add_argument("texts", metavar="TEXTS", help="a file with a column of text, and perhaps one of ids")
+        added.add_argument("texts", metavar="TEXTS", help="a file with a column of text, or a stored corpus")
         added.add_argument("--texts-column", action="append", metavar="COLUMN", help="its text; repeat for several")
         added.add_argument("--texts-id", metavar="COLUMN", help="its ids")
         return added
@@ -187,6 +187,10 @@ def build_parser() -> argparse.ArgumentParser:
     asking("locate", "write where each text is likely to be from").add_argument(
         "--method", choices=["default", "lda", "rcs", "dcs"], default="default"
     )
+    classify = asking("classify", "write each text's class, as a labelled corpus teaches it")
+    classify.add_argument("--also", action="append", default=[], metavar="SOURCE", help="learn from this corpus too")
+    classify.add_argument("--no-adapt", action="store_true", help="do not also learn from TEXTS themselves")
+    command("fetch", "corpora:fetch", "download a knowledge source").add_argument("what", choices=["wordnet"])
     analysis("topics", "analyses:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
@@ -218,6 +222,16 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     experiment("locate", "Abbasi and Alesheikh", "corpora with positions")
+    transfer = experiment("classify", "Schulz et al.", "labelled corpora, a city each; or one whose groups are cities")
+    transfer.add_argument("--quick", action="store_true", help="three feature groups and two learners, across cities")
+    transfer.add_argument(
+        "--spotlight", metavar="URL", help="use DBpedia, and send every text to this Spotlight server"
+    )
+    transfer.add_argument("--sparql", metavar="URL", help="DBpedia's SPARQL address, for categories")
+    for learning in (classify, transfer):
+        learning.add_argument(
+            "--embeddings", action="store_true", help="also use a language model; downloads 90 MB once"
+        )
 
     exchanges = commands.add_parser("annotations", help="export or import reviewers' decisions").add_subparsers(
         metavar="ACTION", required=True

@@ -50,7 +50,7 @@ def subject(arguments: Namespace) -> Study:
     writing.check_format(arguments.out)
     if any(
         Path(file).resolve() == arguments.out.resolve()
-        for file in (arguments.source, getattr(arguments, "later", None), getattr(arguments, "texts", None))
+        for file in (arguments.source, *map(vars(arguments).get, ("later", "texts")), *getattr(arguments, "also", ()))
         if file
     ):
         raise InputError(f"--out would overwrite {arguments.out}, which is being read. Choose another name.")
@@ -58,7 +58,10 @@ def subject(arguments: Namespace) -> Study:
 
 
 def texts(arguments: Namespace) -> pd.DataFrame:
-    """Those of TEXTS."""
+    """Those of TEXTS, by id."""
+    if arguments.texts in library(arguments).catalogue().index:
+        corpus = library(arguments).open(arguments.texts).corpus
+        return corpus.texts.set_axis(corpus.documents["id"])
     return questions.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 

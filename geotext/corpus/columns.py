@@ -47,6 +47,8 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
             columns = replace(columns, **guess)
     if columns.text is None:
         columns = replace(columns, text=_text({c: values for c, values in sample.items() if c not in columns.named()}))
+    if not columns.label and given.label is None and all(map(str.isdecimal, headers)):
+        columns = replace(columns, label=_label({c: v for c, v in sample.items() if c not in columns.named()}))
     return columns
 
 
@@ -98,6 +100,16 @@ def _time(sample: dict[str, pd.Series]) -> str:
     words = {"date", "time", "datetime", "timestamp", "at", "dt", "datum", "fecha"}
     candidates = (*_called(sample, "time"), *(c for c in sample if words & set(plain(c).split("_"))))
     return next((c for c in candidates if sample[c].str[:60].str.fullmatch(dated).mean() > 0.5), "")
+
+
+def _label(sample: dict[str, pd.Series]) -> str:
+    """In a file with no header, the only column of a few short words."""
+    few = [
+        column
+        for column, values in sample.items()
+        if 2 <= values.nunique() <= min(12, len(values) // 4) and values.str.fullmatch(r"\D{1,30}").all()
+    ]
+    return few[0] if len(few) == 1 else ""
 
 
 def _text(sample: dict[str, pd.Series]) -> tuple[str, ...]:

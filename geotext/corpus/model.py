@@ -25,6 +25,16 @@ DOUBTS = {
 }
 
 
+def join_fields(texts: pd.DataFrame) -> pd.Series:
+    """Each row's fields as one text, a field to a line."""
+    fields = [pa.chunked_array(column).cast(pa.large_string()) for _, column in texts.items()]
+    joined = fields[0]
+    for other in fields[1:]:
+        both = pc.and_(pc.not_equal(joined, ""), pc.not_equal(other, ""))
+        joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
+    return pd.Series(joined, dtype="str")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Narrowing:
     """A part of a corpus: the documents that meet every condition given."""
@@ -72,13 +82,7 @@ class Corpus:
         return bool((column.notna() if role in ("latitude", "longitude", "time") else column != "").any())
 
     def text(self, rows: Ints | slice = slice(None)) -> pd.Series:
-        """Each document's fields as one text, a field to a line."""
-        fields = [pa.chunked_array(column).cast(pa.large_string()) for _, column in self.texts.iloc[rows].items()]
-        joined = fields[0]
-        for other in fields[1:]:
-            both = pc.and_(pc.not_equal(joined, ""), pc.not_equal(other, ""))
-            joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
-        return pd.Series(joined, dtype="str")
+        return join_fields(self.texts.iloc[rows])
 
     def handles(self, rows: Ints | slice = slice(None)) -> pd.Series:
         """What names a document from one import to the next: the file's id or else a digest of its text."""

@@ -6,13 +6,14 @@ from functools import cache
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
 from geotext import earth
 from geotext.corpus import reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions
-from geotext.demo import island, listings
+from geotext.demo import island, listings, posts
 from geotext.resources import DATA
 
 _FILE = tomllib.loads((DATA / "examples" / "cities.toml").read_text(encoding="utf-8"))
@@ -34,6 +35,7 @@ def generate(name: str) -> Example:
     random, crs = np.random.default_rng(city["seed"]), earth.local_crs(*city["centre"])
     land = island.draw(np.array([area[1:3] for area in city["neighbourhoods"]]) * 1000, random)
     table = listings.invent(city, land, random)
+    table = pd.concat([table, posts.invent(city, land, table)], ignore_index=True)
     points = gpd.GeoDataFrame(
         table.drop(columns=["x", "y"]), geometry=gpd.points_from_xy(table["x"], table["y"]), crs=crs
     )

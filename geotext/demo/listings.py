@@ -88,15 +88,19 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
     )
 
 
-def _write(
-    words: dict[str, list[str]], choice: random.Random, *, names_it: bool, shore: bool, company: bool
-) -> tuple[str, str]:
+def fill_in(sentence: str, words: dict[str, list[str]], choice: random.Random) -> str:
     def fill(slot: re.Match[str]) -> str:
         word = choice.choice(words[slot[1].lower()])
         return word[0].upper() + word[1:] if slot[1][0].isupper() else word
 
+    return re.sub(r"\{(\w+)\}", fill, sentence)
+
+
+def _write(
+    words: dict[str, list[str]], choice: random.Random, *, names_it: bool, shore: bool, company: bool
+) -> tuple[str, str]:
     def say(kind: str) -> str:
-        return re.sub(r"\{(\w+)\}", fill, choice.choice(words[kind]))
+        return fill_in(choice.choice(words[kind]), words, choice)
 
     odds = {"claim": 0.6 * names_it, "mention": 0.45, "place": 0.7, "shore": 0.6 * shore, "company": company}
     kinds = [

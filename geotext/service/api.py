@@ -8,11 +8,23 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
+from geotext.classify.knowledge import Knowledge
 from geotext.corpus import questions, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import UnsuitableCorpusError
-from geotext.service import comparison, documents, evaluation, locating, names, signatures, temporal, terms
+from geotext.service import (
+    classifying,
+    comparison,
+    documents,
+    evaluation,
+    locating,
+    names,
+    signatures,
+    temporal,
+    terms,
+    transfer,
+)
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
@@ -140,3 +152,19 @@ def evaluate_locate(subject: Subject) -> dict[str, pd.DataFrame]:
     """The experiment of Abbasi and Alesheikh, as `geotext evaluate locate` prints."""
     study = as_study(subject)
     return {name: documents.with_ids(study, table) for name, table in signatures.experiment(study).items()}
+
+
+def classify_texts(
+    labelled: Subject | Sequence[Subject], texts: questions.Questions, *, embeddings: bool = False, adapt: bool = True
+) -> pd.DataFrame:
+    """A row per text, as `geotext classify` writes, by what one labelled corpus or several teach."""
+    teachers = [as_study(subject) for subject in (labelled if isinstance(labelled, Sequence) else [labelled])]
+    return classifying.classify(teachers, questions.read(texts), embedded=embeddings, adapt=adapt)
+
+
+def evaluate_classify(
+    cities: Mapping[str, Subject], *, quick: bool = False, knowledge: Knowledge | None = None, embeddings: bool = False
+) -> dict[str, pd.DataFrame]:
+    """The tables of Schulz et al., as `geotext evaluate classify` prints. `knowledge` is WordNet unless given."""
+    studies = {title: as_study(subject) for title, subject in cities.items()}
+    return transfer.experiment(studies, knowledge=knowledge, quick=quick, embedded=embeddings)

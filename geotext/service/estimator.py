@@ -1,17 +1,21 @@
 """The models under scikit-learn's conventions."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import shapely
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from geotext.classify.default import Classifier
 from geotext.corpus import questions
+from geotext.corpus.model import join_fields
 from geotext.names.gazetteer import THRESHOLD
 from geotext.service import locating, names
 from geotext.service.api import Subject, as_study
+from geotext.service.classifying import Labelled
 
 
 class NameFinder(BaseEstimator):  # type: ignore[misc]
@@ -55,3 +59,29 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, texts: questions.Questions) -> np.ndarray:
         return np.asarray(self.locate(texts)[["latitude", "longitude"]])
+
+
+class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The default classifier, on lists of texts. `fit` also learns from any `unlabelled` ones of the target city."""
+
+    def __init__(self, embeddings: bool = False) -> None:
+        self.embeddings = embeddings
+
+    def fit(self, texts: questions.Questions, y: Sequence[Any], unlabelled: questions.Questions | None = None) -> Self:
+        self.classes_, numbers = np.unique(y, return_inverse=True)
+        known = Labelled.of(_texts(texts), pd.Series(numbers, dtype="str"))
+        others = None if unlabelled is None else _texts(unlabelled)
+        self.model_ = Classifier.train(known.texts, numbers, unlabelled=others, embedded=self.embeddings)
+        return self
+
+    def predict_proba(self, texts: questions.Questions) -> np.ndarray:
+        check_is_fitted(self)
+        return self.model_.probabilities(_texts(texts))
+
+    def predict(self, texts: questions.Questions) -> np.ndarray:
+        best = self.predict_proba(texts).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+
+def _texts(texts: questions.Questions) -> pd.Series:
+    return join_fields(questions.read(texts))

@@ -10,7 +10,7 @@ import pandas as pd
 from geotext.corpus import reading, tables
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import ReadOptions, Source
-from geotext.demo import cities
+from geotext.demo import cities, posts
 from geotext.errors import InputError, NotAllowedError, WorkspaceError
 from geotext.progress import report
 from geotext.service.access import OWNER, Access, Role
@@ -31,15 +31,18 @@ class Library:
 
     def catalogue(self) -> pd.DataFrame:
         """A row per corpus, by name: stored ones newest first, then the examples."""
-        rows = [(e.name, e.name, e.documents, e.imported[:10], False) for e in corpora.entries(self.workspace).values()]
+        rows = [
+            (e.name, e.name, e.documents, e.imported[:10], False, bool(e.details["columns"].get("label")))
+            for e in corpora.entries(self.workspace).values()
+        ]
         rows += [
-            (name, f"{city['title']} (invented example)", city["listings"], "", True)
+            (name, f"{city['title']} (invented example)", city["listings"] + posts.COUNT, "", True, True)
             for name, city in cities.EXAMPLES.items()
         ]
         decisions = log.counts(self.workspace)
         seen = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]
         return pd.DataFrame(
-            seen, columns=["name", "title", "documents", "imported", "invented", "decisions"]
+            seen, columns=["name", "title", "documents", "imported", "invented", "labelled", "decisions"]
         ).set_index("name")
 
     def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from geotext.corpus.model import Corpus
+from geotext.errors import NotPreparedError
 from geotext.names.city import City
 from geotext.progress import report
+from geotext.results import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.spatial.space import Space
@@ -34,6 +36,7 @@ class Study:
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
     _lasting: Cache = field(default_factory=lambda: Cache(64))
     _recent: Cache = field(default_factory=lambda: Cache(48))
+    _published: dict[str, Tables] = field(default_factory=dict)
 
     def require(self, role: Role, action: str) -> None:
         self.access.require(role, action)
@@ -50,10 +53,10 @@ class Study:
         """For what is cheap and has many variations, such as one term's surface."""
         return self._recent.get(key, compute)
 
-    def kept(self, key: Hashable, compute: Callable[[], kept.Tables]) -> kept.Tables:
+    def kept(self, key: Hashable, compute: Callable[[], Tables]) -> Tables:
         """As `once`, and also on disk if the corpus is stored."""
 
-        def fetch() -> kept.Tables:
+        def fetch() -> Tables:
             if self.workspace is None:
                 return compute()
             address = (self.workspace, self.fingerprint, (self.part, key))
@@ -62,6 +65,21 @@ class Study:
             return tables
 
         return self.once(key, fetch)
+
+    def publish(self, key: str, tables: Tables) -> Tables:
+        """Makes these the ones that `published` gives, for a result that depends on the owner's choice of corpora."""
+        if self.workspace and self._published.get(key) is not tables:
+            kept.write(self.workspace, self.fingerprint, (self.part, key), tables)
+        self._published[key] = tables
+        return tables
+
+    def published(self, key: str) -> Tables:
+        if key not in self._published:
+            tables = self.workspace and kept.read(self.workspace, self.fingerprint, (self.part, key))
+            if not tables:
+                raise NotPreparedError
+            self._published[key] = tables
+        return self._published[key]
 
     @property
     def mapped(self) -> Corpus:

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.corpus import questions
+from geotext.corpus.model import join_fields
 from geotext.corpus.options import Upload
 from geotext.ui import text
 from geotext.ui.waiting import wait
@@ -15,6 +16,14 @@ def upload(key: str) -> tuple[str, pd.DataFrame] | None:
     if file is None:
         text.quiet("CSV, Excel, Parquet or JSON, with a column of text and perhaps one of ids. It is not stored.")
         return None
-    texts = wait("Reading the file", file.file_id, lambda: questions.read(Upload(file.name, file.getvalue())))
+    if st.session_state.get("asked", (None,))[0] != file.file_id:
+        read = wait("Reading the file", file.file_id, lambda: questions.read(Upload(file.name, file.getvalue())))
+        st.session_state["asked"] = (file.file_id, read)
+    texts = st.session_state["asked"][1]
     text.quiet(f"Reading the text from: {', '.join(texts.columns)}.")
     return file.file_id, texts
+
+
+def with_texts(answers: pd.DataFrame, texts: pd.DataFrame, most: int = 2000) -> pd.DataFrame:
+    """The first answers, each beside its text."""
+    return answers.head(most).assign(text=join_fields(texts.head(most)))

@@ -66,12 +66,13 @@ def many_texts(study: Study) -> None:
     if (asked := asking.upload("locate")) is None:
         return
     identity, texts = asked
-    table = wait("Locating the texts", (study.identity, "locate", identity), lambda: locating.locate(study, texts))
+    key = (study.identity, "locate", identity)
+    table = wait("Locating the texts", key, lambda: study.recent(key, lambda: locating.locate(study, texts)))
     left, right = st.columns([3, 2], gap="large")
     with left:
         maps.show(study, locate_views.positions_map(study.space, table), key=f"many {study.identity}", height=520)
     with right:
         text.quiet(f"{table['telling'].sum():,} of {wording.count(len(table), 'text')} say something about place.")
         columns = {"id": "Id", "text": "Text", "radius80_m": tables.figure("80% radius", "%,d m")}
-        tables.show(table.assign(text=texts.agg(" ".join, axis=1).to_numpy()).head(2000), columns, height=430)
+        tables.show(asking.with_texts(table, texts), columns, height=430)
         tables.downloads("positions", table.copy, tables.LAYER_FORMATS)

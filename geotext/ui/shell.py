@@ -14,6 +14,7 @@ _PAGES = {
     "compare": ("Compare", "compare"),
     "time": ("Time", "schedule"),
     "locate": ("Locate", "my_location"),
+    "classify": ("Classify", "label"),
     "load": ("Load", "upload_file"),
 }
 

@@ -62,3 +62,9 @@ def quotes(rows: Iterable[tuple[str, str]]) -> None:
         for quote, remark in rows
     )
     _block("sentences", "".join(quoted), "list")
+
+
+def marked(pieces: Iterable[tuple[str, str]]) -> None:
+    """A text in pieces, some of which have a tag."""
+    parts = (f"<mark>{escape(piece)}<small>{tag}</small></mark>" if tag else escape(piece) for piece, tag in pieces)
+    _block("marked", "".join(parts))

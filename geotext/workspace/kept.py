@@ -13,9 +13,9 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.resources import DATA, PACKAGE
+from geotext.results import Tables
 from geotext.workspace.database import Workspace
 
-Tables = dict[str, pd.DataFrame]
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
 
 

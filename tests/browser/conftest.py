@@ -12,7 +12,7 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 @pytest.fixture(scope="package")
 def browser():
     if chromium_path() is None:
-        (pytest.fail if os.environ.get("GEOTEXT_REQUIRE_BROWSER") else pytest.skip)("Chromium is not on the PATH")
+        (pytest.fail if os.environ.get("GEOTEXT_REQUIRE_ALL") else pytest.skip)("Chromium is not on the PATH")
     with chromium() as launched:
         yield launched
 

@@ -20,6 +20,7 @@ TITLES = {
     "compare": "differ",
     "time": "season",
     "locate": "text from",
+    "classify": "incidents",
     "load": "Load",
 }
 VIEWS = [
@@ -42,6 +43,8 @@ VIEWS = [
     ("locate", {"tab": "Many texts"}),
     *(("locate", {"tab": "Topics and directions", "kind": kind}) for kind in ("Topics", "Regions", "Directions")),
     ("locate", {"tab": "The paper's experiment", "names": "Without place names"}),
+    ("classify", {}),
+    *(("classify", {"tab": tab}) for tab in ("One post", "Many posts", "Mistakes", "The paper's experiment")),
     ("load", {}),
 ]
 DEGENERATE = {
@@ -69,7 +72,7 @@ def view(page, parameters):
 @pytest.mark.parametrize("kind", DEGENERATE)
 def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
     corpus = geotext.read(
-        DEGENERATE[kind](saltmere.corpus.to_frame().head(900)),
+        DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000)),
         references=saltmere.corpus.references if kind != "one document" else (),
     )
     library.store("city", corpus)

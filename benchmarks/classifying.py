@@ -1,0 +1,55 @@
+"""The default's accuracy and speed on the paper's tweets: python -m benchmarks.classifying [embeddings]"""
+
+import re
+import sys
+import time
+from itertools import permutations
+
+import pandas as pd
+
+import geotext
+from benchmarks import real_data
+from geotext.classify import trials
+from geotext.classify.default import Classifier
+from geotext.service import classifying
+from geotext.service.classifying import Labelled
+from geotext.service.study import Study
+
+DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
+
+
+def read(task: str) -> dict[str, Labelled]:
+    files = sorted((real_data.root() / "incidents" / task).glob("*.csv"))
+    return {re.sub(r"\d.*", "", file.stem): classifying.labelled(Study(geotext.read(file))) for file in files}
+
+
+def accuracy(task: str, *, embedded: bool) -> None:
+    rows = []
+    for (a, train), (b, test) in permutations(read(task).items(), 2):
+        model = Classifier.train(train.texts, train.labels, unlabelled=test.texts, embedded=embedded)
+        guesses = {"default": model.predict(test.texts)["label"].to_numpy()}
+        if not embedded:
+            guesses["not adapted"] = Classifier.train(train.texts, train.labels).predict(test.texts)["label"].to_numpy()
+            guesses["plain"] = trials.plain_svm(train.texts, train.labels, test.texts)
+        part = ("held back", "mixed", "design")[len({a, b} & DESIGN_CITIES)]
+        rows += [{"method": name, "pairs": part, **trials.score(test.labels, guess)} for name, guess in guesses.items()]
+    table = pd.DataFrame(rows)
+    both = pd.concat([table.assign(pairs="all"), table[table["pairs"] != "mixed"]])
+    print(task, both.groupby(["method", "pairs"]).agg(["median", "min"]).round(3).to_string(), sep="\n", flush=True)
+
+
+def speed() -> None:
+    cities = read("four-class")
+    train, asked = cities.pop("London"), pd.concat([city.texts for city in cities.values()])
+    began = time.perf_counter()
+    model = Classifier.train(train.texts, train.labels, unlabelled=asked)
+    between = time.perf_counter()
+    model.predict(asked)
+    rate = len(asked) / (time.perf_counter() - between)
+    print(f"Trained and adapted in {between - began:.1f} s; {rate:,.0f} posts a second")
+
+
+if __name__ == "__main__":
+    speed()
+    for name in ("two-class", "four-class"):
+        accuracy(name, embedded="embeddings" in sys.argv)

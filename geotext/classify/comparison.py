@@ -1,0 +1,110 @@
+"""The paper's tables and tests, from the grid's scores."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from geotext.classify.features import GROUPS
+from geotext.classify.knowledge import Concepts
+from geotext.classify.trials import ACROSS, WITHIN
+
+NEMENYI_LEVEL = 0.01
+_CASE = ["scope", "train", "test"]
+
+
+def by_method(scores: pd.DataFrame) -> pd.DataFrame:
+    """`scores` has `scope`, `train`, `test`, `method`, `learner` and both F1. This averages over the learners."""
+    return scores.groupby([*_CASE, "method"], sort=False)[["weighted_f1", "macro_f1"]].mean().reset_index()
+
+
+def summary(scores: pd.DataFrame) -> pd.DataFrame:
+    return (
+        by_method(scores)
+        .groupby(["scope", "method"], sort=False)
+        .agg(
+            cases=("weighted_f1", "size"),
+            median=("weighted_f1", "median"),
+            worst=("weighted_f1", "min"),
+            best=("weighted_f1", "max"),
+            iqr=("weighted_f1", stats.iqr),
+            macro_median=("macro_f1", "median"),
+            macro_worst=("macro_f1", "min"),
+        )
+        .reset_index()
+    )
+
+
+def rank_tests(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Friedman's test over the feature groups, their mean ranks (1 is best), and Nemenyi's test of each pair."""
+    friedman, ranks, nemenyi = [], [], []
+    for scope, rows in by_method(scores[scores["method"].isin(list(GROUPS))]).groupby("scope", sort=False):
+        wide = rows.pivot(index=_CASE, columns="method", values="weighted_f1")
+        cases, groups = wide.shape
+        if groups < 3 or cases < 2 or (wide.nunique(axis=1) == 1).all():
+            continue
+        rank = wide.rank(axis=1, ascending=False).mean().sort_values()
+        error = np.sqrt(groups * (groups + 1) / (12 * cases))
+        critical = stats.studentized_range.ppf(1 - NEMENYI_LEVEL, groups, np.inf) * error
+        test = stats.friedmanchisquare(*wide.to_numpy().T)
+        friedman.append((scope, cases, test.statistic, test.pvalue, critical))
+        ranks += [(scope, group, value) for group, value in rank.items()]
+        nemenyi += [
+            (scope, a, b, stats.studentized_range.sf((rank[b] - rank[a]) / error, groups, np.inf))
+            for a, b in combinations(rank.index, 2)
+        ]
+    return {
+        "friedman": pd.DataFrame(friedman, columns=["scope", "cases", "chi_squared", "p_value", "critical_distance"]),
+        "ranks": pd.DataFrame(ranks, columns=["scope", "method", "mean_rank"]),
+        "nemenyi": pd.DataFrame(nemenyi, columns=["scope", "better", "worse", "p_value"]),
+    }
+
+
+def wilcoxon(scores: pd.DataFrame, fullest: str) -> pd.DataFrame:
+    """For each learner: did the fullest feature group do better than the baseline?"""
+    rows = []
+    for keys, own in scores[scores["method"].isin(["Baseline", fullest])].groupby(["scope", "learner"], sort=False):
+        wide = own.pivot(index=_CASE, columns="method", values="weighted_f1")
+        gain = wide[fullest] - wide["Baseline"]
+        p_value = stats.wilcoxon(gain).pvalue if gain.any() else 1.0
+        rows.append((*keys, fullest, wide["Baseline"].median(), wide[fullest].median(), gain.median(), p_value))
+    columns = ["scope", "learner", "method", "baseline", "abstracted", "median_gain", "p_value"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def class_balance(scores: pd.DataFrame, fullest: str, majority: pd.Series) -> pd.DataFrame:
+    """By city: how the others' models do on it, against its own baseline model, and its commonest class's share."""
+    cases = by_method(scores)
+    own = cases[(cases["scope"] == WITHIN) & (cases["method"] == "Baseline")].set_index("test")["weighted_f1"]
+    others = cases[(cases["scope"] == ACROSS) & (cases["method"] == fullest)].groupby("test")["weighted_f1"].mean()
+    table = pd.DataFrame({"from_others": others, "own_baseline": own, "majority_share": majority})
+    return table.assign(difference=table["from_others"] - table["own_baseline"]).rename_axis("city").reset_index()
+
+
+def balance_correlation(balance: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (column, *stats.spearmanr(balance[column], balance["majority_share"]))
+        for column in ("difference", "from_others")
+        if min(balance[column].nunique(), balance["majority_share"].nunique()) > 2
+    ]
+    return pd.DataFrame(rows, columns=["majority_share_against", "spearman", "p_value"])
+
+
+def token_overlap(tokens: Mapping[str, set[str]]) -> pd.DataFrame:
+    """The share of two cities' distinct tokens that both use."""
+    rows = [(a, b, len(tokens[a] & tokens[b]) / max(len(tokens[a] | tokens[b]), 1)) for a, b in combinations(tokens, 2)]
+    return pd.DataFrame(rows, columns=["city", "other", "overlap"])
+
+
+def top_concepts(concepts: Sequence[Concepts], labels: np.ndarray, most: int = 18) -> pd.DataFrame:
+    """The commonest types and categories outside the commonest class, and their uses within it."""
+    usual, rows = pd.Series(labels).mode()[0], []
+    for kind in ("types", "categories"):
+        counts = {False: Counter[str](), True: Counter[str]()}
+        for own, label in zip(concepts, labels, strict=True):
+            counts[label == usual].update(getattr(own, kind))
+        rows += [(kind, name, uses, counts[True][name]) for name, uses in counts[False].most_common(most)]
+    return pd.DataFrame(rows, columns=["kind", "name", "uses", "uses_in_commonest_class"])

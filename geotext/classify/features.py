@@ -1,0 +1,88 @@
+"""The paper's ten feature groups."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+
+from geotext.arrays import Ints
+from geotext.classify.knowledge import Concepts
+from geotext.classify.posts import DATE, LOC, TIME, Posts
+
+TYPES, CAT = "TYPES", "CAT"
+GROUPS = {
+    "Baseline": (),
+    "+ALL": (LOC, TIME, TYPES, CAT),
+    "+LOC": (LOC,),
+    "+TIME": (TIME,),
+    "+LOD": (TYPES, CAT),
+    "+LOC+TIME": (LOC, TIME),
+    "+LOC+LOD": (LOC, TYPES, CAT),
+    "+TIME+LOD": (TIME, TYPES, CAT),
+    "+TYPES": (TYPES,),
+    "+CAT": (CAT,),
+}
+
+
+def needs_knowledge(group: str) -> bool:
+    return TYPES in GROUPS[group] or CAT in GROUPS[group]
+
+
+def bigrams(tokens: Sequence[str]) -> list[str]:
+    return [f"{first} {second}" for first, second in pairwise(tokens)]
+
+
+def count(features: Iterable[list[str]], *, binary: bool = False) -> tuple[sparse.csr_array, np.ndarray]:
+    """Posts by features, and the features' names."""
+    counter = CountVectorizer(analyzer=list, binary=binary, dtype=np.float32)
+    # One more row, since it refuses to count nothing.
+    matrix = sparse.csr_array(counter.fit_transform([*features, [""]]))
+    return matrix[:-1, 1:], counter.get_feature_names_out()[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Counts for the posts of every city, so that their columns agree."""
+
+    counts: sparse.csr_array
+    names: np.ndarray
+
+    @classmethod
+    def of(cls, posts: Posts, group: str, concepts: Sequence[Concepts]) -> "Features":
+        parts = GROUPS[group]
+        replaced = [LOC] * (LOC in parts) + [DATE, TIME] * (TIME in parts)
+        rows = []
+        for post, (text, tokens) in enumerate(zip(posts.texts, posts.prepared(replaced), strict=True)):
+            row = tokens + bigrams(tokens) + ["count:!"] * text.count("!") + ["count:?"] * text.count("?")
+            row += ["count:capitals"] * sum(map(str.isupper, text))
+            row += [f"count:{'places' if token == LOC else 'times'}" for token in tokens if token in replaced]
+            row += [f"type:{name}" for name in concepts[post].types] if TYPES in parts else []
+            row += [f"category:{name}" for name in concepts[post].categories] if CAT in parts else []
+            rows.append(row)
+        return cls(*count(rows))
+
+    @cached_property
+    def _single_words(self) -> np.ndarray:
+        return np.array([" " not in name and ":" not in name for name in self.names], bool)
+
+    def take(self, rows: Ints, columns: Ints) -> "Features":
+        return Features(self.counts[rows][:, columns], self.names[columns])
+
+    def known(self, train: Ints) -> Ints:
+        """The columns that two training posts or more have."""
+        return np.flatnonzero((self.counts[train] > 0).sum(axis=0) >= 2)
+
+    def for_training(self, train: Ints) -> tuple[sparse.csr_array, np.ndarray]:
+        """Every post's counts and each word's TF-IDF, over what the training posts know; and the columns' names."""
+        known = self.known(train)
+        words = known[self._single_words[known]]
+        blocks = [self.counts[:, known]]
+        if len(words):
+            blocks.append(TfidfTransformer().fit(self.counts[train][:, words]).transform(self.counts[:, words]))
+        matrix = sparse.csr_array(sparse.hstack(blocks), dtype=np.float32)
+        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+        return matrix, np.append(self.names[known], "tfidf:" + self.names[words])

@@ -1,0 +1,78 @@
+"""The paper's five learners, from libraries."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import chi2
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MaxAbsScaler
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+LEARNERS = ("tree", "ripper", "svm", "bayes", "forest")
+_RULE_FEATURES = 100
+
+
+def make(learner: str, names: np.ndarray) -> Any:
+    if learner == "svm":
+        tuned = GridSearchCV(
+            LinearSVC(dual=True, tol=0.01, random_state=0),
+            {"C": [0.01, 0.1, 1, 10]},
+            scoring="f1_weighted",
+            cv=KFold(3, shuffle=True, random_state=0),
+        )
+        return make_pipeline(MaxAbsScaler(), tuned)
+    return {
+        "tree": DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0),
+        "ripper": Ripper(names),
+        "bayes": MultinomialNB(),
+        "forest": RandomForestClassifier(100, random_state=0),
+    }[learner]
+
+
+class Ripper:
+    """Rules for each class against the rest, rarest class first. What no rule covers is of the commonest class.
+
+    A rule asks whether a post has a feature, among the hundred most tied to the class: the library is too slow for all.
+    """
+
+    def __init__(self, names: np.ndarray) -> None:
+        self._names = names
+
+    def fit(self, posts: sparse.csr_array, labels: np.ndarray) -> Self:
+        from wittgenstein import RIPPER
+
+        *rarer, self._commonest = pd.Series(labels).value_counts().index[::-1]
+        columns = np.flatnonzero([not name.startswith("tfidf:") for name in self._names])
+        present = posts[:, columns] > 0
+        self._rules: list[tuple[str, dict[int, bool]]] = []
+        for label in rarer:
+            best = np.argsort(-np.nan_to_num(chi2(present, labels == label)[0]), kind="stable")[:_RULE_FEATURES]
+            model = RIPPER(random_state=0)
+            model.fit(
+                pd.DataFrame(present[:, best].toarray(), columns=columns[best].astype(str)),
+                labels == label,
+                pos_class=True,
+            )
+            self._rules += [(label, {int(c.feature): bool(c.val) for c in rule.conds}) for rule in model.ruleset_.rules]
+        return self
+
+    def predict(self, posts: sparse.csr_array) -> np.ndarray:
+        labels, by_column = np.full(posts.shape[0], self._commonest, object), posts.tocsc()
+        for label, tests in reversed(self._rules):
+            labels[((by_column[:, list(tests)] > 0).toarray() == list(tests.values())).all(axis=1)] = label
+        return labels
+
+    def readable(self) -> list[str]:
+        def condition(column: int, present: bool) -> str:
+            kind, _, name = self._names[column].partition(":")
+            what = f"“{kind}”" if not name else name if kind == "count" else f"the {kind} {name}"
+            return f"{'has' if present else 'lacks'} {what}"
+
+        rules = [f"{label}, if it {' and '.join(condition(*t) for t in tests.items())}" for label, tests in self._rules]
+        return [*rules, f"otherwise {self._commonest}"]

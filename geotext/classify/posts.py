@@ -1,0 +1,104 @@
+"""Posts as tokens, and their mentions of places and times."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools
+from geotext.classify import lexicon, tagger, times
+from geotext.text import scanner
+from geotext.text.stream import TokenStream, tokenise
+
+LOC, DATE, TIME, URL = "LOC", "DATE", "TIME", "URL"
+_LINK = "ǂlink"  # a word that no one writes, since the tokeniser skips addresses
+
+
+@dataclass(frozen=True, eq=False)
+class Posts:
+    texts: pd.Series
+    stream: TokenStream
+
+    @classmethod
+    def of(cls, texts: pd.Series) -> "Posts":
+        # Some exports double each apostrophe, as SQL does.
+        texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")
+        texts = texts.str.replace(r"(?i)(https?:|\bwww\.)\S*", f" {_LINK} ", regex=True)
+        return cls(texts, tokenise(texts.to_frame()))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def bounds(self) -> list[tuple[int, int]]:
+        return list(pairwise(self.stream.pointer.tolist()))
+
+    @cached_property
+    def lemmas(self) -> list[tuple[str, ...]]:
+        """By word."""
+        return [(URL,) if word == _LINK else lexicon.lemmas(word) for word in self.stream.words]
+
+    @cached_property
+    def common_places(self) -> Bools:
+        """By token. "Blocks" is one, and "blocked" is not."""
+        words = zip(self.stream.words, self.lemmas, strict=True)
+        places = [
+            own[-1] in lexicon.PLACES and (own[-1] == word or not word.endswith(("ed", "ing"))) for word, own in words
+        ]
+        return np.array(places, bool)[self.stream.word]
+
+    @cached_property
+    def mentions(self) -> list[str]:
+        """By token: LOC, DATE, TIME or nothing. They are found in the text as written, before any preparation."""
+        stream = self.stream
+        place = tagger.tag(stream) | self.common_places
+        # The tagger's training posts seldom name a road: the Cedar of Cedar St, and I-90.
+        joined = stream.gap[1:] < scanner.PAUSE
+        named = self.common_places & stream.capital
+        for _ in range(2):
+            named[:-1] |= named[1:] & joined & stream.capital[:-1] & ~self._stop_words[:-1]
+        short = np.array([len(word) <= 2 and word.isalpha() for word in stream.words], bool)[stream.word]
+        number = np.array([word.isdigit() for word in stream.words], bool)[stream.word]
+        route = (short & stream.capital)[:-1] & number[1:] & (stream.gap[1:] == scanner.HYPHEN)
+        place |= named
+        place[:-1] |= route
+        place[1:] |= route
+        tags = np.where(place & (stream.word != stream.word_numbers.get(_LINK, -1)), LOC, "").astype(object)
+        for text, (first, last) in zip(self.texts, self.bounds, strict=True):
+            for start, end, kind in times.find(text.encode()):
+                a, b = first + np.searchsorted(stream.offset[first:last], [start, end])
+                tags[a:b] = kind
+        return list(tags)
+
+    @cached_property
+    def _stop_words(self) -> Bools:
+        return np.array([word in lexicon.STOP_WORDS for word in self.stream.words], bool)[self.stream.word]
+
+    def prepared(self, replaced: Collection[str] = ()) -> list[list[str]]:
+        """The paper's tokens: lemmas less stop words, with each mention of the `replaced` kinds as one token."""
+        kept = [[lemma for lemma in own if lemma not in lexicon.STOP_WORDS] for own in self.lemmas]
+        word = self.stream.word.tolist()
+        tags = [tag if tag in replaced else "" for tag in self.mentions] if replaced else [""] * len(word)
+        return [
+            [
+                token
+                for tag, run in groupby(range(*bounds), tags.__getitem__)
+                for token in ([tag] if tag else [lemma for at in run for lemma in kept[word[at]]])
+            ]
+            for bounds in self.bounds
+        ]
+
+    def marked(self, post: int) -> list[tuple[str, str]]:
+        """One post in pieces, each with the kind of mention that it is, or nothing."""
+        stream, text, pieces, done = self.stream, self.texts[post].encode(), [], 0
+        for tag, run in groupby(range(*self.bounds[post]), self.mentions.__getitem__):
+            if tag:
+                tokens = list(run)
+                start = int(stream.offset[tokens[0]])
+                end = int(stream.offset[tokens[-1]]) + len(stream.spellings[stream.spelling[tokens[-1]]].encode())
+                pieces += [(text[done:start], ""), (text[start:end], tag)]
+                done = end
+        return [(piece.decode().replace(_LINK, URL), tag) for piece, tag in (*pieces, (text[done:], "")) if piece]

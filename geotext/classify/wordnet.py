@@ -1,0 +1,106 @@
+"""WordNet as a knowledge source: hypernyms for types, and lexicographer files and topic domains for categories."""
+
+import io
+import os
+import threading
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from geotext.classify.knowledge import Concepts
+from geotext.classify.lexicon import STOP_WORDS
+from geotext.classify.posts import Posts
+from geotext.errors import InputError
+from geotext.progress import report
+
+MISSING = (
+    "WordNet is not installed: run `geotext fetch wordnet`, or install Debian's wordnet-base and wordnet-sense-index."
+)
+_DEBIAN = "/usr/share/wordnet"
+# Debian leaves out the file that names the lexicographer files. Only those of nouns are used.
+_NOUN_FILES = (
+    "Tops act animal artifact attribute body cognition communication event feeling food group location motive object "
+    "person phenomenon plant possession process quantity relation shape state substance time"
+)
+_FILES = [
+    "adj.all",
+    "adj.pert",
+    "adv.all",
+    *(f"noun.{name}" for name in _NOUN_FILES.split()),
+    *["verb"] * 15,
+    "adj.ppl",
+]
+_lock = threading.Lock()  # NLTK's reader seeks in files that it shares
+
+
+def fetch() -> None:
+    import nltk
+
+    if not nltk.download("wordnet", quiet=True):
+        raise InputError("WordNet could not be downloaded. Check the connection to NLTK's data server.")
+
+
+def find() -> "WordNet | None":
+    """In the folder GEOTEXT_WORDNET, or else where Debian or NLTK puts it."""
+    folder = os.environ.get("GEOTEXT_WORDNET", _DEBIAN)
+    if Path(folder, "index.sense").exists():
+        return WordNet(folder)
+    import nltk  # slow to import
+
+    try:
+        return None if "GEOTEXT_WORDNET" in os.environ else WordNet(nltk.data.find("corpora/wordnet.zip/wordnet/"))
+    except LookupError:
+        return None
+
+
+class WordNet:
+    name = "WordNet"
+
+    def __init__(self, root: Any) -> None:
+        self._root = root
+
+    def look_up(self, texts: Sequence[str]) -> list[Concepts]:
+        report("Looking words up in WordNet")
+        posts = Posts.of(pd.Series(texts, dtype="str"))
+        with _lock:
+            reader = _reader(self._root)
+            known = [_concepts(reader, word) for word in posts.stream.words]
+        found = []
+        for first, last in posts.bounds:
+            own = [known[word] for word in posts.stream.word[first:last].tolist()]
+            found.append(Concepts([t for c in own for t in c.types], [t for c in own for t in c.categories]))
+        return found
+
+
+@cache
+def _reader(root: Any) -> Any:
+    import nltk
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    class Reader(WordNetCorpusReader):  # type: ignore[misc]
+        def open(self, file: str) -> Any:
+            if file == "lexnames":
+                return io.StringIO("\n".join(f"{number} {name} 0" for number, name in enumerate(_FILES)))
+            return super().open(file)
+
+        def map_wn(self, version: str = "") -> None:
+            """Only other languages need the map between versions, which would look for NLTK's own copy."""
+
+    if isinstance(root, str):
+        nltk.data.path.append(root)  # NLTK reads from no other folders
+    with warnings.catch_warnings(action="ignore"):
+        return Reader(root, None)
+
+
+def _concepts(reader: Any, word: str) -> Concepts:
+    """Of a word's commonest sense as a noun."""
+    lemma = len(word) > 2 and word not in STOP_WORDS and reader.morphy(word, "n")
+    if not lemma:
+        return Concepts([], [])
+    sense = reader.synset(f"{lemma}.n.01")
+    types = sorted({parent.name() for path in sense.hypernym_paths() for parent in path})
+    return Concepts(types, [sense.lexname(), *sorted(domain.name() for domain in sense.topic_domains())])

@@ -1,0 +1,141 @@
+"""Classifying posts with what labelled corpora teach."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from geotext.classify import wordnet
+from geotext.classify.default import Classifier
+from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.corpus.model import join_fields
+from geotext.errors import UnsuitableCorpusError
+from geotext.service.access import Role
+from geotext.service.study import Study
+
+LATEST = "latest classes"
+_MOST_CLASSES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    texts: pd.Series
+    labels: np.ndarray
+
+    @classmethod
+    def of(cls, texts: pd.Series, labels: pd.Series) -> "Labelled":
+        """The texts that have a label. Labels that differ only in case are one."""
+        keep = (labels != "").to_numpy()
+        spelling = {label.casefold(): label for label in labels[keep].value_counts(ascending=True).index}
+        if len(spelling) < 2:
+            raise UnsuitableCorpusError(
+                "This needs texts with two labels or more. Load a corpus with a label column, or name one with --label."
+            )
+        if len(spelling) > _MOST_CLASSES:
+            raise UnsuitableCorpusError(
+                f"There are {len(spelling):,} labels, and the most is {_MOST_CLASSES}. Is it the right column?"
+            )
+        unified = labels[keep].str.casefold().map(spelling).to_numpy(object)
+        return cls(texts[keep].reset_index(drop=True), unified)
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Labelled"]) -> "Labelled":
+        labels = pd.Series(np.concatenate([part.labels for part in parts]), dtype="str")
+        return cls.of(pd.concat([part.texts for part in parts], ignore_index=True), labels)
+
+    @cached_property
+    def digest(self) -> str:
+        rows = pd.util.hash_pandas_object(pd.DataFrame({"text": self.texts, "label": self.labels}))
+        return hashlib.sha256(rows.to_numpy().tobytes()).hexdigest()[:32]
+
+    @property
+    def commonest(self) -> str:
+        return str(pd.Series(self.labels).mode()[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One post: its `pieces` with their kinds of mention, the paper's `tokens`, and WordNet's `categories` if any."""
+
+    probabilities: pd.Series
+    reasons: pd.DataFrame
+    pieces: list[tuple[str, str]]
+    tokens: list[str]
+    categories: list[str]
+
+
+def labelled(study: Study) -> Labelled:
+    return study.once("labelled", lambda: Labelled.of(study.corpus.text(), study.corpus.documents["label"]))
+
+
+def _pool(teachers: Sequence[Study]) -> Labelled:
+    teachers[0].require(Role.OWNER, "train a classifier")
+    key = ("pooled", *(teacher.identity for teacher in teachers))
+    return teachers[0].recent(key, lambda: Labelled.pooled([labelled(teacher) for teacher in teachers]))
+
+
+def classifier(teachers: Sequence[Study], *, embedded: bool = False) -> Classifier:
+    known = _pool(teachers)
+    return teachers[0].recent(
+        ("classifier", known.digest, embedded), lambda: Classifier.train(known.texts, known.labels, embedded=embedded)
+    )
+
+
+def classify(
+    teachers: Sequence[Study], texts: pd.DataFrame, *, embedded: bool = False, adapt: bool = True
+) -> pd.DataFrame:
+    """A row for each of `texts`, as `questions.read` gives them."""
+    known, asked = _pool(teachers), join_fields(texts)
+    model = Classifier.train(known.texts, known.labels, unlabelled=asked if adapt else None, embedded=embedded)
+    return model.predict(asked).set_axis(texts.index).reset_index()
+
+
+def read(teachers: Sequence[Study], text: str, *, embedded: bool = False) -> Reading:
+    model, posts = classifier(teachers, embedded=embedded), Posts.of(pd.Series([text]))
+    source = wordnet.find()
+    return Reading(
+        pd.Series(model.probabilities(pd.Series([text]))[0], model.classes).sort_values(ascending=False),
+        model.reasons(text),
+        posts.marked(0),
+        posts.prepared([LOC, DATE, TIME])[0],
+        list(dict.fromkeys(source.look_up([text])[0].categories)) if source else [],
+    )
+
+
+def classes_of(study: Study, teachers: Sequence[Study], *, embedded: bool = False) -> pd.DataFrame:
+    """For each mapped document: `label`, `probability`, and if it is `notable`, as all but the commonest class are.
+
+    This becomes the result that links and the report show.
+    """
+    known = _pool(teachers)
+
+    def compute() -> dict[str, pd.DataFrame]:
+        table = classify(teachers, study.mapped.texts, embedded=embedded)[["label", "probability"]]
+        return {"classes": table.assign(notable=table["label"] != known.commonest)}
+
+    return study.publish(LATEST, study.kept(("classes", known.digest, embedded), compute))["classes"]
+
+
+def latest(study: Study) -> pd.DataFrame:
+    return study.published(LATEST)["classes"]
+
+
+def timeline(study: Study, classes: pd.DataFrame) -> pd.DataFrame:
+    """The number of notable `posts` of each `label` in each period, which is named by its first `date`."""
+    times = study.mapped.documents["time"]
+    dated = classes.assign(date=times)[classes["notable"] & times.notna()]
+    days = (times.max() - times.min()).days if len(dated) else 0
+    period = "D" if days < 90 else "W" if days < 400 else "M" if days < 4000 else "Y"
+    dated = dated.assign(date=dated["date"].dt.to_period(period).dt.start_time)
+    return dated.groupby(["label", "date"]).size().reset_index(name="posts")
+
+
+def mistakes(teacher: Labelled, tested: Labelled) -> pd.DataFrame:
+    """Every tested post's `text`, `truth`, `label` and `probability`, with the surest mistakes first."""
+    model = Classifier.train(teacher.texts, teacher.labels, unlabelled=tested.texts)
+    table = model.predict(tested.texts).assign(text=tested.texts, truth=tested.labels)
+    table["right"] = table["label"].str.casefold() == table["truth"].str.casefold()
+    return table.sort_values(["right", "probability"], ascending=[True, False], kind="stable")

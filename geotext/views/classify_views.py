@@ -1,0 +1,126 @@
+"""Classified posts on a map and through time, and how well models carry from city to city."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from geotext.classify.comparison import NEMENYI_LEVEL
+from geotext.classify.features import GROUPS
+from geotext.service.transfer import DEFAULT, PLAIN
+from geotext.views import wording
+from geotext.views.charts import figure
+from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION
+
+LEARNER_NAMES = {
+    "tree": "Decision tree",
+    "ripper": "Rules (RIPPER)",
+    "svm": "Linear SVM",
+    "bayes": "Naive Bayes",
+    "forest": "Random forest",
+}
+
+
+def colours(labels: Iterable[str]) -> dict[str, str]:
+    return dict(zip(sorted(set(labels)), cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, INK))))
+
+
+def classes_verdict(classes: pd.DataFrame) -> str:
+    counts = classes.loc[classes["notable"], "label"].value_counts()
+    found = ", ".join(f"{count:,} “{label}”" for label, count in counts.head(6).items())
+    return f"Of {wording.count(len(classes), 'text')}, the model marks {found or 'none as out of the ordinary'}."
+
+
+def timeline(table: pd.DataFrame, colour: Mapping[str, str]) -> go.Figure:
+    bars = [
+        go.Bar(x=rows["date"], y=rows["posts"], name=escape(label), marker={"color": colour[label]})
+        for label, rows in table.groupby("label")
+    ]
+    return figure(bars, "", "Posts", 260).update_layout(barmode="stack", showlegend=True)
+
+
+def transfer_verdict(summary: pd.DataFrame) -> str:
+    across = summary[summary["scope"] == "across"].set_index("method")["median"]
+    papers = summary[(summary["scope"] == summary["scope"].iloc[0]) & summary["method"].isin(list(GROUPS))]
+    best = papers.loc[papers["median"].idxmax()]
+    theirs = f"The paper's best feature group, {best['method']}, scores {best['median']:.2f}"
+    if across.empty:
+        return f"{theirs} out of 1 on unseen posts of the same city. Add another labelled corpus to see if it travels."
+    return (
+        f"Taught in one city and tested in another, the default typically scores {across[DEFAULT]:.2f} out of 1, "
+        f"against {across[PLAIN]:.2f} for a plain model of words. {theirs}."
+    )
+
+
+def spread(scores: pd.DataFrame) -> go.Figure:
+    """Each method's weighted F1 over the cases."""
+    boxes = [
+        go.Box(
+            x=rows["weighted_f1"],
+            name=method,
+            marker={"color": GREY if method in GROUPS else INK if method == PLAIN else BLUE, "size": 4},
+            line={"width": 1.3},
+        )
+        for method, rows in scores.groupby("method", sort=False)
+    ]
+    plot = figure(boxes, "Weighted F1, from 0 to 1", "", 140 + 32 * len(boxes))
+    return plot.update_layout(showlegend=False).update_yaxes(autorange="reversed")
+
+
+def matrix(pairs: pd.DataFrame) -> go.Figure:
+    wide = pairs.pivot(index="train", columns="test", values="weighted_f1")
+    cells = go.Heatmap(
+        z=wide,
+        x=wide.columns.map(escape),
+        y=wide.index.map(escape),
+        text=wide.map(lambda value: "" if np.isnan(value) else f"{value:.2f}"),
+        texttemplate="%{text}",
+        colorscale=[[0, "#f4e9d8"], [1, "#5aa9cf"]],
+        showscale=False,
+        hoverongaps=False,
+    )
+    plot = figure([cells], "Tested in", "Taught in", 200 + 28 * len(wide))
+    return plot.update_xaxes(type="category").update_yaxes(type="category", autorange="reversed", showgrid=False)
+
+
+def critical_distances(ranks: pd.DataFrame, critical: float) -> go.Figure:
+    """Feature groups by mean rank. A bar joins those that Nemenyi's test cannot tell apart."""
+    rank = ranks["mean_rank"].to_numpy()
+    reach = np.searchsorted(rank, rank + critical, side="right") - 1
+    cliques = [(i, j) for i, j in enumerate(reach) if j > i and (i == 0 or j > reach[i - 1])]
+    traces = [
+        go.Scatter(
+            x=rank[[i, j]],
+            y=[-0.7 - 0.45 * row] * 2,
+            mode="lines",
+            line={"color": VERMILION, "width": 4},
+            name=f"no difference at p = {NEMENYI_LEVEL}",
+            showlegend=row == 0,
+        )
+        for row, (i, j) in enumerate(cliques)
+    ]
+    height = np.arange(len(rank))[::-1]
+    traces.append(
+        go.Scatter(
+            x=rank,
+            y=height,
+            text=ranks["method"],
+            mode="markers+text",
+            textposition="middle right",
+            marker={"color": INK},
+            error_y={
+                "symmetric": False,
+                "array": 0 * height,
+                "arrayminus": height + 0.7 + 0.45 * len(cliques),
+                "width": 0,
+                "thickness": 0.6,
+            },
+            showlegend=False,
+            cliponaxis=False,
+        )
+    )
+    plot = figure(traces, f"Mean rank, 1 being best (critical distance {critical:.2f})", "", 170 + 26 * len(rank))
+    return plot.update_yaxes(visible=False).update_xaxes(range=[1, len(rank) + 0.8], showgrid=False)
