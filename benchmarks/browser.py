@@ -15,13 +15,15 @@ from urllib.parse import urlparse
 from playwright.sync_api import Browser, FrameLocator, Page, Route, sync_playwright
 
 PATIENCE_MS = 120_000
+SERVE = (sys.executable, "-m", "geotext", "serve", "--no-browser", "--port")
+SHARE = (*SERVE[:-1], "--share", "--address=127.0.0.1", "--port")
 
 
 class Server:
     def __init__(
         self,
         workspace: Path,
-        command: Sequence[str] = (sys.executable, "-m", "geotext", "serve", "--no-browser", "--port"),
+        command: Sequence[str] = SERVE,
         folder: Path | None = None,
     ) -> None:
         """The port is added to `command`, which runs in `folder`."""
@@ -77,7 +79,7 @@ def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
 
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     page.set_default_timeout(PATIENCE_MS)
-    page.route(lambda url: urlparse(url).hostname != "127.0.0.1", refuse)
+    page.route(lambda url: urlparse(url).hostname != "127.0.0.1" and not url.startswith("file:"), refuse)
     return page
 
 

@@ -7,14 +7,16 @@ from geotext.views import wording
 
 study = context.header("What people call their city")
 summary = documents.summary(study)
-answer = st.container()
+answer, search = st.container(), st.container()
 left, right = st.columns([7, 3], gap="large")
-clicked, areas = None, None
+clicked, areas, spot = None, None, None
 with left, context.explained():
     documents.backdrop(study)
     try:
         areas = names.atlas(study).areas.sort_values("authors", ascending=False, kind="stable")
-        clicked = names.city_map(study, key="overview")
+        with search:
+            spot = names.search(study)
+        clicked = names.city_map(study, key="overview", spot=spot)
     except UnsuitableCorpusError as error:
         text.notice(str(error))
         maps.show(study, [], key="overview")
@@ -32,7 +34,7 @@ with answer:
         text.lead(f"This corpus has {corpus}. No neighbourhood name stands out in it.")
 
 with right:
-    if clicked:
+    if clicked and not spot:
         names.used_at(study, clicked)
     elif areas is not None and len(areas):
         text.quiet("Click the map to see what people call that spot. Zoom in for more names.")
@@ -41,7 +43,7 @@ with right:
             "term": "Name",
             "authors": tables.figure("Authors", "%d", "Those within it who say that they are in it."),
         }
-        tables.show(areas, columns, height=250 if clicked else 400)
+        tables.show(areas, columns, height=250 if clicked else 330, csv="names")
     for page, label in (
         ("names", "See the evidence for each name"),
         ("terms", "Map any word or phrase"),
@@ -50,7 +52,10 @@ with right:
         ("time", "See which words are local, and when"),
         ("locate", "Find where a text is from"),
         ("classify", "Find the posts that report incidents"),
+        ("share", "Send it to someone"),
         ("load", "Load your own city"),
     ):
-        st.page_link(shell.page(page), label=label)
-    loading.remarks(study, key="overview")
+        if shell.is_for(page, study.access.role):
+            st.page_link(shell.page(page), label=label)
+    if study.access.owns:
+        loading.remarks(study, key="overview")

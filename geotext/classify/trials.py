@@ -55,5 +55,6 @@ def across(
 
 def plain_svm(texts: pd.Series, labels: np.ndarray, asked: pd.Series) -> np.ndarray:
     """The bar to clear: TF-IDF of the words as they stand, and a linear SVM."""
-    model = make_pipeline(TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w\w+|^"), LinearSVC(random_state=0))
+    words = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w\w+|^\W*\w?\W*$")
+    model = make_pipeline(words, LinearSVC(C=0.3, class_weight="balanced", random_state=0))
     return np.asarray(model.fit(texts, labels).predict(asked))

@@ -86,7 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
         parents=[common],
         description="What a city's words say about its places. With no command, opens the dashboard.",
     )
-    parser.set_defaults(handler="serve:serve", port=None, no_browser=False)
+    parser.set_defaults(handler="serve:serve", port=None, no_browser=False, share=False, public=None, address=None)
     commands = parser.add_subparsers(metavar="COMMAND")
     reading, narrowing = _reading(), _narrowing()
 
@@ -103,17 +103,20 @@ def build_parser() -> argparse.ArgumentParser:
         added.set_defaults(handler=handler)
         return added
 
-    def analysis(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+    def analysis(
+        name: str, handler: str, summary: str, out: str = "a .csv, .parquet, .geojson or .gpkg file"
+    ) -> argparse.ArgumentParser:
         added = command(name, handler, summary, reading, narrowing)
         added.add_argument("source", metavar="SOURCE", help=_SOURCE)
-        added.add_argument(
-            "--out", type=Path, required=True, metavar="FILE", help="a .csv, .parquet, .geojson or .gpkg file"
-        )
+        added.add_argument("--out", type=Path, required=True, metavar="FILE", help=out)
         return added
 
     serve = command("serve", "serve:serve", "open the dashboard")
     serve.add_argument("--port", type=_at_least(1), metavar="N", help="8501, or the next free one, by default")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    serve.add_argument("--share", action="store_true", help="open it to the network, for the holders of links")
+    serve.add_argument("--public", metavar="NAME", help="share it, and let anyone with no link view this corpus")
+    serve.add_argument("--address", metavar="IP", help="where a shared server listens; everywhere by default")
 
     store = command("import", "corpora:store", "store files as a corpus", reading)
     store.add_argument("files", nargs="+", metavar="FILE")
@@ -194,6 +197,31 @@ def build_parser() -> argparse.ArgumentParser:
     analysis("topics", "analyses:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
+
+    report = analysis("report", "sharing:report", "write the standalone report", "an .html file")
+    report.add_argument("--summary", metavar="TEXT", help="your own words; those written on the Share page by default")
+    report.add_argument("--excerpts", action="store_true", help="quote a few sentences for each name and term")
+    figure = analysis(
+        "map",
+        "sharing:draw",
+        "draw the map of names, or of a term",
+        ".png or .pdf; for a term, also .tif, .gpkg or .geojson",
+    )
+    figure.add_argument("--term", help="draw this word or phrase's density")
+    for titled in (report, figure):
+        titled.add_argument("--title", metavar="TEXT")
+        titled.add_argument("--credit", metavar="TEXT", help="where the texts are from")
+
+    linking = commands.add_parser("links", help="make, list or revoke links").add_subparsers(
+        metavar="ACTION", required=True
+    )
+    link = command("add", "sharing:add_link", "make a link to a corpus", within=linking)
+    link.add_argument("name", metavar="NAME")
+    link.add_argument("--role", choices=["viewer", "reviewer", "owner"], default="viewer")
+    link.add_argument("--to", default="", metavar="PERSON", help="who it is for; a reviewer decides under this name")
+    link.add_argument("--excerpts", action="store_true", help="let a viewer see excerpts and exact points")
+    command("list", "sharing:list_links", "list the links", within=linking)
+    command("revoke", "sharing:revoke_link", "revoke a link", within=linking).add_argument("link", metavar="ID")
 
     experiments = commands.add_parser("evaluate", help="rerun a paper's experiment").add_subparsers(
         metavar="EXPERIMENT", required=True

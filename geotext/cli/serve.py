@@ -14,9 +14,20 @@ def serve(arguments: Namespace) -> None:
         os.environ["GEOTEXT_WORKSPACE"] = workspace
     if arguments.port and arguments.port > 65535:
         raise InputError("A port is a number from 1 to 65535.")
+    shared = arguments.share or arguments.public is not None
+    if arguments.address and not shared:
+        raise InputError("--address goes with --share or --public.")
+    if arguments.public is not None:
+        from geotext.cli import sources  # slow to import
+
+        if arguments.public not in sources.library(arguments).catalogue().index:
+            raise InputError(f"There is no stored corpus named {arguments.public!r}.")
+    os.environ.update(GEOTEXT_SHARE="1" * shared, GEOTEXT_PUBLIC=arguments.public or "")
     # Also in .streamlit/config.toml, but as flags no other Streamlit setting on the machine can undo them.
-    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    flags += [f"--server.port={arguments.port}"] * bool(arguments.port) + [
-        "--server.headless=true"
-    ] * arguments.no_browser
+    address = arguments.address or ("0.0.0.0" if shared else "127.0.0.1")
+    flags = [f"--server.address={address}", "--browser.gatherUsageStats=false"]
+    flags += [f"--server.port={arguments.port}"] * bool(arguments.port)
+    flags += ["--server.headless=true"] * (arguments.no_browser or shared)
+    # Streamlit's welcome would ask a web service for this machine's address, and offer one that admits nobody.
+    flags += ["--logger.hideWelcomeMessage=true", "--client.showErrorDetails=none"] * shared
     cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")

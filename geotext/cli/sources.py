@@ -1,6 +1,7 @@
 """From a command's arguments to the corpus that it is about, and from its result to a file."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -45,9 +46,9 @@ def open_study(arguments: Namespace, source: str) -> Study:
     return study
 
 
-def subject(arguments: Namespace) -> Study:
+def subject(arguments: Namespace, formats: Sequence[str] = writing.FORMATS) -> Study:
     """The study of SOURCE, once it is clear that --out can take the result."""
-    writing.check_format(arguments.out)
+    writing.check_format(arguments.out, formats)
     if any(
         Path(file).resolve() == arguments.out.resolve()
         for file in (arguments.source, *map(vars(arguments).get, ("later", "texts")), *getattr(arguments, "also", ()))

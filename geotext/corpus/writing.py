@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import geopandas as gpd
@@ -16,9 +17,9 @@ FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
 _DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 
 
-def check_format(path: Path) -> str:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"Cannot tell the format from the name {path.name!r}. End it in one of {', '.join(FORMATS)}.")
+def check_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
+    if path.suffix.lower() not in formats:
+        raise InputError(f"Cannot tell the format from the name {path.name!r}. End it in one of {', '.join(formats)}.")
     return path.suffix.lower()
 
 
@@ -37,8 +38,11 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> byt
 
 
 def write(table: pd.DataFrame, path: Path) -> None:
+    write_bytes(to_bytes(table, check_format(path), layer=path.stem), path)
+
+
+def write_bytes(data: bytes, path: Path) -> None:
     """Replaces the file only once the new one is whole."""
-    data = to_bytes(table, check_format(path), layer=path.stem)
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".geotext-") as folder:
             draft = Path(folder, path.name)

@@ -1,14 +1,16 @@
 """What each term says about place, and the surfaces that a text's terms add up to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints, kernel, owners
+from geotext.arrays import Bools, Floats, Ints, kernel, owners
 from geotext.locate import ridge
 from geotext.locate.sites import Sites
+from geotext.spatial.crowd import LEAST
 from geotext.spatial.locality import voice_weights
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
@@ -44,6 +46,15 @@ class Mentions:
 
     def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> "Mentions":
         return Mentions(*(matrix[texts][:, terms] for matrix in (self.every, self.capital, self.opening)))
+
+    def only(self, terms: Bools) -> "Mentions":
+        """As if the texts had none of the other terms."""
+        return Mentions(
+            *(
+                matrix @ sparse.diags_array(terms, dtype=np.float32)
+                for matrix in (self.every, self.capital, self.opening)
+            )
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +94,11 @@ class Clues:
         usual = float(np.median(norms[norms > 0])) if norms.any() else 1.0
         pull = ridge.fit(_scaled(texts[:, kept], weight, usual), site, len(sites), voice_weights(voices) ** -0.5)
         return cls(sites, weight, authors[kept], pull, usual), kept
+
+    @cached_property
+    def widely_used(self) -> Bools:
+        """By term: whether enough authors use it, at more than one site, that it points to nobody's door."""
+        return np.asarray((self.authors.sum(axis=1) >= LEAST) & (np.diff(self.authors.indptr) > 1))
 
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
         return _scaled(texts, self.weight, self.usual_norm)

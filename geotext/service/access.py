@@ -1,9 +1,12 @@
 """Who is asking. Every action checks this itself, so that hiding a button is never the only guard."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from geotext.errors import NotAllowedError
+
+REVOKED = "This link no longer works. Ask the person who sent it for a new one."
 
 
 class Role(IntEnum):
@@ -16,17 +19,37 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Access:
-    """Anyone but the owner is confined to one `corpus`."""
+    """Anyone but the owner is confined to one `corpus`. A reviewer decides under `name`, if there is one.
+
+    `excerpts` lets a viewer see texts and exact points. `stands` says whether the link has not been revoked since.
+    """
 
     role: Role
     corpus: str | None = None
+    excerpts: bool = False
+    name: str = ""
+    stands: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
+
+    @property
+    def detail(self) -> bool:
+        """Without it, no text, no exact position, and nothing that rests on fewer than five authors."""
+        return self.excerpts or self.role >= Role.REVIEWER
+
+    @property
+    def owns(self) -> bool:
+        return self.role is Role.OWNER
 
     def require(self, role: Role, action: str) -> None:
+        if not self.stands():
+            raise NotAllowedError(REVOKED)
         if self.role < role:
             raise NotAllowedError(f"A {self.role.name.lower()} may not {action}.")
 
+    def require_detail(self, action: str) -> None:
+        self.require(Role.VIEWER if self.excerpts else Role.REVIEWER, action)
+
     def sees(self, corpus: str) -> bool:
-        return self.role is Role.OWNER or corpus == self.corpus
+        return self.owns or corpus == self.corpus
 
 
 OWNER = Access(Role.OWNER)

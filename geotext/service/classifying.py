@@ -120,7 +120,14 @@ def classes_of(study: Study, teachers: Sequence[Study], *, embedded: bool = Fals
 
 
 def latest(study: Study) -> pd.DataFrame:
-    return study.published(LATEST)["classes"]
+    """Without detail, a class that too few wrote is not notable."""
+    classes = study.published(LATEST)["classes"]
+    if study.access.detail:
+        return classes
+    label, labels = pd.factorize(classes["label"])
+    return classes.assign(
+        notable=classes["notable"] & study.crowd.enough_in_groups(label, np.arange(len(label)), len(labels))[label]
+    )
 
 
 def timeline(study: Study, classes: pd.DataFrame) -> pd.DataFrame:
@@ -130,7 +137,11 @@ def timeline(study: Study, classes: pd.DataFrame) -> pd.DataFrame:
     days = (times.max() - times.min()).days if len(dated) else 0
     period = "D" if days < 90 else "W" if days < 400 else "M" if days < 4000 else "Y"
     dated = dated.assign(date=dated["date"].dt.to_period(period).dt.start_time)
-    return dated.groupby(["label", "date"]).size().reset_index(name="posts")
+    periods = dated.groupby(["label", "date"])
+    counts = periods.size().reset_index(name="posts")
+    if study.access.detail or counts.empty:
+        return counts
+    return counts[study.crowd.enough_in_groups(periods.ngroup().to_numpy(), dated.index.to_numpy(), len(counts))]
 
 
 def mistakes(teacher: Labelled, tested: Labelled) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import shapely
 
 from geotext import earth
 from geotext.corpus import tables
@@ -12,10 +13,16 @@ from geotext.corpus.areas import split_at_antimeridian
 from geotext.corpus.model import Corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names import change, official
+from geotext.names.discreet import WITHHELD
 from geotext.names.gazetteer import THRESHOLD
+from geotext.results import Tables
 from geotext.service import evaluation, names
+from geotext.service.access import Access, Role
 from geotext.service.study import Study
+from geotext.spatial.crowd import LEAST
 from geotext.spatial.space import Space
+
+_LATEST = "latest changes"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +53,19 @@ def against_lines(study: Study, title: str | None = None) -> Lines:
     if title is not None and title not in choices:
         raise InputError(f"There is no list with polygons named {title!r}. The corpus has: {', '.join(choices)}.")
     found, polygons = names.gazetteer(study), study.corpus.references[title or choices[0]]
-    return study.recent(
-        ("lines", found, title),
-        lambda: Lines(*official.by_area(found, polygons, THRESHOLD), official.by_name(found, polygons, THRESHOLD)),
-    )
+
+    def build() -> Lines:
+        areas, shares = official.by_area(found, polygons, THRESHOLD)
+        if not study.access.detail:
+            insides = (
+                shapely.contains_xy(study.space.project_shape(shape), *study.space.xy.T) for shape in areas.geometry
+            )
+            areas = areas[[study.crowd.enough(np.flatnonzero(inside)) for inside in insides]]
+            if areas.empty:
+                raise UnsuitableCorpusError("No official area holds enough authors to be shown.")
+        return Lines(areas, shares[shares["area"].isin(areas["area"])], official.by_name(found, polygons, THRESHOLD))
+
+    return study.recent(("lines", found, title), build)
 
 
 def between(earlier: Study, later: Study) -> Changes:
@@ -99,11 +115,43 @@ def across(study: Study, date: pd.Timestamp) -> Changes:
 
 
 def _changes(study: Study, later: np.ndarray, key: object) -> Changes:
+    study.require(Role.OWNER, "start a comparison")
     found, sizes = names.gazetteer(study), (int((~later).sum()), int(later.sum()))
     return study.recent(
         ("changes", found, key),
         lambda: Changes(study, change.compare(found, later, THRESHOLD), change.carried_over(study.city, later), sizes),
     )
+
+
+def publish(study: Study, changes: Changes) -> Changes:
+    """Makes this the comparison that `latest` gives, less what rests on too few authors."""
+
+    def build() -> Tables:
+        both, table = changes.study, changes.table
+        seen = names.gazetteer(replace(both, access=Access(Role.VIEWER, both.name))).names
+        table = table[table["term"].isin(seen.loc[seen["score"] > WITHHELD, "term"])].copy()
+        for when in ("before", "after") if len(table) else ():
+            shapes = [
+                None if shape is None or claimants < LEAST else both.crowd.crowded(shape, np.arange(len(both.space)))
+                for shape, claimants in zip(table[when], table[f"claimants_{when}"], strict=True)
+            ]
+            table[when] = shapely.to_wkb([both.space.shape_in_degrees(shape) or None for shape in shapes])
+        figures = {"carried_over": changes.carried_over, "earlier": changes.documents[0], "later": changes.documents[1]}
+        return {"table": table.dropna(subset=["before", "after"], how="all"), "figures": pd.DataFrame([figures])}
+
+    study.publish(_LATEST, study.recent(("to publish", changes), build))
+    return changes
+
+
+def latest(study: Study) -> Changes:
+    """The comparison with the past that the owner last looked at."""
+    tables = study.published(_LATEST)
+    table, figures = tables["table"].copy(), tables["figures"].iloc[0]
+    for when in ("before", "after"):
+        table[when] = [
+            study.space.project_shape(shapely.from_wkb(wkb)) if isinstance(wkb, bytes) else None for wkb in table[when]
+        ]
+    return Changes(study, table, figures["carried_over"], (int(figures["earlier"]), int(figures["later"])))
 
 
 def changes_layer(changes: Changes) -> gpd.GeoDataFrame:

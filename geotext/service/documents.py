@@ -9,8 +9,12 @@ import shapely
 
 from geotext.arrays import Floats, Ints
 from geotext.demo import cities
+from geotext.names.footprints import authors_near
 from geotext.service.access import Role
 from geotext.service.study import Study
+from geotext.spatial.contours import region
+from geotext.spatial.density import Grid, default_bandwidth_m
+from geotext.spatial.locality import voice_weights
 from geotext.spatial.space import Space
 from geotext.text.excerpts import excerpts
 
@@ -20,11 +24,15 @@ _MOST_VALUES = 200
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    """What a map shows under its layers, in degrees. `view` is west, south, east, north."""
+    """What a map shows under its layers, in degrees. `view` is west, south, east, north.
+
+    Those who may not see the `points` get the `peopled` area in their place.
+    """
 
     space: Space
     view: tuple[float, float, float, float]
     points: Floats
+    peopled: shapely.Geometry | None
     boundary: shapely.Geometry | None
     streets: tuple[shapely.Geometry, shapely.Geometry] | None
 
@@ -48,7 +56,7 @@ def summary(study: Study) -> Summary:
 
 
 def backdrop(study: Study) -> Backdrop:
-    shows_points = study.access.role >= Role.REVIEWER
+    shows_points = study.access.detail
 
     def build() -> Backdrop:
         space, example = study.space, cities.generate(study.name) if study.name in cities.EXAMPLES else None
@@ -61,11 +69,14 @@ def backdrop(study: Study) -> Backdrop:
             distance = np.hypot(*(degrees - np.median(degrees, axis=0)).T)
             bulk = degrees[distance <= 1.6 * np.quantile(distance, 0.93)]
             low, high = np.quantile(bulk, [0.003, 0.997], axis=0) + np.array([[-0.002], [0.002]])
+            if not shows_points:  # the edges would be those of the outermost few
+                low, high = np.floor(low * 100) / 100, np.ceil(high * 100) / 100
         view = (float(low[0]), float(low[1]), float(high[0]), float(high[1]))
         return Backdrop(
             space,
             view,
             degrees if shows_points else degrees[:0],
+            None if shows_points else _peopled(study),
             boundary,
             (example.lanes, example.roads) if example else None,
         )
@@ -73,15 +84,23 @@ def backdrop(study: Study) -> Backdrop:
     return study.once(("backdrop", shows_points), build)
 
 
+def _peopled(study: Study) -> shapely.Geometry:
+    space, bandwidth_m = study.space, 0.6 * default_bandwidth_m(study.space)
+    grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 2)
+    shape = region(grid, authors_near(grid, bandwidth_m, space.xy, voice_weights(study.mapped.voices)), 0.8)
+    sample = np.arange(0, len(space), len(space) // MOST_POINTS + 1)
+    return space.shape_in_degrees(study.crowd.crowded(shape, sample))
+
+
 def positions(study: Study, documents: Ints) -> Floats:
     """Longitude and latitude, thinned evenly if there are more than a map can show."""
-    study.require(Role.REVIEWER, "see exact positions")
+    study.access.require_detail("see exact positions")
     return study.space.degrees(study.space.xy[documents[:: len(documents) // MOST_POINTS + 1]])
 
 
 def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
     """The sentences around some uses, by key: `id`, `before`, `match`, `after`. One an author, heaviest first."""
-    study.require(Role.REVIEWER, "read the texts")
+    study.access.require_detail("read the texts")
     stream, voices = study.city.stream, study.city.voices
     tokens = np.concatenate(list(uses.values()))
     lengths = np.repeat([key.count(" ") + 1 for key in uses], [len(some) for some in uses.values()])
@@ -95,7 +114,7 @@ def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None 
 
 def quote(study: Study, documents: Ints, *, most_characters: int = 400) -> pd.DataFrame:
     """Some documents' `id`, `latitude`, `longitude`, and the start of their `text`."""
-    study.require(Role.REVIEWER, "read the texts")
+    study.access.require_detail("read the texts")
     text = study.mapped.text(documents).str.replace("\n", " · ")
     text = text.where(text.str.len() <= most_characters, text.str[:most_characters] + "…")
     rows = study.mapped.documents.iloc[documents].reset_index(drop=True)
@@ -107,6 +126,7 @@ def with_ids(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     table = table.reset_index(drop=True)
     if "document" not in table:
         return table
+    study.require(Role.OWNER, "export documents")
     return table.join(quote(study, table.pop("document").to_numpy(), most_characters=0).drop(columns="text"))
 
 

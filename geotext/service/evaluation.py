@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import geopandas as gpd
 import pandas as pd
 
-from geotext.errors import UnsuitableCorpusError
+from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.names import audit, lists
-from geotext.service import names
-from geotext.service.access import Role
+from geotext.service import names, terms
 from geotext.service.study import Study
 from geotext.text.ngrams import PAPER_MIN_USES
+from geotext.text.stream import keys
 
 WHY_THEY_DIFFER = (
     "The paper's figures come from craigslist advertisements, whose authors and positions differ from these texts', "
@@ -39,7 +39,7 @@ def side_by_side(study: Study) -> pd.DataFrame:
     """For each method that the corpus is large enough for: common names `found` and `missed`, and `unlisted` ones."""
     rows = []
     for method in ("default", "paper"):
-        with suppress(UnsuitableCorpusError):
+        with suppress(UnsuitableCorpusError, NotPreparedError):
             result = check(study, method)
             outcomes = result.outcomes.loc[result.outcomes["common"], "outcome"]
             rows.append(
@@ -85,8 +85,6 @@ def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 
     """The tables of McKenzie et al. The first corpus trains the model that the others test."""
     from geotext.names import experiment  # it imports scikit-learn, which nothing else at run time waits for
 
-    for study in studies.values():
-        study.require(Role.OWNER, "start the experiment")
     home = next(iter(studies.values()))
     listed = {title: names.listed(study) for title, study in studies.items()}
 
@@ -104,6 +102,12 @@ def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 
         for t, s in studies.items()
     ]
     tables = home.kept(("experiment", tuple(inputs), splits, trees), compute)
+    if not home.access.detail:
+        phrases = {name: tables[name] for name in ("scores", "false_positives")}
+        tables = tables | {
+            name: table[[key in terms.common(home) for key in keys(table["term"].tolist())]]
+            for name, table in phrases.items()
+        }
     # From the scores that each phrase got while it was in a test half, not from the shipped forest.
     scores = tables["scores"].assign(keys=[(key,) for key in tables["scores"]["key"]])
     result = _audit(home, scores, "paper", tables["forest"].at[0, "threshold"])

@@ -16,7 +16,7 @@ from geotext.progress import report
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.service.study import Study
-from geotext.workspace import corpora, kept, log
+from geotext.workspace import corpora, kept, log, sharing
 from geotext.workspace.database import Workspace
 
 EVERYTHING = Narrowing()
@@ -79,18 +79,19 @@ class Library:
         self.store(name, replace(corpus, references=lists | reading.read_references(corpus, add)), replacing=True)
 
     def remove(self, name: str) -> int:
-        """Deletes the texts and results. Gives the number of decisions, which are kept under the name."""
+        """Deletes the texts, results and links. Gives the number of decisions, which are kept under the name."""
         self.access.require(Role.OWNER, "remove a corpus")
         if name in cities.EXAMPLES:
             raise InputError("The example cities take no room, and cannot be removed.")
-        corpora.remove(self.workspace, self._entry(name))
+        entry = self._entry(name)
+        sharing.remove_links_to(self.workspace, name)  # first, lest they open some later corpus of this name
+        corpora.remove(self.workspace, entry)
         return log.counts(self.workspace).get(name, 0)
 
     def open(self, name: str, part: Narrowing = EVERYTHING) -> Study:
         if not self.access.sees(name):
             raise NotAllowedError("That corpus is not shared with you.")
-        if part.author is not None or part.column is not None:
-            self.access.require(Role.OWNER, "narrow a corpus by its columns or authors")
+        self.access.require(Role.VIEWER if part.key == EVERYTHING.key else Role.OWNER, "narrow a corpus")
         entry = None if name in cities.EXAMPLES else self._entry(name)
         if entry is None:
             corpora.entries(self.workspace)  # refuses a newer workspace before results are kept in it

@@ -14,8 +14,9 @@ from geotext.errors import InputError
 from geotext.locate import paper
 from geotext.locate.default import COVERAGE, Locator
 from geotext.service import names, signatures
+from geotext.service.access import Role
 from geotext.service.study import Study
-from geotext.spatial.contours import region
+from geotext.service.surfaces import Surface
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.space import Space
 from geotext.text.stream import tokenise
@@ -26,7 +27,7 @@ BANDS = (0.8, 0.5, 0.2)
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """For one text. `density` is its probability per km² on `grid`, and `regions` hold each of `BANDS` of it.
+    """For one text. `surface` is its probability per km², whose regions hold each of `BANDS` of it.
 
     `neighbourhoods` has a `term` and its `probability`, and `reasons` a `term`, its `share` and its `authors`.
     """
@@ -36,9 +37,7 @@ class Answer:
     radius80_m: float
     telling: bool
     xy: Floats
-    grid: Grid
-    density: Floats
-    regions: list[shapely.Geometry]
+    surface: Surface
     neighbourhoods: pd.DataFrame
     reasons: pd.DataFrame
 
@@ -57,6 +56,7 @@ def in_degrees(space: Space, xy: Floats) -> pd.DataFrame:
 
 def locate(study: Study, texts: pd.DataFrame, method: Method = "default") -> pd.DataFrame:
     """A row for each of `texts`, as `questions.read` gives them."""
+    study.require(Role.OWNER, "locate a file of texts")
     stream = tokenise(texts)
     if method == "default":
         found = locator(study).predict(stream)
@@ -83,7 +83,9 @@ def example(study: Study) -> str:
     """A phrase to open with, made of a term that many authors use in one place."""
     model = locator(study)
     authors = model.clues.authors.sum(axis=1)
-    strength = model.clues.weight * authors**0.4 * (authors >= 5) * model.terms["key"].str.count(" ").eq(1).add(1)
+    strength = (
+        model.clues.weight * authors**0.4 * model.clues.widely_used * model.terms["key"].str.count(" ").eq(1).add(1)
+    )
     return str(model.terms["term"].iloc[int(np.argmax(strength))]) if strength.any() else ""
 
 
@@ -95,6 +97,8 @@ def answer(study: Study, text: str) -> Answer:
 def _answer(study: Study, text: str, areas: pd.DataFrame) -> Answer:
     model = locator(study)
     sites, mentions = model.sites, model.mentions(tokenise(questions.read([text])))
+    if not study.access.detail:
+        mentions = mentions.only(model.clues.widely_used)
     chance = model.chances(mentions)
     row, chance = model.summarise(chance).iloc[0], chance[0].astype(float)
     xy, bandwidth_m = row[["x", "y"]].to_numpy(float), 0.8 * sites.spacing_m
@@ -102,6 +106,7 @@ def _answer(study: Study, text: str, areas: pd.DataFrame) -> Answer:
     density = kde(grid, sites.xy, bandwidth_m, chance) * 1e6
     at_sites = density[grid.nearest(sites.xy)]
     levels = [weighted_quantile(at_sites, chance, 1 - model.region_mass * band / COVERAGE) for band in BANDS]
+    surface = Surface.of("Probability per km²", grid, density, [0.99 * level for level in levels])
     named = pd.DataFrame(
         {
             "term": areas["term"],
@@ -115,9 +120,7 @@ def _answer(study: Study, text: str, areas: pd.DataFrame) -> Answer:
         radius80_m=float(row["radius80_m"]),
         telling=bool(row["telling"]),
         xy=xy,
-        grid=grid,
-        density=density,
-        regions=[region(grid, density, 0.99 * level) for level in levels],
+        surface=surface.shown(study, np.arange(0, len(study.space), len(study.space) // 20_000 + 1)),
         neighbourhoods=named[named["probability"] >= 0.02].sort_values("probability", ascending=False).head(5),
         reasons=model.reasons(mentions, xy).head(8 if row["telling"] else 0),
     )

@@ -1,5 +1,6 @@
 """Neighbourhood names, as the reviewers have left them."""
 
+from dataclasses import replace
 from typing import Literal
 
 import geopandas as gpd
@@ -8,14 +9,18 @@ import pandas as pd
 import shapely
 
 from geotext.corpus.areas import split_at_antimeridian
+from geotext.earth import RADIUS_M
 from geotext.errors import InputError
 from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
 from geotext.names.city import City
+from geotext.names.discreet import WITHHELD, Discreet
+from geotext.names.footprints import CORE, OUTER
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
 from geotext.progress import report
-from geotext.service import documents, review
+from geotext.service import documents, review, terms
 from geotext.service.access import Role
 from geotext.service.study import Study
+from geotext.service.surfaces import Surface
 from geotext.spatial.density import default_bandwidth_m
 
 Method = Literal["default", "paper"]
@@ -60,7 +65,10 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
             )
         return _apply(study, ranked, log)
 
-    return study.recent(("gazetteer", len(log), len(retrains)), build)
+    whole = study.recent(("gazetteer", len(log), len(retrains)), build)
+    if study.access.detail:
+        return whole
+    return study.recent(("discreet", whole), lambda: Discreet.over(whole, study.crowd, terms.common(study)))
 
 
 def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
@@ -93,8 +101,23 @@ def retraining_effect(study: Study) -> pd.DataFrame | None:
 
 def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
     found = gazetteer(study)
-    report("Drawing the footprints")
-    return study.recent(("atlas", found, threshold), lambda: atlas.draw(found, threshold))
+
+    def draw() -> atlas.Atlas:
+        report("Drawing the footprints")
+        drawn, everyone = atlas.draw(found, threshold), np.arange(len(study.space))
+        return drawn if study.access.detail else replace(drawn, unnamed=study.crowd.crowded(drawn.unnamed, everyone))
+
+    return study.recent(("atlas", found, threshold), draw)
+
+
+def surface(study: Study, name: int) -> Surface | None:
+    """The membership surface, within the footprint."""
+    found = gazetteer(study)
+    if (footprint := found.footprint(name)) is None:
+        return None
+    shapes = [footprint.outer, footprint.core]
+    drawn = Surface("Share of local authors who claim the name", footprint.grid, footprint.share, [OUTER, CORE], shapes)
+    return drawn.shown(study, found.claims_of(name)[0])
 
 
 def listed(study: Study) -> gpd.GeoDataFrame:
@@ -123,10 +146,12 @@ def paper_ngrams(study: Study) -> pd.DataFrame:
 def candidates(study: Study, method: Method) -> pd.DataFrame:
     """Either method's candidates, best first, with at least `key`, `keys`, `term`, `score`, `status` and `kind`."""
     if method == "default":
-        return gazetteer(study).names
+        found = gazetteer(study).names
+        return found[found["score"] > WITHHELD]
     if method != "paper":
         raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
     table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
+    table = table if study.access.detail else table[table["key"].isin(terms.common(study))]
     rulings = decisions.settle(review.history(study))
     status = table["key"].map(overrides.statuses(rulings)).astype("str").fillna(overrides.UNREVIEWED)
     table = table.assign(
@@ -150,7 +175,7 @@ def table(
     if shape is None:
         return result.reset_index(drop=True)
     if method == "paper":
-        study.require(Role.REVIEWER, "see hulls, whose corners are exact positions")
+        study.require(Role.REVIEWER, "download hulls, whose corners are exact positions")
         geometry = shapely.from_wkb(found["hull"].to_numpy())
     else:
         result, geometry = _with_footprints(study, result, shape)
@@ -186,6 +211,8 @@ def signposts(study: Study) -> pd.DataFrame:
 
     Their places are from before any review, so that they need not be drawn again after each decision.
     """
+    if not study.access.detail:
+        return city_map(study, 0.5).areas.sort_values("authors", ascending=False)[["key", "core", "term"]]
     drawn = study.once("signposts", lambda: atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5).areas)
     found = gazetteer(study).names
     standing = found.loc[~found["status"].isin([overrides.REJECTED, overrides.MISPLACED]), ["key", "term"]]
@@ -198,9 +225,28 @@ def reach_m(study: Study) -> float:
 
 
 def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
-    return gazetteer(study).at(
-        study.space.project(np.array([latitude]), np.array([longitude]))[0], reach_m(study), threshold
+    """The names used around a point, and the number of authors there: 0 if they are too few to go by."""
+    if not study.access.detail:  # or many clicks would trace where each author comes into reach
+        step = float(np.degrees(reach_m(study) / 4 / RADIUS_M))
+        latitude, longitude = round(latitude / step) * step, round(longitude / step) * step
+    xy = study.space.project(np.array([latitude]), np.array([longitude]))
+    shares, authors = gazetteer(study).at(xy[0], reach_m(study), threshold)
+    around = np.flatnonzero(study.space.distance_m(study.space.xy, xy) < reach_m(study))
+    return (
+        (shares, authors) if authors >= 3 and (study.access.detail or study.crowd.enough(around)) else (shares[:0], 0)
     )
+
+
+def where_used(study: Study, text: str) -> tuple[float, float] | None:
+    """The latitude and longitude in the thick of a phrase's uses, such as a street's."""
+    term = terms.look_up(study, text)
+    if term.circle is None:
+        return None
+    found = terms.surface(study, term, default_bandwidth_m(study.space), relative=False)
+    if np.isnan(found.values).all():
+        return None
+    longitude, latitude = study.space.degrees(found.grid.nodes[[np.nanargmax(found.values)]])[0]
+    return float(latitude), float(longitude)
 
 
 def sentences(study: Study, name: int) -> pd.DataFrame:

@@ -68,6 +68,8 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
     study.require(Role.REVIEWER, "record decisions")
     if any(decision.final or decision.action == "retrain" for decision in made):
         study.require(Role.OWNER, "settle disputes or retrain")
+    if study.access.name and reviewer.strip() != study.access.name:
+        study.require(Role.OWNER, "decide under another's name")
     if study.workspace is None:
         raise InputError("Decisions need a stored corpus. Import the file first.")
     if not reviewer.strip() or len(reviewer) > 100:

@@ -1,6 +1,7 @@
 """The topics, regions and directions of Abbasi and Alesheikh, and their experiment."""
 
 import zlib
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -14,14 +15,12 @@ from geotext.locate.paper import Paper
 from geotext.names import lexicon
 from geotext.names.gazetteer import THRESHOLD
 from geotext.progress import report
-from geotext.service import names
-from geotext.service.access import Role
+from geotext.service import names, terms
 from geotext.service.study import Study
-from geotext.service.terms import Surface
-from geotext.spatial.contours import region
+from geotext.service.surfaces import Surface
 from geotext.text import copies
 from geotext.text.matching import Phrasebook
-from geotext.text.stream import TokenStream, tokenise
+from geotext.text.stream import TokenStream, keys, tokenise
 
 Kind = Literal["topics", "regions", "directions", "words"]
 KINDS: tuple[Kind, ...] = ("topics", "regions", "directions", "words")
@@ -32,13 +31,13 @@ _MOST_TESTED = 5000
 
 def _place_names(study: Study) -> tuple[int, list[str]]:
     """A checksum, and the keys of listed names, found neighbourhoods, and the other places among the candidates."""
-    found = names.gazetteer(study)
+    found = names.gazetteer(replace(study, access=replace(study.access, excerpts=True)))  # they are only taken out
 
     def build() -> tuple[int, list[str]]:
         table = found.names[(found.names["score"] >= THRESHOLD) | found.names["kind"].isin(_PLACES)]
         listed = names.listed(study)["key"] if study.corpus.references else []
-        keys = sorted({*listed, *table["keys"].explode()})
-        return zlib.crc32("\n".join(keys).encode()), keys
+        every = sorted({*listed, *table["keys"].explode()})
+        return zlib.crc32("\n".join(every).encode()), every
 
     return study.recent(("place names", found), build)
 
@@ -105,7 +104,12 @@ def _described(study: Study, kind: Kind) -> dict[str, pd.DataFrame]:
 
 def table(study: Study, kind: Kind) -> pd.DataFrame:
     """A row for each, under its number, the most clustered first. A `document` is the prototype or most prominent."""
-    return _described(study, kind)["table"].sort_values("moran_i", ascending=False, kind="stable")
+    found = _described(study, kind)["table"].sort_values("moran_i", ascending=False, kind="stable")
+    if study.access.detail:
+        return found
+    words = found["words"].str.split(", ").explode()
+    words = words[[key in terms.common(study) for key in keys(words.tolist())]].groupby(level=0).agg(", ".join)
+    return found.assign(words=words).dropna(subset="words").drop(columns="document", errors="ignore")
 
 
 def surface(study: Study, kind: Kind, number: int, *, idw: bool = False) -> Surface:
@@ -115,12 +119,12 @@ def surface(study: Study, kind: Kind, number: int, *, idw: bool = False) -> Surf
     values = (cells.idw_surface if idw else cells.kde_surface)(grid, xy, means, cell_m)
     low, high = np.quantile(values[grid.nearest(xy)], [0.4, 1])
     levels = [float(low + (high - low) * step) for step in (0.05, 0.3, 0.55, 0.8)]
-    return Surface(levels, [region(grid, values, level) for level in levels])
+    return Surface.of("Mean in cells of five authors or more", grid, values, levels)
 
 
 def similar(study: Study, text: str, away_from: Floats, most: int = 8) -> pd.DataFrame:
     """Texts like this one, away from a point of the plane: `document`, `similarity` and `distance_m`."""
-    study.require(Role.REVIEWER, "read the texts")
+    study.access.require_detail("read the texts")
     asked = tokenise(pd.DataFrame({"text": [text]}))
     return prepared(study).similar(without_names(study, asked), away_from, most)
 
@@ -129,7 +133,7 @@ def experiment(study: Study) -> dict[str, pd.DataFrame]:
     """Every method on one split, with and without place names."""
     key = ("locating", _variant(study, REMOVED), tagger_note(study))
     tables = dict(study.kept(key, lambda: _experiment(study)))
-    if study.access.role < Role.REVIEWER:
+    if not study.access.detail:
         del tables["errors"]
     return tables
 

@@ -12,6 +12,7 @@ from geotext.progress import report
 from geotext.results import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
+from geotext.spatial.crowd import Crowd
 from geotext.spatial.space import Space
 from geotext.text.stream import tokenise
 from geotext.workspace import kept
@@ -34,8 +35,8 @@ class Study:
     fingerprint: str = ""
     part: Hashable = None
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
-    _lasting: Cache = field(default_factory=lambda: Cache(64))
-    _recent: Cache = field(default_factory=lambda: Cache(48))
+    _lasting: Cache = field(default_factory=lambda: Cache(128))
+    _recent: Cache = field(default_factory=lambda: Cache(96))
     _published: dict[str, Tables] = field(default_factory=dict)
 
     def require(self, role: Role, action: str) -> None:
@@ -54,14 +55,16 @@ class Study:
         return self._recent.get(key, compute)
 
     def kept(self, key: Hashable, compute: Callable[[], Tables]) -> Tables:
-        """As `once`, and also on disk if the corpus is stored."""
+        """As `once`, and also on disk if the corpus is stored. This is the long work, which only the owner starts."""
 
         def fetch() -> Tables:
-            if self.workspace is None:
-                return compute()
-            address = (self.workspace, self.fingerprint, (self.part, key))
-            if (tables := kept.read(*address)) is None:
-                kept.write(*address, tables := compute())
+            if self.workspace and (tables := kept.read(self.workspace, self.fingerprint, (self.part, key))):
+                return tables
+            if not self.access.owns:
+                raise NotPreparedError
+            tables = compute()
+            if self.workspace:
+                kept.write(self.workspace, self.fingerprint, (self.part, key), tables)
             return tables
 
         return self.once(key, fetch)
@@ -93,6 +96,10 @@ class Study:
             "space",
             lambda: Space.of(documents["latitude"].to_numpy(), documents["longitude"].to_numpy(), self.corpus.boundary),
         )
+
+    @property
+    def crowd(self) -> Crowd:
+        return self.once("crowd", lambda: Crowd(self.space, self.mapped.voices))
 
     @property
     def city(self) -> City:

@@ -13,7 +13,6 @@ from geotext.arrays import Floats, Ints
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.progress import report
 from geotext.service import documents, evaluation, terms
-from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.temporal import geotagging, paper, patterns, places
 from geotext.temporal.spread import LEAST_USES, Background
@@ -71,6 +70,18 @@ def _seeds(keys: pd.Series) -> Ints:
 
 def table(study: Study, method: Method = "default", window_days: float | None = None) -> pd.DataFrame:
     """A row per word, most local first."""
+    timeline(study, window_days)  # which says so, if there are no dates
+    words = _table(study, method, window_days)
+    if study.access.detail:
+        return words
+    index = _words(study)
+    shown = study.once("open words", lambda: index.terms["term"][study.crowd.enough_in_rows(index.matrix)])
+    if not (words := words[words["term"].isin(shown)]).size:
+        raise UnsuitableCorpusError("No word is used by enough authors, at enough places, to be shown.")
+    return words
+
+
+def _table(study: Study, method: Method, window_days: float | None) -> pd.DataFrame:
     if method == "default":
         return study.kept(("time", window_days), lambda: {"words": _default(study, window_days)})["words"]
     if method not in ("sin-mean", "sin-median"):
@@ -78,7 +89,7 @@ def table(study: Study, method: Method = "default", window_days: float | None = 
     if window_days is not None:
         raise InputError(f"The paper's methods keep its window of {paper.WINDOW_DAYS} days.")
     fitted = study.kept("time paper", lambda: _paper(study, timeline(study)))[method.removeprefix("sin-")]
-    known = table(study).set_index("term")[["pattern", "authors", "spark"]]
+    known = _table(study, "default", None).set_index("term")[["pattern", "authors", "spark"]]
     kept = fitted[fitted["p_value"] < paper.SIGNIFICANT].join(known, on="term")
     return kept.sort_values("c_m", kind="stable", ignore_index=True)[[*COLUMNS, "documents", "authors", "spark"]]
 
@@ -153,7 +164,7 @@ def course(study: Study, text: str, method: Method = "default") -> Course | None
         columns = {"distance_m": distance_m, "smooth_m": smooth_m, "fitted_m": fitted_m, "uses": uses}
         return Course(text, pd.DataFrame({"date": period.dates(days), **columns}), row)
 
-    return study.recent(("course", text, method), build)
+    return study.recent(("course", text, method, study.access.detail), build)
 
 
 def trail(study: Study, text: str) -> Floats:
@@ -184,7 +195,6 @@ def experiment(
     study: Study, *, places_from: str | None = None, cell_m: float | None = None, at: pd.Timestamp | None = None
 ) -> dict[str, pd.DataFrame]:
     """Trains on the texts before `at`, by default the first three quarters, and places the rest."""
-    study.require(Role.OWNER, "start the experiment")
     source = places_from or ("grid" if cell_m is not None else place_choices(study)[0])
 
     def compute() -> dict[str, pd.DataFrame]:

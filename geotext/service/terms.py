@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import shapely
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, weighted_quantile
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.progress import report
 from geotext.service.study import Study
+from geotext.service.surfaces import Surface
 from geotext.spatial import ripley
-from geotext.spatial.contours import region
+from geotext.spatial.crowd import LEAST
 from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
 from geotext.spatial.locality import locality, voice_weights
 from geotext.spatial.predictors import RipleySettings, predictors
@@ -20,26 +20,23 @@ from geotext.text import ngrams, phrases
 from geotext.text.scanner import PAUSE
 from geotext.text.stream import keys, tokenise
 
+SHARE = "Share of local authors"
 _SPOT_AUTHORS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One phrase as asked for. `circle` is its row of `locality`, or None if no document uses it."""
+    """One phrase as asked for. `circle` is its row of `locality`, or None if no document uses it.
+
+    For someone without detail, a phrase that too few use is as one that none does, and is marked `withheld` either way.
+    """
 
     text: str
     key: str
     tokens: Ints
     documents: Ints
     circle: pd.Series | None
-
-
-@dataclass(frozen=True, eq=False)
-class Surface:
-    """Nested `regions` of the space's plane, each where the density passes its level."""
-
-    levels: list[float]
-    regions: list[shapely.Geometry]
+    withheld: bool = False
 
 
 def index(study: Study, min_documents: int | None = None) -> ngrams.Index:
@@ -81,7 +78,17 @@ def statistics(
             "terms": table.sort_values(["locality", "documents"], ascending=False, kind="stable", ignore_index=True)
         }
 
-    return study.kept(("terms", min_documents, paper, border), compute)["terms"]
+    table = study.kept(("terms", min_documents, paper, border), compute)["terms"]
+    if study.access.detail:
+        return table
+    known = common(study)
+    return table[[key in known for key in keys(table["term"].tolist())]].drop(columns=["latitude", "longitude"])
+
+
+def common(study: Study) -> set[str]:
+    """The keys of the indexed phrases that enough authors use for anyone to be shown them."""
+    counted = index(study)
+    return study.once("common", lambda: set(counted.terms["key"][study.crowd.enough_in_rows(counted.matrix)]))
 
 
 def catalogue(study: Study) -> pd.DataFrame:
@@ -95,11 +102,15 @@ def catalogue(study: Study) -> pd.DataFrame:
         table = index(study).terms[whole].join(circles)
         return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
 
-    return study.kept("catalogue", compute)["catalogue"]
+    table = study.kept("catalogue", compute)["catalogue"]
+    return table if study.access.detail else study.once("open terms", lambda: table[table["key"].isin(common(study))])
 
 
 def most_local(study: Study, most: int = 300) -> pd.DataFrame:
-    return study.once(("most local", most), lambda: phrases.distinct(catalogue(study).query("locality > 0"), most))
+    return study.once(
+        ("most local", most, study.access.detail),
+        lambda: phrases.distinct(catalogue(study).query("locality > 0"), most),
+    )
 
 
 def prepare(study: Study) -> pd.DataFrame:
@@ -122,7 +133,7 @@ def suggestions(study: Study) -> list[str]:
         known = catalogue(study)
         return list(dict.fromkeys([*known["term"].head(1500), *known.nlargest(1500, "documents")["term"]]))
 
-    return study.once("suggestions", build)
+    return study.once(("suggestions", study.access.detail), build)
 
 
 def look_up(study: Study, text: str) -> Term:
@@ -141,7 +152,10 @@ def look_up(study: Study, text: str) -> Term:
             text, key, tokens, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
         )
 
-    return study.recent(("term", text), build)
+    term = study.recent(("term", text), build)
+    if study.access.detail or study.crowd.enough(term.documents):
+        return term
+    return Term(text, term.key, term.tokens[:0], term.documents[:0], None, withheld=True)
 
 
 def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
@@ -159,28 +173,30 @@ def bandwidths_m(study: Study) -> tuple[list[float], float]:
 
 
 def surface(study: Study, term: Term, bandwidth_m: float, *, relative: bool) -> Surface:
-    """Documents per km², or if `relative` the share of the local authors who use the term."""
+    key = ("surface", term.text, bandwidth_m, relative, study.access.detail)
+    return study.recent(key, lambda: density(study, term.documents, bandwidth_m, relative=relative))
+
+
+def density(study: Study, documents: Ints, bandwidth_m: float, *, relative: bool = False) -> Surface:
+    """Of some documents per km², or if `relative` the share of the local authors who wrote one."""
     space, city = study.space, study.city
 
     def everyone() -> tuple[Grid, Floats]:
         grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
         return grid, kde(grid, space.xy, bandwidth_m, city.weights)
 
-    def build() -> Surface:
-        grid, authors = study.recent(("everyone", bandwidth_m), everyone)
-        xy, weights = space.xy[term.documents], city.weights[term.documents]
-        if relative:
-            # Two imagined authors who do not use the term, so that a lone text is not a hot spot.
-            values = kde(grid, xy, bandwidth_m, weights) / (
-                authors + 2 / (2 * np.pi * max(bandwidth_m, grid.cell_m / 2) ** 2)
-            )
-        else:
-            values = kde(grid, xy, bandwidth_m) * 1e6
-        top = weighted_quantile(values[grid.nearest(xy)], weights, 0.95)
-        levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
-        return Surface(levels, [region(grid, values, level) for level in levels])
-
-    return study.recent(("surface", term.text, bandwidth_m, relative), build)
+    grid, authors = study.recent(("everyone", bandwidth_m), everyone)
+    xy, weights = space.xy[documents], city.weights[documents]
+    if relative:
+        # Two imagined authors who do not use the term, so that a lone text is not a hot spot.
+        values = kde(grid, xy, bandwidth_m, weights) / (
+            authors + 2 / (2 * np.pi * max(bandwidth_m, grid.cell_m / 2) ** 2)
+        )
+    else:
+        values = kde(grid, xy, bandwidth_m) * 1e6
+    top = weighted_quantile(values[grid.nearest(xy)], weights, 0.95)
+    levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
+    return Surface.of(SHARE if relative else "Texts per km²", grid, values, levels).shown(study, documents)
 
 
 def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) -> tuple[pd.DataFrame, float]:
@@ -188,7 +204,9 @@ def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) 
 
     Also gives the radius, which widens from the usual bandwidth until it holds enough authors.
     """
-    return study.recent(("spot", latitude, longitude, most), lambda: _typical_at(study, latitude, longitude, most))
+    return study.recent(
+        ("spot", latitude, longitude, most, study.access.detail), lambda: _typical_at(study, latitude, longitude, most)
+    )
 
 
 def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> tuple[pd.DataFrame, float]:
@@ -197,13 +215,20 @@ def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> t
     nearest = np.argsort(distance_m)
     enough = min(int(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
     radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
+    if not study.access.detail:  # or three clicks would give away the farthest author's position
+        radius_m = round_figure(1.25 * radius_m)
     around, weights = np.flatnonzero(distance_m <= radius_m), np.zeros(len(nearest))
     weights[around] = voice_weights(city.voices[around])
-    members = study.once("members", lambda: index(study).matrix[known.index.to_numpy()].astype(bool))
-    here, overall = members @ weights, study.once("overall", lambda: members @ city.weights / city.weights.sum())
+    members = study.once(
+        ("members", study.access.detail), lambda: index(study).matrix[known.index.to_numpy()].astype(bool)
+    )
+    here, overall = (
+        members @ weights,
+        study.once(("overall", study.access.detail), lambda: members @ city.weights / city.weights.sum()),
+    )
     share = np.minimum(here / weights.sum(), 1)
     surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
     table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
-        (share > overall) & (here >= 2.5)
+        (share > overall) & (here >= (2.5 if study.access.detail else LEAST))
     ]
     return phrases.distinct(table.sort_values("surprise", ascending=False), most), radius_m

@@ -27,6 +27,7 @@ from geotext.workspace import kept
 from geotext.workspace.database import Workspace
 
 PLAIN, DEFAULT, EMBEDDED = "Plain SVM", "Default", "Default with embeddings"
+_LATEST = "latest transfer"
 _QUICK_LEARNERS = ("svm", "bayes")
 _Unit = tuple[str, str, int]  # the method, the scope, and the city that trains
 
@@ -203,3 +204,12 @@ def experiment(
     if len(results) == 1:
         return results[0]
     return stack({result["setup"].pop("classes")[0]: result for result in results}, "classes")
+
+
+def publish(study: Study, result: Tables) -> None:
+    """Makes this the summary that `latest` gives. It names no other corpus."""
+    study.publish(_LATEST, {"summary": result["summary"]})
+
+
+def latest(study: Study) -> pd.DataFrame:
+    return study.published(_LATEST)["summary"]

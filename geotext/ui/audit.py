@@ -47,7 +47,7 @@ def mistakes(study: Study) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Found, but on no list", anchor=False)
-        text.quiet("Some are mistakes, and some are real names that the lists lack. Tick rows to decide on them.")
+        text.quiet("Some are mistakes, and some are real names that the lists lack.")
         deciding.in_bulk(study, wrong, key="false positives", height=380)
     with right:
         st.subheader("On the lists, but missed", anchor=False)
@@ -66,7 +66,7 @@ def mistakes(study: Study) -> None:
         "missed": "Missed",
         "unlisted": "Found, but on no list",
     }
-    tables.show(both.assign(method=both["method"].map(METHODS)), columns, width="content")
+    tables.show(both.assign(method=both["method"].map(METHODS)), columns, width="content", csv="methods")
     text.quiet(
         "These counts include reviewers' decisions. Both models learned from Washington, Seattle, Montréal, Boston, "
         "Vancouver, New York, Amsterdam and Valencia, so for those cities the counts flatter them."
@@ -103,7 +103,7 @@ def bias(study: Study) -> None:
                 "p", "%.3f", "The chance of so large a gap if found and missed areas were alike (Mann-Whitney)."
             ),
         }
-        tables.show(contrast.assign(attribute=contrast["attribute"].map(titles)), columns)
+        tables.show(contrast.assign(attribute=contrast["attribute"].map(titles)), columns, csv="found-and-missed")
         if own := [name for name in titles if name != "documents_per_km2"]:
             attribute = st.selectbox(
                 "Set against", own, format_func=titles.__getitem__, key="attribute", bind="query-params"

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
+from geotext.errors import UnsuitableCorpusError
 from geotext.names.gazetteer import THRESHOLD
-from geotext.service import documents, terms
 from geotext.service import names as service
+from geotext.service import terms
+from geotext.service.access import Role
 from geotext.service.study import Study
-from geotext.ui import audit, maps, names, tables, text
+from geotext.ui import audit, exports, maps, names, tables, text
 from geotext.ui.waiting import wait
-from geotext.views import term_maps, wording
+from geotext.views import name_maps, term_maps, wording
 from geotext.views.palette import BLUE
-
-_FORMATS = (".gpkg", ".geojson", ".csv")
 
 
 def show(study: Study) -> None:
@@ -32,7 +32,8 @@ def show(study: Study) -> None:
         label_visibility="collapsed",
         width=250,
     )
-    found = names.found(study).names
+    names.found(study)
+    found = service.candidates(study, "default")
     picked = found.index[found["key"] == st.query_params.get("name")]
     if len(picked):
         controls.button(
@@ -46,7 +47,8 @@ def show(study: Study) -> None:
     with right:
         if len(picked):
             names.describe(study, picked[0])
-            names.sentences(study, picked[0], height=190)
+            if study.access.detail:
+                names.sentences(study, picked[0], height=190)
         elif clicked:
             names.used_at(study, clicked, threshold)
         else:
@@ -70,18 +72,26 @@ def show(study: Study) -> None:
             on_pick=lambda row: st.query_params.update(name=row["key"]),
             height=250 if len(picked) else 380 if clicked else 540,
         )
-        tables.downloads("neighbourhoods", lambda: service.table(study, min_score=threshold), _FORMATS)
+        names.downloads(study, threshold)
+    with left, st.container(horizontal=True):
+        if not len(picked):
+            drawn = names.atlas(study, threshold)
+            exports.figure(study, "names", wording.title(study.name), lambda: name_maps.city(study.space, drawn))
+        elif surface := service.surface(study, picked[0]):
+            exports.surface(study, "footprint", lambda: surface)
 
 
 def _paper(study: Study) -> None:
     ranked = wait("Running the paper's method", (study.identity, "paper"), lambda: service.candidates(study, "paper"))
+    if ranked.empty:
+        raise UnsuitableCorpusError("No phrase is used by enough people to be shown.")
     picked = ranked[ranked["key"] == st.query_params.get("phrase")]
     term = terms.look_up(study, (picked if len(picked) else ranked)["spelling"].iloc[0])
     left, right = st.columns([3, 2], gap="large")
     with left:
         maps.show(
             study,
-            term_maps.uses([(term.text, BLUE, documents.positions(study, term.documents))]),
+            term_maps.of_documents(study, [(term.text, BLUE, term.documents)]),
             key="paper",
             height=660,
         )
@@ -99,4 +109,7 @@ def _paper(study: Study) -> None:
         tables.pick(
             ranked, columns, key="phrases", on_pick=lambda row: st.query_params.update(phrase=row["key"]), height=520
         )
-        tables.downloads("paper-names", lambda: service.table(study, "paper"), _FORMATS)
+        if study.access.role >= Role.REVIEWER:
+            tables.downloads("paper-names", lambda: service.table(study, "paper"), tables.LAYER_FORMATS)
+        else:
+            tables.downloads("paper-names", lambda: service.table(study, "paper", shape=None))

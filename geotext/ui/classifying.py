@@ -100,7 +100,7 @@ def many_posts(study: Study) -> None:
 
 def on_the_map(study: Study) -> None:
     documents.backdrop(study)
-    if study.access.role is Role.OWNER:
+    if study.access.owns:
         teachers, embedded = _teachers(study, elsewhere=True)
         classes = wait(
             "Classifying the corpus",
@@ -117,14 +117,14 @@ def on_the_map(study: Study) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         members = [(label, colours[label], rows.index.to_numpy()) for label, rows in notable.groupby("label")]
-        drawn = term_maps.uses([(label, colour, documents.positions(study, rows)) for label, colour, rows in members])
+        drawn = term_maps.of_documents(study, members)
         maps.show(study, drawn, key=f"classes {study.identity}", height=560)
     with right:
         if len(counts := classifying.timeline(study, classes)):
             tables.chart(classify_views.timeline(counts, colours))
-        if study.access.role >= Role.REVIEWER and len(notable):
+        if study.access.detail and len(notable):
             _surest(study, notable, height=270 if len(counts) else 520)
-        if study.access.role is Role.OWNER:
+        if study.access.owns:
             tables.downloads("classes", lambda: _with_places(study, classes), tables.LAYER_FORMATS)
 
 

@@ -10,8 +10,6 @@ from geotext.ui import context, maps, names, tables, text
 from geotext.ui.waiting import wait
 from geotext.views import name_maps, wording
 
-_FORMATS = (".csv", ".gpkg", ".geojson")
-
 
 def _picked(table: pd.DataFrame, column: str, parameter: str) -> pd.Series:
     """The row that the address names, or else the first."""
@@ -36,17 +34,14 @@ def official(study: Study) -> None:
     lines = wait("Comparing", (names.found(study), "lines", title), lambda: comparison.against_lines(study, title))
     by_name = view == "By name"
     (_by_name if by_name else _by_area)(study, lines)
-    tables.downloads("against-official", lambda: comparison.lines_layer(study, lines, by_name=by_name), _FORMATS)
+    tables.downloads(
+        "against-official", lambda: comparison.lines_layer(study, lines, by_name=by_name), tables.LAYER_FORMATS
+    )
 
 
 def _by_area(study: Study, lines: comparison.Lines) -> None:
     row = _picked(lines.areas, "area", "within")
-    says = "none" if row["says_official"] == 0 else wording.percent(row["says_official"])
-    other = f", and {wording.percent(row['says_top'])} say “{row['top_name']}”" if row["difference"] > 0 else ""
-    text.lead(
-        f"In the area officially called {row['area']}, "
-        f"{says} of the {wording.count(row['authors'], 'author')} use that name{other}."
-    )
+    text.lead(wording.official_area(row))
     left, right = st.columns([1, 1], gap="large")
     with left:
         maps.show(study, name_maps.official_areas(study.space, lines.areas), key="areas")
@@ -108,7 +103,7 @@ def _by_name(study: Study, lines: comparison.Lines) -> None:
         )
 
 
-def past(study: Study) -> None:
+def _choose_past(study: Study) -> comparison.Changes:
     shelf, period = context.library(), documents.summary(study).period
     others = shelf.catalogue()["title"].drop(study.name).to_dict()
     choices = ({"": "its own earlier texts"} if period else {}) | others
@@ -131,25 +126,26 @@ def past(study: Study) -> None:
                 )
             )
     if other is None:
-        text.notice("Choose an earlier snapshot of this city. To add one, load its file on the Load page.")
-        return
+        raise UnsuitableCorpusError(
+            "Choose an earlier snapshot of this city. To add one, load its file on the Load page."
+        )
     earlier = shelf.open(other) if other else None
     key = (study.identity, "changes", earlier.identity if earlier else date)
-    changes = wait(
+    return wait(
         "Comparing the two periods",
         key,
-        lambda: comparison.between(earlier, study) if earlier else comparison.across(study, date),
+        lambda: comparison.publish(
+            study, comparison.between(earlier, study) if earlier else comparison.across(study, date)
+        ),
     )
+
+
+def past(study: Study) -> None:
+    changes = _choose_past(study) if study.access.owns else comparison.latest(study)
     table = changes.table
     if table.empty:
         raise UnsuitableCorpusError("No name has a footprint in either period, so there is nothing to compare.")
-    changed = table[table["change"] != "none"]
-    kinds = ", ".join(f"{count} {change}" for change, count in changed["change"].value_counts().items())
-    text.lead(
-        f"{len(changed)} of {len(table)} names changed beyond what chance explains: {kinds}."
-        if kinds
-        else f"No detectable change in any of the {len(table)} names."
-    )
+    text.lead(wording.changes(table))
     text.quiet(
         f"{changes.documents[0]:,} earlier texts against {changes.documents[1]:,} later ones. "
         f"{wording.percent(changes.carried_over).capitalize()} of the "
@@ -189,4 +185,4 @@ def past(study: Study) -> None:
             on_pick=lambda name: st.query_params.update(name=name["term"]),
             height=440,
         )
-        tables.downloads("changes", lambda: comparison.changes_layer(changes), _FORMATS)
+        tables.downloads("changes", lambda: comparison.changes_layer(changes), tables.LAYER_FORMATS)

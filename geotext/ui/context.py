@@ -10,17 +10,17 @@ import pandas as pd
 import streamlit as st
 
 from geotext.corpus.model import Narrowing
-from geotext.errors import GeotextError
+from geotext.errors import GeotextError, NotAllowedError
 from geotext.service import documents, evaluation
 from geotext.service.library import Library
 from geotext.service.study import Study
-from geotext.ui import text
+from geotext.ui import gate, text
 from geotext.ui.waiting import wait
 from geotext.workspace.database import Workspace
 
 
 def library() -> Library:
-    return Library(Workspace.at())
+    return Library(Workspace.at(), gate.visitor())
 
 
 def choose(name: str) -> None:
@@ -28,10 +28,17 @@ def choose(name: str) -> None:
     st.session_state["corpus"] = name
 
 
+def _switch(name: str) -> None:
+    choose(name)
+    st.query_params.pop("spot", None)
+
+
 def header(title: str, *, dates: bool = False) -> Study:
     """The page's title, with the choice of corpus beside it and, with `dates`, of a period."""
     shelf = library()
     titles = shelf.catalogue()["title"].to_dict()
+    if not titles:
+        raise NotAllowedError("The corpus that this link is for is no longer here.")
     wanted = st.session_state.get("corpus") or st.query_params.get("corpus")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="stretch")
@@ -41,21 +48,25 @@ def header(title: str, *, dates: bool = False) -> Study:
             list(titles).index(wanted) if wanted in titles else 0,
             titles.__getitem__,
             key=f"corpus:{wanted}",
-            on_change=lambda: choose(st.session_state[f"corpus:{wanted}"]),
+            on_change=lambda: _switch(st.session_state[f"corpus:{wanted}"]),
             label_visibility="collapsed",
             width=280,
         )
         narrowing = st.container(horizontal=True, width="content")
     if wanted is not None and wanted not in titles:
-        text.notice(f"There is no corpus named “{wanted}” here, so this is another one.", problem=True)
+        text.notice(f"There is no corpus named “{wanted}” for you here, so this is another one.", problem=True)
     choose(name)
     if st.query_params.get("corpus") != name:
         st.query_params["corpus"] = name
     whole = wait("Opening the corpus", ("open", shelf, name), lambda: shelf.open(name))
-    with narrowing:
-        part = _narrow(whole)
-        if dates and documents.summary(whole).period:
-            part = _between(part)
+    part = Narrowing()
+    if shelf.access.owns:
+        with narrowing:
+            part = _narrow(whole)
+            if dates and documents.summary(whole).period:
+                part = _between(part)
+    elif st.query_params.keys() & {"values", "area", "author", "since", "until"}:
+        text.notice("This address is of a part of the corpus, which only the owner can choose. You see the whole.")
     study = shelf.open(name, part)
     if len(study.corpus) < len(whole.corpus):
         text.notice(f"Narrowed to {len(study.corpus):,} of {len(whole.corpus):,} texts.")

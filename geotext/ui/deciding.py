@@ -8,6 +8,7 @@ import streamlit as st
 from geotext.errors import GeotextError
 from geotext.names.reasons import NOT_NEIGHBOURHOODS
 from geotext.service import review
+from geotext.service.access import Role
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import tables, text
@@ -29,8 +30,10 @@ _SAID = {
 }
 
 
-def reviewer() -> str:
-    return str(st.session_state.get("reviewer", DEFAULT_REVIEWER))
+def reviewer(study: Study) -> str:
+    """The name on the link. The owner may give any."""
+    usual = study.access.name or DEFAULT_REVIEWER
+    return str(st.session_state.get("reviewer", usual)) if study.access.owns else usual
 
 
 def in_words(action: str, term: str, value: str) -> str:
@@ -40,7 +43,7 @@ def in_words(action: str, term: str, value: str) -> str:
 def record(study: Study, made: Sequence[Decision]) -> None:
     """For a widget's callback. The confirmation is only set once the decisions are on disk."""
     try:
-        review.decide(study, reviewer(), made)
+        review.decide(study, reviewer(study), made)
         what = in_words(made[0].action, made[0].term, made[0].value) if len(made) == 1 else f"{len(made)} decisions"
         st.session_state["outcome"] = (f"Saved: {what}.", False)
     except GeotextError as error:
@@ -49,7 +52,7 @@ def record(study: Study, made: Sequence[Decision]) -> None:
 
 def undo(study: Study) -> None:
     try:
-        undone = review.undo(study, reviewer())
+        undone = review.undo(study, reviewer(study))
         said = "; ".join(in_words(row.action, row.term, row.value) for row in undone.head(3).itertuples())
         st.session_state["outcome"] = (
             f"Undone: {said}{' and more' * (len(undone) > 3)}." if said else "There is nothing to undo.",
@@ -70,9 +73,14 @@ def confirmation() -> None:
 def in_bulk(study: Study, candidates: pd.DataFrame, *, key: str, height: int) -> None:
     """A table whose ticked rows can be accepted or rejected at once."""
     columns = {"term": "Name", "score": SCORE, "kind": "Suggested kind", "authors": "Authors", "status": "Review"}
+    if study.access.role < Role.REVIEWER:
+        tables.show(candidates, columns, height=height, csv="candidates")
+        return
     # Ticks are by position, so they must not outlive the rows that they were made on.
     widget = f"{key} {hash((*candidates['term'], *candidates['status']))}"
-    ticked = tables.show(candidates, columns, height=height, key=widget, on_select="rerun", selection_mode="multi-row")
+    ticked = tables.show(
+        candidates, columns, height=height, csv="candidates", key=widget, on_select="rerun", selection_mode="multi-row"
+    )
     chosen = candidates.iloc[ticked["selection"]["rows"]]
     with st.container(horizontal=True, vertical_alignment="center"):
         accepted = [Decision("accept", phrase) for phrase in chosen["spelling"]]

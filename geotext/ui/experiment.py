@@ -49,6 +49,7 @@ def show(study: Study) -> None:
         )
         running = st.toggle("Run", key="run", bind="query-params")
     if not running:
+        text.quiet("Turn on “Run” to see the result.")
         return
     studies = {study.name: study} | {name: shelf.open(name) for name in others}
     result = wait(

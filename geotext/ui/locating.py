@@ -5,7 +5,7 @@ import streamlit as st
 from geotext.service import documents, locating, names, signatures
 from geotext.service.access import Role
 from geotext.service.study import Study
-from geotext.ui import asking, context, maps, tables, text
+from geotext.ui import asking, context, exports, maps, tables, text
 from geotext.ui.waiting import wait
 from geotext.views import locate_views, name_maps, wording
 
@@ -29,6 +29,7 @@ def one_text(study: Study) -> None:
     with left:
         drawn = [*locate_views.answer_map(study.space, answer), name_maps.context(study.space, names.signposts(study))]
         maps.show(study, drawn, key=f"locate {study.identity}", height=560)
+        exports.surface(study, "probability", lambda: answer.surface)
     with right:
         if len(answer.neighbourhoods):
             st.subheader("Likeliest neighbourhoods", anchor=False)
@@ -39,7 +40,7 @@ def one_text(study: Study) -> None:
                 (row.term, row.share, wording.count(row.authors, "author")) for row in answer.reasons.itertuples()
             )
         text.quiet(f"Best guess: {answer.latitude:.4f}, {answer.longitude:.4f}")
-    if study.access.role >= Role.REVIEWER and st.toggle("Similar texts elsewhere", key="similar", bind="query-params"):
+    if study.access.detail and st.toggle("Similar texts elsewhere", key="similar", bind="query-params"):
         with context.explained():
             _similar(study, asked, answer)
 

@@ -16,7 +16,11 @@ def show() -> None:
     st.subheader("Stored corpora", anchor=False)
     left, right = st.columns([1, 1], gap="large")
     with left:
-        tables.show(stored, {"title": "Name", "documents": "Texts", "imported": "Loaded", "decisions": "Decisions"})
+        tables.show(
+            stored,
+            {"title": "Name", "documents": "Texts", "imported": "Loaded", "decisions": "Decisions"},
+            csv="corpora",
+        )
     with right, context.explained():
         name = st.selectbox(
             "Manage",
@@ -29,7 +33,7 @@ def show() -> None:
             return
         with st.popover("Remove"):
             st.write(
-                "This deletes its texts and results from the workspace. Its decisions are kept, "
+                "This deletes its texts, results and links from the workspace. Its decisions are kept, "
                 "for any corpus that takes its name."
             )
             if st.button("Remove it", type="primary"):

@@ -1,6 +1,7 @@
 """Shows a map, with everything that it needs served from this machine."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import folium
@@ -38,8 +39,13 @@ def show(
 
 
 def last_click(key: str) -> tuple[float, float] | None:
-    """As `show` will give it, for layers that depend on it."""
-    return _point(st.session_state.get(key))
+    """The spot that the reader means, which the address holds too."""
+    if clicked := _point(st.session_state.get(key)):
+        st.query_params["spot"] = "{:.5f},{:.5f}".format(*clicked)
+    with suppress(ValueError):
+        latitude, longitude = map(float, st.query_params.get("spot", "").split(","))
+        return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 720 else None
+    return None
 
 
 def _point(state: dict[str, Any] | None) -> tuple[float, float] | None:

@@ -1,5 +1,6 @@
 """The pieces that several pages use to show names."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -9,7 +10,7 @@ from geotext.service import documents, names
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.waiting import wait
-from geotext.views import name_maps, term_maps, wording
+from geotext.views import layers, name_maps, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
 
@@ -26,17 +27,30 @@ def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
     return wait("Drawing the map", (gazetteer, threshold), lambda: names.city_map(study, threshold))
 
 
-def city_map(study: Study, threshold: float = THRESHOLD, *, key: str, height: int = 680) -> tuple[float, float] | None:
+def city_map(
+    study: Study, threshold: float = THRESHOLD, *, key: str, height: int = 680, spot: tuple[float, float] | None = None
+) -> tuple[float, float] | None:
+    """Gives the `spot`, or else the one last clicked."""
     drawn, key = name_maps.city(study.space, atlas(study, threshold)), f"{key} {study.identity}"
-    if clicked := maps.last_click(key):
+    if clicked := spot or maps.last_click(key):
         drawn.append(term_maps.spot(study.space, clicked, names.reach_m(study)))
-    return maps.show(study, drawn, key=key, height=height, clicks=True)
+    if spot:
+        ring = study.space.circle(study.space.project(*np.array(spot)[:, None])[0], names.reach_m(study))
+        drawn.append(layers.focus(study.space.shape_in_degrees(ring).bounds, margin=1.2))
+    maps.show(study, drawn, key=key, height=height, clicks=True)
+    return clicked
 
 
-def used_at(study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD) -> None:
+def downloads(study: Study, threshold: float = THRESHOLD) -> None:
+    tables.downloads("neighbourhoods", lambda: names.table(study, min_score=threshold), tables.LAYER_FORMATS)
+
+
+def used_at(
+    study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD, *, title: str = "At the spot you clicked"
+) -> None:
     shares, authors = names.used_at(study, *clicked, threshold)
-    st.subheader("At the spot you clicked", anchor=False)
-    if authors < 3:
+    st.subheader(title, anchor=False)
+    if not authors:
         text.quiet("Too few people write from here to say what it is called.")
     elif shares.empty:
         text.quiet(f"{authors} authors write from around here, but they agree on no name.")
@@ -45,10 +59,32 @@ def used_at(study: Study, clicked: tuple[float, float], threshold: float = THRES
         text.shares((row.term, row.claim_share, "") for row in shares.head(6).itertuples())
 
 
+def search(study: Study) -> tuple[float, float] | None:
+    """Asks for a street or the like, says what people call the area around it, and gives the spot."""
+    asked = st.text_input(
+        "A street or landmark",
+        key="near",
+        bind="query-params",
+        icon=":material/search:",
+        placeholder="Type a street or landmark to see what its area is called",
+        label_visibility="collapsed",
+    ).strip()
+    spot = names.where_used(study, asked) if asked else None
+    if spot:
+        with st.container(width=520):
+            used_at(study, spot, title="Where it is mentioned most")
+    elif asked:
+        text.notice(f"Too few people mention “{asked}” to say where it is. Try fewer words, or click the map.")
+    return spot
+
+
 def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> list[Layer]:
     gazetteer = found(study)
     used, claim = gazetteer.claims_of(name)
-    claims, mentions = (documents.positions(study, used[side]) for side in (claim >= 0.5, claim < 0.5))
+    claims, mentions = (
+        documents.positions(study, used[side]) if study.access.detail else np.empty((0, 2))
+        for side in (claim >= 0.5, claim < 0.5)
+    )
     band = gazetteer.stability(name) if with_band else None
     drawn = name_maps.footprint(study.space, gazetteer.footprint(name), band, claims, mentions)
     return [*drawn, name_maps.context(study.space, names.signposts(study), without=gazetteer.names.at[name, "key"])]
@@ -58,15 +94,7 @@ def describe(study: Study, name: int) -> None:
     gazetteer = found(study)
     row, footprint = gazetteer.names.loc[name], gazetteer.footprint(name)
     text.heading(row["term"])
-    where = (
-        f"Its footprint covers {study.space.area_m2(footprint.outer) / 1e6:,.1f} km²."
-        if footprint
-        else "It has no footprint."
-    )
-    text.lead(
-        f"Used by {wording.count(row['authors'], 'author')}, "
-        f"of whom {row['claimants']:,} say that they are in it. {where}"
-    )
+    text.lead(wording.claims(row, study.space.area_m2(footprint.outer) / 1e6 if footprint else None))
     facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
     facts += [f"also written {row['variants'].replace('|', ', ')}"] * bool(row["variants"])
     text.quiet(" · ".join(facts))

@@ -8,10 +8,14 @@ from geotext.service.study import Study
 from geotext.ui import card, deciding, names, text
 
 
-def _reviewer() -> None:
+def _reviewer(study: Study) -> None:
+    if not study.access.owns:
+        with st.container(width="content"):
+            text.quiet(f"Reviewing as {study.access.name}")
+        return
     st.text_input(
         "Your name",
-        deciding.DEFAULT_REVIEWER,
+        study.access.name or deciding.DEFAULT_REVIEWER,
         key="reviewer",
         bind="query-params",
         persist_state="session",
@@ -25,11 +29,11 @@ def _reviewer() -> None:
 def one_at_a_time(study: Study) -> None:
     found = names.found(study).names
     with st.container(horizontal=True, vertical_alignment="center"):
-        _reviewer()
+        _reviewer(study)
         second = st.toggle(
             "Second opinions", key="second", bind="query-params", help="Go through the names that others have judged."
         )
-        waiting = queue.of(study, deciding.reviewer(), second_opinions=second)
+        waiting = queue.of(study, deciding.reviewer(study), second_opinions=second)
         total = waiting.done + len(waiting.waiting)
         st.progress(waiting.done / max(total, 1), f"{waiting.done} decided, {len(waiting.waiting)} to go")
         asked = st.selectbox(
@@ -60,13 +64,21 @@ def one_at_a_time(study: Study) -> None:
 def all_candidates(study: Study) -> None:
     found = names.found(study).names
     with st.container(horizontal=True, vertical_alignment="center"):
-        _reviewer()
+        _reviewer(study)
         kinds = st.multiselect(
-            "Kind", sorted(set(found["kind"])), placeholder="Every kind", label_visibility="collapsed", width=280
+            "Kind",
+            sorted(set(found["kind"])),
+            key="kind",
+            bind="query-params",
+            placeholder="Every kind",
+            label_visibility="collapsed",
+            width=280,
         )
         statuses = st.multiselect(
             "Review",
             sorted(set(found["status"])),
+            key="status",
+            bind="query-params",
             placeholder="Reviewed or not",
             label_visibility="collapsed",
             width=280,

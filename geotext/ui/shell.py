@@ -1,36 +1,53 @@
 """What surrounds every page: navigation, styles, and turning a user's mistake into a message."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
-from geotext.ui import text
+from geotext.service.access import Role
+from geotext.ui import gate, text
 
+_STYLE = Path(__file__).with_name("page.css")
 _PAGES = {
-    "overview": ("Overview", "map"),
-    "terms": ("Terms", "search"),
-    "names": ("Names", "location_city"),
-    "review": ("Review", "fact_check"),
-    "compare": ("Compare", "compare"),
-    "time": ("Time", "schedule"),
-    "locate": ("Locate", "my_location"),
-    "classify": ("Classify", "label"),
-    "load": ("Load", "upload_file"),
+    "overview": ("Overview", "map", Role.VIEWER),
+    "terms": ("Terms", "search", Role.VIEWER),
+    "names": ("Names", "location_city", Role.VIEWER),
+    "review": ("Review", "fact_check", Role.REVIEWER),
+    "compare": ("Compare", "compare", Role.VIEWER),
+    "time": ("Time", "schedule", Role.VIEWER),
+    "locate": ("Locate", "my_location", Role.VIEWER),
+    "classify": ("Classify", "label", Role.VIEWER),
+    "share": ("Share", "share", Role.OWNER),
+    "load": ("Load", "upload_file", Role.OWNER),
 }
 
 
-def page(name: str) -> st.Page:
-    title, icon = _PAGES[name]
+def is_for(name: str, role: Role) -> bool:
+    return role >= _PAGES[name][2]
+
+
+def page(name: str, role: Role = Role.OWNER) -> st.Page:
+    title, icon, _ = _PAGES[name]
     return st.Page(
-        ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", url_path=name, default=name == "overview"
+        ROOT / "pages" / f"{name}.py",
+        title=title,
+        icon=f":material/{icon}:",
+        url_path=name,
+        default=name == "overview",
+        visibility="visible" if is_for(name, role) else "hidden",
     )
 
 
 def main() -> None:
     # An emoji, because a Material icon in the browser's tab would be fetched from the web.
     st.set_page_config(page_title="geotext", page_icon="🗺️", layout="wide")
-    st.html(text.STYLE)
+    st.html(_STYLE)
     try:
-        st.navigation([page(name) for name in _PAGES], position="top").run()
+        access = gate.visitor()
+        chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")
+        access.require(_PAGES[chosen.url_path or "overview"][2], "open this page")
+        chosen.run()
     except GeotextError as error:
         text.notice(str(error), problem=True)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from geotext.errors import UnsuitableCorpusError
 from geotext.service import documents, names, signatures
-from geotext.service.access import Role
 from geotext.service.study import Study
-from geotext.ui import maps, tables, text
+from geotext.ui import exports, maps, tables, text
 from geotext.ui.waiting import wait
 from geotext.views import locate_views, name_maps, wording
 from geotext.views.locate_views import METHOD_NAMES
@@ -39,11 +39,13 @@ def browse(study: Study) -> None:
     )
     idw = kind == "topics" and controls.toggle("Keep local peaks (IDW)", key="idw", bind="query-params")
     table = wait(f"Finding the {kind}", (study.identity, "signatures", kind), lambda: signatures.table(study, kind))
+    if table.empty:
+        raise UnsuitableCorpusError("None of them rests on enough people to be shown.")
     meaning, legend, marked = _MEANINGS[kind or "topics"]
     text.lead(f"{table['geo_indicative'].sum():,} of {len(table):,} {kind} belong to some part of the map. {meaning}")
     wanted = table[table["words"] == st.query_params.get("item")]
     row = (wanted if len(wanted) else table).iloc[0]
-    readable = marked and study.access.role >= Role.REVIEWER
+    readable = marked and study.access.detail
     left, right = st.columns([1, 1], gap="large")
     with left:
         surface = signatures.surface(study, kind, row.name, idw=idw)
@@ -51,6 +53,7 @@ def browse(study: Study) -> None:
         drawn = locate_views.signature_map(study.space, surface, legend, point)
         labels = name_maps.context(study.space, names.signposts(study))
         maps.show(study, [*drawn, labels], key=f"signatures {study.identity}", height=560)
+        exports.surface(study, "surface", lambda: surface)
     with right:
         tied = "is tied to a part of the map." if row["geo_indicative"] else "is not clearly tied to any place."
         text.lead(tied, subject=row["words"])

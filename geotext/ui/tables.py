@@ -28,12 +28,23 @@ def figure(label: str, form: str = "%.2f", explanation: str | None = None) -> An
     return st.column_config.NumberColumn(label, format=form, help=explanation)
 
 
-def show(table: pd.DataFrame, columns: Mapping[str, Any], *, height: int | None = None, **options: Any) -> Any:
-    """Only the given columns, under the given headings."""
+def show(
+    table: pd.DataFrame,
+    columns: Mapping[str, Any],
+    *,
+    height: int | None = None,
+    csv: str | None = None,
+    **options: Any,
+) -> Any:
+    """Only the given columns, under the given headings. With `csv`, a download of that name follows."""
     shown = pd.DataFrame(table[[name for name in columns if name in table]])
-    return st.dataframe(
-        shown, column_config=dict(columns), hide_index=True, height=height or "auto", placeholder="", **options
-    )
+    with st.container(gap=None):
+        state = st.dataframe(
+            shown, column_config=dict(columns), hide_index=True, height=height or "auto", placeholder="", **options
+        )
+        if csv:
+            downloads(csv, shown.copy)
+    return state
 
 
 def pick(
@@ -43,6 +54,7 @@ def pick(
     key: str,
     on_pick: Callable[[pd.Series], object],
     height: int | None = None,
+    csv: str | None = None,
 ) -> None:
     """A table in which a click on any cell picks its row."""
 
@@ -50,7 +62,7 @@ def pick(
         if cells := st.session_state[key]["selection"]["cells"]:
             on_pick(table.iloc[cells[0][0]])
 
-    show(table, columns, height=height, key=key, on_select=picked, selection_mode="single-cell")
+    show(table, columns, height=height, csv=csv, key=key, on_select=picked, selection_mode="single-cell")
 
 
 def downloads(
@@ -61,17 +73,15 @@ def downloads(
     def contents(suffix: str) -> bytes:
         return writing.to_bytes(build(), suffix, layer=stem)
 
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         for suffix in formats:
-            st.download_button(
-                f"{label} {_FORMATS[suffix]}".strip(),
-                partial(contents, suffix),
-                f"{stem}{suffix}",
-                key=f"download {key}{stem}{suffix}",
-                on_click="ignore",
-                icon=":material/download:",
-                type="tertiary",
-            )
+            download(f"{label} {_FORMATS[suffix]}".strip(), partial(contents, suffix), f"{stem}{suffix}", key=key)
+
+
+def download(label: str, build: Callable[[], bytes], file: str, *, key: str = "") -> None:
+    st.download_button(
+        label, build, file, key=f"download {key}{file}", on_click="ignore", icon=":material/download:", type="tertiary"
+    )
 
 
 def download_all(results: Mapping[str, pd.DataFrame]) -> None:

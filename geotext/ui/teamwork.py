@@ -5,6 +5,7 @@ import streamlit as st
 from geotext.corpus.options import Upload
 from geotext.names.gazetteer import THRESHOLD
 from geotext.service import annotations, names, queue, review
+from geotext.service.access import Role
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import context, deciding, tables, text
@@ -15,7 +16,7 @@ def disputes(study: Study) -> None:
     if agreement.empty:
         text.lead("No name has been judged by two reviewers yet.")
         text.quiet(
-            "Each reviewer gives their name at the top of this page. "
+            "Each reviewer has a link in their name, from the Share page. "
             "“Second opinions” offers them the names that others have judged."
         )
         return
@@ -32,15 +33,17 @@ def disputes(study: Study) -> None:
             "agreed": tables.share("Agreed"),
             "kappa": kappa,
         },
+        csv="agreement",
     )
     for _, views in list(opinions.groupby("key"))[:20]:
         with st.container(border=True):
             for view in views.itertuples():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     settled = [Decision(view.action, view.term, view.value, final=True)]
-                    st.button(
-                        "Settle this way", key=f"settle {view.id}", on_click=deciding.record, args=(study, settled)
-                    )
+                    if study.access.owns:
+                        st.button(
+                            "Settle this way", key=f"settle {view.id}", on_click=deciding.record, args=(study, settled)
+                        )
                     text.lead(
                         deciding.in_words(view.action, view.term, view.value) + (f": {view.note}" if view.note else ""),
                         subject=view.reviewer,
@@ -49,6 +52,7 @@ def disputes(study: Study) -> None:
 
 
 def retraining(study: Study) -> None:
+    study.require(Role.OWNER, "retrain")
     text.lead(
         "Decisions already override the model. "
         "Retraining also lets it learn from them about the names that nobody has judged."
@@ -72,7 +76,11 @@ def retraining(study: Study) -> None:
     moves = effect.assign(
         move=["came onto the map" if up else "left the map" if down else "" for up, down in zip(onto, off, strict=True)]
     )
-    tables.show(moves, {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "move": "Effect"})
+    tables.show(
+        moves,
+        {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "move": "Effect"},
+        csv="retraining",
+    )
 
 
 def history(study: Study) -> None:
@@ -89,7 +97,10 @@ def history(study: Study) -> None:
             "note": "Note",
             "final": "Settles a dispute",
         },
+        csv=None if study.access.owns else "history",
     )
+    if not study.access.owns:
+        return
     tables.downloads("decisions", lambda: annotations.export(shelf, study.name))
     left, right = st.columns(2, gap="large")
     with left, context.explained():

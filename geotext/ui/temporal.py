@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.service import temporal
+from geotext.service import temporal, terms
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.picking import colours_of, pick_terms
 from geotext.ui.waiting import wait
-from geotext.views import time_views
+from geotext.views import term_maps, time_views
 from geotext.views.time_views import PATTERN_NAMES
 
 _METHODS: dict[temporal.Method, str] = {
@@ -40,17 +40,20 @@ def words(study: Study) -> None:
     courses = {word: temporal.course(study, word, method) for word in asked}
     with st.container(gap="xsmall"):
         for word, course in courses.items():
-            text.lead(time_views.verdict(course, usual_m), subject=word, colour=colours[word])
+            said = time_views.verdict(course, usual_m) + time_views.PLAY * bool(
+                study.access.detail and course and course.row.get("pattern") == "moving"
+            )
+            text.lead(said, subject=word, colour=colours[word])
     followed = [(colours[word], course) for word, course in courses.items() if course]
 
     left, right = st.columns([1, 1], gap="large")
     with left:
-        trails = [(course.text, colour, temporal.trail(study, course.text)) for colour, course in followed]
-        drawn = (
-            time_views.player(temporal.timeline(study), trails, followed[0][1].row.get("most_local_on"))
-            if trails
-            else []
-        )
+        if followed and study.access.detail:
+            trails = [(course.text, colour, temporal.trail(study, course.text)) for colour, course in followed]
+            drawn = time_views.player(temporal.timeline(study), trails, followed[0][1].row.get("most_local_on"))
+        else:
+            groups = [(course.text, colour, terms.look_up(study, course.text).documents) for colour, course in followed]
+            drawn = term_maps.of_documents(study, groups)
         maps.show(study, drawn, key=f"time {study.identity}", height=520)
     with right:
         _list(table, paper=method != "default")

@@ -6,7 +6,7 @@ import streamlit as st
 from geotext.service import documents, terms
 from geotext.service.study import Study
 from geotext.service.terms import Term
-from geotext.ui import maps, tables, text
+from geotext.ui import exports, maps, tables, text
 from geotext.ui.picking import colours_of, pick_terms
 from geotext.ui.waiting import wait
 from geotext.views import charts, term_maps, wording
@@ -21,8 +21,8 @@ def show(study: Study) -> None:
         asked = pick_terms(terms.suggestions(study), key="term")
         view = st.segmented_control(
             "Show",
-            [_POINTS, _DENSITY, _RELATIVE],
-            default=_POINTS,
+            views := [_POINTS] * study.access.detail + [_DENSITY, _RELATIVE],
+            default=views[0],
             required=True,
             key="show",
             bind="query-params",
@@ -51,6 +51,11 @@ def show(study: Study) -> None:
         if spot:
             drawn.append(term_maps.spot(study.space, spot[0], spot[2]))
         maps.show(study, drawn, key=f"terms {study.identity}", height=560, clicks=True)
+        if used:
+            with st.container(horizontal=True):
+                title, relative = wording.term_title([term.text for term in used]), view == _RELATIVE
+                exports.figure(study, "term", title, lambda: _layers(study, used, colours, view, bandwidth_m))
+                exports.surface(study, "term", lambda: terms.surface(study, used[0], bandwidth_m, relative=relative))
     with verdicts:
         for term in chosen:
             text.lead(
@@ -68,14 +73,12 @@ def show(study: Study) -> None:
 
 def _layers(study: Study, used: list[Term], colours: dict[str, str], view: str, bandwidth_m: float) -> list[Layer]:
     if view == _POINTS or not used:
-        return term_maps.uses(
-            [(term.text, colours[term.text], documents.positions(study, term.documents)) for term in used]
-        )
+        return term_maps.of_documents(study, [(term.text, colours[term.text], term.documents) for term in used])
     relative = view == _RELATIVE
     surfaces = [
         (term.text, colours[term.text], terms.surface(study, term, bandwidth_m, relative=relative)) for term in used
     ]
-    return term_maps.surfaces(study.space, surfaces, bandwidth_m, relative=relative)
+    return term_maps.surfaces(study.space, surfaces, bandwidth_m)
 
 
 def _spot(study: Study) -> tuple[tuple[float, float], pd.DataFrame, float] | None:
@@ -94,7 +97,7 @@ def _lists(study: Study, local: pd.DataFrame, spot: tuple[object, pd.DataFrame, 
             else "No term is typical of the spot you clicked."
         )
         columns = {"term": "Term", "share": tables.share("Authors here"), "corpus_share": tables.share("Everywhere")}
-        tables.pick(spot[1], columns, key="typical", on_pick=choose, height=240)
+        tables.pick(spot[1], columns, key="typical", on_pick=choose, height=240, csv="typical-here")
     text.quiet(
         "The most local terms. Click one to map it" + ("." if spot else ", or click the map to see what is said there.")
     )
@@ -122,6 +125,8 @@ def _evidence(study: Study, used: list[Term], colours: dict[str, str]) -> None:
         border = st.toggle("Correct for the edge of the study area", key="border", bind="query-params")
         curves = [(term.text, colours[term.text], terms.l_curve(study, term, border=border)) for term in used]
         plot.plotly_chart(charts.l_curves(curves), config={"displayModeBar": False})
+    if not study.access.detail:
+        return
     with right:
         st.subheader("In their own words", anchor=False)
         with st.container(height=470):

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 from html import escape
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from geotext.views import wording
-
-STYLE = Path(__file__).with_name("page.css")
 
 
 def _block(css_class: str, markup: str, role: str = "paragraph") -> None:
@@ -68,3 +65,8 @@ def marked(pieces: Iterable[tuple[str, str]]) -> None:
     """A text in pieces, some of which have a tag."""
     parts = (f"<mark>{escape(piece)}<small>{tag}</small></mark>" if tag else escape(piece) for piece, tag in pieces)
     _block("marked", "".join(parts))
+
+
+def copyable(text: str) -> None:
+    """One click selects all of it."""
+    _block("copyable", escape(text))

@@ -24,6 +24,9 @@ def _cities(study: Study) -> dict[str, Study]:
 
 
 def experiment(study: Study) -> None:
+    if not study.access.owns:
+        text.lead(classify_views.transfer_verdict(transfer.latest(study)))
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         studies = _cities(study)
         full = st.toggle(
@@ -39,6 +42,8 @@ def experiment(study: Study) -> None:
     result = wait(
         "Comparing the methods", key, lambda: study.recent(key, lambda: transfer.experiment(studies, quick=not full))
     )
+    if study.name in studies:
+        transfer.publish(study, result)
     text.lead(classify_views.transfer_verdict(result["summary"]))
     if source is None:
         text.notice(result["setup"].at[0, "notes"])
@@ -141,5 +146,5 @@ def mistakes(study: Study) -> None:
         counts = (
             table.groupby(["truth", "label"]).size().reset_index(name="posts").sort_values("posts", ascending=False)
         )
-        tables.show(counts, {"truth": "Labelled", "label": "Taken for", "posts": "Posts"})
-        tables.downloads("mistakes", wrong.copy)
+        tables.show(counts, {"truth": "Labelled", "label": "Taken for", "posts": "Posts"}, csv="confusion")
+        tables.downloads("mistakes", wrong.copy, label="Every mistake,")

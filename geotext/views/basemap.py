@@ -8,11 +8,12 @@ from xstatic.pkg import leaflet
 
 from geotext.service.documents import Backdrop
 from geotext.views import layers
-from geotext.views.layers import Style
+from geotext.views.layers import Layer, Style
 from geotext.views.palette import LAND
 
 LEAFLET_FOLDER = Path(leaflet.BASE_DIR)
 ASSETS_FOLDER = Path(__file__).with_name("assets")
+_DOTS = "#55626c"
 _TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 _CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> contributors'
 
@@ -22,24 +23,27 @@ def basemap(backdrop: Backdrop, *, leaflet_url: str, assets_url: str) -> folium.
     base = folium.Map(location=(0, 0), tiles=None, control_scale=True, zoom_snap=0.25, zoom_delta=0.5, max_zoom=18)
     base.default_js = [("leaflet", f"{leaflet_url}/leaflet.js"), ("geotext", f"{assets_url}/map.js")]
     base.default_css = [("leaflet", f"{leaflet_url}/leaflet.css"), ("geotext", f"{assets_url}/map.css")]
-    layers.focus(backdrop.view, sea=backdrop.streets is not None).add_to(base)
+    if backdrop.streets is None and (tiles := os.environ.get("GEOTEXT_TILES", _TILES)):
+        folium.TileLayer(tiles, attr=os.environ.get("GEOTEXT_TILES_CREDIT", _CREDIT)).add_to(base)
+    for layer in ground(backdrop):
+        layer.add_to(base)
+    return base
+
+
+def ground(backdrop: Backdrop) -> list[Layer]:
+    """The view, the land, and the documents."""
+    land = [(backdrop.boundary, Style(fill="#ffffff", opacity=0.45, line="#9aa3a9"), "")]
     if backdrop.streets is not None:
-        lanes, roads = backdrop.streets
         land = [
             (backdrop.boundary, Style(line="#c6dbe6", width=12), ""),
             (backdrop.boundary, Style(fill=LAND, opacity=1, line="#9fb8c4"), ""),
-            (lanes, Style(line="#e4e0d6", width=0.7), ""),
-            (roads, Style(line="#d3ccbc", width=1.6), ""),
+            (backdrop.streets[0], Style(line="#e4e0d6", width=0.7), ""),
+            (backdrop.streets[1], Style(line="#d3ccbc", width=1.6), ""),
         ]
-        layers.shapes(land, z=250).add_to(base)
-    else:
-        if tiles := os.environ.get("GEOTEXT_TILES", _TILES):
-            folium.TileLayer(tiles, attr=os.environ.get("GEOTEXT_TILES_CREDIT", _CREDIT)).add_to(base)
-        layers.shapes([(backdrop.boundary, Style(fill="#ffffff", opacity=0.45, line="#9aa3a9"), "")], z=250).add_to(
-            base
-        )
-    opacity = min(0.45, 0.26 * (5000 / max(len(backdrop.points), 1)) ** 0.35)
-    layers.points(
-        backdrop.points, "#55626c", radius=0.9 if len(backdrop.points) > 300 else 2.5, opacity=opacity, z=300
-    ).add_to(base)
-    return base
+    count = len(backdrop.points)
+    opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
+    return [
+        layers.focus(backdrop.view, sea=backdrop.streets is not None),
+        layers.shapes([*land, (backdrop.peopled, Style(fill=_DOTS, opacity=0.1), "")], z=250),
+        layers.points(backdrop.points, _DOTS, radius=0.9 if count > 300 else 2.5, opacity=opacity, z=300),
+    ]

@@ -30,8 +30,16 @@ class Layer(MacroElement):
 
     def __init__(self, kind: str, data: bytes = b"", **description: Any) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.description = base64.b64encode(json.dumps({"kind": kind, **description}).encode()).decode()
-        self.data = base64.b64encode(data).decode()
+        self.spec, self.raw = {"kind": kind, **description}, data
+        self.rows: Sequence[tuple[Style | str | None, str]] = ()  # of a legend, as they were given
+
+    @property
+    def description(self) -> str:
+        return base64.b64encode(json.dumps(self.spec).encode()).decode()
+
+    @property
+    def data(self) -> str:
+        return base64.b64encode(self.raw).decode()
 
 
 @dataclass(frozen=True)
@@ -108,7 +116,9 @@ def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:
         {"swatch": swatch, "dot": isinstance(mark, str), "text": text}
         for swatch, (mark, text) in zip(swatches, rows, strict=True)
     ]
-    return Layer("legend", rows=described)
+    layer = Layer("legend", rows=described)
+    layer.rows = rows
+    return layer
 
 
 def focus(bounds: Sequence[float], *, margin: float = 0.0, sea: bool = False) -> Layer:

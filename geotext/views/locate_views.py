@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from geotext.arrays import Floats
 from geotext.service.locating import BANDS, Answer
-from geotext.service.terms import Surface
+from geotext.service.surfaces import Surface
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
 from geotext.views.charts import figure
@@ -41,7 +41,9 @@ def answer_map(space: Space, answer: Answer) -> list[Layer]:
     circle = space.shape_in_degrees(space.circle(answer.xy, answer.radius80_m))
     ring = Style(line=INK, width=1.5, dashed=True)
     bands, key = layers.nested(
-        [space.shape_in_degrees(shape) for shape in answer.regions], BLUE, [f"{band:.0%} region" for band in BANDS]
+        [space.shape_in_degrees(shape) for shape in answer.surface.regions],
+        BLUE,
+        [f"{band:.0%} region" for band in BANDS],
     )
     return [
         layers.focus(circle.bounds, margin=0.9 if answer.telling else 0.05),

@@ -78,6 +78,7 @@ def footprint(
 ) -> list[Layer]:
     """One name: its membership surface and outlines, over those who claim it and those who only mention it."""
     key: list[tuple[Style | str | None, str]] = [(BLUE, "says it is here"), (ORANGE, "only mentions it")]
+    key = key if len(claims) + len(mentions) else []
     drawn = [layers.points(mentions, ORANGE, radius=2, opacity=0.6), layers.points(claims, BLUE, radius=2.4)]
     if found is None:
         everyone = np.vstack([claims, mentions])
@@ -86,7 +87,7 @@ def footprint(
             if len(everyone)
             else []
         )
-        return [*extent, *drawn, layers.legend(key)]
+        return [*extent, *drawn, layers.legend(key)] if key else []
     outer, core = Style(line=BLUE, width=1.2, dashed=True), Style(line=BLUE, width=2)
     shapes = [(found.outer, outer), (found.core, core)]
     key += [(core, "core"), (outer, "outer edge")]
@@ -97,7 +98,9 @@ def footprint(
     for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < found.share.max()), 1):
         shapes.insert(0, (region(found.grid, found.share, level) & found.outer, Style(fill=BLUE, opacity=0.11)))
         key.append((Style(fill=BLUE, opacity=1 - 0.89**depth), f"over {level:.0%}"))
-    outline = layers.shapes((space.shape_in_degrees(shape), style, "") for shape, style in shapes)
+    outline = layers.shapes(
+        (space.shape_in_degrees(shape.simplify(found.bandwidth_m / 40)), style, "") for shape, style in shapes
+    )
     return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
 
 

@@ -38,6 +38,7 @@ _ROUND_PERIODS = {
     182.6: "twice a year",
     365.25: "every year",
 }
+PLAY = " Press play to follow it."
 _MOST_DOTS = 500
 
 
@@ -73,7 +74,7 @@ def verdict(course: Course | None, usual_m: float) -> str:
         "recurring": f"comes to one place {cycle}, "
         f"and {'is hardly used' if row['only_in_season'] else 'spreads out'} in between.{also}",
         "transient": f"was local for a while, most of all around {peak}.",
-        "moving": "is local, but to different places at different times. Press play to follow it.",
+        "moving": "is local, but to different places at different times.",
         "widespread": f"is not tied to one place: its authors are {apart}, "
         f"against {wording.length(usual_m)} for all authors.",
     }[row["pattern"]]

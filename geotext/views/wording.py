@@ -1,5 +1,7 @@
 """Figures in plain words."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from geotext.service.documents import Summary
@@ -49,7 +51,9 @@ def verdict(term: Term, curve: pd.DataFrame | None) -> str:
     """One sentence on how local a term is, to follow its name."""
     circle = term.circle
     if circle is None or curve is None:
-        return "is not used in any text of this corpus."
+        return (
+            "is not used by enough people to be shown." if term.withheld else "is not used in any text of this corpus."
+        )
     authors = int(circle["authors"])
     if authors < 5:
         return (
@@ -67,3 +71,31 @@ def verdict(term: Term, curve: pd.DataFrame | None) -> str:
     if (curve["voices_l_m"] > curve["high_m"]).iloc[1:31].mean() > 0.6:
         return f"has no single home, but its {authors:,} authors bunch together more than chance would have them."
     return f"is not tied to a place: its {authors:,} authors are spread much like everyone else."
+
+
+def title(corpus: str) -> str:
+    return "What people call their city" + f": {corpus}" * bool(corpus)
+
+
+def term_title(texts: Sequence[str]) -> str:
+    return "Where people write " + ", ".join(f"“{text}”" for text in texts)
+
+
+def claims(name: pd.Series, area_km2: float | None) -> str:
+    where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
+    return f"Used by {count(name['authors'], 'author')}, of whom {name['claimants']:,} say that they are in it. {where}"
+
+
+def official_area(row: pd.Series) -> str:
+    says = "none" if row["says_official"] == 0 else percent(row["says_official"])
+    other = f", and {percent(row['says_top'])} say “{row['top_name']}”" if row["difference"] > 0 else ""
+    authors = count(row["authors"], "author")
+    return f"In the area officially called {row['area']}, {says} of the {authors} use that name{other}."
+
+
+def changes(table: pd.DataFrame) -> str:
+    changed = table.loc[table["change"] != "none", "change"]
+    if changed.empty:
+        return f"No detectable change in any of the {len(table)} names."
+    kinds = ", ".join(f"{number} {change}" for change, number in changed.value_counts().items())
+    return f"{len(changed)} of {len(table)} names changed beyond what chance explains: {kinds}."

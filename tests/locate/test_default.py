@@ -37,8 +37,8 @@ def test_an_answer_explains_itself(saltmere):
     answer = geotext.explain_location(saltmere, "A sunny loft in Copper Quay")
     assert answer.telling
     assert answer.neighbourhoods["term"].iloc[0] == answer.reasons["term"].iloc[0] == "Copper Quay"
-    assert answer.density.sum() * answer.grid.cell_m**2 / 1e6 == pytest.approx(1, abs=0.01)
-    assert answer.regions[0].area > answer.regions[1].area > answer.regions[2].area > 0
+    assert answer.surface.values.sum() * answer.surface.grid.cell_m**2 / 1e6 == pytest.approx(1, abs=0.01)
+    assert answer.surface.regions[0].area > answer.surface.regions[1].area > answer.surface.regions[2].area > 0
     for text in ("Fresh linen and towels are provided.", "", "🏠"):
         vague = geotext.explain_location(saltmere, text)
         assert not vague.telling

@@ -21,7 +21,7 @@ ACTIONS = {
         lambda library, study: documents.authors(study),
         lambda library, study: review.decide(study, "someone", [Decision("retrain")]),
         lambda library, study: review.decide(study, "someone", [Decision("accept", "Fenwick", final=True)]),
-        lambda library, study: evaluation.experiment({NAME: study}, splits=1, trees=30),
+        lambda library, study: evaluation.experiment({NAME: study}, splits=1, trees=20 + study.access.role),
         lambda library, study: annotations.export(library, NAME),
         lambda library, study: library.store("copy", study.corpus),
         lambda library, study: library.remove("copy"),
@@ -34,6 +34,7 @@ ACTIONS = {
 
 @pytest.mark.parametrize("role", Role)
 def test_each_action_checks_the_role(library, study, role):
+    names.ranking(study)
     library = replace(library, access=Access(role, NAME))
     opened = library.open(NAME)
     assert opened.corpus is study.corpus

@@ -1,6 +1,7 @@
 """Every page and command gives a result or a plain explanation, whatever the corpus."""
 
 import contextlib
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 import geotext
+from geotext.service.access import OWNER, Access, Role
+from geotext.ui import gate, shell
 
 TITLES = {
     "overview": "call their city",
@@ -21,10 +24,12 @@ TITLES = {
     "time": "season",
     "locate": "text from",
     "classify": "incidents",
+    "share": "Share",
     "load": "Load",
 }
 VIEWS = [
-    ("overview", {}),
+    ("overview", {"near": "Whitlock Station"}),
+    ("overview", {"spot": "-31.4,-21.7"}),
     ("terms", {}),
     ("terms", {"term": "flat", "show": "Share of local authors", "border": "true"}),
     ("names", {}),
@@ -45,6 +50,8 @@ VIEWS = [
     ("locate", {"tab": "The paper's experiment", "names": "Without place names"}),
     ("classify", {}),
     *(("classify", {"tab": tab}) for tab in ("One post", "Many posts", "Mistakes", "The paper's experiment")),
+    ("share", {}),
+    ("share", {"tab": "Links"}),
     ("load", {}),
 ]
 DEGENERATE = {
@@ -70,17 +77,21 @@ def view(page, parameters):
 
 
 @pytest.mark.parametrize("kind", DEGENERATE)
-def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
+def test_every_page_and_command(kind, saltmere, library, run, tmp_path, monkeypatch):
     corpus = geotext.read(
         DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000)),
         references=saltmere.corpus.references if kind != "one document" else (),
     )
     library.store("city", corpus)
-    for page, parameters in VIEWS:
+    for access, (page, parameters) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
+        if not shell.is_for(page, access.role):
+            continue
+        monkeypatch.setattr(gate, "visitor", lambda access=access: access)
         app = view(page, parameters | {"corpus": "city"})
         assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].value)
         assert TITLES[page] in app.title[0].value
         assert app.get("html"), (page, parameters)
+        assert not any("notice problem" in element.proto.body for element in app.get("html")) or kind != "whole"
         assert dict(app.query_params).keys() >= parameters.keys() & {"tab"}
     for command in (
         "export",
@@ -96,6 +107,13 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path):
     ):
         out = tmp_path / f"{command}.gpkg"
         assert (run(*command.split(), "city", "--out", out).error is None) == out.exists()
+    assert (run("report", "city", "--out", tmp_path / "report.html").error is None) == (kind != "no positions")
+
+
+def test_a_page_outside_the_gate_admits_nobody():
+    app = view("load", {})
+    assert not app.title
+    assert "Start the dashboard with" in app.get("html")[-1].proto.body
 
 
 WORDS = ["in Alder Heights", "near Old Wharf", "Alder", "flat", "the", "Fenwick neighbourhood", ".", "新宿"]

@@ -160,7 +160,7 @@ window.geotext = (() => {
   }
 
   return (description, data) => {
-    const spec = JSON.parse(new TextDecoder().decode(bytes(description)));
+    const spec = description.kind ? description : JSON.parse(new TextDecoder().decode(bytes(description)));
     return kinds[spec.kind](spec, bytes(data));
   };
 })();

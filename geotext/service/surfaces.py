@@ -1,0 +1,48 @@
+"""A surface, as bands for a map and as files for a GIS."""
+
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from geotext.arrays import Floats, Ints
+from geotext.corpus import rasters
+from geotext.corpus.areas import split_at_antimeridian
+from geotext.service.study import Study
+from geotext.spatial.contours import region
+from geotext.spatial.density import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """`values` on a `grid` of the space's plane, and nested `regions`, each where they pass one of `levels`."""
+
+    meaning: str
+    grid: Grid
+    values: Floats
+    levels: list[float]
+    regions: list[shapely.Geometry]
+
+    @classmethod
+    def of(cls, meaning: str, grid: Grid, values: Floats, levels: list[float]) -> "Surface":
+        return cls(meaning, grid, values, levels, [region(grid, values, level) for level in levels])
+
+    def shown(self, study: Study, documents: Ints) -> "Surface":
+        """Without detail, only where enough of the documents that it is drawn from lie together."""
+        if study.access.detail:
+            return self
+        regions = [study.crowd.crowded(shape, documents) for shape in self.regions]
+        inside = shapely.contains_xy(regions[0], *self.grid.nodes.T).reshape(self.values.shape)
+        return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
+
+
+def layer(study: Study, surface: Surface) -> gpd.GeoDataFrame:
+    shapes = [split_at_antimeridian(study.space.shape_in_degrees(shape)) for shape in surface.regions]
+    table = gpd.GeoDataFrame({"measure": surface.meaning, "over": surface.levels}, geometry=shapes, crs=4326)
+    return table[[not shape.is_empty for shape in surface.regions]]
+
+
+def geotiff(study: Study, surface: Surface) -> bytes:
+    grid = surface.grid
+    return rasters.to_bytes(surface.values, (grid.west, grid.south), grid.cell_m, study.space.crs, surface.meaning)

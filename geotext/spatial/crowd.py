@@ -1,0 +1,47 @@
+"""Keeps what is shown to outsiders from resting on a few people, or on one address."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import shapely
+from scipy import sparse
+
+from geotext.arrays import Bools, Ints
+from geotext.spatial.space import Space
+
+LEAST = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """Documents are enough if they have five voices (authors, or else distinct texts) and five distinct positions."""
+
+    space: Space
+    voices: Ints
+
+    @cached_property
+    def _spots(self) -> Ints:
+        return np.asarray(pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0])
+
+    def enough(self, documents: Ints) -> bool:
+        return all(len(np.unique(numbers[documents])) >= LEAST for numbers in (self.voices, self._spots))
+
+    def enough_in_rows(self, members: sparse.csr_array) -> Bools:
+        """For each row of a matrix that marks documents."""
+        enough = np.ones(members.shape[0], bool)
+        for numbers in (self.voices, self._spots):
+            marks = sparse.csr_array((np.ones(len(numbers), bool), (np.arange(len(numbers)), numbers)))
+            enough &= np.diff((members.astype(bool) @ marks).indptr) >= LEAST
+        return enough
+
+    def enough_in_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
+        marks = (np.ones(len(group), bool), (group, documents))
+        return self.enough_in_rows(sparse.csr_array(marks, shape=(groups, len(self.voices))))
+
+    def crowded(self, shape: shapely.Geometry, documents: Ints) -> shapely.Geometry:
+        """The parts of a shape that each hold enough of the documents. A small island would point to someone's door."""
+        x, y = self.space.xy[documents].T
+        parts = [part for part in shapely.get_parts(shape) if part.area > 0]
+        return shapely.MultiPolygon([p for p in parts if self.enough(documents[shapely.contains_xy(p, x, y)])])

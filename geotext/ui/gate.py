@@ -1,0 +1,153 @@
+"""Stands before the whole server, and admits the owner at this machine or the holder of a link."""
+
+import hmac
+import ipaddress
+import os
+import secrets
+import socket
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from geotext.errors import NotAllowedError, WorkspaceError
+from geotext.service import links
+from geotext.service.access import OWNER, REVOKED, Access, Role
+from geotext.workspace import sharing
+from geotext.workspace.database import Workspace
+
+# Both last as long as the process. The first is the owner's way in; by the second, a page knows the gate's word.
+_LAUNCH_SECRET, _SEAL = links.new_secret(), secrets.token_hex(16)
+_HEADER = "x-geotext-visitor"
+_AS_OWNER, _AS_PUBLIC = "owner", "public"
+_FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+_DOOR = Path(__file__).with_name("door.html").read_text(encoding="utf-8")
+_PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+_YEAR_S = 365 * 86_400
+
+
+def _is_loopback(host: str | None) -> bool:
+    with suppress(ValueError):
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    return False
+
+
+def is_shared() -> bool:
+    """Whether even this machine's own browser needs a link."""
+    asked = os.environ.get("GEOTEXT_SHARE") or os.environ.get("GEOTEXT_PUBLIC")
+    return bool(asked) or not _is_loopback(st.get_option("server.address"))
+
+
+def _is_local(connection: HTTPConnection) -> bool:
+    """A proxy, a tunnel or a rebound domain name also arrives from this machine, but not under its name."""
+    with suppress(ValueError):
+        hosts = (connection.client and connection.client.host, urlsplit(f"//{connection.headers.get('host')}").hostname)
+        return all(map(_is_loopback, hosts)) and not any(name in connection.headers for name in _FORWARDED)
+    return False
+
+
+def _cookie() -> str:
+    """Browsers share cookies among a host's ports, so each workspace has its own."""
+    return f"geotext-{sharing.digest(str(Workspace.at().path))[:8]}"
+
+
+def _holder(secret: str) -> str | None:
+    if hmac.compare_digest(sharing.digest(secret), sharing.digest(_LAUNCH_SECRET)):
+        return _AS_OWNER
+    with suppress(WorkspaceError):
+        return next((link.id for link in sharing.links(Workspace.at(), secret=secret)), None)
+    return None
+
+
+def _identify(connection: HTTPConnection) -> str | None:
+    if not is_shared() and _is_local(connection):
+        return _AS_OWNER
+    secret = connection.cookies.get(_cookie())
+    return (secret and _holder(secret)) or (_AS_PUBLIC if os.environ.get("GEOTEXT_PUBLIC") else None)
+
+
+def _access(visitor: str) -> Access:
+    if visitor == _AS_OWNER:
+        return OWNER
+    if visitor == _AS_PUBLIC:
+        return Access(Role.VIEWER, os.environ["GEOTEXT_PUBLIC"])
+    for link in sharing.links(Workspace.at(), link_id=visitor):
+        return links.access_of(Workspace.at(), link)
+    raise NotAllowedError(REVOKED)
+
+
+def visitor() -> Access:
+    """Whoever this run of a page is for, as things stand now."""
+    seal, _, who = st.context.headers.get(_HEADER, "").partition(" ")
+    if not hmac.compare_digest(seal.encode(), _SEAL.encode()):
+        raise NotAllowedError("Start the dashboard with `geotext`, or with `streamlit run app.py`.")
+    return _access(who)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+        path = scope.get("path", "").removeprefix(base)
+        if scope["type"] == "lifespan" or path == "/_stcore/health":
+            return await self._app(scope, receive, send)
+        if scope["type"] == "http" and path == f"/{links.JOIN}":
+            return await (await _join(Request(scope, receive)))(scope, receive, send)
+        who = await run_in_threadpool(_identify, HTTPConnection(scope))
+        if who is None or ("/_stcore/upload_file" in path and not _may_upload(who)):
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await HTMLResponse(_DOOR, 403, _PRIVATE)(scope, receive, send)
+        headers = [pair for pair in scope["headers"] if pair[0].lower() != _HEADER.encode()]
+        sealed = (_HEADER.encode(), f"{_SEAL} {who}".encode())
+        return await self._app({**scope, "headers": [*headers, sealed]}, receive, send)
+
+
+def _may_upload(who: str) -> bool:
+    with suppress(NotAllowedError):
+        return _access(who).owns
+    return False
+
+
+async def _join(request: Request) -> Response:
+    """The door's script posts the secret from the link, which becomes a cookie that no script can read."""
+    if request.method != "POST":
+        return HTMLResponse(_DOOR, headers=_PRIVATE)
+    secret = request.headers.get("x-geotext-secret", "")
+    if await run_in_threadpool(_holder, secret) is None:
+        return Response(status_code=403)
+    response = Response(status_code=204, headers=_PRIVATE)
+    secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    response.set_cookie(_cookie(), secret, _YEAR_S, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+def network_name() -> str:
+    """What others would call this machine."""
+    address = st.get_option("server.address")
+    return socket.gethostname() if address in (None, "", "0.0.0.0", "::") else str(address)
+
+
+@asynccontextmanager
+async def opening(_: object) -> AsyncIterator[None]:
+    """A shared server says how its owner gets in, and works out what its links will show."""
+    if is_shared():
+        link = f"http://{network_name()}:{st.get_option('server.port')}{links.path(_LAUNCH_SECRET)}"
+        print(f"Shared: only links get in. The owner's, good until the server stops, is\n\n  {link}\n", flush=True)
+        threading.Thread(target=_prepare_shared, daemon=True).start()
+    yield
+
+
+def _prepare_shared() -> None:
+    from geotext.service import preparing  # slow to import
+
+    preparing.linked_corpora(Workspace.at(), os.environ.get("GEOTEXT_PUBLIC"))

@@ -1,0 +1,142 @@
+"""A map's layers as a figure for a slide: the same descriptions that assets/map.js draws in a browser."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+from matplotlib.patheffects import withStroke
+
+from geotext import earth
+from geotext.arrays import Floats
+from geotext.spatial.density import round_figure
+from geotext.views import wording
+from geotext.views.layers import Layer, Style
+from geotext.views.palette import GREY, INK
+
+_SIZE_INCHES = (13.33, 7.5)
+_BOX = (0.025, 0.055, 0.95, 0.84)
+# Those after the first are for scripts that it lacks.
+_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
+
+
+def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, dpi: int = 150) -> bytes:
+    """As .png or .pdf. The last layer that sets the view has the say."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    literal: dict[str, Any] = {
+        "family": [name for name in _FONTS if name in installed],
+        "parse_math": False,
+        "color": INK,
+    }
+    figure = Figure(_SIZE_INCHES, facecolor="white")
+    canvas, axes = FigureCanvasAgg(figure), figure.add_axes(_BOX, xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    views = [layer.spec for layer in drawn if layer.spec["kind"] == "focus"]
+    axes.set_facecolor("#d9e7ee" if views[0]["sea"] else "#f3f1ec")
+    _frame(axes, np.array(views[-1]["bounds"])[:, ::-1], literal)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs that no font here has
+        for layer in drawn:
+            spec = layer.spec
+            if spec["kind"] == "shapes":
+                for shape in spec["shapes"]:
+                    _shape(axes, shapely.from_geojson(shape["geometry"]), shape["style"], spec["z"])
+            elif spec["kind"] == "points":
+                xy = _mercator(np.frombuffer(layer.raw, "<f4").reshape(-1, 2))
+                style = {"c": spec["colour"], "alpha": spec["opacity"], "zorder": spec["z"], "linewidths": 0}
+                axes.scatter(xy[:, 0], xy[:, 1], s=(1.7 * spec["radius"]) ** 2, rasterized=len(xy) > 5000, **style)
+            elif spec["kind"] == "labels":
+                _labels(axes, canvas, spec["labels"], literal)
+            elif spec["kind"] == "legend":
+                _legend(axes, layer.rows, literal)
+        figure.text(_BOX[0], 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
+        figure.text(_BOX[0], 0.022, f"{credit}. Made with geotext.", size=9, **literal)
+        figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=dpi)
+    return file.getvalue()
+
+
+def _mercator(degrees: Floats) -> Floats:
+    north = np.degrees(np.arctanh(np.sin(np.radians(np.clip(degrees[:, 1], -85, 85), dtype=float))))
+    return np.column_stack([degrees[:, 0], north])
+
+
+def _frame(axes: Axes, corners: Floats, literal: dict[str, Any]) -> None:
+    """Fits the view, and draws a scale that is true at its middle."""
+    low, high = _mercator(corners)
+    size = np.array(_SIZE_INCHES) * _BOX[2:]
+    half, middle = size * ((high - low) / size).max() * 0.52, (low + high) / 2
+    axes.set(xlim=(middle[0] - half[0], middle[0] + half[0]), ylim=(middle[1] - half[1], middle[1] + half[1]))
+    width_m = np.radians(2 * half[0]) * earth.RADIUS_M / np.cosh(np.radians(middle[1]))
+    bar_m = round_figure(width_m / 9)
+    place: dict[str, Any] = {"transform": axes.transAxes, "zorder": 900}
+    axes.plot([0.02, 0.02 + bar_m / width_m], [0.035] * 2, color=INK, linewidth=2.5, solid_capstyle="butt", **place)
+    axes.text(0.02, 0.05, wording.length(bar_m), size=10, **place, **literal)
+
+
+def _paint(style: dict[str, Any]) -> dict[str, Any]:
+    hatched = style["fillColor"] == "url(#hatch)"
+    return {
+        "facecolor": (style["fillColor"], style["fillOpacity"]) if style["fill"] and not hatched else "none",
+        "edgecolor": style["color"] or ((GREY, 0.5) if hatched else "none"),
+        "linewidth": 0.8 * style["weight"] * style["stroke"],
+        "linestyle": "--" if style["dashArray"] else "-",
+        "hatch": "/////" if hatched else None,
+    }
+
+
+def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -> None:
+    parts = shapely.get_parts(shapely.get_parts(shapely.orient_polygons(shape)))
+    lines = [*shapely.get_rings(parts), *parts[shapely.get_dimensions(parts) == 1]]
+    paths = [Path(_mercator(shapely.get_coordinates(line))) for line in lines]
+    axes.add_artist(PathPatch(Path.make_compound_path(*paths), zorder=z, joinstyle="round", **_paint(style)))
+
+
+def _labels(axes: Axes, canvas: FigureCanvasAgg, labels: list[dict[str, Any]], literal: dict[str, Any]) -> None:
+    taken: list[Any] = []
+    for label in labels:
+        x, y = _mercator(np.array([label["at"][::-1]]))[0]
+        text = axes.text(
+            x,
+            y,
+            label["text"],
+            size=0.56 * label["size"],
+            weight="normal" if label["minor"] else "bold",
+            style="italic" if label["minor"] else "normal",
+            ha="center",
+            va="center",
+            linespacing=1,
+            path_effects=[withStroke(linewidth=2, foreground="#ffffffcc")],
+            zorder=620,
+            clip_on=True,
+            **literal,
+        )
+        box = text.get_window_extent(canvas.get_renderer())  # type: ignore[no-untyped-call]
+        shifts = (shift * box.height for shift in (0, 0.35, -0.35, 0.7, -0.7))
+        shift = next((shift for shift in shifts if not box.translated(0, shift).count_overlaps(taken)), None)
+        if shift is None:
+            text.remove()
+        else:
+            taken.append(box.translated(0, shift))
+            text.set_y(y + shift * np.ptp(axes.get_ylim()) / axes.bbox.height)
+
+
+def _legend(axes: Axes, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any]) -> None:
+    marks = [
+        Patch(**_paint(mark.leaflet()))
+        if isinstance(mark, Style)
+        else Line2D([], [], marker="o" if mark else "", linestyle="", color=mark)
+        for mark, _ in rows
+    ]
+    legend = axes.legend(marks, ["-"] * len(rows), loc="lower right", fontsize=10, framealpha=0.95, edgecolor="none")
+    legend.set_zorder(900)
+    for text, (mark, words) in zip(legend.get_texts(), rows, strict=True):
+        text.set(text=words, weight="normal" if mark else "bold", **literal)

@@ -1,0 +1,1 @@
+"""The standalone report: one HTML file that needs no network."""
