@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import real_data
+from geotext.corpus.texts import Texts
 from geotext.names import candidates, finder, learners, lists, paper
 from geotext.names.experiment import Labelled
 from geotext.names.training import Example, Trainer
@@ -21,10 +22,11 @@ def examples(city: str) -> Iterator[Example]:
     corpus = real_data.read(city).mapped()
     listed = lists.combine(corpus.references)
     doubtful = frozenset(keys((real_data.folder(city) / "neutral.txt").read_text().splitlines()))
-    texts = [corpus.texts.apply(lambda field: field.str.lower())]
-    if (corpus.texts != "").any().sum() > 1:
-        texts += [corpus.texts[["name"]], corpus.texts.assign(name="", description="")]
-    views = [replace(corpus, texts=some).take((some != "").any(axis=1).to_numpy()) for some in texts]
+    whole = corpus.texts.frame()
+    texts = [whole.apply(lambda field: field.str.lower())]
+    if (whole != "").any().sum() > 1:
+        texts += [whole[["name"]], whole.assign(name="", description="")]
+    views = [replace(corpus, texts=Texts.of(some)).take((some != "").any(axis=1).to_numpy()) for some in texts]
     for view in (corpus, corpus.take(corpus.voices % 8 == 0), *views):
         yield Example(city, candidates.gather(Study(view).city), listed, doubtful, 1 if view is corpus else 0.5)
 

@@ -8,6 +8,7 @@ import pandas as pd
 import geotext
 from benchmarks import real_data
 from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
 
 # For each city: a name to replace, and one whose ground gets a boom in listings.
 PLANTS = {
@@ -25,15 +26,13 @@ def halves(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
 
 
 def renamed(corpus: Corpus, name: str) -> Corpus:
-    return replace(
-        corpus, texts=corpus.texts.apply(lambda field: field.str.replace(f"(?i){name}", NEW_NAME, regex=True))
-    )
+    return replace(corpus, texts=Texts.of(corpus.texts.frame().replace(f"(?i){name}", NEW_NAME, regex=True)))
 
 
 def before_a_boom(corpus: Corpus, name: str) -> Corpus:
     """Without three in four of the hosts around a name, whatever they wrote: the later half has four times as many."""
     place = corpus.documents[["latitude", "longitude"]]
-    centre = place[corpus.texts["name"].str.contains(name)].median()
+    centre = place[corpus.texts.frame()["name"].str.contains(name)].median()
     near = np.hypot(*((place - centre) * [111, 111 * np.cos(np.radians(centre["latitude"]))]).to_numpy().T) < 1
     return corpus.take(~near | (corpus.voices % 4 == 0))
 

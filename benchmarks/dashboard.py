@@ -3,41 +3,110 @@
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks import real_data
 from benchmarks.browser import Server, chromium, map_of, offline_page, settle
-from benchmarks.speed import tenfold
-from geotext.corpus.model import Corpus
-from geotext.service import names, terms
+from geotext.service import preparing, terms
 from geotext.service.library import Library
 from geotext.workspace.database import Workspace
 
-_PAINTED = """(wanted) => {
-    const map = document.querySelector('iframe[title*=st_folium]')?.contentDocument;
-    return map?.querySelector('.legend')?.textContent.includes(wanted)
-        && map.querySelectorAll('canvas[data-points]').length > 1;
+PAGES = ("terms", "names", "review", "compare", "time", "locate", "classify", "share", "load")
+# From the user's action until the script has ended and the map has stopped changing.
+_WATCH = """() => {
+    const app = document.querySelector('[data-testid=stApp]'), seen = {};
+    for (const kind of ['pointerdown', 'keydown', 'click'])
+        for (const view of [window, ...Array.from(document.querySelectorAll('iframe'), (f) => f.contentWindow)])
+            view.addEventListener(kind, () => { seen.began ??= performance.now(); }, true);
+    new MutationObserver(() => {
+        seen.ended = app.dataset.testScriptState === 'notRunning' ? performance.now() : undefined;
+    }).observe(app, {attributeFilter: ['data-test-script-state']});
+    for (const frame of document.querySelectorAll('iframe[title*=st_folium]'))
+        new MutationObserver(() => { seen.drawn = performance.now(); })
+            .observe(frame.contentDocument.body, {childList: true, subtree: true});
+    window.seen = seen;
 }"""
-_HEADING = "(old) => (document.querySelector('.heading')?.textContent ?? old) !== old"
+_WAITED_MS = """() => {
+    const last = Math.max(seen.ended, seen.drawn ?? 0);
+    return performance.now() - last > 400 && last - seen.began;
+}"""
 
 
-def timed(page: Page, act: Callable[[], object], done: str, argument: str) -> float:
-    start = time.perf_counter()
-    act()
-    page.wait_for_function(done, arg=argument, polling="raf")
-    elapsed = time.perf_counter() - start
+def _timed(page: Page, act: Callable[[], object]) -> float:
     settle(page)
-    page.wait_for_timeout(300)
-    return elapsed
+    page.evaluate(_WATCH)
+    act()
+    return float(page.wait_for_function(_WAITED_MS, polling=100).json_value()) / 1000
 
 
-def summary(times: list[float]) -> str:
-    return f"median {statistics.median(times):.2f} s, worst {max(times):.2f} s of {len(times)}"
+def _open(page: Page, url: str) -> float:
+    start = time.perf_counter()
+    page.goto(url)
+    page.locator("h1").wait_for()
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
+    if page.get_by_test_id("stException").count():
+        raise RuntimeError(page.get_by_test_id("stException").inner_text())
+    return time.perf_counter() - start
+
+
+def _choose(page: Page, key: str, phrase: str) -> float:
+    box = page.locator(f".st-key-{key} input")
+    box.fill(phrase)
+    option = page.get_by_role("option").filter(has_text=phrase).first
+    option.wait_for()
+    waited = _timed(page, partial(option.dispatch_event, "click"))
+    _timed(page, partial(box.press, "Backspace"))
+    page.keyboard.press("Escape")
+    return waited
+
+
+def _clicks(page: Page, url: str, phrases: list[str]) -> Iterator[tuple[str, list[float]]]:
+    def spots() -> list[float]:
+        click = map_of(page).locator(".leaflet-container").click
+        return [_timed(page, partial(click, position={"x": 300 + 25 * n, "y": 220 + 25 * n})) for n in range(4)]
+
+    def typed(text: str) -> float:
+        page.get_by_role("textbox").first.fill(text)
+        return _timed(page, partial(page.keyboard.press, "Enter"))
+
+    _open(page, url)
+    yield "a spot's names", spots()
+    _open(page, f"{url}/terms")
+    yield "a term", [_choose(page, "term", phrase) for phrase in phrases]
+    yield "a term's surface", [_timed(page, page.get_by_role("radio", name=n).click) for n in ("Density", "Share of")]
+    yield "a spot's terms", spots()
+    _open(page, f"{url}/names")
+    table = page.locator(".dvn-scroller")
+    yield "a name", [_timed(page, partial(table.click, position={"x": 40, "y": 55 + 35 * n})) for n in range(4)]
+    _open(page, f"{url}/review")
+    yield "a decision", [_timed(page, partial(page.keyboard.press, key)) for key in "a1a2au"]
+    _open(page, f"{url}/time")
+    if page.locator(".st-key-word").count():
+        yield "a word in time", [_choose(page, "word", phrase.split()[0]) for phrase in phrases[::2]]
+    _open(page, f"{url}/locate")
+    yield "a text's place", [typed(f"A room near {phrase}") for phrase in phrases[:4]]
+
+
+def measure(browser: Browser, workspace: Path, name: str) -> Iterator[tuple[str, str]]:
+    """Launch, pages and clicks, for a stored corpus whose main results are kept."""
+    study = Library(Workspace.at(workspace)).open(name)
+    phrases = [*terms.most_local(study)["term"][1:5], *terms.catalogue(study).nlargest(2, "documents")["term"]]
+    page, start = offline_page(browser), time.perf_counter()
+    page.set_default_timeout(600_000)
+    with Server(workspace) as server:
+        page.goto(f"{server.url}/?corpus={name}")
+        map_of(page).locator(".legend, canvas").first.wait_for(state="attached")
+        yield "launch to a painted map", f"{time.perf_counter() - start:.1f} s"
+        for path in PAGES:
+            yield f"/{path}", ", ".join(f"{_open(page, f'{server.url}/{path}'):.1f} s" for _ in range(2))
+        for title, times in _clicks(page, server.url, phrases):
+            yield f"click: {title}", f"{statistics.median(times):.2f} s, {max(times):.2f} s"
+        yield "the server's memory", f"{real_data.peak_mb(server.process.pid):,.0f} MB"
+    page.close()
 
 
 def file_to_names(browser: Browser, folder: Path) -> None:
@@ -50,60 +119,18 @@ def file_to_names(browser: Browser, folder: Path) -> None:
         upload.set_input_files(real_data.folder("washington-dc") / "listings.csv.gz")
         page.get_by_role("button", name="Load and find its names").click()
         map_of(page).locator(".name", has_text="Petworth").wait_for()
-        elapsed, process = time.perf_counter() - start, psutil.Process(server.process.pid)
-        status = Path(f"/proc/{process.pid}/status")
-        peak = (
-            int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024
-            if status.exists()
-            else process.memory_info().rss
-        )
-        print(f"Washington, file to names on screen: {elapsed:.1f} s, {peak / 1e6:.0f} MB")
-
-
-def clicks(browser: Browser, folder: Path, title: str, corpus: Corpus) -> None:
-    library = Library(Workspace.at(folder))
-    library.store("city", corpus)
-    study = library.open("city")
-    names.ranking(study)
-    phrases = [*terms.most_local(study)["term"][1:7], *terms.catalogue(study).nlargest(3, "documents")["term"]]
-    with Server(folder) as server:
-        page = offline_page(browser)
-        page.goto(f"{server.url}/terms?corpus=city")
-        page.wait_for_function(_PAINTED, arg="other")
-        times = []
-        for phrase in phrases:
-            settle(page)
-            page.locator(".st-key-term input").fill(phrase)
-            option = page.get_by_role("option", name=phrase, exact=True)
-            option.wait_for()
-            times.append(timed(page, partial(option.dispatch_event, "click"), _PAINTED, phrase))
-            page.locator(".st-key-term input").press("Backspace")
-            page.wait_for_function("() => !location.search.includes('term=')")
-        print(f"{title}, new term to painted map: {summary(times)}")
-
-        page.goto(f"{server.url}/review?corpus=city")
-        page.locator(".heading").wait_for()
-        page.wait_for_timeout(2000)
-        times = [
-            timed(page, partial(page.keyboard.press, key), _HEADING, page.locator(".heading").inner_text())
-            for key in "a1a2aa7a3a"
-        ]
-        print(f"{title}, decision to next candidate: {summary(times)}")
-        page.get_by_role("tab", name="Retrain").click()
-        settle(page)
-        retrain = page.get_by_role("button", name="Retrain", exact=True)
-        print(
-            f"{title}, retraining: "
-            f"{timed(page, retrain.click, '(s) => document.body.innerText.includes(s)', 'The last retraining'):.2f} s"
-        )
+        elapsed, peak = time.perf_counter() - start, real_data.peak_mb(server.process.pid)
+        print(f"Washington, file to names on screen: {elapsed:.1f} s, {peak:.0f} MB")
 
 
 def main() -> None:
-    washington = real_data.read("washington-dc")
-    corpora = {"Washington": washington, "New York": real_data.read("new-york"), "Washington x 10": tenfold(washington)}
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        for title, corpus in corpora.items():
-            clicks(browser, Path(folder, title), title, corpus)
+        library = Library(Workspace.at(folder))
+        for city in ("washington-dc", "new-york"):
+            library.store(city, real_data.read(city))
+            preparing.main_views(library.open(city))
+            for work, figure in measure(browser, Path(folder), city):
+                print(f"{city:14} {work:28} {figure}", flush=True)
         file_to_names(browser, Path(folder, "empty"))  # last, so that the kernels are compiled
 
 

@@ -1,9 +1,10 @@
-"""The real cities, in the folder that GEOTEXT_REAL_DATA names."""
+"""The real cities, in the folder that GEOTEXT_REAL_DATA names, and the clocks of the benchmarks."""
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,6 +39,23 @@ def run(*arguments: object, workspace: str | Path) -> tuple[float, float]:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return time.perf_counter() - began, peak / 1e6
+
+
+def best_time(work: Callable[[], object], repeats: int) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_mb(pid: int) -> float:
+    """Or, where the system does not keep the peak, what the process holds now."""
+    status = Path(f"/proc/{pid}/status")
+    if status.exists():
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return float(psutil.Process(pid).memory_info().rss / 1e6)
 
 
 def read(city: str, file: str = "listings.csv.gz") -> Corpus:

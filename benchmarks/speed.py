@@ -1,7 +1,5 @@
 """Speed beside the peers, in one run: python -m benchmarks.speed"""
 
-import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +11,10 @@ from scipy.spatial.distance import pdist
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks import real_data
+from benchmarks.real_data import best_time
 from geotext.arrays import Floats
 from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
 from geotext.service.study import Study
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.predictors import PAPER, RipleySettings, predictors
@@ -31,23 +31,12 @@ def tenfold(corpus: Corpus) -> Corpus:
         moved = corpus.documents[["latitude", "longitude"]] + random.normal(0, 0.001, (len(corpus), 2))
         documents.append(corpus.documents.assign(**moved, author=corpus.documents["author"] + f"-{copy}"))
         texts.append(
-            corpus.texts.apply(
+            corpus.texts.frame().apply(
                 lambda field, copy=copy: field.str.replace(r"(\w{10,})", rf"\1{'abcdefghij'[copy]}", regex=True)
             )
         )
-    stacked = {
-        name: pd.concat(parts, ignore_index=True) for name, parts in (("documents", documents), ("texts", texts))
-    }
-    return replace(corpus, **stacked, attributes=pd.DataFrame(index=stacked["texts"].index))
-
-
-def best_time(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    stacked = pd.concat(documents, ignore_index=True)
+    return replace(corpus, documents=stacked, texts=Texts.stack(map(Texts.of, texts)), attributes=stacked[[]])
 
 
 def scipy_loop(xy: Floats, members: sparse.csr_array, area_m2: float) -> list[list[float]]:

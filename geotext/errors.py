@@ -38,3 +38,7 @@ class NotPreparedError(NotAllowedError):
 
     def __init__(self) -> None:
         super().__init__("This has not been worked out yet. It will show here once the owner has opened this view.")
+
+
+class ClusterError(GeotextError):
+    """A Dask cluster cannot be reached, or cannot do the work."""

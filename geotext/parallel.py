@@ -1,10 +1,12 @@
-"""Runs one function over partitions of text or shards of terms."""
+"""Runs one function over partitions of text or shards of terms: in threads, or on a cluster."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +15,9 @@ from geotext.progress import report
 
 _Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
+# From a function and the arguments of each call to the results, in order.
+Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
+_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
 def workers() -> int:
@@ -31,14 +36,36 @@ def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> l
     if len(parts) == 1:
         return [function(parts[0])]
     pool = ThreadPoolExecutor(workers())
-    results = []
     try:
-        for result in pool.map(function, parts):
-            results.append(result)
-            report(done=len(results) / len(parts))
+        return _gather(pool.map(function, parts), len(parts))
     finally:
         pool.shutdown(cancel_futures=True)
-    return results
+
+
+def distribute(
+    function: Callable[..., _Result], parts: Sequence[_Part], arguments: Callable[[_Part], tuple[Any, ...]]
+) -> list[_Result]:
+    """As `map_parts`, but on the cluster if there is one. Only `function` and each part's `arguments` travel."""
+    if (cluster := _cluster.get()) and len(parts) > 1:
+        return _gather(cluster(function, map(arguments, parts)), len(parts))
+    return map_parts(lambda part: function(*arguments(part)), parts)
+
+
+@contextmanager
+def using(cluster: Cluster) -> Iterator[None]:
+    token = _cluster.set(cluster)
+    try:
+        yield
+    finally:
+        _cluster.reset(token)
+
+
+def _gather(results: Iterator[_Result], count: int) -> list[_Result]:
+    gathered = []
+    for result in results:
+        gathered.append(result)
+        report(done=len(gathered) / count)
+    return gathered
 
 
 def shards(costs: Ints | Floats, budget: float) -> list[slice]:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 
 from geotext.cli.parser import build_parser
@@ -14,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     # A command's module is imported only now, so that --help need not wait for the scientific libraries.
     module, function = arguments.handler.split(":")
     try:
-        with listening(_show_progress):
+        with listening(_show_progress), _cluster(getattr(arguments, "scheduler", None)):
             getattr(import_module(f"geotext.cli.{module}"), function)(arguments)
     except GeotextError as error:
         sys.exit(f"geotext: {printable(str(error))}")
@@ -22,6 +23,14 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.exit("geotext: There is not enough memory for this. Nothing was changed.")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _cluster(address: str | None) -> AbstractContextManager[None]:
+    if address is None:
+        return nullcontext()
+    from geotext.service import cluster
+
+    return cluster.connected(address)
 
 
 def printable(text: str) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from geotext.cli import say, sources
 from geotext.errors import InputError
-from geotext.service import api, classifying, comparison, locating, signatures
+from geotext.service import api, comparison
 from geotext.service import names as naming
 
 
@@ -52,29 +52,3 @@ def time(arguments: Namespace) -> None:
     table = api.words_in_time(sources.subject(arguments), method=arguments.method, window_days=arguments.window)
     say(", ".join(f"{count:,} {pattern}" for pattern, count in table["pattern"].value_counts().items()) + ".")
     sources.write(table, arguments.out, "words")
-
-
-def locate(arguments: Namespace) -> None:
-    study = sources.subject(arguments)
-    table = locating.locate(study, sources.texts(arguments), arguments.method)
-    if arguments.method == "default":
-        say(f"{(~table['telling']).sum():,} of {len(table):,} texts say little or nothing about place.")
-    elif note := signatures.tagger_note(study):
-        say(note)
-    sources.write(table, arguments.out, "positions")
-
-
-def topics(arguments: Namespace) -> None:
-    study = sources.subject(arguments)
-    table = api.geo_indicativeness(study, kind=arguments.kind)
-    say(f"{table['geo_indicative'].sum():,} are geo-indicative. {signatures.tagger_note(study)}".strip())
-    sources.write(table, arguments.out, arguments.kind)
-
-
-def classify(arguments: Namespace) -> None:
-    teachers = [sources.subject(arguments), *(sources.open_study(arguments, source) for source in arguments.also)]
-    table = classifying.classify(
-        teachers, sources.texts(arguments), embedded=arguments.embeddings, adapt=not arguments.no_adapt
-    )
-    say(", ".join(f"{count:,} {label}" for label, count in table["label"].value_counts().items()) + ".")
-    sources.write(table, arguments.out, "classes")

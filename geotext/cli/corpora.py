@@ -3,7 +3,6 @@
 import sys
 from argparse import Namespace
 
-from geotext.classify import wordnet
 from geotext.cli import printable, say, sources
 from geotext.errors import WorkspaceError
 from geotext.service import annotations, documents
@@ -20,7 +19,7 @@ def store(arguments: Namespace) -> None:
         )
         if not replacing:
             raise WorkspaceError(f"{question} Add --replace to replace it; its decisions are kept.")
-    corpus = library.assemble(library.parse(arguments.files, options), options)
+    corpus = library.read(arguments.files, options)
     library.store(name, corpus, replacing=replacing)
     say(f"Stored {len(corpus):,} documents as {name}.")
     say(
@@ -66,8 +65,3 @@ def import_decisions(arguments: Namespace) -> None:
         f"Added {annotations.load(sources.library(arguments), arguments.name, arguments.file):,} decisions to "
         f"{arguments.name}."
     )
-
-
-def fetch(arguments: Namespace) -> None:
-    wordnet.fetch()
-    say("Fetched WordNet.")

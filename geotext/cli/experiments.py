@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from geotext.classify import wordnet
 from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
@@ -124,3 +125,8 @@ def classify(arguments: Namespace) -> None:
     _print(tables, titles_of_tables)
     say(tables["setup"].at[0, "notes"])
     _write(arguments, tables)
+
+
+def fetch(arguments: Namespace) -> None:
+    wordnet.fetch()
+    say("Fetched WordNet.")

@@ -180,8 +180,11 @@ def build_parser() -> argparse.ArgumentParser:
     time.add_argument("--method", choices=["default", "sin-mean", "sin-median"], default="default")
     time.add_argument("--window", type=float, metavar="DAYS", help="by default this follows the corpus's density")
 
+    for distributed in (terms, names, time):
+        distributed.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+
     def asking(name: str, summary: str) -> argparse.ArgumentParser:
-        added = analysis(name, f"analyses:{name}", summary)
+        added = analysis(name, f"learning:{name}", summary)
         added.add_argument("texts", metavar="TEXTS", help="a file with a column of text, or a stored corpus")
         added.add_argument("--texts-column", action="append", metavar="COLUMN", help="its text; repeat for several")
         added.add_argument("--texts-id", metavar="COLUMN", help="its ids")
@@ -193,8 +196,8 @@ def build_parser() -> argparse.ArgumentParser:
     classify = asking("classify", "write each text's class, as a labelled corpus teaches it")
     classify.add_argument("--also", action="append", default=[], metavar="SOURCE", help="learn from this corpus too")
     classify.add_argument("--no-adapt", action="store_true", help="do not also learn from TEXTS themselves")
-    command("fetch", "corpora:fetch", "download a knowledge source").add_argument("what", choices=["wordnet"])
-    analysis("topics", "analyses:topics", "write how geo-indicative each topic is").add_argument(
+    command("fetch", "experiments:fetch", "download a knowledge source").add_argument("what", choices=["wordnet"])
+    analysis("topics", "learning:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
 
@@ -215,13 +218,13 @@ def build_parser() -> argparse.ArgumentParser:
     linking = commands.add_parser("links", help="make, list or revoke links").add_subparsers(
         metavar="ACTION", required=True
     )
-    link = command("add", "sharing:add_link", "make a link to a corpus", within=linking)
+    link = command("add", "links:add_link", "make a link to a corpus", within=linking)
     link.add_argument("name", metavar="NAME")
     link.add_argument("--role", choices=["viewer", "reviewer", "owner"], default="viewer")
     link.add_argument("--to", default="", metavar="PERSON", help="who it is for; a reviewer decides under this name")
     link.add_argument("--excerpts", action="store_true", help="let a viewer see excerpts and exact points")
-    command("list", "sharing:list_links", "list the links", within=linking)
-    command("revoke", "sharing:revoke_link", "revoke a link", within=linking).add_argument("link", metavar="ID")
+    command("list", "links:list_links", "list the links", within=linking)
+    command("revoke", "links:revoke_link", "revoke a link", within=linking).add_argument("link", metavar="ID")
 
     experiments = commands.add_parser("evaluate", help="rerun a paper's experiment").add_subparsers(
         metavar="EXPERIMENT", required=True

@@ -1,15 +1,12 @@
-"""The commands that make things for other people: the report, figures and links."""
+"""The commands that make things for other people: the report and figures."""
 
 from argparse import Namespace
 from pathlib import Path
 
-import pandas as pd
-
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import documents, forewords, links, names, surfaces, terms
-from geotext.service.access import Role
+from geotext.service import documents, forewords, names, surfaces, terms
 from geotext.views import basemap, figures, name_maps, term_maps, wording
 from geotext.views.palette import BLUE
 from geotext.views.report import page
@@ -46,21 +43,3 @@ def draw(arguments: Namespace) -> None:
     title = arguments.title or (wording.term_title([arguments.term]) if arguments.term else wording.title(study.name))
     ground, credit = basemap.ground(documents.backdrop(study)), arguments.credit or forewords.credit(study)
     return _save(figures.render([*ground, *drawn], title=title, credit=credit, suffix=suffix), arguments.out)
-
-
-def add_link(arguments: Namespace) -> None:
-    role = Role[arguments.role.upper()]
-    secret = links.make(
-        sources.library(arguments), arguments.name, role, name=arguments.to, excerpts=arguments.excerpts
-    )
-    say(f"Put this after the shared server's address. It cannot be shown again.\n{links.path(secret)}")
-
-
-def list_links(arguments: Namespace) -> None:
-    every = links.every(sources.library(arguments))
-    say(pd.DataFrame(every).to_string(index=False) if every else "There are no links.")
-
-
-def revoke_link(arguments: Namespace) -> None:
-    links.revoke(sources.library(arguments), arguments.link)
-    say(f"Revoked {arguments.link}.")

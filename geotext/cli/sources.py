@@ -12,7 +12,6 @@ from geotext.corpus import areas, questions, writing
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
-from geotext.service import api
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
@@ -23,7 +22,7 @@ def library(arguments: Namespace) -> Library:
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    return api.read_options(
+    return ReadOptions.of(
         {f.name: getattr(arguments, f.name) for f in (*fields(Columns), *fields(ReadOptions)) if f.name != "columns"}
     )
 
@@ -62,7 +61,7 @@ def texts(arguments: Namespace) -> pd.DataFrame:
     """Those of TEXTS, by id."""
     if arguments.texts in library(arguments).catalogue().index:
         corpus = library(arguments).open(arguments.texts).corpus
-        return corpus.texts.set_axis(corpus.documents["id"])
+        return corpus.texts.frame().set_axis(corpus.documents["id"])
     return questions.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 

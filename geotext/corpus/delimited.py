@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
 
 import chardet
 import pandas as pd
@@ -19,27 +20,41 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
 
 
-def decode(name: str, data: bytes, encoding: str | None) -> str:
+@contextmanager
+def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable[[], Iterator[str]]]:
+    """Gives a function that goes through the lines, since a large file as one string takes four times the room."""
     era = chardet.EncodingEra.MODERN_WEB
     encoding = encoding or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not text, nor a format that geotext reads.")
+
+    def lines() -> Iterator[str]:
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        return chain([stream.readline().removeprefix("\ufeff")], stream)
+
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        yield lines
     except (UnicodeError, LookupError) as error:
         raise InputError(f"{name} cannot be read as {encoding} ({error}). Name its encoding with --encoding.") from None
 
 
-def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
+def decode(name: str, data: bytes, encoding: str | None) -> str:
+    with _decoding(name, data, encoding) as lines:
+        return "".join(lines())
+
+
+def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     separator = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
-    sample = text[:200_000]
-    separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
-    lines = text.split("\n") if separator == "\t" else []
-    # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
-    line_by_line = len({line.count("\t") for line in lines if line.strip()}) == 1 and len(lines) > 2
-    frame = grid.table(name, map(_tab_cells, lines) if line_by_line else _rows(name, text, separator), options.columns)
+    with _decoding(name, data, options.encoding) as lines:
+        sample = "".join(islice(lines(), 5_000))[:200_000]
+        separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
+        # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
+        widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
+        line_by_line = len(widths) == 1 and widths.total() > 1
+        rows = map(_tab_cells, lines()) if line_by_line else _rows(name, lines(), separator)
+        frame = grid.table(name, rows, options.columns)
     # A spreadsheet guard, as `writing` adds it, is not part of the text.
     for column, values in frame.items():
         if values.str.startswith("'").any():
@@ -55,14 +70,13 @@ def _regularity(sample: str, separator: str) -> tuple[float, bool]:
 
 
 def _tab_cells(line: str) -> list[str]:
-    cells = line.removesuffix("\r").split("\t")
+    cells = line.rstrip("\r\n").split("\t")
     return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
-def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
+def _rows(name: str, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     # Strict, because a lenient reader lets one open quotation mark swallow the rows that follow it.
-    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    reader = csv.reader(stream, delimiter=separator, strict=True, skipinitialspace=separator != " ")
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != " ")
     line = 0
     try:
         for row in reader:

@@ -10,12 +10,11 @@ from functools import cached_property
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 import shapely
 
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
+from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import InputError, UnsuitableCorpusError
 
 ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")
@@ -23,16 +22,6 @@ DOUBTS = {
     "far": "far from all the others",
     "shared": "at a position that looks like a default, such as a city hall",
 }
-
-
-def join_fields(texts: pd.DataFrame) -> pd.Series:
-    """Each row's fields as one text, a field to a line."""
-    fields = [pa.chunked_array(column).cast(pa.large_string()) for _, column in texts.items()]
-    joined = fields[0]
-    for other in fields[1:]:
-        both = pc.and_(pc.not_equal(joined, ""), pc.not_equal(other, ""))
-        joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
-    return pd.Series(joined, dtype="str")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +51,7 @@ class Corpus:
     """
 
     documents: pd.DataFrame
-    texts: pd.DataFrame
+    texts: Texts
     attributes: pd.DataFrame
     set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"reason": pd.Series(dtype="str")}))
     boundary: shapely.Geometry | None = None
@@ -82,7 +71,7 @@ class Corpus:
         return bool((column.notna() if role in ("latitude", "longitude", "time") else column != "").any())
 
     def text(self, rows: Ints | slice = slice(None)) -> pd.Series:
-        return join_fields(self.texts.iloc[rows])
+        return join_fields(self.texts.rows(rows))
 
     def handles(self, rows: Ints | slice = slice(None)) -> pd.Series:
         """What names a document from one import to the next: the file's id or else a digest of its text."""
@@ -100,18 +89,19 @@ class Corpus:
     def voices(self) -> Ints:
         """A number per document, the same for documents of one author. Anonymous copies of a text are one voice."""
         voices, _ = pd.factorize(self.documents["author"])
-        anonymous = np.flatnonzero(self.documents["author"] == "")
-        voices[anonymous] = len(self) + pd.factorize(self.text(anonymous))[0]
+        anonymous = (self.documents["author"] == "").to_numpy()
+        if anonymous.any():
+            parts = (join_fields(part.frame()).to_numpy(object) for part in self.texts.take(anonymous).partitions())
+            digests = np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
+            voices[anonymous] = len(self) + pd.factorize(digests)[0]
         numbered: Ints = pd.factorize(voices)[0].astype(np.int32)
         return numbered
 
     def take(self, keep: Bools) -> Corpus:
         if keep.all():
             return self
-        tables = {
-            name: getattr(self, name)[keep].reset_index(drop=True) for name in ("documents", "texts", "attributes")
-        }
-        return replace(self, **tables)
+        documents, attributes = (table[keep].reset_index(drop=True) for table in (self.documents, self.attributes))
+        return replace(self, documents=documents, texts=self.texts.take(keep), attributes=attributes)
 
     def mapped(self) -> Corpus:
         """The documents whose positions can be relied on, which are the ones that spatial analyses use."""

@@ -1,9 +1,9 @@
 """What a user may say about how files are to be read. Anything left unsaid is worked out from the data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -51,3 +51,19 @@ class ReadOptions:
     places: Source | None = None
     boundary: Source | None = None
     references: tuple[Source, ...] | Mapping[str, Source] = ()
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "ReadOptions":
+        """From flat keywords: these fields, and those of `Columns`. Columns may be given by number."""
+        roles = {role.name for role in fields(Columns)}
+        columns: dict[str, Any] = {
+            role: str(value) for role, value in given.items() if role in roles - {"text"} and value is not None
+        }
+        if (text := given.get("text")) is not None:
+            columns["text"] = tuple(map(str, [text] if isinstance(text, str | int) else text))
+        others = {key: value for key, value in given.items() if key not in roles and value is not None}
+        if isinstance(others.get("references"), str | Path | pd.DataFrame):
+            others["references"] = (others["references"],)
+        elif isinstance(others.get("references"), list):
+            others["references"] = tuple(others["references"])
+        return cls(columns=Columns(**columns), **others)

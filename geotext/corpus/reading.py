@@ -1,7 +1,9 @@
 """Files in, a Corpus out: the one reader behind the page, the commands and Python."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
@@ -13,19 +15,20 @@ from geotext.corpus import areas, grid, limits, markup, placement, positions, ta
 from geotext.corpus import columns as guessing
 from geotext.corpus.model import DOUBTS, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.texts import Texts
 from geotext.corpus.vocabulary import plain
 from geotext.errors import InputError
 from geotext.progress import report
 
 # In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
 _MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
+_HELD_BYTES = 100_000_000
 _OUTSIDE = "more than 1 km outside the boundary"
 
 
 @dataclass(frozen=True)
 class _Part:
     documents: pd.DataFrame
-    texts: pd.DataFrame
     attributes: pd.DataFrame
     set_aside: pd.DataFrame
     columns: Columns
@@ -33,18 +36,39 @@ class _Part:
 
 
 def read(sources: Sequence[Source], options: ReadOptions) -> Corpus:
-    report("Reading the file")
-    return assemble([table for source in sources for table in tables.read(source, options)], options)
+    """One file at a time, so that many together can be larger than memory."""
+    return assemble(parse(sources, options), options)
 
 
-def assemble(found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
-    """One corpus from the tables of `tables.read`."""
-    if not found:
-        raise InputError("There is no file to read.")
-    report("Working out the columns")
+def parse(sources: Sequence[Source], options: ReadOptions) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each file's name and table. A folder stands for the Parquet files in it."""
+    files = [file for source in sources for file in _files(source)]
+    for done, file in enumerate(files):
+        report("Reading the file" if done == 0 else None, done / len(files))
+        yield from tables.read(file, options)
+
+
+def _files(source: Source) -> Sequence[Source]:
+    if not isinstance(source, str | Path) or not os.path.isdir(folder := Path(source).expanduser()):  # noqa: PTH112
+        return [source]
+    if files := sorted(file for file in folder.rglob("[!._]*.parquet") if file.is_file()):
+        return files
+    raise InputError(f"{source} is a folder with no Parquet files. Name the files in it.")
+
+
+def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
+    """One corpus from the tables of `parse`."""
     boundary = None if options.boundary is None else areas.read_boundary(options.boundary)
     places = None if options.places is None else _places(options.places, options)
-    parts = [_part(name, table, options, boundary, places) for name, table in found]
+    parts, spilled, held = list[_Part](), list[Texts](), list[Texts]()
+    for name, table in found:
+        if sum(texts.size for texts in held) > _HELD_BYTES:
+            spilled, held = [*spilled, Texts.stack(held).spilled()], []
+        part, texts = _part(name, table, options, boundary, places)
+        parts.append(part)
+        held.append(texts)
+    if not parts:
+        raise InputError("There is no file to read.")
     set_aside = tables.stack([part.set_aside for part in parts])
     documents = tables.stack([part.documents for part in parts])
     if documents.empty:
@@ -72,7 +96,7 @@ def assemble(found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) ->
             )
     corpus = Corpus(
         documents=documents,
-        texts=tables.stack([part.texts for part in parts]),
+        texts=Texts.stack([*spilled, *held]),
         attributes=attributes,
         set_aside=set_aside,
         boundary=boundary,
@@ -98,7 +122,7 @@ def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Sou
 
 def _part(
     name: str, table: pd.DataFrame, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
-) -> _Part:
+) -> tuple[_Part, Texts]:
     given = options.columns if places is None else replace(options.columns, lat="", lon="", position="")
     columns = guessing.resolve(name, table, given)
     if not columns.text:
@@ -166,7 +190,7 @@ def _part(
     if isinstance(table, gpd.GeoDataFrame):
         lost.insert(len(lost.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
     lost.columns = grid.distinct(lost.columns)
-    return _Part(documents[keep], texts[keep], others[keep], lost, columns, notes)
+    return _Part(documents[keep], others[keep], lost, columns, notes), Texts.of(texts).take(keep.to_numpy())
 
 
 def identifiers(values: pd.Series) -> pd.Series:

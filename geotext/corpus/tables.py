@@ -110,9 +110,10 @@ def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iter
         elif suffix in _GDAL_STARTS or suffix == ".kml":
             beside = {p.suffix.lower(): d for n, d in files.items() if (p := PurePosixPath(n)).stem == path.stem}
             yield name, _layers(name, suffix, {s: d for s, d in beside.items() if s in (suffix, *_SIDECARS)}, options)
+        elif suffix in _JSON:
+            yield name, nested.read(name, delimited.decode(name, data, options.encoding))
         else:
-            text = delimited.decode(name, data, options.encoding)
-            yield name, nested.read(name, text) if suffix in _JSON else delimited.read(name, text, options)
+            yield name, delimited.read(name, data, options)
 
 
 def _unpack(name: str, data: bytes) -> dict[str, bytes]:
@@ -232,10 +233,27 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
             cells |= dict(pd.DataFrame(records, dtype="str").fillna("").items())
         elif isinstance(first, str) or pd.api.types.is_integer_dtype(column):
             cells[name] = column.astype("str").fillna("")
+        elif column.dtype.kind in "fM":
+            cells[name] = _numbers_or_times(column)
         else:
-            cells[name] = pd.Series([_cell(value) for value in column.astype(object)], dtype="str")
+            cells[name] = _cells(column)
     text = pd.DataFrame(cells, index=frame.index)
     return text if geometry is None else gpd.GeoDataFrame(text, geometry=frame.geometry.array)
+
+
+def _numbers_or_times(column: pd.Series) -> pd.Series:
+    """As `_cells`, but many times faster."""
+    values = pa.array(column)
+    if column.dtype.kind == "M":
+        text = pd.Series(values.cast(pa.large_string()), dtype="str").fillna("")
+        return text.str.replace(" ", "T").str.replace(r"\.0+(\D|$)", r"\1", regex=True)
+    text = pd.Series(values.cast(pa.float64()).cast(pa.large_string()), dtype="str").fillna("")
+    unusual = text.str.contains("[en]")  # with an exponent, or not a number
+    return text.mask(unusual, _cells(column[unusual]))
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    return pd.Series([_cell(value) for value in column.astype(object)], column.index, dtype="str")
 
 
 def _cell(value: object) -> str:

@@ -42,13 +42,13 @@ _MONTHS = {
 def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
     """Times in UTC, NaT where a cell holds none. A time that names no zone is kept as written."""
     codes, distinct = pd.factorize(values.str.strip().str[:80])
-    text = pd.Series(
-        [cell if cell.isascii() else cell.translate(PLAIN_NUMERALS) for cell in distinct.tolist()], dtype="str"
-    )
+    text = pd.Series(distinct, dtype="str")
+    foreign = ~text.str.isascii()
+    text = text.mask(foreign, text[foreign].str.translate(PLAIN_NUMERALS))
     times = _from_numbers(text)
     left = text[times.isna() & text.str.contains(r"\d.*\d.*\d") & ~text.str.fullmatch(r"[-\d]?\d*\.?\d*")]
     left = _year_first(name, left, day_first)
-    for zone, hours in _ZONES.items():
+    for zone, hours in _ZONES.items() if left.str.contains("[SDE]T").any() else ():
         left = left.str.replace(rf"\b{zone}\b", f"{hours:+03}00", regex=True)
     for form in (*_COMMON_FORMATS, "mixed"):
         if form == "mixed":
@@ -63,7 +63,9 @@ def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
 
 def _from_numbers(text: pd.Series) -> pd.Series:
     """Years, spreadsheet days, 20240105, and seconds to nanoseconds since 1970: their sizes tell them apart."""
-    number = pd.to_numeric(text, errors="coerce").astype(float)
+    number = (
+        pd.to_numeric(text[~text.str.contains(":", regex=False)], errors="coerce").astype(float).reindex(text.index)
+    )
     microseconds = pd.Series(np.nan, index=text.index)
     microseconds = microseconds.mask(number.between(10_000, 80_000), ((number - 25_569) * 86_400).round() * 1e6)
     for per_second in (1, 1e3, 1e6, 1e9):

@@ -23,6 +23,7 @@ from geotext.text.stream import TokenStream
 COVERAGE = 0.8
 LEAST_HELD_OUT = 10
 _MOST_HELD_OUT = 2000
+_MOST_TOKENS = 8_000_000
 _BRIEF_WEIGHT = 0.15
 _BATCH = 400
 _TOLERANCE = 3.0  # spacings: the point is chosen to be this near, rather than to avoid being very far
@@ -44,6 +45,9 @@ class Locator:
 
     @classmethod
     def train(cls, stream: TokenStream, space: Space, voices: Ints) -> "Locator":
+        if len(stream) > _MOST_TOKENS:  # the memory that it needs grows with the phrases, at 300 bytes a word
+            some = np.random.default_rng(0).random(len(space)) < _MOST_TOKENS / len(stream)
+            stream, space, voices = stream.take(some).compact(), space.take(some), pd.factorize(voices[some])[0]
         held = copies.hold_out(copies.families(stream, voices), min(len(space) / 5, _MOST_HELD_OUT))
         if held.sum() < LEAST_HELD_OUT:
             raise UnsuitableCorpusError(

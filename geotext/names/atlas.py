@@ -10,11 +10,14 @@ from scipy import ndimage
 from geotext.arrays import Floats
 from geotext.names.footprints import Footprint, Ground, authors_near
 from geotext.names.gazetteer import Gazetteer
+from geotext.parallel import map_parts
+from geotext.results import Tables
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 
 _ENOUGH_AUTHORS = 3.0
 _AGREED = 0.35
+_SHAPES = ("outer", "core", "zone")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +33,21 @@ class Atlas:
     areas: pd.DataFrame
     unnamed: shapely.Geometry
 
+    def to_tables(self) -> Tables:
+        shapes = {column: shapely.to_wkb(self.areas[column].to_numpy(object)) for column in _SHAPES}
+        return {"areas": self.areas.assign(**shapes), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
+
+    @classmethod
+    def from_tables(cls, tables: Tables) -> "Atlas":
+        areas = tables["areas"]
+        shapes = {column: shapely.from_wkb(areas[column].to_numpy(object)) for column in _SHAPES}
+        areas = areas.assign(**shapes, rivals=areas["rivals"].map(list))
+        return cls(areas, shapely.from_wkb(tables["unnamed"].at[0, "shape"]))
+
 
 def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
-    chosen = gazetteer.names.index[gazetteer.names["score"] >= threshold]
-    prints = {name: footprint for name in chosen if (footprint := gazetteer.footprint(name))}
+    chosen = gazetteer.names.index[gazetteer.names["score"] >= threshold].tolist()
+    prints = {name: found for name, found in zip(chosen, map_parts(gazetteer.footprint, chosen), strict=True) if found}
     areas = gazetteer.names.loc[list(prints), ["key", "term", "score"]].join(relations(gazetteer, prints))
     areas["authors"] = [footprint.authors for footprint in prints.values()]
     areas["outer"] = [footprint.outer for footprint in prints.values()]

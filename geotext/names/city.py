@@ -33,6 +33,10 @@ class City:
         positions = pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0].astype(np.int32)
         return replace(self, voices=positions) if 3 * positions.max() < self.voices.max() else self
 
+    def take(self, documents: Bools) -> "City":
+        voices = pd.factorize(self.voices[documents])[0].astype(np.int32)
+        return City(self.stream.take(documents).compact(), self.space.take(documents), voices)
+
     @cached_property
     def weights(self) -> Floats:
         """By document: its share of its author's one voice."""
@@ -72,9 +76,9 @@ class City:
     @cached_property
     def capital_share(self) -> Floats:
         """By word: how often it has a capital where that tells. A half if it never stands in such a place."""
-        word = self.stream.word
-        return (np.bincount(word, self.stream.capital & self.case_tells) + 0.5) / (
-            np.bincount(word, self.case_tells) + 1
+        word, words = self.stream.word[self.case_tells], len(self.stream.words)
+        return (np.bincount(word, self.stream.capital[self.case_tells], words) + 0.5) / (
+            np.bincount(word, minlength=words) + 1
         )
 
 

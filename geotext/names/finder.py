@@ -8,11 +8,13 @@ import pandas as pd
 from scipy.special import expit
 
 from geotext.names import candidates, claims, folding, reasons, rivals
-from geotext.names.city import City
+from geotext.names.city import City, Uses
 from geotext.names.trees import Trees
 from geotext.progress import report
 from geotext.resources import DATA
+from geotext.text.matching import Phrasebook
 
+PART_TOKENS = 6_000_000
 MODEL_FILES = (DATA / "models" / "names-first.npz", DATA / "models" / "names-second.npz")
 
 
@@ -43,7 +45,32 @@ def shipped_model() -> Model:
 
 
 def rank(city: City, model: Model | None = None) -> Ranking:
-    model = model or shipped_model()
+    """A large corpus is dealt at random into parts. The first is judged, and all are read for mentions.
+
+    That bounds the memory, and keeps the evidence at the size that the model learnt from.
+    """
+    count, model = len(city.stream) // PART_TOKENS + 1, model or shipped_model()
+    if count == 1:
+        return _judge(city, model)
+    part = np.random.default_rng(0).permutation(len(city.voices)) % count
+    ranking = _judge(city.take(part == 0), model)
+    phrases, book = ranking.phrases, Phrasebook(ranking.phrases["key"].tolist())
+    score, documents, found = phrases["score"].to_numpy(), phrases["documents"].to_numpy(copy=True), [ranking.mentions]
+    for number in range(1, count):
+        report("Finding every mention of the names", number / count)
+        some = city.take(part == number)
+        phrase, start = book.uses(some.stream)
+        uses = Uses(some, len(phrases), phrase, start, (start + book.lengths[phrase]).astype(np.int32))
+        documents += np.diff(uses.members.indptr)
+        found.append(claims.mentions(rivals.free_uses(uses, score), score))
+    for number, mentions in enumerate(found):
+        mentions["document"] = np.flatnonzero(part == number).astype(np.int32)[mentions["document"]]
+    # In this order, pooling a name's spellings needs no sorting.
+    mentions = pd.concat(found).sort_values("document", kind="stable", ignore_index=True)
+    return Ranking(phrases.assign(documents=documents), mentions, ranking.evidence)
+
+
+def _judge(city: City, model: Model) -> Ranking:
     report("Studying how each phrase is written, and where")
     everything = candidates.gather(city)
     report("Setting the likeliest names against one another")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Floats, Ints
+from geotext.arrays import Floats, Ints, kernel
 from geotext.names import claims as claiming
 from geotext.names.city import City
 from geotext.names.finder import Ranking
@@ -27,23 +27,26 @@ class Gazetteer:
     names: pd.DataFrame
     claims: pd.DataFrame
     _footprints: dict[int, Footprint | None] = field(default_factory=dict)
+    _stabilities: dict[int, Stability | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, city: City, ranking: Ranking) -> "Gazetteer":
         phrases = ranking.phrases
         heads = phrases[phrases["head"] == phrases.index].sort_values("score", ascending=False, kind="stable")
-        number = pd.Series(np.arange(len(heads)), heads.index)
-        mentions = ranking.mentions[phrases["spelling"].to_numpy()[ranking.mentions["phrase"]]]
-        name = number[phrases["head"].to_numpy()[mentions["phrase"]]].to_numpy()
-        claims = (
-            mentions.groupby([name, "document"])["probability"].max().rename_axis(["name", "document"]).reset_index()
+        number = np.full(len(phrases), -1)
+        number[heads.index] = np.arange(len(heads))
+        name_of = np.where(phrases["spelling"], number[phrases["head"]], -1)
+        phrase, document, probability = (ranking.mentions[c].to_numpy() for c in ("phrase", "document", "probability"))
+        order = np.argsort(document, kind="stable")
+        name, document, claim, counts = _pool(
+            name_of[phrase], document, claiming.strength(probability), order, len(heads), city.voices
         )
-        claims["claim"] = claiming.strength(claims.pop("probability").to_numpy())
+        claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
 
         spellings = spellings_in_order(ranking)
         terms: dict[int, list[str]] = {}
         keys: dict[int, list[str]] = {}
-        for head, term, key in spellings[["head", "term", "key"]].itertuples(index=False):
+        for head, term, key in zip(*(spellings[column].tolist() for column in ("head", "term", "key")), strict=True):
             if head not in terms or key.removesuffix("s") not in keys[head]:  # "Shaw's" is not worth listing
                 terms.setdefault(head, []).append(term)
             keys.setdefault(head, []).append(key)
@@ -52,13 +55,8 @@ class Gazetteer:
         names["spelling"] = names["term"]
         names["variants"] = pd.array(["|".join(terms[head][1:]) for head in heads.index], dtype="str")
         names["keys"] = [tuple(keys[head]) for head in heads.index]
-        by_author = claims.groupby(["name", city.voices[claims["document"]]])["claim"].max()
-        counts = {
-            "documents": claims.groupby("name").size(),
-            "authors": by_author.groupby("name").size(),
-            "claimants": (by_author >= 0.5).groupby("name").sum(),
-        }
-        return cls(city, names.assign(**{k: v.reindex(names.index, fill_value=0) for k, v in counts.items()}), claims)
+        names[["documents", "authors", "claimants"]] = counts
+        return cls(city, names, claims)
 
     @cached_property
     def ground(self) -> Ground:
@@ -79,17 +77,17 @@ class Gazetteer:
         return self._footprints[name]
 
     def stability(self, name: int) -> Stability | None:
-        return self.ground.stability(*self.claims_of(name)) if self.footprint(name) else None
+        if name not in self._stabilities:
+            self._stabilities[name] = self.ground.stability(*self.claims_of(name)) if self.footprint(name) else None
+        return self._stabilities[name]
 
     def shares(self, weights: Floats, threshold: float = THRESHOLD) -> pd.DataFrame:
         """Of some authors, given as weights by document: the share who claim each name, and who use it at all."""
-        claims = self.claims[self.names["score"].to_numpy()[self.claims["name"]] >= threshold]
+        claims = self.claims[(weights > 0)[self.claims["document"]]]
+        claims = claims[self.names["score"].to_numpy()[claims["name"]] >= threshold]
         weight = weights[claims["document"]] / max(weights.sum(), 1e-9)
-        sums = (
-            pd.DataFrame({"claim_share": weight * claims["claim"], "mention_share": weight})
-            .groupby(claims["name"])
-            .sum()
-        )
+        sums = pd.DataFrame({"claim_share": weight * claims["claim"], "mention_share": weight})
+        sums = sums.groupby(claims["name"]).sum()
         return (
             self.names[["key", "term"]]
             .join(sums, how="inner")
@@ -98,11 +96,11 @@ class Gazetteer:
 
     def at(self, xy: Floats, reach_m: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
         """The names used around a point, as `shares`, and the number of authors there."""
-        space = self.city.space
-        distance = space.distance_m(space.xy, xy[None]) / reach_m
-        weights = self.city.weights * np.exp(-2 * distance**2) * (distance < 1)
+        near, distance_m = self.city.space.within(xy, reach_m)
+        weights = np.zeros(len(self.city.voices))
+        weights[near] = self.city.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
         shares = self.shares(weights, threshold)
-        return shares[shares["claim_share"] >= 0.02], len(np.unique(self.city.voices[weights > 0]))
+        return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.city.voices[near]))
 
 
 def spellings_in_order(ranking: Ranking) -> pd.DataFrame:
@@ -116,3 +114,34 @@ def spellings_in_order(ranking: Ranking) -> pd.DataFrame:
 
 def _as_name(term: str) -> str:
     return " ".join(word[:1].upper() + word[1:] for word in term.split(" ")) if term.islower() else term
+
+
+@kernel
+def _pool(
+    name: Ints, document: Ints, claim: Floats, order: Ints, names: int, voices: Ints
+) -> tuple[Ints, Ints, Floats, Ints]:
+    """From mentions, which `order` sorts by document, the strongest claim of each name and document.
+
+    Also each name's numbers of documents, authors and claimants. A mention with the name -1 is passed over.
+    """
+    counts, last = np.zeros((names, 3), np.int64), np.full(names, -1, np.int64)
+    for i in order:
+        if name[i] >= 0 and last[name[i]] != document[i]:
+            counts[name[i], 0] += 1
+            last[name[i]] = document[i]
+    place = np.cumsum(counts[:, 0]) - counts[:, 0] - 1
+    size = counts[:, 0].sum()
+    owner, documents, claims = np.empty(size, np.int32), np.empty(size, np.int32), np.zeros(size)
+    last[:] = -1
+    for i in order:
+        own = name[i]
+        if own >= 0:
+            place[own] += last[own] != document[i]
+            last[own], at = document[i], place[own]
+            owner[at], documents[at], claims[at] = own, document[i], max(claims[at], claim[i])
+    latest = np.full((len(voices), 2), -1, np.int32)  # by author: the last name used, and the last claimed
+    for row in range(size):
+        for kind in range(1 + (claims[row] >= 0.5)):
+            counts[owner[row], 1 + kind] += latest[voices[documents[row]], kind] != owner[row]
+            latest[voices[documents[row]], kind] = owner[row]
+    return owner, documents, claims, counts

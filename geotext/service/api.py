@@ -1,7 +1,6 @@
-"""The Python interface, which `geotext` itself exports."""
+"""The Python interface, which `geotext` itself exports. What needs scikit-learn is imported late, to save a second."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +10,16 @@ import pandas as pd
 from geotext.classify.knowledge import Knowledge
 from geotext.corpus import questions, reading
 from geotext.corpus.model import Corpus
-from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.options import ReadOptions, Source
 from geotext.errors import UnsuitableCorpusError
 from geotext.service import (
-    classifying,
     comparison,
     documents,
     evaluation,
     locating,
     names,
-    signatures,
     temporal,
     terms,
-    transfer,
 )
 from geotext.service.library import Library
 from geotext.service.study import Study
@@ -32,25 +28,9 @@ from geotext.workspace.database import Workspace
 Subject = Corpus | Study
 
 
-def read_options(given: Mapping[str, Any]) -> ReadOptions:
-    """From flat keywords: the fields of `Columns` and of `ReadOptions`. Columns may be given by number."""
-    roles = {field.name for field in fields(Columns)}
-    columns: dict[str, Any] = {
-        role: str(value) for role, value in given.items() if role in roles - {"text"} and value is not None
-    }
-    if (text := given.get("text")) is not None:
-        columns["text"] = tuple(map(str, [text] if isinstance(text, str | int) else text))
-    others = {key: value for key, value in given.items() if key not in roles and value is not None}
-    if isinstance(others.get("references"), str | Path | pd.DataFrame):
-        others["references"] = (others["references"],)
-    elif isinstance(others.get("references"), list):
-        others["references"] = tuple(others["references"])
-    return ReadOptions(columns=Columns(**columns), **others)
-
-
 def read(source: Source | Sequence[Source], **options: Any) -> Corpus:
     """A corpus from a file, several files, or a DataFrame. The options are those of `geotext import`."""
-    return reading.read(source if isinstance(source, list | tuple) else [source], read_options(options))
+    return reading.read(source if isinstance(source, list | tuple) else [source], ReadOptions.of(options))
 
 
 def load(name: str, *, workspace: str | Path | None = None) -> Study:
@@ -138,18 +118,24 @@ def explain_location(subject: Subject, text: str) -> locating.Answer:
 
 def similar_texts(subject: Subject, text: str, *, most: int = 8) -> pd.DataFrame:
     """The documents most like a text, away from where it is likely to be from."""
+    from geotext.service import signatures
+
     study = as_study(subject)
     return documents.with_ids(study, signatures.similar(study, text, locating.answer(study, text).xy, most))
 
 
-def geo_indicativeness(subject: Subject, *, kind: signatures.Kind = "topics") -> pd.DataFrame:
+def geo_indicativeness(subject: Subject, *, kind: locating.Kind = "topics") -> pd.DataFrame:
     """The topics, regions, directions or words, with their entropy and Moran's I, as `geotext topics` writes."""
+    from geotext.service import signatures
+
     study = as_study(subject)
     return documents.with_ids(study, signatures.table(study, kind))
 
 
 def evaluate_locate(subject: Subject) -> dict[str, pd.DataFrame]:
     """The experiment of Abbasi and Alesheikh, as `geotext evaluate locate` prints."""
+    from geotext.service import signatures
+
     study = as_study(subject)
     return {name: documents.with_ids(study, table) for name, table in signatures.experiment(study).items()}
 
@@ -158,6 +144,8 @@ def classify_texts(
     labelled: Subject | Sequence[Subject], texts: questions.Questions, *, embeddings: bool = False, adapt: bool = True
 ) -> pd.DataFrame:
     """A row per text, as `geotext classify` writes, by what one labelled corpus or several teach."""
+    from geotext.service import classifying
+
     teachers = [as_study(subject) for subject in (labelled if isinstance(labelled, Sequence) else [labelled])]
     return classifying.classify(teachers, questions.read(texts), embedded=embeddings, adapt=adapt)
 
@@ -166,5 +154,7 @@ def evaluate_classify(
     cities: Mapping[str, Subject], *, quick: bool = False, knowledge: Knowledge | None = None, embeddings: bool = False
 ) -> dict[str, pd.DataFrame]:
     """The tables of Schulz et al., as `geotext evaluate classify` prints. `knowledge` is WordNet unless given."""
+    from geotext.service import transfer
+
     studies = {title: as_study(subject) for title, subject in cities.items()}
     return transfer.experiment(studies, knowledge=knowledge, quick=quick, embedded=embeddings)

@@ -11,7 +11,7 @@ import pandas as pd
 from geotext.classify import wordnet
 from geotext.classify.default import Classifier
 from geotext.classify.posts import DATE, LOC, TIME, Posts
-from geotext.corpus.model import join_fields
+from geotext.corpus.texts import join_fields
 from geotext.errors import UnsuitableCorpusError
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -113,7 +113,7 @@ def classes_of(study: Study, teachers: Sequence[Study], *, embedded: bool = Fals
     known = _pool(teachers)
 
     def compute() -> dict[str, pd.DataFrame]:
-        table = classify(teachers, study.mapped.texts, embedded=embedded)[["label", "probability"]]
+        table = classify(teachers, study.mapped.texts.frame(), embedded=embedded)[["label", "probability"]]
         return {"classes": table.assign(notable=table["label"] != known.commonest)}
 
     return study.publish(LATEST, study.kept(("classes", known.digest, embedded), compute))["classes"]

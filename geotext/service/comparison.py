@@ -11,6 +11,7 @@ from geotext import earth
 from geotext.corpus import tables
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names import change, official
 from geotext.names.discreet import WITHHELD
@@ -81,10 +82,10 @@ def between(earlier: Study, later: Study) -> Changes:
         latitude, longitude = np.array(centres[0])[:, None]
         if earth.great_circle_m(latitude, longitude, centres[1])[0] > 3 * (earlier.space.scale_m + later.space.scale_m):
             raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
-        alike = list(parts[0].texts) == list(parts[1].texts)
+        alike = parts[0].texts.fields == parts[1].texts.fields
         both = Corpus(
             documents=tables.stack([part.documents for part in parts]),
-            texts=tables.stack([part.texts if alike else part.text().to_frame("text") for part in parts]),
+            texts=Texts.stack(part.texts if alike else Texts.of(part.text().to_frame("text")) for part in parts),
             attributes=pd.DataFrame(index=range(sum(map(len, parts)))),
             boundary=later.corpus.boundary,
             columns=lead.corpus.columns,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from geotext.corpus import reading, tables
+from geotext.corpus import reading
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import ReadOptions, Source
 from geotext.demo import cities, posts
@@ -48,8 +48,11 @@ class Library:
     def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:
         """Files as tables, which `assemble` can then read under any choice of columns."""
         self.access.require(Role.OWNER, "load files")
-        report("Reading the file")
-        return [table for source in sources for table in tables.read(source, options)]
+        return list(reading.parse(sources, options))
+
+    def read(self, sources: Sequence[Source], options: ReadOptions) -> Corpus:
+        self.access.require(Role.OWNER, "load files")
+        return reading.read(sources, options)
 
     def assemble(self, found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
         self.access.require(Role.OWNER, "load files")

@@ -1,7 +1,7 @@
 """Where a text is from."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,8 @@ from geotext.arrays import Floats, weighted_quantile
 from geotext.corpus import questions
 from geotext.earth import wrap
 from geotext.errors import InputError
-from geotext.locate import paper
 from geotext.locate.default import COVERAGE, Locator
-from geotext.service import names, signatures
+from geotext.service import names
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
@@ -22,6 +21,7 @@ from geotext.spatial.space import Space
 from geotext.text.stream import tokenise
 
 Method = Literal["default", "lda", "rcs", "dcs"]
+Kind = Literal["topics", "regions", "directions", "words"]
 BANDS = (0.8, 0.5, 0.2)
 
 
@@ -60,12 +60,10 @@ def locate(study: Study, texts: pd.DataFrame, method: Method = "default") -> pd.
     stream = tokenise(texts)
     if method == "default":
         found = locator(study).predict(stream)
-    elif method in paper.METHODS:
-        model, test = signatures.prepared(study), signatures.split(study)[1]
-        checked = model.predict(method, signatures.stream(study).take(test))
-        error_m = study.space.distance_m(checked[["x", "y"]].to_numpy(), study.space.xy[test])
-        found = model.predict(method, signatures.without_names(study, stream))[["x", "y"]]
-        found["radius80_m"] = np.quantile(error_m, COVERAGE)
+    elif method in get_args(Method):
+        from geotext.service import signatures  # slow to import
+
+        found = signatures.locate(study, stream, method)
     else:
         raise InputError(f"The method must be 'default', 'lda', 'rcs' or 'dcs', not {method!r}.")
     table = in_degrees(study.space, found[["x", "y"]].to_numpy()).round(6).join(found.drop(columns=["x", "y"]).round(1))

@@ -1,5 +1,6 @@
 """Neighbourhood names, as the reviewers have left them."""
 
+import hashlib
 from dataclasses import replace
 from typing import Literal
 
@@ -14,9 +15,11 @@ from geotext.errors import InputError
 from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
 from geotext.names.city import City
 from geotext.names.discreet import WITHHELD, Discreet
-from geotext.names.footprints import CORE, OUTER
+from geotext.names.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
+from geotext.parallel import map_parts
 from geotext.progress import report
+from geotext.results import Tables
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -100,14 +103,23 @@ def retraining_effect(study: Study) -> pd.DataFrame | None:
 
 
 def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
-    found = gazetteer(study)
+    """Kept, so that a later launch can show it before reading any text."""
+    log, detail = review.history(study), study.access.detail
 
-    def draw() -> atlas.Atlas:
+    def draw() -> Tables:
+        found = gazetteer(study)
         report("Drawing the footprints")
         drawn, everyone = atlas.draw(found, threshold), np.arange(len(study.space))
-        return drawn if study.access.detail else replace(drawn, unnamed=study.crowd.crowded(drawn.unnamed, everyone))
+        return (drawn if detail else replace(drawn, unnamed=study.crowd.crowded(drawn.unnamed, everyone))).to_tables()
 
-    return study.recent(("atlas", found, threshold), draw)
+    def fetch() -> atlas.Atlas:
+        if threshold != THRESHOLD:
+            return atlas.Atlas.from_tables(draw())
+        taught = listed(study)["key"].tolist() if (log["action"] == "retrain").any() and study.corpus.references else []
+        state = hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
+        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state, draw))
+
+    return study.recent(("atlas", len(log), threshold, detail), fetch)
 
 
 def surface(study: Study, name: int) -> Surface | None:
@@ -189,10 +201,14 @@ def _with_footprints(
 ) -> tuple[pd.DataFrame, list[shapely.Geometry | None]]:
     found, areas, space = gazetteer(study), city_map(study).areas, study.space
     rows, shapes = {}, {}
-    for done, name in enumerate(chosen := result.index[:MOST_FOOTPRINTS]):
-        report(done=done / len(chosen))
-        if footprint := found.footprint(name):
-            stability = found.stability(name) if shape == "band" or name in areas.index else None
+    chosen = result.index[:MOST_FOOTPRINTS].tolist()
+
+    def measure(name: int) -> tuple[Footprint | None, Stability | None]:
+        return found.footprint(name), found.stability(name) if shape == "band" or name in areas.index else None
+
+    report("Measuring how sure each footprint is")
+    for name, (footprint, stability) in zip(chosen, map_parts(measure, chosen), strict=True):
+        if footprint:
             whole = areas["part_of"].get(name, -1)
             rows[name] = (
                 footprint.authors,
@@ -213,7 +229,11 @@ def signposts(study: Study) -> pd.DataFrame:
     """
     if not study.access.detail:
         return city_map(study, 0.5).areas.sort_values("authors", ascending=False)[["key", "core", "term"]]
-    drawn = study.once("signposts", lambda: atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5).areas)
+
+    def draw() -> Tables:
+        return atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5).to_tables()
+
+    drawn = study.once("signposts", lambda: atlas.Atlas.from_tables(study.latest("signposts", "", draw)).areas)
     found = gazetteer(study).names
     standing = found.loc[~found["status"].isin([overrides.REJECTED, overrides.MISPLACED]), ["key", "term"]]
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)
@@ -231,7 +251,7 @@ def used_at(study: Study, latitude: float, longitude: float, threshold: float = 
         latitude, longitude = round(latitude / step) * step, round(longitude / step) * step
     xy = study.space.project(np.array([latitude]), np.array([longitude]))
     shares, authors = gazetteer(study).at(xy[0], reach_m(study), threshold)
-    around = np.flatnonzero(study.space.distance_m(study.space.xy, xy) < reach_m(study))
+    around = study.space.within(xy[0], reach_m(study))[0]
     return (
         (shares, authors) if authors >= 3 and (study.access.detail or study.crowd.enough(around)) else (shares[:0], 0)
     )
@@ -242,10 +262,13 @@ def where_used(study: Study, text: str) -> tuple[float, float] | None:
     term = terms.look_up(study, text)
     if term.circle is None:
         return None
-    found = terms.surface(study, term, default_bandwidth_m(study.space), relative=False)
-    if np.isnan(found.values).all():
+    bandwidth_m = 2 * default_bandwidth_m(study.space)
+    many, usual = (terms.surface(study, term, bandwidth_m, relative=relative) for relative in (False, True))
+    # By numbers alone it would lean towards the crowded side, and by share alone towards the empty one.
+    strength = np.sqrt(many.values) * usual.values
+    if np.isnan(strength).all():
         return None
-    longitude, latitude = study.space.degrees(found.grid.nodes[[np.nanargmax(found.values)]])[0]
+    longitude, latitude = study.space.degrees(many.grid.nodes[[np.nanargmax(strength)]])[0]
     return float(latitude), float(longitude)
 
 

@@ -2,7 +2,6 @@
 
 import zlib
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,19 +9,19 @@ import pandas as pd
 from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.locate import cells, paper, preparation, scoring
-from geotext.locate.default import Locator
+from geotext.locate.default import COVERAGE, Locator
 from geotext.locate.paper import Paper
 from geotext.names import lexicon
 from geotext.names.gazetteer import THRESHOLD
 from geotext.progress import report
 from geotext.service import names, terms
+from geotext.service.locating import Kind
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 from geotext.text import copies
 from geotext.text.matching import Phrasebook
 from geotext.text.stream import TokenStream, keys, tokenise
 
-Kind = Literal["topics", "regions", "directions", "words"]
 KINDS: tuple[Kind, ...] = ("topics", "regions", "directions", "words")
 KEPT, REMOVED = "kept", "removed"
 _PLACES = ("landmark", "street", "station", "institution")
@@ -93,6 +92,15 @@ def prepared(study: Study, place_names: str = REMOVED) -> Paper:
 
     variant = _variant(study, place_names)
     return study.once(("paper", variant), build)
+
+
+def locate(study: Study, texts: TokenStream, method: paper.Method) -> pd.DataFrame:
+    """`x` and `y` by one of the paper's methods, and one `radius80_m` for all, from the texts that `split` tests."""
+    model, test = prepared(study), split(study)[1]
+    checked = model.predict(method, stream(study).take(test))
+    error_m = study.space.distance_m(checked[["x", "y"]].to_numpy(), study.space.xy[test])
+    found = model.predict(method, without_names(study, texts))[["x", "y"]]
+    return found.assign(radius80_m=np.quantile(error_m, COVERAGE))
 
 
 def _described(study: Study, kind: Kind) -> dict[str, pd.DataFrame]:

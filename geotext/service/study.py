@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import pandas as pd
+
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError
 from geotext.names.city import City
@@ -68,6 +70,16 @@ class Study:
             return tables
 
         return self.once(key, fetch)
+
+    def latest(self, key: Hashable, state: str, compute: Callable[[], Tables]) -> Tables:
+        """For what follows the decisions. Anyone may compute it, and the disk holds it for one `state` only."""
+        if self.workspace is None:
+            return compute()
+        address = (self.workspace, self.fingerprint, (self.part, self.name, key))
+        tables = kept.read(*address)
+        if not tables or tables.pop("state").at[0, "state"] != state:
+            kept.write(*address, (tables := compute()) | {"state": pd.DataFrame({"state": [state]})})
+        return tables
 
     def publish(self, key: str, tables: Tables) -> Tables:
         """Makes these the ones that `published` gives, for a result that depends on the owner's choice of corpora."""

@@ -63,6 +63,9 @@ def statistics(
             raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
         report("Measuring where each term is used")
         circles = locality(city.space, chosen.matrix, city.voices)
+        if study.workspace and not paper and min_documents is None:
+            study.kept("catalogue", lambda: _catalogue(study, circles))
+        report("Measuring how each term is spread")
         measured = predictors(city.space, chosen.matrix, chosen.terms["key"].tolist(), RipleySettings(border=border))
         longitude, latitude = study.mapped.documents[["longitude", "latitude"]].to_numpy()[circles["centre"]].T
         table = pd.concat(
@@ -93,17 +96,19 @@ def common(study: Study) -> set[str]:
 
 def catalogue(study: Study) -> pd.DataFrame:
     """The terms that stand on their own, most local first, under their numbers in the index."""
+    table = study.kept("catalogue", lambda: _catalogue(study))["catalogue"]
+    return table if study.access.detail else study.once("open terms", lambda: table[table["key"].isin(common(study))])
 
-    def compute() -> dict[str, pd.DataFrame]:
-        report("Counting phrases")
-        whole = phrases.stand_alone(index(study))
+
+def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
+    """`circles` are those of all the indexed terms, if they are known."""
+    report("Counting phrases")
+    whole = phrases.stand_alone(index(study))
+    if circles is None:
         report("Finding the most local terms")
         circles = locality(study.space, index(study).matrix[whole], study.city.voices).set_axis(np.flatnonzero(whole))
-        table = index(study).terms[whole].join(circles)
-        return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
-
-    table = study.kept("catalogue", compute)["catalogue"]
-    return table if study.access.detail else study.once("open terms", lambda: table[table["key"].isin(common(study))])
+    table = index(study).terms[whole].join(circles)
+    return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
 
 
 def most_local(study: Study, most: int = 300) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 """How local a term is, against the corpus's own density and with one author as one voice."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
+from geotext.parallel import distribute, shards
 from geotext.spatial.patterns import arc
 from geotext.spatial.space import Space
 
@@ -16,8 +18,7 @@ _RINGS = 48
 
 def voice_weights(voices: Ints) -> Floats:
     """Weights under which each author's documents add up to one."""
-    _, inverse, counts = np.unique(voices, return_inverse=True, return_counts=True)
-    return 1 / counts[inverse]
+    return np.asarray(1 / np.bincount(voices)[voices])
 
 
 def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFrame:
@@ -30,17 +31,25 @@ def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFr
     picks = np.searchsorted(ranked, (np.arange(_BACKGROUND) + 0.5) / _BACKGROUND * ranked[-1])
     background = np.ascontiguousarray(space.points[space.south_to_north[picks]].T)
     smallest_m = space.scale_m / (32 if space.planar else 256)
-    pointer, documents = members.indptr.astype(np.int64), members.indices.astype(np.int32, copy=False)
-
-    def run(rows: slice) -> Floats:
-        return _circles(
-            pointer[rows.start : rows.stop + 1], documents, space.points, voices, background, smallest_m, space.radius_m
-        )
-
-    parts = map_parts(run, shards(np.diff(pointer) + 200, 500_000))
+    run = partial(_shard, space.points, voices, background, smallest_m, space.radius_m)
+    budget = max(500_000, len(voices))
+    parts = distribute(run, shards(np.diff(members.indptr) + 200, budget), partial(rows_of, members))
     table = pd.DataFrame(np.concatenate(parts), columns=["authors", "centre", "radius_m", "share", "corpus_share"])
     table["locality"] = (table["share"] - table["corpus_share"] - 1.25 / np.sqrt(table["authors"])).clip(lower=0)
     return table.astype({"authors": int, "centre": int})
+
+
+def rows_of(members: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
+    """Where each of these rows' documents start, and the documents."""
+    pointer = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    return pointer - pointer[0], members.indices[pointer[0] : pointer[-1]].astype(np.int32, copy=False)
+
+
+def _shard(
+    points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float, pointer: Ints, documents: Ints
+) -> Floats:
+    """In Python, since a kernel that is sent to a worker would be compiled again there."""
+    return _circles(pointer, documents, points, voices, background, smallest_m, radius_m)
 
 
 @kernel

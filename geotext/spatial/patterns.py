@@ -5,6 +5,7 @@ import numpy as np
 from geotext.arrays import Floats, Ints, kernel
 
 _BINS = 4096
+_ONE_STRIP = 1_200
 
 
 @kernel
@@ -117,28 +118,47 @@ def middle_value(values: Floats, lower: int, upper: int) -> float:
 
 @kernel
 def neighbours(points: Floats, radius_m: float) -> Floats:
-    """Three rows: each point's distance to its first, second and third neighbour. Points go from south to north."""
+    """Three rows: the distances to each point's first, second and third neighbour. Points go from south to north.
+
+    Many points are cut into strips, each sorted from west to east, and the columns follow that order.
+    """
     n = len(points)
-    nearest = np.empty((3, n))
+    size, axis = (n, 0) if n <= _ONE_STRIP else (int(2 * np.sqrt(n)), 1)
+    ordered = points.copy()
+    for start in range(0, n if axis else 0, size):
+        ordered[start : start + size] = points[start + np.argsort(points[start : start + size, 1])]
+    along, nearest = ordered[:, axis].copy(), np.empty((3, n))
     for i in range(n):
-        first = second = third = np.inf
-        x, y, z = points[i, 0], points[i, 1], points[i, 2]
-        # Looks both ways along the order until the gap in that coordinate alone rules out the rest.
-        for step in range(1, n):
-            gap = np.inf
-            for j in (i - step, i + step):
-                if 0 <= j < n:
-                    north = (points[j, 0] - x) ** 2
-                    squared = north + (points[j, 1] - y) ** 2 + (points[j, 2] - z) ** 2
-                    third = min(third, max(second, squared))
-                    second = min(second, max(first, squared))
-                    first = min(first, squared)
-                    gap = min(gap, north)
-            if gap >= third:
-                break
+        own = i // size * size
+        first, second, third = _scan(ordered, axis, i, own, min(own + size, n), i - 1, i + 1, np.inf, np.inf, np.inf)
+        for step in (-size, size):
+            start = own + step
+            while 0 <= start < n and (points[start + (size - 1) * (step < 0), 0] - ordered[i, 0]) ** 2 < third:
+                stop = min(start + size, n)
+                at = start + int(np.searchsorted(along[start:stop], along[i]))
+                first, second, third = _scan(ordered, axis, i, start, stop, at - 1, at, first, second, third)
+                start += step
         for rank, squared in enumerate((first, second, third)):
             nearest[rank, i] = arc(np.sqrt(squared), radius_m)
     return nearest
+
+
+@kernel
+def _scan(
+    points: Floats, axis: int, i: int, start: int, stop: int, left: int, right: int, a: float, b: float, c: float
+) -> tuple[float, float, float]:
+    """Improves on three least squared distances, looking both ways until the gap on the axis rules out the rest."""
+    x, y, z, own = points[i, 0], points[i, 1], points[i, 2], points[i, axis]
+    while True:
+        gap = np.inf
+        for j in (left, right):
+            if start <= j < stop:
+                squared = (points[j, 0] - x) ** 2 + (points[j, 1] - y) ** 2 + (points[j, 2] - z) ** 2
+                a, b, c = min(a, squared), min(b, max(a, squared)), min(c, max(b, squared))
+                gap = min(gap, (points[j, axis] - own) ** 2)
+        if gap >= c:
+            return a, b, c
+        left, right = left - 1, right + 1
 
 
 @kernel

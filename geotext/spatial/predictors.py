@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,9 @@ import shapely
 from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
+from geotext.parallel import distribute, shards
 from geotext.spatial import patterns
+from geotext.spatial.locality import rows_of
 from geotext.spatial.space import Space
 
 EXACT_UP_TO = 1_000
@@ -85,28 +87,36 @@ def measure(
     settings: RipleySettings = PAPER,
     *,
     window: shapely.Geometry | None = None,
+    pairs_only: bool = False,
 ) -> tuple[Floats, Floats]:
     """For each row of `members`: the statistics other than L, and L at `settings.radii_m`."""
     window = space.window if window is None else window
-    order = space.south_to_north
-    points, flat = space.points[order], space.equal_area(space.xy)[order]
-    rank = np.argsort(order).astype(np.int32)
-    edge_m = _edge_m(space, window)[order] if settings.border else np.empty(0)
+    edge_m = _edge_m(space, window)[space.south_to_north] if settings.border else np.empty(0)
     seeds = np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
     budget = settings.exact_up_to * (settings.exact_up_to - 1) // 2
-    step_m = float(settings.radii_m[1])
-
-    def run(rows: slice) -> tuple[Floats, Floats]:
-        pointer = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
-        ranks = rank[members.indices[pointer[0] : pointer[-1]]]
-        # One sort puts every term's documents in order from south to north.
-        ranks = np.sort(np.repeat(np.arange(len(pointer) - 1) << 32, np.diff(pointer)) | ranks) & 0xFFFFFFFF
-        return _shard(pointer - pointer[0], ranks, points, flat, edge_m, seeds[rows], space.radius_m, step_m, budget)
-
+    run = partial(_shard, space.in_order, edge_m, space.radius_m, float(settings.radii_m[1]), budget, pairs_only)
     sizes = np.diff(members.indptr).astype(float)
     costs = np.minimum(sizes**2 / 2, budget) + 100 * sizes
-    measured, shares = zip(*map_parts(run, shards(costs, max(5e6, costs.sum() / 200))), strict=True)
+    runs = shards(costs, max(5e6, costs.sum() / 200))
+    measured, shares = zip(*distribute(run, runs, lambda rows: (*rows_of(members, rows), seeds[rows])), strict=True)
     return np.concatenate(measured), np.sqrt(space.area_m2(window) * np.concatenate(shares) / np.pi)
+
+
+def _shard(
+    in_order: tuple[Ints, Floats, Floats],
+    edge_m: Floats,
+    radius_m: float,
+    step_m: float,
+    budget: int,
+    pairs_only: bool,
+    pointer: Ints,
+    documents: Ints,
+    seeds: Ints,
+) -> tuple[Floats, Floats]:
+    rank, points, flat = in_order
+    # One sort puts every term's documents in order from south to north.
+    ranks = np.sort(np.repeat(np.arange(len(pointer) - 1) << 32, np.diff(pointer)) | rank[documents]) & 0xFFFFFFFF
+    return _measure(pointer, ranks, points, flat, edge_m, seeds, radius_m, step_m, budget, pairs_only)
 
 
 def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
@@ -115,7 +125,7 @@ def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
 
 
 @kernel
-def _shard(
+def _measure(
     pointer: Ints,
     documents: Ints,
     points: Floats,
@@ -125,6 +135,7 @@ def _shard(
     radius_m: float,
     step_m: float,
     budget: int,
+    pairs_only: bool,
 ) -> tuple[Floats, Floats]:
     terms = len(pointer) - 1
     measured, shares = np.full((terms, 11), np.nan), np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
@@ -139,14 +150,15 @@ def _shard(
             pattern[i, 0], pattern[i, 1], pattern[i, 2] = points[document, 0], points[document, 1], points[document, 2]
             xy[i, 0], xy[i, 1] = flat[document, 0], flat[document, 1]
             edges[i] = edge_m[document] if len(edge_m) else 0.0
-        measured[term, 1] = patterns.standard_distance(pattern, radius_m)
-        measured[term, 10] = patterns.hull_area(xy)
+        if not pairs_only:
+            measured[term, 1] = patterns.standard_distance(pattern, radius_m)
+            measured[term, 10] = patterns.hull_area(xy)
+            nearest = patterns.neighbours(pattern, radius_m)
+            for rank in range(min(3, n - 1)):
+                measured[term, 2 + rank] = nearest[rank].sum() / n
+                measured[term, 5 + rank] = patterns.middle_value(nearest[rank], (n - 1) // 2, n // 2)
         if n == 1:
             continue
-        nearest = patterns.neighbours(pattern, radius_m)
-        for rank in range(min(3, n - 1)):
-            measured[term, 2 + rank] = nearest[rank].sum() / n
-            measured[term, 5 + rank] = patterns.middle_value(nearest[rank], (n - 1) // 2, n // 2)
         mean, median = patterns.pairs(pattern, radius_m, step_m, seeds[term], room[: max(budget, n)], shares[term])
         measured[term, 8], measured[term, 9] = mean, median
         if len(edge_m):

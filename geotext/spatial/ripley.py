@@ -41,7 +41,7 @@ def curve(space: Space, documents: Ints, voices: Ints, key: str, settings: Riple
     members = sparse.csr_array(
         (np.ones(pointer[-1], np.int8), np.concatenate(rows), pointer), shape=(len(rows), len(space))
     )
-    curves = measure(space, members, [key] * len(rows), settings)[1]
+    curves = measure(space, members, [key] * len(rows), settings, pairs_only=True)[1]
     low, high = np.fmin.reduce(curves[2:]), np.fmax.reduce(curves[2:])
     return pd.DataFrame(
         {"radius_m": settings.radii_m, "l_m": curves[0], "voices_l_m": curves[1], "low_m": low, "high_m": high}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -42,6 +43,10 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.xy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what was derived from it, which is several times its size."""
+        return Space, (self.xy, self.crs, self.planar, self.meridian, self.boundary)
 
     @cached_property
     def _transformer(self) -> Transformer:
@@ -121,11 +126,19 @@ class Space:
         """For each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
         return np.asarray(self._tree.query(self.lift(xy), k=[*range(1, min(count, len(self)) + 1)])[1])
 
+    def within(self, xy: Floats, radius_m: float) -> tuple[Ints, Floats]:
+        """The documents less than a true distance from a point, and their distances."""
+        band = self._band(xy[1], 1.01 * radius_m)
+        distance_m = self.distance_m(self.xy[band], xy[None])
+        return band[distance_m < radius_m], distance_m[distance_m < radius_m]
+
     def in_square(self, centre: Floats, half_side: float) -> Ints:
         """The documents in a square of the plane."""
-        first, last = np.searchsorted(self._northings, [centre[1] - half_side, centre[1] + half_side])
-        band = self.south_to_north[first:last]
+        band = self._band(centre[1], half_side)
         return np.asarray(band[np.abs(self.xy[band, 0] - centre[0]) <= half_side])
+
+    def _band(self, north: float, reach: float) -> Ints:
+        return self.south_to_north[slice(*np.searchsorted(self._northings, [north - reach, north + reach]))]
 
     @cached_property
     def _northings(self) -> Floats:
@@ -137,20 +150,35 @@ class Space:
 
     @cached_property
     def south_to_north(self) -> Ints:
-        return np.lexsort((self.xy[:, 0], self.xy[:, 1]))
+        return np.argsort(self.xy[:, 1] + 1j * self.xy[:, 0], kind="stable")
+
+    @cached_property
+    def in_order(self) -> tuple[Ints, Floats, Floats]:
+        """Each document's rank from south to north and, in that order, `points` and their equal-area places."""
+        order, rank = self.south_to_north, np.empty(len(self), np.int32)
+        rank[order] = np.arange(len(self))
+        return rank, self.points[order], self.equal_area(self.xy)[order]
+
+    @cached_property
+    def _hull(self) -> shapely.Geometry:
+        # Going north, only a point further east or west than all before it, or all after it, can be a corner.
+        xy = self.xy[self.south_to_north]
+        outer = np.zeros(len(xy), bool)
+        for extreme in (np.minimum, np.maximum):
+            outer |= (xy[:, 0] == extreme.accumulate(xy[:, 0])) | (xy[:, 0] == extreme.accumulate(xy[::-1, 0])[::-1])
+        return shapely.convex_hull(shapely.linestrings(np.vstack([xy[outer], xy[:1]])))
 
     @cached_property
     def window(self) -> shapely.Geometry:
         """The one study area of all terms: the boundary and its buffer if there is one, else the documents' hull."""
         if self.boundary is not None:
             return self.boundary.buffer(BUFFER_M)
-        hull = shapely.convex_hull(shapely.linestrings(np.vstack([self.xy, self.xy[:1]])))
-        return hull if hull.area > 1 else hull.buffer(50)
+        return self._hull if self._hull.area > 1 else self._hull.buffer(50)
 
     @cached_property
     def diameter_m(self) -> float:
         """The greatest distance between two documents; on the sphere, among the corners of their hull on the plane."""
-        corners = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(np.vstack([self.xy, self.xy[:1]]))))
+        corners = shapely.get_coordinates(self._hull)
         return max(float(self.distance_m(corners, corner[None]).max()) for corner in corners)
 
     @cached_property

@@ -1,13 +1,14 @@
 """Locality series and sinusoids as Han et al. (2016) give them, sections 3 and 4.2."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
+from geotext.parallel import distribute, shards
 from geotext.spatial.patterns import arc
 from geotext.temporal.timeline import Timeline
 
@@ -58,15 +59,16 @@ def whole_m(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Float
 
 def tables(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> dict[str, pd.DataFrame]:
     """The `fit` of each word's "mean" series and of its "median" series."""
-
-    def run(rows: slice) -> tuple[pd.DataFrame, pd.DataFrame]:
-        found = series(timeline, members[rows], seeds[rows])
-        return fit(found.mean_m), fit(found.median_m)
-
-    parts = map_parts(run, shards(np.ones(len(seeds)), 100))
+    runs = shards(np.diff(members.indptr) + 40_000, 4_000_000)
+    parts = distribute(partial(_shard, timeline), runs, lambda rows: (members[rows], seeds[rows]))
     return {
         name: pd.concat([part[i] for part in parts], ignore_index=True) for i, name in enumerate(("mean", "median"))
     }
+
+
+def _shard(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> tuple[pd.DataFrame, pd.DataFrame]:
+    found = series(timeline, members, seeds)
+    return fit(found.mean_m), fit(found.median_m)
 
 
 def starting_values(values: Floats) -> Floats:

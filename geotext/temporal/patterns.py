@@ -1,13 +1,14 @@
 """The default method: each word's series, its sinusoids, and its pattern."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
+from geotext.parallel import distribute, shards
 from geotext.temporal import periodicity, sinusoids, spread
 from geotext.temporal.periodicity import SIGNIFICANT, Cycles
 from geotext.temporal.spread import Background, Uses, level_of, summed_level
@@ -33,13 +34,13 @@ class Analysis:
 
 def table(background: Background, members: sparse.csr_array) -> pd.DataFrame:
     """For each row of `members`, as `Timeline.order` gives it. `spark` is a coarse copy of the series."""
-
-    def run(rows: slice) -> pd.DataFrame:
-        found = analyse(background, members[rows])
-        return found.table.assign(spark=list(sparks(found.distance_m, found.count)))
-
     parts = shards(np.diff(members.indptr) + 10 * background.timeline.windows, 4_000_000)
-    return pd.concat(map_parts(run, parts), ignore_index=True)
+    return pd.concat(distribute(partial(_shard, background), parts, lambda rows: (members[rows],)), ignore_index=True)
+
+
+def _shard(background: Background, members: sparse.csr_array) -> pd.DataFrame:
+    found = analyse(background, members)
+    return found.table.assign(spark=list(sparks(found.distance_m, found.count)))
 
 
 def sparks(distance_m: Floats, count: Floats) -> Floats:

@@ -8,12 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Ints, kernel, pointers
+from geotext.parallel import map_parts, shards
 from geotext.text.scanner import JOINERS, PAUSE
 from geotext.text.stream import TokenStream
 
 PAPER_MIN_USES = 50
 PAPER_DEVIATIONS = 4
 PAPER_MIN_CHARACTERS = 3
+_SHARD_USES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Index:
     def matrix(self) -> sparse.csr_array:
         """How often each term (row) is used in each document (column)."""
         rows = pointers(self.terms["documents"].to_numpy())
+        rows = rows.astype(np.int32) if rows[-1] < 2**31 else rows  # or the columns would be widened to match
         documents, counts = _count_documents(self.tokens, self.pointer, self.stream.document, rows[-1])
         return sparse.csr_array((counts, documents, rows), shape=(len(self), self.stream.documents))
 
@@ -54,21 +57,29 @@ def default_min_documents(documents: int) -> int:
 
 def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> Index:
     """Grows phrases a word at a time. Only a frequent phrase can start a frequent one, so no other is counted."""
-    tokens: Ints = np.arange(len(stream), dtype=np.int32)
-    pointer = np.array([0, len(stream)])
     spellings = np.array(stream.spellings, object)
     words, joiners = np.array(stream.words, object), np.array(JOINERS, object)
     levels, postings = [], []
-    for length in range(1, max_words + 1):
-        tokens, pointer, documents = _extend(
+
+    def grow(length: int, tokens: Ints, pointer: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        longer, starts, documents = _extend(
             tokens, pointer, length - 1, stream.word, stream.gap, stream.document, len(words), min_documents, min_uses
         )
-        example = _commonest_spelling(tokens, pointer, length, stream.spelling, stream.gap)
+        example = _commonest_spelling(longer, starts, length, stream.spelling, stream.gap)
+        return longer, np.diff(starts), documents, example
+
+    tokens, uses = np.arange(len(stream), dtype=np.int32), np.array([len(stream)])
+    for length in range(1, max_words + 1):
+        pointer = pointers(uses)
+        runs = [pointer[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
+        parts = map_parts(lambda run: grow(length, tokens[run[0] : run[-1]], run - run[0]), runs)  # noqa: B023
+        tokens, uses, documents, example = map(np.concatenate, zip(*parts, strict=True))
+        del parts
         key, term = words[stream.word[example]], spellings[stream.spelling[example]]
         for step in range(1, length):
             key = key + " " + words[stream.word[example + step]]
             term = term + joiners[stream.gap[example + step]] + spellings[stream.spelling[example + step]]
-        levels.append((key, term, np.full(len(key), length), np.diff(pointer), documents))
+        levels.append((key, term, np.full(len(key), length), uses, documents))
         postings.append(tokens)
     columns = zip(("key", "term", "words", "uses", "documents"), zip(*levels, strict=True), strict=True)
     terms = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns}).astype({"key": "str", "term": "str"})

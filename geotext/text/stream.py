@@ -9,11 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from geotext.arrays import Bools, Ints, owners, pointers
-from geotext.parallel import map_parts, shards
+from geotext.corpus.texts import Texts
+from geotext.errors import UnsuitableCorpusError
+from geotext.parallel import distribute
 from geotext.text import scanner
 from geotext.text.spelling import fold
 
-PARTITION_BYTES = 1_000_000
+MOST_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +83,23 @@ class TokenStream:
         )
 
     def take(self, documents: Bools) -> "TokenStream":
-        kept = documents[self.document]
+        """Words keep their numbers, so some may have no use."""
+        kept = np.repeat(documents, np.diff(self.pointer[:: self.fields]))
         lengths = np.diff(self.pointer)[np.repeat(documents, self.fields)]
         return replace(
             self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self.offset[kept], pointer=pointers(lengths)
+        )
+
+    def compact(self) -> "TokenStream":
+        """Without the spellings and words that have no use."""
+        spelling, used = pd.factorize(self.spelling)
+        word_of_spelling, words = pd.factorize(self.word_of_spelling[used])
+        return replace(
+            self,
+            spellings=[self.spellings[number] for number in used.tolist()],
+            words=[self.words[number] for number in words.tolist()],
+            word_of_spelling=word_of_spelling.astype(np.int32),
+            spelling=spelling.astype(np.int32),
         )
 
     def field(self, tokens: Ints) -> Ints:
@@ -99,11 +114,11 @@ class TokenStream:
         return tokens
 
 
-def tokenise(texts: pd.DataFrame) -> TokenStream:
+def tokenise(texts: Texts | pd.DataFrame) -> TokenStream:
     """`texts` has a row per document and a column per field."""
-    sizes = sum(column.str.len().to_numpy() for _, column in texts.items())
-    parts = [texts.iloc[rows] for rows in shards(np.asarray(sizes), PARTITION_BYTES)]
-    return merge(map_parts(tokenise_partition, parts), fields=texts.shape[1])
+    texts = texts if isinstance(texts, Texts) else Texts.of(texts)
+    partitions = distribute(tokenise_partition, texts.partitions(), lambda part: (part.frame(),))
+    return merge(partitions, fields=len(texts.fields))
 
 
 def tokenise_partition(texts: pd.DataFrame) -> Partition:
@@ -126,17 +141,22 @@ def tokenise_partition(texts: pd.DataFrame) -> Partition:
 def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
     """One stream from consecutive partitions, the same wherever the documents were divided."""
     spellings: dict[str, int] = {}
-    renumbered = [
-        np.array([spellings.setdefault(s, len(spellings)) for s in part.spellings], np.int32)[part.spelling]
-        for part in partitions
-    ]
+    bounds = pointers(np.array([len(part.spelling) for part in partitions]))
+    if bounds[-1] > MOST_TOKENS:
+        raise UnsuitableCorpusError(
+            f"This has more than {MOST_TOKENS:,} words, the most that can be indexed. Narrow it."
+        )
+    renumbered = np.empty(bounds[-1], np.int32)
+    for part, start, stop in zip(partitions, bounds, bounds[1:], strict=False):
+        numbers = np.array([spellings.setdefault(s, len(spellings)) for s in part.spellings], np.int32)
+        renumbered[start:stop] = numbers[part.spelling]
     words: dict[str, int] = {}
     word_of_spelling = np.array([words.setdefault(fold(s), len(words)) for s in spellings], np.int32)
     return TokenStream(
         spellings=list(spellings),
         words=list(words),
         word_of_spelling=word_of_spelling,
-        spelling=np.concatenate(renumbered),
+        spelling=renumbered,
         gap=np.concatenate([part.gap for part in partitions]),
         offset=np.concatenate([part.offset for part in partitions]),
         pointer=pointers(np.concatenate([part.lengths for part in partitions])),

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from geotext.corpus import questions
-from geotext.corpus.model import join_fields
 from geotext.corpus.options import Upload
+from geotext.corpus.texts import join_fields
 from geotext.ui import text
 from geotext.ui.waiting import wait
 

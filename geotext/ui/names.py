@@ -6,7 +6,7 @@ import streamlit as st
 
 from geotext.names.atlas import Atlas
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
-from geotext.service import documents, names
+from geotext.service import documents, names, review
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.waiting import wait
@@ -18,13 +18,12 @@ SCORE = tables.bar("Score", "The chance that a published list of neighbourhoods 
 
 
 def found(study: Study) -> Gazetteer:
-    wait("Finding names", (study.identity, "ranking"), lambda: (names.ranking(study), study.city))
-    return names.gazetteer(study)
+    return wait("Finding names", (study.identity, "names", len(review.history(study))), lambda: names.gazetteer(study))
 
 
 def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
-    gazetteer = found(study)
-    return wait("Drawing the map", (gazetteer, threshold), lambda: names.city_map(study, threshold))
+    key = (study.identity, "map", len(review.history(study)), threshold)
+    return wait("Finding names", key, lambda: names.city_map(study, threshold))
 
 
 def city_map(
@@ -48,6 +47,7 @@ def downloads(study: Study, threshold: float = THRESHOLD) -> None:
 def used_at(
     study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD, *, title: str = "At the spot you clicked"
 ) -> None:
+    found(study)
     shares, authors = names.used_at(study, *clicked, threshold)
     st.subheader(title, anchor=False)
     if not authors:
@@ -69,13 +69,13 @@ def search(study: Study) -> tuple[float, float] | None:
         placeholder="Type a street or landmark to see what its area is called",
         label_visibility="collapsed",
     ).strip()
-    spot = names.where_used(study, asked) if asked else None
+    spot = asked and wait("Looking for it", (study.identity, "near", asked), lambda: names.where_used(study, asked))
     if spot:
         with st.container(width=520):
             used_at(study, spot, title="Where it is mentioned most")
     elif asked:
         text.notice(f"Too few people mention “{asked}” to say where it is. Try fewer words, or click the map.")
-    return spot
+    return spot or None
 
 
 def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> list[Layer]:
@@ -87,7 +87,8 @@ def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> lis
     )
     band = gazetteer.stability(name) if with_band else None
     drawn = name_maps.footprint(study.space, gazetteer.footprint(name), band, claims, mentions)
-    return [*drawn, name_maps.context(study.space, names.signposts(study), without=gazetteer.names.at[name, "key"])]
+    signposts = wait("Drawing the map", (gazetteer, "signposts"), lambda: names.signposts(study))
+    return [*drawn, name_maps.context(study.space, signposts, without=gazetteer.names.at[name, "key"])]
 
 
 def describe(study: Study, name: int) -> None:

@@ -17,12 +17,12 @@ import pyarrow as pa
 import shapely
 
 from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
 from geotext.errors import WorkspaceError
 from geotext.workspace import kept
 from geotext.workspace.database import Workspace
 
-_TABLES = ("documents", "texts", "attributes", "set_aside")
-_PARTITION_ROWS = 50_000
+_TABLES = ("documents", "attributes", "set_aside")
 _ABANDONED_AFTER_S = 3600
 
 
@@ -67,20 +67,21 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
 
 def load(workspace: Workspace, entry: Entry) -> Corpus:
     folder = workspace.path / "corpora" / entry.folder
+    damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
     try:
+        texts = Texts.from_parquet(pa.OSFile(str(folder / "texts.parquet")), damaged)
         tables = {table: pd.read_parquet(folder / f"{table}.parquet") for table in _TABLES}
         titles = entry.details["references"]
         references = {title: gpd.read_parquet(folder / f"reference-{i}.parquet") for i, title in enumerate(titles)}
         boundary = shapely.from_wkb((folder / "boundary.wkb").read_bytes() or None)
     except (OSError, pa.ArrowException) as error:
-        raise WorkspaceError(
-            f"The stored corpus {entry.name!r} is damaged ({error}). Import it again; its decisions are safe."
-        ) from None
+        raise WorkspaceError(f"{damaged} ({error})") from None
     tables["attributes"] = tables["attributes"].reindex(
         tables["documents"].index
     )  # with no columns, Parquet keeps no rows
     return Corpus(
         **tables,
+        texts=texts,
         boundary=boundary,
         references=references,
         columns=entry.details["columns"],
@@ -100,7 +101,8 @@ def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> str:
         workspace.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(parents=True)
         for table in _TABLES:
-            getattr(corpus, table).to_parquet(folder / f"{table}.parquet", index=False, row_group_size=_PARTITION_ROWS)
+            getattr(corpus, table).to_parquet(folder / f"{table}.parquet", index=False)
+        corpus.texts.to_parquet(folder / "texts.parquet")
         for i, names in enumerate(corpus.references.values()):
             names.to_parquet(folder / f"reference-{i}.parquet")
         (folder / "boundary.wkb").write_bytes(shapely.to_wkb(corpus.boundary) or b"")

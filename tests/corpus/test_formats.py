@@ -180,7 +180,7 @@ def test_plain_name_lists(name, content):
 
 def test_inside_airbnb_needs_no_settings(real_data):
     corpus = geotext.read(real_data / "cities/washington-dc/listings.csv.gz")
-    assert (len(corpus), list(corpus.texts), corpus.columns["author"]) == (
+    assert (len(corpus), list(corpus.texts.fields), corpus.columns["author"]) == (
         4928,
         ["name", "description", "neighborhood_overview"],
         ["host_id"],

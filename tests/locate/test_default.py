@@ -62,5 +62,5 @@ def test_the_number_of_workers_changes_nothing(saltmere, monkeypatch):
     for workers in ("1", "3"):
         monkeypatch.setenv("GEOTEXT_WORKERS", workers)
         model = Locator.train(city.stream, city.space, city.voices)
-        results.append(model.predict(tokenise(saltmere.mapped.texts.head(900))))
+        results.append(model.predict(tokenise(saltmere.mapped.texts.rows(slice(900)))))
     pd.testing.assert_frame_equal(*results, check_exact=True)

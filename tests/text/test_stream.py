@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import RegexpTokenizer
 
-from geotext.text import stream as streams
+from geotext.corpus.texts import Texts
 from geotext.text.excerpts import excerpts
 from geotext.text.stream import keys, tokenise
 
@@ -77,8 +77,11 @@ def test_an_abbreviation_does_not_end_a_sentence_but_a_field_does():
 
 def test_partitions_merge_into_the_same_stream(saltmere, monkeypatch):
     whole = tokenise(saltmere.corpus.texts)
-    monkeypatch.setattr(streams, "PARTITION_BYTES", 20_000)
-    pieces = tokenise(saltmere.corpus.texts)
+    monkeypatch.setattr("geotext.corpus.texts.BLOCK_BYTES", 7_000)
+    monkeypatch.setattr("geotext.corpus.texts.PARTITION_BYTES", (20_000, 20_000))
+    divided = Texts.of(saltmere.corpus.texts.frame())
+    assert len(divided.partitions()) > 10
+    pieces = tokenise(divided)
     assert pieces.spellings == whole.spellings
     for name in ("spelling", "word", "gap", "offset", "pointer"):
         np.testing.assert_array_equal(getattr(pieces, name), getattr(whole, name))
@@ -87,5 +90,5 @@ def test_partitions_merge_into_the_same_stream(saltmere, monkeypatch):
 def test_an_excerpt_is_the_sentence_as_written():
     table = texts("Très calme. Près du Vieux-Port, à pied! Autre chose.")
     stream = tokenise(table)
-    found = excerpts(stream, table, stream.find("vieux port"), np.array([2]))
+    found = excerpts(stream, Texts.of(table), stream.find("vieux port"), np.array([2]))
     assert found.iloc[0].tolist() == [0, "Près du ", "Vieux-Port", ", à pied"]

@@ -38,8 +38,9 @@ def test_a_corpus_comes_back_whole(library, saltmere, inputs):
     )
     library.store("city", corpus)
     back = library.open("city").corpus
-    for table in ("documents", "texts", "set_aside"):
+    for table in ("documents", "set_aside"):
         pd.testing.assert_frame_equal(getattr(back, table), getattr(corpus, table))
+    pd.testing.assert_frame_equal(back.texts.frame(), corpus.texts.frame())
     assert back.boundary.equals(corpus.boundary)
     assert back.references["Official districts"].equals(corpus.references["Official districts"])
 

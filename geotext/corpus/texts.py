@@ -1,0 +1,140 @@
+"""A corpus's text, in blocks that are read only when needed, so that no process has to hold it all."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from geotext.arrays import Bools, Ints, pointers
+from geotext.errors import WorkspaceError
+from geotext.parallel import shards
+
+BLOCK_BYTES = 250_000  # small, since a few dozen excerpts each cost a block
+PARTITION_BYTES = (1_000_000, 16_000_000)
+
+
+def join_fields(texts: pd.DataFrame) -> pd.Series:
+    """Each row's fields as one text, a field to a line."""
+    fields = [pa.chunked_array(column).cast(pa.large_string()) for _, column in texts.items()]
+    joined = fields[0]
+    for other in fields[1:]:
+        both = pc.and_(pc.not_equal(joined, ""), pc.not_equal(other, ""))
+        joined = pc.binary_join_element_wise(joined, other, pc.if_else(both, "\n", "").cast(pa.large_string()))
+    return pd.Series(joined, dtype="str")
+
+
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """`read` gives a table of about `size` bytes, of which `rows` are in use."""
+
+    read: Callable[[], pa.Table]
+    size: int
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A row per document and a column per field. A block that lacks a field is empty there."""
+
+    fields: tuple[str, ...]
+    blocks: Sequence[_Block]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Texts":
+        fields = tuple(map(str, frame))
+        columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in frame.items()]
+        table = pa.table(columns, fields)
+        sizes = np.sum([pc.binary_length(column).to_numpy() + 8 for column in columns], axis=0)
+        blocks = [
+            _Block(partial(table.slice, s.start, s.stop - s.start), sizes[s].sum(), _every(s.stop - s.start))
+            for s in shards(sizes, BLOCK_BYTES)
+        ]
+        return cls(fields, blocks)
+
+    @classmethod
+    def from_parquet(cls, file: pa.NativeFile, if_damaged: str) -> "Texts":
+        """The file is held open, so the texts outlive its removal."""
+        metadata = pq.read_metadata(file)
+
+        def read(group: int) -> pa.Table:
+            try:
+                return pq.ParquetFile(file, metadata=metadata).read_row_group(group, use_threads=False)
+            except (OSError, pa.ArrowException) as error:
+                raise WorkspaceError(f"{if_damaged} ({error})") from None
+
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        blocks = [_Block(partial(read, i), g.total_byte_size, _every(g.num_rows)) for i, g in enumerate(groups)]
+        return cls(tuple(metadata.schema.names), blocks)
+
+    @classmethod
+    def stack(cls, parts: Iterable["Texts"]) -> "Texts":
+        parts = list(parts)
+        fields = dict.fromkeys(field for part in parts for field in part.fields)
+        return cls(tuple(fields), [block for part in parts for block in part.blocks])
+
+    def __len__(self) -> int:
+        return int(self._pointer[-1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Texts.of, (self.frame(),)
+
+    @cached_property
+    def _pointer(self) -> Ints:
+        return pointers(np.array([len(block.rows) for block in self.blocks], np.int64))
+
+    @property
+    def size(self) -> int:
+        return sum(block.size for block in self.blocks)
+
+    @cached_property
+    def _schema(self) -> pa.Schema:
+        return pa.schema([(field, pa.large_string()) for field in self.fields])
+
+    def _table(self, block: _Block) -> pa.Table:
+        table = block.read()
+        table = table if len(table) == len(block.rows) else table.take(block.rows)
+        columns = [table[f] if f in table.column_names else pa.repeat("", len(table)) for f in self.fields]
+        return pa.table(columns, schema=self._schema)
+
+    def frame(self) -> pd.DataFrame:
+        return pa.concat_tables([self._schema.empty_table(), *map(self._table, self.blocks)]).to_pandas()
+
+    def take(self, keep: Bools) -> "Texts":
+        kept = zip(self.blocks, np.split(keep, self._pointer[1:-1]), strict=True)
+        return replace(self, blocks=[replace(block, rows=block.rows[own]) for block, own in kept if own.any()])
+
+    def rows(self, rows: Ints | slice) -> pd.DataFrame:
+        """In the order asked for, and numbered from 0."""
+        wanted, order = np.unique(_every(len(self))[rows], return_inverse=True)
+        keep = np.zeros(len(self), bool)
+        keep[wanted] = True
+        frame = self.take(keep).frame()
+        return frame if np.array_equal(order, _every(len(frame))) else frame.iloc[order].reset_index(drop=True)
+
+    def partitions(self) -> list["Texts"]:
+        """Consecutive runs of documents: enough to keep the workers busy, and each small enough to hold."""
+        budget = float(np.clip(self.size / 32, *PARTITION_BYTES))
+        runs = shards(np.array([block.size for block in self.blocks]), budget)
+        return [replace(self, blocks=self.blocks[run]) for run in runs]
+
+    def to_parquet(self, file: Any) -> None:
+        with pq.ParquetWriter(file, self._schema, use_dictionary=False, write_statistics=False) as writer:
+            for block in self.blocks:
+                writer.write_table(self._table(block))
+
+    def spilled(self) -> "Texts":
+        """The same texts in a file with no name, which goes when they do."""
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        self.to_parquet(file)
+        return Texts.from_parquet(pa.PythonFile(file, "r"), "A temporary file cannot be read.")
+
+
+def _every(count: int) -> Ints:
+    return np.arange(count, dtype=np.int32)

@@ -1,0 +1,69 @@
+"""Sends the partitions of text and shards of terms to a Dask cluster."""
+
+import pickle
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+from geotext import parallel
+from geotext.errors import ClusterError
+from geotext.workspace.kept import code_version
+
+_PATIENCE_S = 30
+_TASKS_PER_THREAD = 3
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    """Within this, analyses use the cluster. Workers need geotext, but no access to this machine's files."""
+    if find_spec("distributed") is None:
+        raise ClusterError("A cluster needs the extra named dask: pip install '.[dask]' in geotext's folder.")
+    from distributed import Client
+
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(Client(address, timeout=_PATIENCE_S, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"No Dask scheduler answers at {address} ({error}).") from None
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE_S)
+        except TimeoutError:
+            raise ClusterError(f"The scheduler at {address} has no workers. Start one: dask worker {address}") from None
+        stack.enter_context(parallel.using(partial(_run, client)))
+        yield
+
+
+def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
+    """A few calls at a time, so that the scheduler never holds much. It repeats those that a lost worker had."""
+    from distributed import KilledWorker
+    from distributed.client import FutureCancelledError
+
+    def submit(called: Any, arguments: tuple[Any, ...]) -> Any:
+        with warnings.catch_warnings(action="ignore"):  # of large tasks; but scattered data would die with its worker
+            return client.submit(_checked, code_version(), called, pickle.dumps(arguments), pure=False)
+
+    try:
+        shared = submit(_same, (function,))  # sent once, since it holds every document's position
+        room, running = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1), deque[Any]()
+        for arguments in calls:
+            running.append(submit(shared, arguments))
+            if len(running) >= room:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except (KilledWorker, FutureCancelledError, OSError, ImportError) as error:
+        raise ClusterError(f"The cluster failed ({error}). Check its workers' logs. Nothing was changed.") from None
+
+
+def _checked(version: str, function: Callable[..., Any], arguments: bytes) -> Any:
+    if version != code_version():
+        raise ClusterError("A worker has another version of geotext. Install the same one everywhere.")
+    return function(*pickle.loads(arguments))
+
+
+def _same(value: Any) -> Any:
+    return value
