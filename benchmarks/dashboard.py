@@ -27,7 +27,7 @@ _WATCH = """() => {
     }).observe(app, {attributeFilter: ['data-test-script-state']});
     for (const frame of document.querySelectorAll('iframe[title*=st_folium]'))
         new MutationObserver(() => { seen.drawn = performance.now(); })
-            .observe(frame.contentDocument.body, {childList: true, subtree: true});
+            .observe(frame.contentDocument, {childList: true, subtree: true});
     window.seen = seen;
 }"""
 _WAITED_MS = """() => {
@@ -37,6 +37,7 @@ _WAITED_MS = """() => {
 
 
 def _timed(page: Page, act: Callable[[], object]) -> float:
+    map_of(page).locator(".leaflet-container").wait_for()
     settle(page)
     page.evaluate(_WATCH)
     act()
@@ -64,7 +65,7 @@ def _choose(page: Page, key: str, phrase: str) -> float:
     return waited
 
 
-def _clicks(page: Page, url: str, phrases: list[str]) -> Iterator[tuple[str, list[float]]]:
+def _clicks(page: Page, address: Callable[[str], str], phrases: list[str]) -> Iterator[tuple[str, list[float]]]:
     def spots() -> list[float]:
         click = map_of(page).locator(".leaflet-container").click
         return [_timed(page, partial(click, position={"x": 300 + 25 * n, "y": 220 + 25 * n})) for n in range(4)]
@@ -73,21 +74,21 @@ def _clicks(page: Page, url: str, phrases: list[str]) -> Iterator[tuple[str, lis
         page.get_by_role("textbox").first.fill(text)
         return _timed(page, partial(page.keyboard.press, "Enter"))
 
-    _open(page, url)
+    _open(page, address(""))
     yield "a spot's names", spots()
-    _open(page, f"{url}/terms")
+    _open(page, address("terms"))
     yield "a term", [_choose(page, "term", phrase) for phrase in phrases]
     yield "a term's surface", [_timed(page, page.get_by_role("radio", name=n).click) for n in ("Density", "Share of")]
     yield "a spot's terms", spots()
-    _open(page, f"{url}/names")
+    _open(page, address("names"))
     table = page.locator(".dvn-scroller")
     yield "a name", [_timed(page, partial(table.click, position={"x": 40, "y": 55 + 35 * n})) for n in range(4)]
-    _open(page, f"{url}/review")
+    _open(page, address("review"))
     yield "a decision", [_timed(page, partial(page.keyboard.press, key)) for key in "a1a2au"]
-    _open(page, f"{url}/time")
+    _open(page, address("time"))
     if page.locator(".st-key-word").count():
         yield "a word in time", [_choose(page, "word", phrase.split()[0]) for phrase in phrases[::2]]
-    _open(page, f"{url}/locate")
+    _open(page, address("locate"))
     yield "a text's place", [typed(f"A room near {phrase}") for phrase in phrases[:4]]
 
 
@@ -98,12 +99,13 @@ def measure(browser: Browser, workspace: Path, name: str) -> Iterator[tuple[str,
     page, start = offline_page(browser), time.perf_counter()
     page.set_default_timeout(600_000)
     with Server(workspace) as server:
-        page.goto(f"{server.url}/?corpus={name}")
+        address = f"{server.url}/{{}}?corpus={name}".format
+        page.goto(address(""))
         map_of(page).locator(".legend, canvas").first.wait_for(state="attached")
         yield "launch to a painted map", f"{time.perf_counter() - start:.1f} s"
         for path in PAGES:
-            yield f"/{path}", ", ".join(f"{_open(page, f'{server.url}/{path}'):.1f} s" for _ in range(2))
-        for title, times in _clicks(page, server.url, phrases):
+            yield f"/{path}", ", ".join(f"{_open(page, address(path)):.1f} s" for _ in range(2))
+        for title, times in _clicks(page, address, phrases):
             yield f"click: {title}", f"{statistics.median(times):.2f} s, {max(times):.2f} s"
         yield "the server's memory", f"{real_data.peak_mb(server.process.pid):,.0f} MB"
     page.close()

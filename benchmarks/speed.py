@@ -77,7 +77,7 @@ def compare(title: str, corpus: Corpus) -> list[tuple[str, str, float, float, st
         )
     ]
 
-    index = ngrams.paper_index(study.city.stream)
+    index = ngrams.paper_index(study.stream)
     step = int((index.terms["documents"].astype(float) ** 2 / 2).sum() // _PEER_PAIRS) + 1
     members, keys = index.matrix[::step], index.terms["key"].tolist()[::step]
     peer = best_time(lambda: scipy_loop(space.xy, members, space.window.area), 2)

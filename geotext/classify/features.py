@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from geotext.arrays import Ints
 from geotext.classify.knowledge import Concepts
 from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.errors import UnsuitableCorpusError
 
 TYPES, CAT = "TYPES", "CAT"
 GROUPS = {
@@ -74,7 +75,9 @@ class Features:
 
     def known(self, train: Ints) -> Ints:
         """The columns that two training posts or more have."""
-        return np.flatnonzero((self.counts[train] > 0).sum(axis=0) >= 2)
+        if not len(known := np.flatnonzero((self.counts[train] > 0).sum(axis=0) >= 2)):
+            raise UnsuitableCorpusError("No word is in two of the labelled texts, so there is nothing to learn from.")
+        return known
 
     def for_training(self, train: Ints) -> tuple[sparse.csr_array, np.ndarray]:
         """Every post's counts and each word's TF-IDF, over what the training posts know; and the columns' names."""

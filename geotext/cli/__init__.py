@@ -1,5 +1,6 @@
 """The `geotext` command."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -14,9 +15,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
     # A command's module is imported only now, so that --help need not wait for the scientific libraries.
     module, function = arguments.handler.split(":")
+    gc.disable()  # it would go through the growing heap again and again
+    command = getattr(import_module(f"geotext.cli.{module}"), function)
+    gc.freeze()
+    gc.enable()
     try:
         with listening(_show_progress), _cluster(getattr(arguments, "scheduler", None)):
-            getattr(import_module(f"geotext.cli.{module}"), function)(arguments)
+            command(arguments)
     except GeotextError as error:
         sys.exit(f"geotext: {printable(str(error))}")
     except MemoryError:

@@ -51,7 +51,7 @@ def parse(sources: Sequence[Source], options: ReadOptions) -> Iterator[tuple[str
 def _files(source: Source) -> Sequence[Source]:
     if not isinstance(source, str | Path) or not os.path.isdir(folder := Path(source).expanduser()):  # noqa: PTH112
         return [source]
-    if files := sorted(file for file in folder.rglob("[!._]*.parquet") if file.is_file()):
+    if files := sorted(file for file in folder.glob("[!._]*.parquet") if file.is_file()):
         return files
     raise InputError(f"{source} is a folder with no Parquet files. Name the files in it.")
 

@@ -107,7 +107,7 @@ class Texts:
         return pa.concat_tables([self._schema.empty_table(), *map(self._table, self.blocks)]).to_pandas()
 
     def take(self, keep: Bools) -> "Texts":
-        kept = zip(self.blocks, np.split(keep, self._pointer[1:-1]), strict=True)
+        kept = zip(self.blocks, np.split(keep, self._pointer[1:]), strict=False)
         return replace(self, blocks=[replace(block, rows=block.rows[own]) for block, own in kept if own.any()])
 
     def rows(self, rows: Ints | slice) -> pd.DataFrame:

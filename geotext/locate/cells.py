@@ -63,7 +63,10 @@ class Cells:
         """For each column: Shannon `entropy`, `moran_i`, its `p_value` and `q_value`, and `geo_indicative`."""
         from scipy.stats import false_discovery_control  # slow to import
 
-        table = moran(means, self.neighbours)
+        # Sparse cells have noisier means and lie side by side, so the test shuffles values of equal variance.
+        authors = self.members(by_author=True).sum(axis=1)
+        even = (means - np.average(means, axis=0, weights=authors)) * np.sqrt(authors)[:, None]
+        table = moran(even, self.neighbours).assign(moran_i=moran(means, self.neighbours, permutations=0)["moran_i"])
         table.insert(0, "entropy", special.entr(means / np.maximum(means.sum(axis=0), 1e-300)).sum(axis=0))
         table["q_value"] = false_discovery_control(table["p_value"])
         return table.assign(geo_indicative=table["q_value"] <= FALSE_DISCOVERY_RATE)

@@ -13,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from geotext.arrays import Floats, Ints
 from geotext.errors import UnsuitableCorpusError
@@ -86,10 +87,11 @@ class Regions:
         sample = points[_sample(len(points))]
         judged = sample[:_MOST_SILHOUETTES]
         scored = []
-        for count in range(2, min(_MOST_REGIONS, len(np.unique(judged.round(6), axis=0)) - 1) + 1):
-            report(done=count / _MOST_REGIONS)
-            model = KMeans(count, n_init=_RUNS, random_state=0).fit(sample)
-            scored.append((silhouette_score(judged, model.labels_[: len(judged)]), model))
+        with threadpool_limits(1, "openmp"):  # on so few points, its threads only wait for one another
+            for count in range(2, min(_MOST_REGIONS, len(np.unique(judged.round(6), axis=0)) - 1) + 1):
+                report(done=count / _MOST_REGIONS)
+                model = KMeans(count, n_init=_RUNS, random_state=0).fit(sample)
+                scored.append((silhouette_score(judged, model.labels_[: len(judged)]), model))
         if not scored:
             raise UnsuitableCorpusError("The texts are too much alike to be divided into regions.")
         model = max(scored, key=lambda pair: pair[0])[1]

@@ -129,7 +129,7 @@ def _reach(footprint: Footprint, ground: Ground) -> shapely.Geometry:
 
 
 def _resample(footprint: Footprint, grid: Grid) -> Floats:
-    columns, rows = footprint.grid.place(grid.nodes).T
+    columns, rows = footprint.grid.place(grid.nodes)
     return np.asarray(ndimage.map_coordinates(footprint.share, [rows, columns], order=1)).reshape(
         grid.rows, grid.columns
     )

@@ -1,5 +1,6 @@
 """A corpus as the name methods see it, and the uses of phrases within it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,11 +20,18 @@ _TITLE_TOKENS = 15
 
 @dataclass(frozen=True, eq=False)
 class City:
-    """The same documents three ways: their tokens, their positions and their authors (`Corpus.voices`)."""
+    """The same documents three ways: their tokens, their positions and their authors (`Corpus.voices`).
 
-    stream: TokenStream
+    The tokens are only asked for when needed, since footprints and maps do without them.
+    """
+
+    tokens: Callable[[], TokenStream]
     space: Space
     voices: Ints
+
+    @property
+    def stream(self) -> TokenStream:
+        return self.tokens()
 
     def by_place(self) -> "City":
         """For reviews and the like, where crowds write at a few positions, a position's texts are one voice.
@@ -35,7 +43,8 @@ class City:
 
     def take(self, documents: Bools) -> "City":
         voices = pd.factorize(self.voices[documents])[0].astype(np.int32)
-        return City(self.stream.take(documents).compact(), self.space.take(documents), voices)
+        stream = self.stream.take(documents).compact()
+        return City(lambda: stream, self.space.take(documents), voices)
 
     @cached_property
     def weights(self) -> Floats:

@@ -8,14 +8,16 @@ import pandas as pd
 import shapely
 from scipy import ndimage
 
-from geotext.arrays import Floats, Ints, weighted_quantile
+from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.city import City
+from geotext.parallel import map_parts
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m, kde
 
 OUTER, CORE = 0.27, 0.6  # of the strength in the name's heartland
 MIN_CLAIMANTS = 3
 RESAMPLES = 30
+_SLACK = 20_000
 _SILENT = 0.1  # an author who claims no name is weak evidence against each
 _PRIOR_AUTHORS = 1.0  # so that one author alone is never a share of 100%
 _MAJOR_PART = 0.6
@@ -66,7 +68,7 @@ class _Patch:
 
     def surfaces(self, times: Floats | float = 1.0) -> tuple[Floats, Floats, float]:
         """The share, the strength, and the share in the heartland, with each document counted so many times."""
-        xy, weights = self.xy[self.own > 0], (self.own * times)[self.own > 0]
+        xy, weights = self.xy.compress(self.own > 0, axis=0), (self.own * times).compress(self.own > 0)
         claimants = authors_near(self.grid, self.bandwidth_m, xy, weights)
         share = claimants / (authors_near(self.grid, self.bandwidth_m, self.xy, self.say * times) + _PRIOR_AUTHORS)
         strength, homes = share * claimants**0.2, self.grid.nearest(xy)
@@ -90,8 +92,8 @@ class Ground:
     @classmethod
     def of(cls, city: City, claims: pd.DataFrame, score: Floats) -> "Ground":
         claiming = np.zeros(len(city.voices))
-        sureness = np.minimum(3 * score[claims["name"]], 1)
-        np.maximum.at(claiming, claims["document"].to_numpy(), claims["claim"].to_numpy() * sureness)
+        name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
+        np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1).take(name))
         return cls(city, city.weights, claiming)
 
     @cached_property
@@ -106,7 +108,7 @@ class Ground:
             return None
         grid, (share, strength, heartland_share) = patch.grid, patch.surfaces()
         inside = (strength >= OUTER)[grid.nearest(patch.xy)] & (patch.own > 0)
-        authors, claimed = len(np.unique(patch.voices[inside])), patch.own[inside].sum()
+        authors, claimed = len(pd.unique(patch.voices[inside])), patch.own[inside].sum()
         scattered = claimed < max(0.3 * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
         mentioned = (strength >= OUTER)[grid.nearest(self.city.space.xy[documents])] @ self.weights[documents]
@@ -119,9 +121,17 @@ class Ground:
         patch = self._patch(documents, claim)
         if patch is None:
             return None
-        voices = np.unique(patch.voices, return_inverse=True)[1]
-        resamples = np.random.default_rng(0).poisson(1, (RESAMPLES, voices.max() + 1))
-        own, *others = (patch.surfaces(times)[1] >= OUTER for times in (1.0, *(counts[voices] for counts in resamples)))
+        voices = pd.factorize(patch.voices)[0]
+        # Each resample is a stretch of one long run of draws, since drawing is most of the work in a large corpus.
+        random = np.random.default_rng(0)
+        draws = random.poisson(1, voices.max() + _SLACK).astype(float)
+
+        def resample(start: int) -> Bools:
+            return patch.surfaces(draws[start:].take(voices))[1] >= OUTER
+
+        starts = random.choice(_SLACK, RESAMPLES, replace=False).tolist()
+        own = patch.surfaces()[1] >= OUTER
+        others = map_parts(resample, starts) if len(voices) > _SLACK else list(map(resample, starts))
         often = ndimage.gaussian_filter(np.mean(others, axis=0), 0.7)
         band = region(patch.grid, often, 0.1).difference(region(patch.grid, often, 0.9))
         return Stability(
@@ -138,7 +148,7 @@ class Ground:
         space, voices = self.city.space, self.city.voices
         weights = claim * self.weights[documents]
         documents, weights = documents[weights > 0], weights[weights > 0]
-        if len(np.unique(voices[documents])) < MIN_CLAIMANTS:
+        if len(pd.unique(voices[documents])) < MIN_CLAIMANTS:
             return None
         xy = space.xy[documents]
         weights = weights * self._above_noise(xy, weights)
@@ -153,7 +163,9 @@ class Ground:
         own = np.bincount(documents, weights, len(space))[near].astype(float)
         if not own.any():
             return None
-        return _Patch(grid, bandwidth_m, space.xy[near], voices[near], own, np.maximum(self.say[near], own))
+        return _Patch(
+            grid, bandwidth_m, space.xy.take(near, axis=0), voices[near], own, np.maximum(self.say[near], own)
+        )
 
     def _above_noise(self, xy: Floats, weights: Floats) -> Floats:
         """Discounts claims where they are no commoner than across most of the city.

@@ -60,16 +60,19 @@ def apply(city: City, ranking: Ranking, rulings: Rulings, excluded: Bools) -> Ga
     phrases.loc[right, "kind"] = reasons.NEIGHBOURHOOD
     phrases.loc[wrong, "kind"] = [value[r] or "other" for r in phrases.index[wrong]]
 
-    mentions = ranking.mentions[~excluded[ranking.mentions["document"]]].copy()
+    mentions = ranking.mentions
+    mentions = (mentions[~excluded[mentions["document"]]] if excluded.any() else mentions).copy(deep=False)
     for name in phrases.index[phrases["status"] == MISPLACED]:
         own = head[mentions["phrase"]] == name
         mentions.loc[own, "probability"] = _moved(city, mentions[own], value[name])
     # An accepted name that hardly anyone claims outright is drawn from where it is mentioned.
-    name_of, probability = head[mentions["phrase"]], mentions["probability"].to_numpy()
-    enough = np.maximum(MIN_CLAIMANTS, 0.12 * np.bincount(name_of, minlength=len(head)))
-    unclaimed = np.bincount(name_of, claims.strength(probability), len(head)) < enough
-    vouched = (unclaimed & (phrases["status"] == ACCEPTED).to_numpy())[name_of]
-    mentions["probability"] = np.where(vouched, np.maximum(probability, _VOUCHED_FOR), probability)
+    accepted = np.flatnonzero((phrases["status"] == ACCEPTED).to_numpy()[head].take(mentions["phrase"]))
+    probability = mentions["probability"].to_numpy(copy=True)
+    name_of = head[mentions["phrase"].to_numpy()[accepted]]
+    enough = np.maximum(MIN_CLAIMANTS, 0.12 * np.bincount(name_of))
+    vouched = accepted[(np.bincount(name_of, claims.strength(probability[accepted])) < enough)[name_of]]
+    probability[vouched] = np.maximum(probability[vouched], _VOUCHED_FOR)
+    mentions["probability"] = probability
     gazetteer = Gazetteer.of(city, Ranking(phrases, mentions, ranking.evidence))
     names = gazetteer.names
     renamed = names["title"] != ""

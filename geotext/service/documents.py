@@ -1,6 +1,6 @@
 """The documents themselves: counts, positions, sentences and exports."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ import shapely
 
 from geotext.arrays import Floats, Ints
 from geotext.demo import cities
+from geotext.earth import wrap
 from geotext.names.footprints import authors_near
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -17,6 +18,7 @@ from geotext.spatial.density import Grid, default_bandwidth_m
 from geotext.spatial.locality import voice_weights
 from geotext.spatial.space import Space
 from geotext.text.excerpts import excerpts
+from geotext.text.scanner import PAUSE
 
 MOST_POINTS = 50_000
 _MOST_VALUES = 200
@@ -49,8 +51,7 @@ def summary(study: Study) -> Summary:
     def build() -> Summary:
         corpus, times = study.corpus, study.corpus.documents["time"]
         period = (times.min(), times.max()) if corpus.has("time") else None
-        authors = corpus.documents["author"].replace("", None).nunique()
-        return Summary(len(corpus), authors, period, corpus.set_aside["reason"].value_counts().to_dict())
+        return Summary(len(corpus), _authors(study)[0], period, corpus.set_aside["reason"].value_counts().to_dict())
 
     return study.once("summary", build)
 
@@ -60,7 +61,7 @@ def backdrop(study: Study) -> Backdrop:
 
     def build() -> Backdrop:
         space, example = study.space, cities.generate(study.name) if study.name in cities.EXAMPLES else None
-        degrees = space.degrees(space.xy[:: len(space) // MOST_POINTS + 1])
+        degrees = _degrees(study, slice(None, None, len(space) // MOST_POINTS + 1))
         boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
         if example and boundary is not None:
             low, high = np.reshape(boundary.bounds, (2, 2))
@@ -95,20 +96,30 @@ def _peopled(study: Study) -> shapely.Geometry:
 def positions(study: Study, documents: Ints) -> Floats:
     """Longitude and latitude, thinned evenly if there are more than a map can show."""
     study.access.require_detail("see exact positions")
-    return study.space.degrees(study.space.xy[documents[:: len(documents) // MOST_POINTS + 1]])
+    return _degrees(study, documents[:: len(documents) // MOST_POINTS + 1])
 
 
-def sentences(study: Study, uses: Mapping[str, Ints], *, weights: Floats | None = None, most: int = 60) -> pd.DataFrame:
-    """The sentences around some uses, by key: `id`, `before`, `match`, `after`. One an author, heaviest first."""
+def _degrees(study: Study, documents: Ints | slice) -> Floats:
+    longitude, latitude = (study.mapped.documents[axis].to_numpy()[documents] for axis in ("longitude", "latitude"))
+    return np.column_stack([wrap(longitude, study.space.meridian), latitude])
+
+
+def sentences(
+    study: Study,
+    keys: Sequence[str],
+    documents: Ints,
+    *,
+    across: int = PAUSE,
+    weights: Floats | float = 0.0,
+    most: int = 60,
+) -> pd.DataFrame:
+    """From documents that use the keys: `id`, `before`, `match`, `after`. One an author, heaviest first."""
     study.access.require_detail("read the texts")
-    stream, voices = study.city.stream, study.city.voices
-    tokens = np.concatenate(list(uses.values()))
-    lengths = np.repeat([key.count(" ") + 1 for key in uses], [len(some) for some in uses.values()])
-    document = stream.document[tokens]
-    shuffled = np.random.default_rng(0).random(stream.documents) - (0 if weights is None else weights)
-    order = np.lexsort((-lengths, tokens, shuffled[document]))
-    order = order[~pd.Series(voices[document[order]]).duplicated()][:most]
-    table = excerpts(stream, study.mapped.texts, tokens[order], lengths[order])
+    shuffled = np.random.default_rng(0).random(len(documents)) - weights
+    ordered = documents[np.argsort(shuffled)]
+    chosen = ordered[~pd.Series(study.mapped.voices[ordered]).duplicated()][:most]
+    table = excerpts(study.mapped.texts.rows(chosen), keys, across=across)
+    table["document"] = chosen[table["document"]]
     return table.assign(id=study.mapped.handles(table["document"].to_numpy()))
 
 
@@ -165,6 +176,13 @@ def categories(study: Study) -> dict[str, list[str]]:
 def authors(study: Study) -> pd.Series:
     """The most prolific authors' numbers of documents."""
     study.require(Role.OWNER, "see authors")
-    return study.once(
-        "authors", lambda: study.corpus.documents["author"].replace("", None).value_counts().head(_MOST_VALUES)
-    )
+    return _authors(study)[1]
+
+
+def _authors(study: Study) -> tuple[int, pd.Series]:
+    def build() -> tuple[int, pd.Series]:
+        counts = study.corpus.documents["author"].value_counts(sort=False)
+        counts = counts[counts.index != ""]
+        return len(counts), counts.nlargest(_MOST_VALUES)
+
+    return study.once("authors", build)

@@ -75,7 +75,7 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
 
 
 def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
-    rulings = decisions.settle(log)
+    rulings = review.rulings(study, log)
     excluded = np.zeros(len(study.mapped), bool)
     if rulings.excluded:
         excluded = study.once("handles", study.mapped.handles).isin(rulings.excluded).to_numpy()
@@ -164,7 +164,7 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
         raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
     table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
     table = table if study.access.detail else table[table["key"].isin(terms.common(study))]
-    rulings = decisions.settle(review.history(study))
+    rulings = review.rulings(study)
     status = table["key"].map(overrides.statuses(rulings)).astype("str").fillna(overrides.UNREVIEWED)
     table = table.assign(
         model_score=table["score"], score=overrides.scores(status, table["score"]), status=status, variants="", kind=""
@@ -276,8 +276,4 @@ def sentences(study: Study, name: int) -> pd.DataFrame:
     """A name's sentences, with its claims ahead of its mere mentions."""
     found = gazetteer(study)
     used, claim = found.claims_of(name)
-    weights = np.zeros(len(study.mapped))
-    weights[used] = 1 + (claim >= 0.5)
-    uses = {key: study.city.stream.find(key) for key in found.names.at[name, "keys"]}
-    table = documents.sentences(study, uses, weights=weights, most=40)
-    return table[weights[table["document"]] > 0]
+    return documents.sentences(study, found.names.at[name, "keys"], used, weights=1.0 * (claim >= 0.5), most=40)

@@ -11,7 +11,7 @@ from geotext.workspace.database import Workspace
 
 
 def main_views(study: Study) -> None:
-    for work in (names.city_map, terms.prepare, temporal.table, locating.prepare, terms.statistics):
+    for work in (names.city_map, terms.prepare, terms.common, temporal.table, locating.prepare, terms.statistics):
         with suppress(UnsuitableCorpusError):
             work(study)
 

@@ -25,7 +25,7 @@ def of(study: Study, reviewer: str, *, second_opinions: bool = False) -> Queue:
     """The most informative names that nobody has judged, then the skipped; or else those that only others have."""
     study.require(Role.REVIEWER, "review names")
     found, log = names.gazetteer(study).names, review.history(study)
-    opinions, standing = decisions.settle(log).opinions, decisions.in_force(log)
+    opinions, standing = review.rulings(study).opinions, decisions.in_force(log)
     mine = set(opinions.loc[opinions["reviewer"] == reviewer.strip(), "key"])
     skips = standing[(standing["action"] == "skip") & (standing["reviewer"] == reviewer.strip())]
     skipped = dict(zip(skips["key"], skips.index, strict=True))
@@ -41,7 +41,7 @@ def of(study: Study, reviewer: str, *, second_opinions: bool = False) -> Queue:
 def disagreements(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The agreement of each pair of reviewers, and every opinion on the names still in dispute."""
     study.require(Role.REVIEWER, "see reviewers' opinions")
-    rulings = decisions.settle(review.history(study))
+    rulings = review.rulings(study)
     return decisions.agreement(rulings), rulings.opinions[rulings.opinions["key"].isin(rulings.disputed)].sort_values(
         "key"
     )

@@ -41,6 +41,12 @@ def history(study: Study) -> pd.DataFrame:
     return study.recent(("history", log.counts(workspace).get(study.name, 0)), read)
 
 
+def rulings(study: Study, so_far: pd.DataFrame | None = None) -> decisions.Rulings:
+    """What the history comes to, or its first rows `so_far`."""
+    known = history(study) if so_far is None else so_far
+    return study.recent(("rulings", len(known)), lambda: decisions.settle(known))
+
+
 def check(decision: Decision) -> None:
     action, value = decision.action, decision.value
     if action not in decisions.ACTIONS:
@@ -83,7 +89,7 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
             study.require(Role.OWNER, "undo the decisions of others")
         if decision.action in ("add", "merge"):
             named = decision.term if decision.action == "add" else decision.value
-            if not len(study.city.stream.find(keys([named])[0])):
+            if not len(study.stream.find(keys([named])[0])):
                 raise InputError(f"No text in this corpus uses “{named}”, so it cannot be put on the map.")
     time = now()
     rows = [

@@ -52,15 +52,15 @@ def _variant(study: Study, place_names: str) -> int | None:
 
 def stream(study: Study, place_names: str = REMOVED) -> TokenStream:
     if place_names == KEPT:
-        return study.city.stream
-    return study.recent(("nameless", _variant(study, place_names)), lambda: without_names(study, study.city.stream))
+        return study.stream
+    return study.recent(("nameless", _variant(study, place_names)), lambda: without_names(study, study.stream))
 
 
 def split(study: Study) -> tuple[Bools, Bools, Ints]:
     """Four fifths to train on, the texts to test, and each text's family of one author's texts and their copies."""
 
     def build() -> tuple[Bools, Bools, Ints]:
-        family = copies.families(study.city.stream, study.city.voices)
+        family = copies.families(study.stream, study.city.voices)
         held = copies.hold_out(family, len(family) / 5, seed=1)
         if not held.any():
             raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")
@@ -71,7 +71,7 @@ def split(study: Study) -> tuple[Bools, Bools, Ints]:
 
 
 def _language(study: Study) -> str | None:
-    return study.once("language", lambda: next(iter(lexicon.languages(study.city.stream)), None))
+    return study.once("language", lambda: next(iter(lexicon.languages(study.stream)), None))
 
 
 def tagger_note(study: Study) -> str:
@@ -82,7 +82,7 @@ def prepared(study: Study, place_names: str = REMOVED) -> Paper:
     """The training side of `split`, as the paper prepares it."""
 
     def build() -> Paper:
-        train = split(study)[0] & preparation.long_enough(study.city.stream)
+        train = split(study)[0] & preparation.long_enough(study.stream)
         texts = stream(study, place_names).take(train)
         words = study.kept(
             ("paper words", variant, tagger_note(study)),

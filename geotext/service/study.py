@@ -16,7 +16,7 @@ from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.spatial.crowd import Crowd
 from geotext.spatial.space import Space
-from geotext.text.stream import tokenise
+from geotext.text.stream import TokenStream, tokenise
 from geotext.workspace import kept
 from geotext.workspace.database import Workspace
 
@@ -114,9 +114,13 @@ class Study:
         return self.once("crowd", lambda: Crowd(self.space, self.mapped.voices))
 
     @property
-    def city(self) -> City:
-        def build() -> City:
+    def stream(self) -> TokenStream:
+        def build() -> TokenStream:
             report("Cutting the texts into words")
-            return City(tokenise(self.mapped.texts), self.space, self.mapped.voices)
+            return tokenise(self.mapped.texts)
 
-        return self.once("city", build)
+        return self.once("stream", build)
+
+    @property
+    def city(self) -> City:
+        return self.once("city", lambda: City(lambda: self.stream, self.space, self.mapped.voices))

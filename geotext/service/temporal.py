@@ -59,9 +59,7 @@ def striking(words: pd.DataFrame) -> list[str]:
 
 
 def _words(study: Study) -> ngrams.Index:
-    return study.once(
-        "words", lambda: ngrams.build(study.city.stream, min_documents=patterns.LEAST_AUTHORS, max_words=1)
-    )
+    return study.once("words", lambda: ngrams.build(study.stream, min_documents=patterns.LEAST_AUTHORS, max_words=1))
 
 
 def _seeds(keys: pd.Series) -> Ints:
@@ -98,13 +96,9 @@ def _default(study: Study, window_days: float | None) -> pd.DataFrame:
     corpus, index = background(study, window_days), _words(study)
     report("Following each word through time")
     members = corpus.timeline.order(index.matrix)
-    voices = (
-        sparse.csr_array((members.data, corpus.timeline.voices[members.indices], members.indptr), copy=True)
-        if members.nnz
-        else members
-    )
-    voices.sum_duplicates()
-    enough = np.diff(voices.indptr) >= patterns.LEAST_AUTHORS
+    voices = corpus.timeline.voices
+    enough = np.array([len(pd.unique(voices[row])) for row in np.split(members.indices, members.indptr[1:-1])])
+    enough = enough >= patterns.LEAST_AUTHORS
     if not enough.any():
         raise UnsuitableCorpusError(
             f"This needs words that {patterns.LEAST_AUTHORS} authors use in dated texts, and none does."
@@ -143,7 +137,7 @@ def course(study: Study, text: str, method: Method = "default") -> Course | None
 
     def build() -> Course | None:
         period, members = timeline(study), _members(study, text)
-        if len(np.unique(period.voices[members.indices])) < LEAST_USES:
+        if len(pd.unique(period.voices[members.indices])) < LEAST_USES:
             return None
         if method == "default":
             found = patterns.analyse(background(study), members)

@@ -8,7 +8,9 @@ from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, weighted_quantile
 from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.parallel import shards
 from geotext.progress import report
+from geotext.service import documents as quoting
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 from geotext.spatial import ripley
@@ -17,23 +19,25 @@ from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
 from geotext.spatial.locality import locality, voice_weights
 from geotext.spatial.predictors import RipleySettings, predictors
 from geotext.text import ngrams, phrases
+from geotext.text.matching import Phrasebook
 from geotext.text.scanner import PAUSE
 from geotext.text.stream import keys, tokenise
 
 SHARE = "Share of local authors"
-_SPOT_AUTHORS = 40
+_SPOT_AUTHORS, _SPOT_TEXTS = 40, 10_000
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
     """One phrase as asked for. `circle` is its row of `locality`, or None if no document uses it.
 
+    `across` is the least gap that it may not span.
     For someone without detail, a phrase that too few use is as one that none does, and is marked `withheld` either way.
     """
 
     text: str
     key: str
-    tokens: Ints
+    across: int
     documents: Ints
     circle: pd.Series | None
     withheld: bool = False
@@ -43,7 +47,7 @@ def index(study: Study, min_documents: int | None = None) -> ngrams.Index:
     if min_documents is not None and min_documents < 1:
         raise InputError("The least number of documents must be 1 or more.")
     least = min_documents or ngrams.default_min_documents(len(study.mapped))
-    return study.once(("index", least), lambda: ngrams.build(study.city.stream, min_documents=least))
+    return study.once(("index", least), lambda: ngrams.build(study.stream, min_documents=least))
 
 
 def statistics(
@@ -90,8 +94,12 @@ def statistics(
 
 def common(study: Study) -> set[str]:
     """The keys of the indexed phrases that enough authors use for anyone to be shown them."""
-    counted = index(study)
-    return study.once("common", lambda: set(counted.terms["key"][study.crowd.enough_in_rows(counted.matrix)]))
+
+    def count() -> dict[str, pd.DataFrame]:
+        counted = index(study)
+        return {"keys": counted.terms.loc[study.crowd.enough_in_rows(counted.matrix), ["key"]]}
+
+    return study.once("common", lambda: set(study.latest("common", "", count)["keys"]["key"].tolist()))
 
 
 def catalogue(study: Study) -> pd.DataFrame:
@@ -103,11 +111,13 @@ def catalogue(study: Study) -> pd.DataFrame:
 def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
     """`circles` are those of all the indexed terms, if they are known."""
     report("Counting phrases")
-    whole = phrases.stand_alone(index(study))
+    whole, weights = phrases.stand_alone(index(study)), study.city.weights
+    members = index(study).matrix
+    share = np.concatenate([members[rows].astype(bool) @ weights for rows in shards(np.diff(members.indptr), 5e6)])
     if circles is None:
         report("Finding the most local terms")
-        circles = locality(study.space, index(study).matrix[whole], study.city.voices).set_axis(np.flatnonzero(whole))
-    table = index(study).terms[whole].join(circles)
+        circles = locality(study.space, members[whole], study.city.voices).set_axis(np.flatnonzero(whole))
+    table = index(study).terms[whole].join(circles).assign(author_share=share[whole] / weights.sum())
     return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
 
 
@@ -147,20 +157,23 @@ def look_up(study: Study, text: str) -> Term:
     def build() -> Term:
         (key,), city = keys([text]), study.city
         # Whoever types "B&B" or "Washington, DC" means the punctuation too.
-        widest = int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0))
-        tokens = city.stream.find(key, across=max(PAUSE, widest + 1))
-        documents = np.unique(city.stream.document[tokens])
+        across = max(PAUSE, int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0)) + 1)
+        documents = pd.unique(city.stream.document[city.stream.find(key, across=across)])
         members = sparse.csr_array(
             (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(city.voices))
         )
         return Term(
-            text, key, tokens, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
+            text, key, across, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
         )
 
     term = study.recent(("term", text), build)
     if study.access.detail or study.crowd.enough(term.documents):
         return term
-    return Term(text, term.key, term.tokens[:0], term.documents[:0], None, withheld=True)
+    return Term(text, term.key, term.across, term.documents[:0], None, withheld=True)
+
+
+def sentences(study: Study, term: Term, most: int = 60) -> pd.DataFrame:
+    return quoting.sentences(study, [term.key], term.documents, across=term.across, most=most)
 
 
 def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
@@ -215,25 +228,24 @@ def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) 
 
 
 def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> tuple[pd.DataFrame, float]:
-    city, known = study.city, catalogue(study)
-    distance_m = city.space.distance_m(city.space.xy, city.space.project(np.array([latitude]), np.array([longitude])))
-    nearest = np.argsort(distance_m)
+    city, known, detail = study.city, catalogue(study), study.access.detail
+    xy = city.space.project(np.array([latitude]), np.array([longitude]))
+    distance_m = city.space.distance_m(city.space.xy, xy)
+    nearest = np.argpartition(distance_m, min(_SPOT_TEXTS, len(distance_m) - 1))[:_SPOT_TEXTS]
+    nearest = nearest[np.argsort(distance_m[nearest])]
     enough = min(int(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
     radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
-    if not study.access.detail:  # or three clicks would give away the farthest author's position
+    if not detail:  # or three clicks would give away the farthest author's position
         radius_m = round_figure(1.25 * radius_m)
-    around, weights = np.flatnonzero(distance_m <= radius_m), np.zeros(len(nearest))
-    weights[around] = voice_weights(city.voices[around])
-    members = study.once(
-        ("members", study.access.detail), lambda: index(study).matrix[known.index.to_numpy()].astype(bool)
-    )
-    here, overall = (
-        members @ weights,
-        study.once(("overall", study.access.detail), lambda: members @ city.weights / city.weights.sum()),
-    )
+    around = np.flatnonzero(distance_m <= radius_m)
+    around = around[:: len(around) // _SPOT_TEXTS + 1]
+    weights, texts = voice_weights(city.voices[around]), city.stream.take(around).compact()
+    term, token = study.once(("phrasebook", detail), lambda: Phrasebook(known["key"].tolist())).uses(texts)
+    members = sparse.csr_array((np.ones(len(term), bool), (term, texts.document[token])), (len(known), len(around)))
+    here, overall = members @ weights, known["author_share"].to_numpy()
     share = np.minimum(here / weights.sum(), 1)
     surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
     table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
-        (share > overall) & (here >= (2.5 if study.access.detail else LEAST))
+        (share > overall) & (here >= (2.5 if detail else LEAST))
     ]
     return phrases.distinct(table.sort_values("surprise", ascending=False), most), radius_m

@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 from scipy import sparse
 
-from geotext.arrays import Bools, Ints
+from geotext.arrays import Bools, Ints, kernel
 from geotext.spatial.space import Space
 
 LEAST = 5
@@ -23,18 +23,18 @@ class Crowd:
 
     @cached_property
     def _spots(self) -> Ints:
-        return np.asarray(pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0])
+        return np.asarray(pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0], np.int32)
 
     def enough(self, documents: Ints) -> bool:
-        return all(len(np.unique(numbers[documents])) >= LEAST for numbers in (self.voices, self._spots))
+        return bool(self._enough(np.array([0, len(documents)]), documents)[0])
 
     def enough_in_rows(self, members: sparse.csr_array) -> Bools:
         """For each row of a matrix that marks documents."""
-        enough = np.ones(members.shape[0], bool)
-        for numbers in (self.voices, self._spots):
-            marks = sparse.csr_array((np.ones(len(numbers), bool), (np.arange(len(numbers)), numbers)))
-            enough &= np.diff((members.astype(bool) @ marks).indptr) >= LEAST
-        return enough
+        return self._enough(members.indptr, members.indices)
+
+    def _enough(self, pointer: Ints, documents: Ints) -> Bools:
+        rows = (pointer.astype(np.int64), documents.astype(np.int32, copy=False))
+        return _varied(*rows, self.voices) & _varied(*rows, self._spots)
 
     def enough_in_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         marks = (np.ones(len(group), bool), (group, documents))
@@ -45,3 +45,18 @@ class Crowd:
         x, y = self.space.xy[documents].T
         parts = [part for part in shapely.get_parts(shape) if part.area > 0]
         return shapely.MultiPolygon([p for p in parts if self.enough(documents[shapely.contains_xy(p, x, y)])])
+
+
+@kernel
+def _varied(pointer: Ints, documents: Ints, numbers: Ints) -> Bools:
+    """For each run of documents, whether they have `LEAST` different numbers."""
+    varied, met = np.zeros(len(pointer) - 1, np.bool_), np.empty(LEAST, np.int64)
+    for row in range(len(varied)):
+        count, at = 0, pointer[row]
+        while count < LEAST and at < pointer[row + 1]:
+            met[count], new = numbers[documents[at]], True
+            for earlier in range(count):
+                new &= met[earlier] != met[count]
+            count, at = count + new, at + 1
+        varied[row] = count == LEAST
+    return varied

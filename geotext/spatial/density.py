@@ -28,7 +28,7 @@ class Grid:
     ) -> "Grid":
         """Covers the documents (or `xy`) and a margin, in cells of `cell_m`, or larger to stay at `most` a side."""
         xy = space.xy if xy is None else xy
-        low, high = xy.min(axis=0) - margin_m, xy.max(axis=0) + margin_m
+        low, high = np.array([[axis.min() - margin_m, axis.max() + margin_m] for axis in xy.T]).T
         cell_m = max(cell_m, float((high - low).max()) / (most - 1))
         columns, rows = np.ceil((high - low) / cell_m).astype(int) + 1
         return cls(float(low[0]), float(low[1]), cell_m, int(columns), int(rows), space.planar)
@@ -52,18 +52,18 @@ class Grid:
         return self.cell_m * (np.ones(self.rows) if self.planar else np.maximum(np.cos(self.y / earth.RADIUS_M), 0.05))
 
     def place(self, xy: Floats) -> Floats:
-        """Points as fractional (column, row)."""
-        return np.asarray((xy - np.array([self.west, self.south])) / self.cell_m)
+        """A row of the points' fractional columns, and a row of their rows."""
+        return np.array([(xy[:, 0] - self.west) / self.cell_m, (xy[:, 1] - self.south) / self.cell_m])
 
     def nearest(self, xy: Floats) -> tuple[Ints, Ints]:
         """The row and column of each point's nearest node, for indexing a surface."""
-        column, row = np.clip(np.rint(self.place(xy)), 0, [self.columns - 1, self.rows - 1]).astype(np.int64).T
-        return row, column
+        column, row = np.rint(self.place(xy))
+        return row.clip(0, self.rows - 1).astype(np.int64), column.clip(0, self.columns - 1).astype(np.int64)
 
 
 def kde(grid: Grid, xy: Floats, bandwidth_m: float, weights: Floats | None = None) -> Floats:
     """Weight per square metre at each node, under a Gaussian kernel whose standard deviation is `bandwidth_m`."""
-    weights = np.ones(len(xy)) if weights is None else weights.astype(np.float64)
+    weights = np.ones(len(xy)) if weights is None else weights.astype(np.float64, copy=False)
     return _smooth(grid.place(xy), weights, grid.rows, grid.columns, grid.cell_m, grid.width_m, float(bandwidth_m))
 
 
@@ -97,8 +97,8 @@ def _smooth(
 ) -> Floats:
     """Shares each point among its four nodes, then spreads along rows and across them, skipping what is empty."""
     binned = np.zeros((rows + 1, columns + 1))
-    for i in range(len(places)):
-        x, y = places[i, 0], places[i, 1]
+    for i in range(len(weights)):
+        x, y = places[0, i], places[1, i]
         if 0 <= x < columns and 0 <= y < rows:
             column, row = int(x), int(y)
             x, y = x - column, y - row

@@ -12,8 +12,10 @@ from scipy.spatial import KDTree
 from geotext import earth
 from geotext.arrays import Bools, Floats, Ints
 from geotext.corpus.areas import BUFFER_M
+from geotext.parallel import map_parts
 
 PLANAR_REACH_M = 250_000
+_PROJECTED_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,11 @@ class Space:
         return Transformer.from_crs(4326, self.crs, always_xy=True)
 
     def project(self, latitude: Floats, longitude: Floats) -> Floats:
-        return np.column_stack(self._transformer.transform(earth.wrap(longitude), latitude))
+        def part(first: int) -> Floats:
+            rows = slice(first, first + _PROJECTED_AT_ONCE)
+            return np.column_stack(self._transformer.transform(earth.wrap(longitude[rows]), latitude[rows]))
+
+        return np.concatenate(map_parts(part, range(0, max(len(latitude), 1), _PROJECTED_AT_ONCE)))
 
     def degrees(self, xy: Floats) -> Floats:
         """Longitude and latitude. Longitudes run on past 180, so that a town astride the antimeridian stays whole."""
@@ -128,21 +134,22 @@ class Space:
 
     def within(self, xy: Floats, radius_m: float) -> tuple[Ints, Floats]:
         """The documents less than a true distance from a point, and their distances."""
-        band = self._band(xy[1], 1.01 * radius_m)
+        band = self.south_to_north[self._band(xy[1], 1.01 * radius_m)]
         distance_m = self.distance_m(self.xy[band], xy[None])
         return band[distance_m < radius_m], distance_m[distance_m < radius_m]
 
     def in_square(self, centre: Floats, half_side: float) -> Ints:
         """The documents in a square of the plane."""
         band = self._band(centre[1], half_side)
-        return np.asarray(band[np.abs(self.xy[band, 0] - centre[0]) <= half_side])
+        return np.asarray(self.south_to_north[band][np.abs(self._sorted[0, band] - centre[0]) <= half_side])
 
-    def _band(self, north: float, reach: float) -> Ints:
-        return self.south_to_north[slice(*np.searchsorted(self._northings, [north - reach, north + reach]))]
+    def _band(self, north: float, reach: float) -> slice:
+        return slice(*np.searchsorted(self._sorted[1], [north - reach, north + reach]))
 
     @cached_property
-    def _northings(self) -> Floats:
-        return np.asarray(self.xy[self.south_to_north, 1])
+    def _sorted(self) -> Floats:
+        """A row of x and a row of y, from south to north."""
+        return np.ascontiguousarray(self.xy[self.south_to_north].T)
 
     @cached_property
     def _tree(self) -> KDTree:

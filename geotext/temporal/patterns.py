@@ -19,6 +19,7 @@ LEAST_AUTHORS = 20
 _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this share of the usual distance apart
 _SURE = 5.0  # deviations of chance that a spell must reach, since every window of every word is a chance
 _SPARK = 40
+_SHARD_USES = 4_000_000
 _EVIDENCE = ["local_share", "inside", "outside", "time_outside", "near", "apart", "extent", "peak", "overall"]
 
 
@@ -34,7 +35,7 @@ class Analysis:
 
 def table(background: Background, members: sparse.csr_array) -> pd.DataFrame:
     """For each row of `members`, as `Timeline.order` gives it. `spark` is a coarse copy of the series."""
-    parts = shards(np.diff(members.indptr) + 10 * background.timeline.windows, 4_000_000)
+    parts = shards(np.diff(members.indptr) + 10 * background.timeline.windows, _SHARD_USES)
     return pd.concat(distribute(partial(_shard, background), parts, lambda rows: (members[rows],)), ignore_index=True)
 
 

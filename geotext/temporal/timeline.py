@@ -71,7 +71,13 @@ class Timeline:
 
     def order(self, members: sparse.csr_array) -> sparse.csr_array:
         """From a matrix of words by document, one whose columns are this timeline's documents."""
-        ordered = members[:, self.documents]
+        rank = np.full(members.shape[1], -1, np.int32)
+        rank[self.documents] = np.arange(len(self.documents))
+        columns = rank[members.indices]
+        ordered = sparse.csr_array(
+            (columns >= 0, np.maximum(columns, 0), members.indptr.copy()), shape=(members.shape[0], len(self.documents))
+        )
+        ordered.eliminate_zeros()
         ordered.sort_indices()
         return ordered
 

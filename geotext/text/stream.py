@@ -82,12 +82,15 @@ class TokenStream:
             pointer=np.searchsorted(kept, self.pointer),
         )
 
-    def take(self, documents: Bools) -> "TokenStream":
+    def take(self, documents: Bools | Ints) -> "TokenStream":
         """Words keep their numbers, so some may have no use."""
-        kept = np.repeat(documents, np.diff(self.pointer[:: self.fields]))
-        lengths = np.diff(self.pointer)[np.repeat(documents, self.fields)]
+        rows = np.arange(self.documents)[documents]
+        lengths = np.diff(self.pointer).reshape(-1, self.fields)[rows]
+        pointer = pointers(lengths.ravel())
+        shifts = (self.pointer[rows * self.fields] - pointer[: -1 : self.fields]).astype(np.int32)
+        kept = np.repeat(shifts, lengths.sum(axis=1)) + np.arange(pointer[-1], dtype=np.int32)
         return replace(
-            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self.offset[kept], pointer=pointers(lengths)
+            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self.offset[kept], pointer=pointer
         )
 
     def compact(self) -> "TokenStream":

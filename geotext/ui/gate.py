@@ -5,7 +5,6 @@ import ipaddress
 import os
 import secrets
 import socket
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -20,6 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from geotext.errors import NotAllowedError, WorkspaceError
 from geotext.service import links
 from geotext.service.access import OWNER, REVOKED, Access, Role
+from geotext.ui import warming
 from geotext.workspace import sharing
 from geotext.workspace.database import Workspace
 
@@ -143,7 +143,7 @@ async def opening(_: object) -> AsyncIterator[None]:
     if is_shared():
         link = f"http://{network_name()}:{st.get_option('server.port')}{links.path(_LAUNCH_SECRET)}"
         print(f"Shared: only links get in. The owner's, good until the server stops, is\n\n  {link}\n", flush=True)
-        threading.Thread(target=_prepare_shared, daemon=True).start()
+    warming.start(_prepare_shared if is_shared() else lambda: None)
     yield
 
 

@@ -24,7 +24,7 @@ def show(
     assets = declare_component("assets", path=basemap.ASSETS_FOLDER)
     base = basemap.basemap(documents.backdrop(study), leaflet_url=f"../{leaflet.name}", assets_url=f"../{assets.name}")
     group = folium.FeatureGroup()
-    for layer in layers:
+    for layer in [*layers, *[Layer("clicks")] * clicks]:
         layer.add_to(group)
     state = st_folium(
         base,
@@ -33,7 +33,7 @@ def show(
         use_container_width=True,
         feature_group_to_add=group,
         render=False,
-        returned_objects=["last_clicked"] if clicks else [],
+        returned_objects=[],
     )
     return _point(state)
 

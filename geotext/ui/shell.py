@@ -7,7 +7,7 @@ import streamlit as st
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
 from geotext.service.access import Role
-from geotext.ui import gate, text
+from geotext.ui import gate, warming
 
 _STYLE = Path(__file__).with_name("page.css")
 _PAGES = {
@@ -44,6 +44,9 @@ def main() -> None:
     # An emoji, because a Material icon in the browser's tab would be fetched from the web.
     st.set_page_config(page_title="geotext", page_icon="🗺️", layout="wide")
     st.html(_STYLE)
+    warming.wait()
+    from geotext.ui import text
+
     try:
         access = gate.visitor()
         chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.service import documents, terms
+from geotext.service import terms
 from geotext.service.study import Study
 from geotext.service.terms import Term
 from geotext.ui import exports, maps, tables, text
@@ -131,6 +131,4 @@ def _evidence(study: Study, used: list[Term], colours: dict[str, str]) -> None:
         st.subheader("In their own words", anchor=False)
         with st.container(height=470):
             for term in used:
-                text.sentences(
-                    documents.sentences(study, {term.key: term.tokens}, most=36 // len(used)), colours[term.text]
-                )
+                text.sentences(terms.sentences(study, term, 36 // len(used)), colours[term.text])

@@ -33,6 +33,10 @@ class Layer(MacroElement):
         self.spec, self.raw = {"kind": kind, **description}, data
         self.rows: Sequence[tuple[Style | str | None, str]] = ()  # of a legend, as they were given
 
+    def render(self, **_: Any) -> str:
+        """streamlit-folium takes the script from the template. folium would also compile it, megabytes and all."""
+        return ""
+
     @property
     def description(self) -> str:
         return base64.b64encode(json.dumps(self.spec).encode()).decode()

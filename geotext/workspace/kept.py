@@ -17,6 +17,8 @@ from geotext.results import Tables
 from geotext.workspace.database import Workspace
 
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
+_LONG = 5_000_000
+_PLAIN = {"compression": None, "use_dictionary": False}  # rows so many are a model's weights, which do not pack
 
 
 @cache
@@ -61,7 +63,7 @@ def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -
             with zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = " ".join(tables).encode()
                 for name, table in tables.items():
-                    archive.writestr(name, table.to_parquet())
+                    archive.writestr(name, table.to_parquet(**({} if len(table) < _LONG else _PLAIN)))
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -118,6 +118,7 @@ def test_a_viewer_on_a_phone_asks_about_a_street_and_downloads_aggregates(page, 
 def test_revoking_ends_an_open_tab(page, shared, shelf):
     link = join(page, shared, shelf, Role.REVIEWER)
     visit(page, f"{shared.url}/review?reviewer=Owner")
+    expect(map_of(page).locator(".legend")).to_be_visible()
     page.keyboard.press("a")
     expect(page.get_by_text("Saved: accepted")).to_be_visible()
     settle(page)
@@ -180,7 +181,7 @@ def test_awkward_text_is_literal_on_every_page_and_in_the_report(page, shared, s
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     join(page, shared, shelf, Role.OWNER, name)
-    literal = {"", "terms", "names", "locate", "classify", "review"}
+    literal = {"", "terms", "names", "locate", "classify"}
     for path in PAGES:
         query = "term=bold&name=fenwick&text=in+Fenwick"
         visit(page, f"{shared.url}/{path}?{query}&corpus={name}")

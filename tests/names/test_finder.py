@@ -8,6 +8,8 @@ from sklearn.base import clone
 
 import geotext
 from geotext.demo.cities import EXAMPLES
+from geotext.names import claims
+from geotext.names.gazetteer import Gazetteer
 from geotext.service import names
 from geotext.service.study import Study
 
@@ -124,3 +126,24 @@ def test_a_host_whom_every_guest_thanks_is_no_neighbourhood(saltmere):
     terms = geotext.find_names(geotext.read(reviews))["term"]
     assert "Fenwick" in set(terms.head(20))
     assert not terms.str.contains("Zelda").any()
+
+
+def test_a_corpus_read_in_parts_gives_the_same_names_and_counts(saltmere, monkeypatch):
+    whole = names.gazetteer(saltmere).names.query("score > 0.5").set_index("term")
+    monkeypatch.setattr("geotext.names.finder.PART_TOKENS", len(saltmere.stream) * 2 // 3)
+    parted = names.gazetteer(Study(saltmere.corpus)).names.query("score > 0.25").set_index("term")
+    both = whole.index.intersection(parted.index)
+    assert len(both) >= 0.85 * len(whole) > 8
+    assert np.median(parted.loc[both, "documents"] / whole.loc[both, "documents"]) == pytest.approx(1, abs=0.03)
+
+
+def test_pooled_claims_equal_plain_grouping(saltmere):
+    ranking = names.ranking(saltmere)
+    found, phrases = Gazetteer.of(names.city(saltmere), ranking), ranking.phrases
+    mentions = ranking.mentions.join(phrases[["head", "spelling"]], on="phrase").query("spelling")
+    plain = mentions.groupby(["head", "document"])["probability"].max().map(claims.strength)
+    pooled = found.claims.assign(head=found.names["phrase"].to_numpy()[found.claims["name"]])
+    assert pooled.set_index(["head", "document"])["claim"].to_dict() == plain.to_dict()
+    by_author = pooled.groupby(["name", found.city.voices[pooled["document"]]])["claim"].max()
+    counts = by_author.groupby("name").agg(authors="size", claimants=lambda claim: (claim >= 0.5).sum())
+    assert found.names.loc[counts.index, counts.columns].to_dict() == counts.to_dict()

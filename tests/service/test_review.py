@@ -6,7 +6,10 @@ import pytest
 import geotext
 from geotext.errors import InputError
 from geotext.service import names, queue, review
+from geotext.service.library import Library
 from geotext.service.review import Decision
+from geotext.service.study import Study
+from geotext.workspace.database import Workspace
 
 
 def decide(study, *decision, by="first", **options):
@@ -170,3 +173,14 @@ def test_reviewers_at_once_lose_nothing(study):
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda n: decide(study, "accept", f"name {n}", by=f"reviewer {n % 5}"), range(60)))
     assert len(review.history(study)) == 60
+
+
+def test_the_kept_map_follows_the_decisions(tmp_path):
+    def drawn():
+        fresh = Study(study.corpus, workspace=study.workspace, name=study.name, fingerprint="f" * 32)
+        return set(names.city_map(fresh).areas["term"])
+
+    study = Library(Workspace.at(tmp_path)).open("example-saltmere")
+    assert "Fenwick" in drawn() & drawn()
+    review.decide(study, "a", [Decision("reject", "Fenwick")])
+    assert "Fenwick" not in drawn()

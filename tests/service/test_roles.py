@@ -12,7 +12,7 @@ from geotext.service.review import Decision
 NAME = "example-saltmere"
 ACTIONS = {
     Role.REVIEWER: [
-        lambda library, study: documents.sentences(study, {"fenwick": terms.look_up(study, "Fenwick").tokens}),
+        lambda library, study: terms.sentences(study, terms.look_up(study, "Fenwick")),
         lambda library, study: documents.positions(study, terms.look_up(study, "Fenwick").documents),
         lambda library, study: review.decide(study, "someone", [Decision("accept", "Fenwick")]),
     ],

@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyproj import Geod
 from scipy import sparse, stats
+from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
 from geotext import earth
 from geotext.service import terms
+from geotext.spatial import patterns
 from geotext.spatial.predictors import PAPER, PREDICTORS, RipleySettings, measure, predictors
 from geotext.spatial.space import Space
 
@@ -131,3 +133,14 @@ def test_results_depend_on_neither_the_workers_nor_the_other_terms(saltmere, mon
     assert index.terms.at[row, "documents"] > PAPER.exact_up_to
     alone = predictors(saltmere.space, index.matrix[[row]], [index.terms.at[row, "key"]])
     np.testing.assert_allclose(alone.iloc[0], tables[0].loc[row], rtol=1e-12)
+
+
+@pytest.mark.parametrize("count", [1_201, 5_000])
+@pytest.mark.parametrize("reach", [0.1, 80])
+def test_neighbours_by_strips_and_the_hull_equal_the_libraries(count, reach):
+    random = np.random.default_rng(count)
+    degrees = (random.uniform(-1, 1, (2, count)) ** 5 * reach).round(3)  # crowded, with ties
+    space = Space.of(degrees[0], 2 * degrees[1])
+    expected = space.along_surface_m(KDTree(space.points).query(space.points, [2, 3, 4])[0].T)
+    np.testing.assert_allclose(np.sort(patterns.neighbours(space.in_order[1], space.radius_m)), np.sort(expected))
+    assert space.window.equals(shapely.MultiPoint(space.xy).convex_hull)

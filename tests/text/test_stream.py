@@ -89,6 +89,5 @@ def test_partitions_merge_into_the_same_stream(saltmere, monkeypatch):
 
 def test_an_excerpt_is_the_sentence_as_written():
     table = texts("Très calme. Près du Vieux-Port, à pied! Autre chose.")
-    stream = tokenise(table)
-    found = excerpts(stream, Texts.of(table), stream.find("vieux port"), np.array([2]))
+    found = excerpts(table, ["port", "vieux port"])
     assert found.iloc[0].tolist() == [0, "Près du ", "Vieux-Port", ", à pied"]

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -69,6 +70,12 @@ DEGENERATE = {
 }
 
 
+@pytest.fixture(autouse=True)
+def no_scan(monkeypatch):
+    """AppTest would read every installed package's metadata at each run."""
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+
+
 def view(page, parameters):
     app = AppTest.from_string("from geotext.ui.shell import main\nmain()", default_timeout=120)
     app.query_params.update(parameters)
@@ -90,7 +97,7 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path, monkeypa
         app = view(page, parameters | {"corpus": "city"})
         assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].value)
         assert TITLES[page] in app.title[0].value
-        assert app.get("html"), (page, parameters)
+        assert len(app.get("html")) > 1 or app.get("file_uploader"), (page, parameters)
         assert not any("notice problem" in element.proto.body for element in app.get("html")) or kind != "whole"
         assert dict(app.query_params).keys() >= parameters.keys() & {"tab"}
     for command in (
@@ -113,7 +120,7 @@ def test_every_page_and_command(kind, saltmere, library, run, tmp_path, monkeypa
 def test_a_page_outside_the_gate_admits_nobody():
     app = view("load", {})
     assert not app.title
-    assert "Start the dashboard with" in app.get("html")[-1].proto.body
+    assert any("Start the dashboard with" in element.proto.body for element in app.get("html"))
 
 
 WORDS = ["in Alder Heights", "near Old Wharf", "Alder", "flat", "the", "Fenwick neighbourhood", ".", "新宿"]

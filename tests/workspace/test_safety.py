@@ -97,7 +97,7 @@ def test_a_name_is_never_a_path(library, run, inputs, tmp_path, name):
 def test_a_kept_result_is_reused_unless_damaged(stored, library, damage, monkeypatch):
     study, computed, measure = library.open("city"), [], terms.predictors
     right = terms.statistics(study)
-    (path,) = library.workspace.path.glob("kept/*/*")
+    path = max(library.workspace.path.glob("kept/*/*"), key=lambda file: file.stat().st_size)
     if damage:
         path.write_bytes(damage(path.read_bytes()))
     monkeypatch.setattr(terms, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))

@@ -130,6 +130,13 @@ window.geotext = (() => {
       return Object.assign(new L.Layer(), { onAdd: (map) => control.addTo(map), onRemove: () => control.remove() });
     },
 
+    // streamlit-folium would wait a quarter of a second before it reported a click.
+    clicks() {
+      const report = ({ latlng }) => parent.postMessage(
+        { isStreamlitMessage: true, type: "streamlit:setComponentValue", dataType: "json", value: { last_clicked: { ...latlng } } }, location.origin);
+      return Object.assign(new L.Layer(), { onAdd() {}, onRemove() {}, getEvents: () => ({ click: report }) });
+    },
+
     // Moves the view only when the subject changes, so that the reader's own zoom survives other changes.
     focus(spec) {
       const onAdd = (map) => {

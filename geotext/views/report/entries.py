@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.progress import report
-from geotext.service import documents, names, terms
+from geotext.service import names, terms
 from geotext.service.study import Study
 from geotext.views import charts, name_maps, term_maps, wording
 from geotext.views.layers import Layer
@@ -101,7 +101,7 @@ def of_terms(study: Study, quoting: Study | None) -> list[Entry]:
                     "says": f"It {wording.verdict(term, terms.l_curve(study, term))}",
                     "map": pack(term_maps.surfaces(study.space, [(text, BLUE, surface)], bandwidth_m)),
                     "plot": _curve(study, term, "this term"),
-                    "quotes": _quoted(documents.sentences(quoting, {term.key: term.tokens})) if quoting else [],
+                    "quotes": _quoted(terms.sentences(quoting, term)) if quoting else [],
                 }
             )
     return entries
