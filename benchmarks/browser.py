@@ -1,6 +1,7 @@
 """A dashboard server and a Chromium to drive it, for the browser tests and benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -10,7 +11,6 @@ import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlparse
 
 from playwright.sync_api import Browser, FrameLocator, Page, Route, sync_playwright
 
@@ -79,7 +79,7 @@ def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
 
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     page.set_default_timeout(PATIENCE_MS)
-    page.route(lambda url: urlparse(url).hostname != "127.0.0.1" and not url.startswith("file:"), refuse)
+    page.route(re.compile(r"^(?!http://127\.0\.0\.1:\d+/|file:)"), refuse)
     return page
 
 

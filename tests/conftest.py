@@ -1,4 +1,8 @@
 import os
+
+# Before numpy loads. With a test process on each core, these libraries' own threads only wait for one another.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +46,14 @@ def real_data():
 @pytest.fixture(scope="session")
 def saltmere():
     return Study(cities.generate("example-saltmere").corpus)
+
+
+@pytest.fixture
+def small_fits(monkeypatch):
+    """For tests of what surrounds the papers' models, which then learn from less."""
+    monkeypatch.setattr("geotext.locate.topics._MOST_FITTED", 300)
+    monkeypatch.setattr("geotext.locate.concepts._MOST_FITTED", 600)
+    monkeypatch.setattr("geotext.locate.concepts._MOST_REGIONS", 6)
 
 
 @dataclass

@@ -81,7 +81,12 @@ def test_no_secret_and_a_wrong_one(page, shared):
 def test_each_role_on_each_page(page, shared, shelf, role):
     join(page, shared, shelf, role)
     for path, needed in PAGES.items():
-        visit(page, f"{shared.url}/{path}?corpus={CITY}")
+        if role > needed == Role.VIEWER:  # by the menu, which is quicker than a deep link
+            page.get_by_role("navigation").get_by_role("link", name=path or "Overview").click()
+            expect(page).to_have_url(re.compile(rf"/{path}\?corpus"))
+            settle(page)
+        else:
+            visit(page, f"{shared.url}/{path}?corpus={CITY}")
         refused = page.get_by_role("alert").filter(has_text="may not open this page")
         assert (refused.count(), page.locator("h1").count()) == ((0, 1) if role >= needed else (1, 0)), path
         if path == "terms":

@@ -89,7 +89,9 @@ def test_every_command_and_option_is_documented():
     assert [word for word in words(build_parser()) if word not in manual] == []
 
 
-def test_the_python_manual_runs():
+def test_the_python_manual_runs(
+    small_fits,
+):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
     scope = {}
     exec("\n".join(blocks), scope)

@@ -75,7 +75,7 @@ def test_only_nouns_and_adjectives_are_kept():
     assert "is off" in preparation.tagger_note("fa")
 
 
-def test_the_experiment(saltmere):
+def test_the_experiment(saltmere, small_fits):
     tables = geotext.evaluate_locate(saltmere)
     median = tables["summary"].set_index(["place_names", "method"])["median_m"]
     assert len(median) == 12
@@ -95,7 +95,7 @@ def test_similar_texts_are_elsewhere(saltmere):
     assert (alike["distance_m"] >= 1000).all()
 
 
-def test_tehran(real_data):
+def test_tehran(real_data, small_fits):
     tables = geotext.evaluate_locate(geotext.read(real_data / "cities/tehran/ads.csv"))
     median = tables["summary"].set_index(["place_names", "method"])["median_m"]
     assert median["kept", "default"] < median["kept", "centre"] / 5
