@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         words_in_time,
     )
     from geotext.service.estimator import NameFinder, PostClassifier, TextLocator
+    from geotext.views.report.page import write_report
 
 __all__ = [
     "Corpus",
@@ -53,6 +54,7 @@ __all__ = [
     "term_statistics",
     "word_series",
     "words_in_time",
+    "write_report",
 ]
 _HOMES = {
     "DBpedia": "classify.dbpedia",
@@ -62,6 +64,7 @@ _HOMES = {
     "Narrowing": "corpus.model",
     "GeotextError": "errors",
     "NameFinder": "service.estimator",
+    "write_report": "views.report.page",
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import pandas as pd
+import shapely
 
 Tables = dict[str, pd.DataFrame]
 
@@ -16,3 +17,14 @@ def stack(results: Mapping[str, Tables], column: str) -> Tables:
         .reset_index(drop=True)
         for name in names
     }
+
+
+def packed(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
+    """With these columns of shapes as WKB, which can be kept."""
+    return table.assign(**{column: shapely.to_wkb(table[column].to_numpy(object)) for column in shapes})
+
+
+def unpacked(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
+    return table.assign(
+        **{column: shapely.from_wkb(table[column].to_numpy(object, na_value=None)) for column in shapes}
+    )

@@ -1,6 +1,7 @@
 """The `geotext` command."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -26,6 +27,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.exit(f"geotext: {printable(str(error))}")
     except MemoryError:
         sys.exit("geotext: There is not enough memory for this. Nothing was changed.")
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
 

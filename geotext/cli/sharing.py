@@ -20,7 +20,7 @@ def _save(data: bytes, path: Path) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    study = sources.subject(arguments, (".html", ".htm"))
+    study = sources.subject(arguments, page.FORMATS)
     words = {name: getattr(arguments, name) for name in ("title", "summary", "credit", "excerpts")}
     _save(page.build(study, **words), arguments.out)
 

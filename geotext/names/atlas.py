@@ -11,7 +11,7 @@ from geotext.arrays import Floats
 from geotext.names.footprints import Footprint, Ground, authors_near
 from geotext.names.gazetteer import Gazetteer
 from geotext.parallel import map_parts
-from geotext.results import Tables
+from geotext.results import Tables, packed, unpacked
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 
@@ -34,14 +34,11 @@ class Atlas:
     unnamed: shapely.Geometry
 
     def to_tables(self) -> Tables:
-        shapes = {column: shapely.to_wkb(self.areas[column].to_numpy(object)) for column in _SHAPES}
-        return {"areas": self.areas.assign(**shapes), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
+        return {"areas": packed(self.areas, *_SHAPES), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
 
     @classmethod
     def from_tables(cls, tables: Tables) -> "Atlas":
-        areas = tables["areas"]
-        shapes = {column: shapely.from_wkb(areas[column].to_numpy(object)) for column in _SHAPES}
-        areas = areas.assign(**shapes, rivals=areas["rivals"].map(list))
+        areas = unpacked(tables["areas"], *_SHAPES).assign(rivals=tables["areas"]["rivals"].map(list))
         return cls(areas, shapely.from_wkb(tables["unnamed"].at[0, "shape"]))
 
 

@@ -16,14 +16,15 @@ from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names import change, official
 from geotext.names.discreet import WITHHELD
 from geotext.names.gazetteer import THRESHOLD
-from geotext.results import Tables
-from geotext.service import evaluation, names
+from geotext.results import Tables, packed, unpacked
+from geotext.service import evaluation, names, review
 from geotext.service.access import Access, Role
 from geotext.service.study import Study
 from geotext.spatial.crowd import LEAST
 from geotext.spatial.space import Space
 
 _LATEST = "latest changes"
+_SIDES = ("before", "after")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,11 +118,17 @@ def across(study: Study, date: pd.Timestamp) -> Changes:
 
 def _changes(study: Study, later: np.ndarray, key: object) -> Changes:
     study.require(Role.OWNER, "start a comparison")
-    found, sizes = names.gazetteer(study), (int((~later).sum()), int(later.sum()))
-    return study.recent(
-        ("changes", found, key),
-        lambda: Changes(study, change.compare(found, later, THRESHOLD), change.carried_over(study.city, later), sizes),
-    )
+    state, sizes = names.state(study, review.history(study)), (int((~later).sum()), int(later.sum()))
+
+    def compare() -> Tables:
+        table = packed(change.compare(names.gazetteer(study), later, THRESHOLD), *_SIDES)
+        return {"table": table, "carried": pd.DataFrame({"over": [change.carried_over(study.city, later)]})}
+
+    def fetch() -> Changes:
+        tables = study.latest("changes", f"{key} {state}", compare)
+        return Changes(study, unpacked(tables["table"], *_SIDES), tables["carried"].at[0, "over"], sizes)
+
+    return study.recent(("changes", state, key), fetch)
 
 
 def publish(study: Study, changes: Changes) -> Changes:
@@ -131,7 +138,7 @@ def publish(study: Study, changes: Changes) -> Changes:
         both, table = changes.study, changes.table
         seen = names.gazetteer(replace(both, access=Access(Role.VIEWER, both.name))).names
         table = table[table["term"].isin(seen.loc[seen["score"] > WITHHELD, "term"])].copy()
-        for when in ("before", "after") if len(table) else ():
+        for when in _SIDES if len(table) else ():
             shapes = [
                 None if shape is None or claimants < LEAST else both.crowd.crowded(shape, np.arange(len(both.space)))
                 for shape, claimants in zip(table[when], table[f"claimants_{when}"], strict=True)
@@ -148,7 +155,7 @@ def latest(study: Study) -> Changes:
     """The comparison with the past that the owner last looked at."""
     tables = study.published(_LATEST)
     table, figures = tables["table"].copy(), tables["figures"].iloc[0]
-    for when in ("before", "after"):
+    for when in _SIDES:
         table[when] = [
             study.space.project_shape(shapely.from_wkb(wkb)) if isinstance(wkb, bytes) else None for wkb in table[when]
         ]

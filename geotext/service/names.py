@@ -19,7 +19,7 @@ from geotext.names.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.results import Tables
+from geotext.results import Tables, packed, unpacked
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -102,6 +102,12 @@ def retraining_effect(study: Study) -> pd.DataFrame | None:
     return table.loc[moved.index[moved >= 0.02]].reset_index(drop=True)
 
 
+def state(study: Study, log: pd.DataFrame) -> str:
+    """A digest of all that the gazetteer depends on besides the documents."""
+    taught = listed(study)["key"].tolist() if (log["action"] == "retrain").any() and study.corpus.references else []
+    return hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
+
+
 def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
     """Kept, so that a later launch can show it before reading any text."""
     log, detail = review.history(study), study.access.detail
@@ -115,9 +121,7 @@ def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
     def fetch() -> atlas.Atlas:
         if threshold != THRESHOLD:
             return atlas.Atlas.from_tables(draw())
-        taught = listed(study)["key"].tolist() if (log["action"] == "retrain").any() and study.corpus.references else []
-        state = hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
-        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state, draw))
+        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state(study, log), draw))
 
     return study.recent(("atlas", len(log), threshold, detail), fetch)
 
@@ -181,7 +185,7 @@ def table(
     study: Study, method: Method = "default", *, shape: Shape | None = "outer", min_score: float = 0.0
 ) -> pd.DataFrame:
     """The candidates that were not rejected, for export. With a `shape`, the best 400 have that footprint."""
-    found = candidates(study, method)
+    log, found = review.history(study), candidates(study, method)
     found = found[(found["score"] >= min_score) & (found["status"] != overrides.REJECTED)]
     result = found[[column for column in _COLUMNS if column in found]].round({"score": 6, "model_score": 6})
     if shape is None:
@@ -190,18 +194,19 @@ def table(
         study.require(Role.REVIEWER, "download hulls, whose corners are exact positions")
         geometry = shapely.from_wkb(found["hull"].to_numpy())
     else:
-        result, geometry = _with_footprints(study, result, shape)
+        names = result.index[:MOST_FOOTPRINTS].tolist()
+        address = (("footprints", shape, study.access.detail, min_score), state(study, log))
+        drawn = unpacked(study.latest(*address, lambda: _footprints(study, names, shape))["footprints"], "shape")
+        result = result.join(drawn.drop(columns="shape"))
+        geometry = [drawn["shape"].get(name) for name in result.index]
     return gpd.GeoDataFrame(result, geometry=[split_at_antimeridian(g) for g in geometry], crs=4326).reset_index(
         drop=True
     )
 
 
-def _with_footprints(
-    study: Study, result: pd.DataFrame, shape: Shape
-) -> tuple[pd.DataFrame, list[shapely.Geometry | None]]:
+def _footprints(study: Study, chosen: list[int], shape: Shape) -> Tables:
     found, areas, space = gazetteer(study), city_map(study).areas, study.space
     rows, shapes = {}, {}
-    chosen = result.index[:MOST_FOOTPRINTS].tolist()
 
     def measure(name: int) -> tuple[Footprint | None, Stability | None]:
         return found.footprint(name), found.stability(name) if shape == "band" or name in areas.index else None
@@ -219,7 +224,7 @@ def _with_footprints(
             shapes[name] = space.shape_in_degrees(getattr(stability if shape == "band" else footprint, shape))
     added = pd.DataFrame.from_dict(rows, "index", columns=["footprint_authors", "area_km2", "stability", "part_of"])
     added = added.astype({"footprint_authors": "Int64", "area_km2": float, "stability": float, "part_of": "str"})
-    return result.join(added), [shapes.get(name) for name in result.index]
+    return {"footprints": packed(added.assign(shape=pd.Series(shapes, dtype=object)), "shape")}
 
 
 def signposts(study: Study) -> pd.DataFrame:
@@ -265,7 +270,7 @@ def where_used(study: Study, text: str) -> tuple[float, float] | None:
     bandwidth_m = 2 * default_bandwidth_m(study.space)
     many, usual = (terms.surface(study, term, bandwidth_m, relative=relative) for relative in (False, True))
     # By numbers alone it would lean towards the crowded side, and by share alone towards the empty one.
-    strength = np.sqrt(many.values) * usual.values
+    strength = many.values * usual.values
     if np.isnan(strength).all():
         return None
     longitude, latitude = study.space.degrees(many.grid.nodes[[np.nanargmax(strength)]])[0]

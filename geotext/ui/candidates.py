@@ -9,7 +9,7 @@ from geotext.service import terms
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.ui import audit, exports, maps, names, tables, text
-from geotext.ui.waiting import wait
+from geotext.ui.waiting import for_words, wait
 from geotext.views import name_maps, term_maps, wording
 from geotext.views.palette import BLUE
 
@@ -85,6 +85,7 @@ def _paper(study: Study) -> None:
     ranked = wait("Running the paper's method", (study.identity, "paper"), lambda: service.candidates(study, "paper"))
     if ranked.empty:
         raise UnsuitableCorpusError("No phrase is used by enough people to be shown.")
+    for_words(study)
     picked = ranked[ranked["key"] == st.query_params.get("phrase")]
     term = terms.look_up(study, (picked if len(picked) else ranked)["spelling"].iloc[0])
     left, right = st.columns([3, 2], gap="large")

@@ -20,7 +20,7 @@ def show(study: Study, name: int) -> None:
         st.session_state["name"] = None if moves_on else st.session_state.get("name")
         st.session_state["staying"] = None if moves_on else found.at[name, "key"]
 
-    left, right = st.columns([5, 6], gap="large")
+    left, right = st.container(key="card").columns([5, 6], gap="large")
     with left:
         clicked = maps.show(study, names.footprint_layers(study, name), key="review", height=600, clicks=True)
     # The map remembers its last click, which must not pass to the next candidate.

@@ -1,5 +1,7 @@
 """The pieces that several pages use to show names."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,7 +11,7 @@ from geotext.names.gazetteer import THRESHOLD, Gazetteer
 from geotext.service import documents, names, review
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
-from geotext.ui.waiting import wait
+from geotext.ui.waiting import for_download, wait
 from geotext.views import layers, name_maps, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
@@ -41,7 +43,8 @@ def city_map(
 
 
 def downloads(study: Study, threshold: float = THRESHOLD) -> None:
-    tables.downloads("neighbourhoods", lambda: names.table(study, min_score=threshold), tables.LAYER_FORMATS)
+    if for_download(study, "the neighbourhoods", table := partial(names.table, study, min_score=threshold)):
+        tables.downloads("neighbourhoods", table, tables.LAYER_FORMATS)
 
 
 def used_at(

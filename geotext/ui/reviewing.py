@@ -6,6 +6,7 @@ from geotext.service import queue
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import card, deciding, names, text
+from geotext.ui.waiting import for_words
 
 
 def _reviewer(study: Study) -> None:
@@ -28,6 +29,7 @@ def _reviewer(study: Study) -> None:
 
 def one_at_a_time(study: Study) -> None:
     found = names.found(study).names
+    for_words(study)
     with st.container(horizontal=True, vertical_alignment="center"):
         _reviewer(study)
         second = st.toggle(

@@ -80,7 +80,7 @@ def _download(study: Study, key: tuple[object, ...], *, excerpts: bool) -> None:
 def manage_links(study: Study) -> None:
     shelf = context.library()
     every = links.every(shelf)
-    text.lead("A link lets someone into this corpus from their own browser, until you revoke it.")
+    text.lead("A link lets someone into the whole of this corpus from their own browser, until you revoke it.")
     if not gate.is_shared():
         text.notice(
             "The dashboard is open to this machine only. Links work once you start it with: geotext serve --share"

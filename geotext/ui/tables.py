@@ -1,5 +1,6 @@
 """Tables under plain headings, plots, and downloads."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -38,9 +39,12 @@ def show(
 ) -> Any:
     """Only the given columns, under the given headings. With `csv`, a download of that name follows."""
     shown = pd.DataFrame(table[[name for name in columns if name in table]])
+    # Streamlit would cut 65.7% down to 65%, beside a sentence that says 66%.
+    steps = {name: form["type_config"].get("step") for name, form in columns.items() if isinstance(form, dict)}
+    rounded = shown.round({name: round(-math.log10(step)) for name, step in steps.items() if step})
     with st.container(gap=None):
         state = st.dataframe(
-            shown, column_config=dict(columns), hide_index=True, height=height or "auto", placeholder="", **options
+            rounded, column_config=dict(columns), hide_index=True, height=height or "auto", placeholder="", **options
         )
         if csv:
             downloads(csv, shown.copy)

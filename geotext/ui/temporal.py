@@ -7,7 +7,7 @@ from geotext.service import temporal, terms
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.picking import colours_of, pick_terms
-from geotext.ui.waiting import wait
+from geotext.ui.waiting import for_words, wait
 from geotext.views import term_maps, time_views
 from geotext.views.time_views import PATTERN_NAMES
 
@@ -32,8 +32,11 @@ def words(study: Study) -> None:
         width=210,
     )
     table = wait(
-        "Following each word through time", (study.identity, "time", method), lambda: temporal.table(study, method)
+        "Following each word through time",
+        (study.identity, "time", method),
+        lambda: (temporal.table(study, method), temporal.usual_m(study))[0],
     )
+    for_words(study)
     with search:
         asked = pick_terms(table["term"].head(3000).tolist(), key="word") or temporal.striking(table)
     colours, usual_m = colours_of(asked), temporal.usual_m(study)

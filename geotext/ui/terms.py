@@ -1,5 +1,7 @@
 """The Terms page."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +10,7 @@ from geotext.service.study import Study
 from geotext.service.terms import Term
 from geotext.ui import exports, maps, tables, text
 from geotext.ui.picking import colours_of, pick_terms
-from geotext.ui.waiting import wait
+from geotext.ui.waiting import for_download, wait
 from geotext.views import charts, term_maps, wording
 from geotext.views.layers import Layer
 
@@ -110,7 +112,8 @@ def _lists(study: Study, local: pd.DataFrame, spot: tuple[object, pd.DataFrame, 
         "documents": "Texts",
     }
     tables.pick(local, columns, key="local", on_pick=choose, height=200 if spot else 480)
-    tables.downloads("terms", lambda: terms.statistics(study), label="Every term's statistics,")
+    if for_download(study, "every term's statistics", statistics := partial(terms.statistics, study)):
+        tables.downloads("terms", statistics, label="Every term's statistics,")
 
 
 def _evidence(study: Study, used: list[Term], colours: dict[str, str]) -> None:

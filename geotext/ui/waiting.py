@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from geotext.service import jobs
+from geotext.service.study import Study
 from geotext.ui import gate
 
 _Result = TypeVar("_Result")
 _PATIENCE_S = 0.4
+_LARGE = 50_000
 
 
 def _stop(job: jobs.Job[Any], key: Hashable) -> None:
@@ -39,3 +41,20 @@ def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
         st.write(f"{label}: stopped.")
         st.button("Start again", key=f"again {hash(key)}", on_click=stopped.discard, args=(key,))
     return st.stop()
+
+
+def for_words(study: Study) -> None:
+    """Before anything that looks a phrase up, since kept results show without the texts being read."""
+    wait("Reading the texts", (study.identity, "stream"), lambda: study.stream)
+
+
+def for_download(study: Study, label: str, work: Callable[[], object]) -> bool:
+    """Whether to offer it yet. A download shows no progress, so in a large corpus its work is asked for first."""
+    if len(study.corpus) < _LARGE:
+        return True
+    asked: set[Hashable] = st.session_state.setdefault("downloads", set())
+    if (key := (study.identity, label)) not in asked:
+        st.button(f"Prepare {label} for download", type="tertiary", on_click=asked.add, args=(key,))
+        return False
+    wait(f"Preparing {label}", key, work)
+    return True

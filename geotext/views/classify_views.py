@@ -13,7 +13,7 @@ from geotext.classify.features import GROUPS
 from geotext.service.transfer import DEFAULT, PLAIN
 from geotext.views import wording
 from geotext.views.charts import figure
-from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION
+from geotext.views.palette import BLUE, BROWN, GREEN, GREY, ORANGE, PURPLE, VERMILION
 
 LEARNER_NAMES = {
     "tree": "Decision tree",
@@ -25,7 +25,7 @@ LEARNER_NAMES = {
 
 
 def colours(labels: Iterable[str]) -> dict[str, str]:
-    return dict(zip(sorted(set(labels)), cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, INK))))
+    return dict(zip(sorted(set(labels)), cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, BROWN))))
 
 
 def classes_verdict(classes: pd.DataFrame) -> str:
@@ -61,7 +61,7 @@ def spread(scores: pd.DataFrame) -> go.Figure:
         go.Box(
             x=rows["weighted_f1"],
             name=method,
-            marker={"color": GREY if method in GROUPS else INK if method == PLAIN else BLUE, "size": 4},
+            marker={"color": GREY if method in GROUPS else BROWN if method == PLAIN else BLUE, "size": 4},
             line={"width": 1.3},
         )
         for method, rows in scores.groupby("method", sort=False)
@@ -110,7 +110,7 @@ def critical_distances(ranks: pd.DataFrame, critical: float) -> go.Figure:
             text=ranks["method"],
             mode="markers+text",
             textposition="middle right",
-            marker={"color": INK},
+            marker={"color": BROWN},
             error_y={
                 "symmetric": False,
                 "array": 0 * height,

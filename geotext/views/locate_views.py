@@ -11,7 +11,7 @@ from geotext.spatial.space import Space
 from geotext.views import layers, wording
 from geotext.views.charts import figure
 from geotext.views.layers import Layer, Style
-from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION
+from geotext.views.palette import BLUE, BROWN, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION
 
 METHOD_NAMES = {
     "default": "Default",
@@ -21,7 +21,7 @@ METHOD_NAMES = {
     "centre": "Always the centre",
     "random": "At random",
 }
-_COLOURS = dict(zip(METHOD_NAMES, (BLUE, ORANGE, GREEN, PURPLE, INK, GREY), strict=True))
+_COLOURS = dict(zip(METHOD_NAMES, (BLUE, ORANGE, GREEN, PURPLE, BROWN, GREY), strict=True))
 _STRENGTHS = ("above the usual", "high", "higher", "highest")
 
 

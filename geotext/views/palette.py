@@ -4,6 +4,7 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f
 TERMS = (BLUE, VERMILION, GREEN)
 # Only to tell neighbours apart: the label says which name a zone is.
 ZONES = ("#77aadd", "#ee8866", "#44bb99", "#eecc66", "#c3a0dc", "#ffaabb", "#99ddff", "#bbcc33")
+BROWN = "#9c755f"  # in plots, where ink would vanish on a dark page
 INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
 
 

@@ -14,7 +14,7 @@ from geotext.temporal.timeline import Timeline
 from geotext.views import layers, wording
 from geotext.views.charts import figure
 from geotext.views.layers import Layer
-from geotext.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, translucent
+from geotext.views.palette import BLUE, BROWN, GREEN, GREY, ORANGE, PURPLE, VERMILION, translucent
 
 PATTERN_COLOURS = {
     "permanent": BLUE,
@@ -171,7 +171,7 @@ def spread_and_swing(table: pd.DataFrame) -> go.Figure:
 
 
 def accuracy(table: pd.DataFrame) -> go.Figure:
-    colours = dict(zip((*geotagging.PAPER_METHODS, geotagging.DEFAULT), (INK, ORANGE, VERMILION, BLUE), strict=True))
+    colours = dict(zip((*geotagging.PAPER_METHODS, geotagging.DEFAULT), (BROWN, ORANGE, VERMILION, BLUE), strict=True))
     levels = {geotagging.DATED: GREEN, geotagging.UNDATED: PURPLE, geotagging.BASELINE: GREY}
     ends = table.loc[table["method"] == "WHOLE", "words"].iloc[[0, -1]]
     traces = [

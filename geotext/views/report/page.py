@@ -8,18 +8,23 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
+from geotext.corpus import writing
+from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.progress import report
 from geotext.service import documents, forewords, names, terms
 from geotext.service.access import Access, Role
+from geotext.service.api import as_study
 from geotext.service.study import Study
 from geotext.views import basemap, figures, name_maps, wording
 from geotext.views.report import entries, sections
 
+FORMATS = (".html", ".htm")
 _HERE = Path(__file__).parent
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined
@@ -80,6 +85,12 @@ def build(
         data=Markup(json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")),
     )
     return page.encode()
+
+
+def write_report(subject: Corpus | Study, path: str | Path, **options: Any) -> None:
+    """As `geotext report` does. The options are `title`, `summary`, `credit` and `excerpts`."""
+    writing.check_format(Path(path), FORMATS)
+    writing.write_bytes(build(as_study(subject), **options), Path(path))
 
 
 def _asset(path: Path) -> str:
