@@ -1,4 +1,4 @@
-"""An experiment's result: its tables, by name."""
+"""A result as its tables, by name: the form in which it is kept and handed over."""
 
 from collections.abc import Mapping
 

@@ -131,8 +131,11 @@ class Texts:
 
     def spilled(self) -> "Texts":
         """The same texts in a file with no name, which goes when they do."""
-        file = tempfile.TemporaryFile()  # noqa: SIM115
-        self.to_parquet(file)
+        try:
+            file = tempfile.TemporaryFile()  # noqa: SIM115
+            self.to_parquet(file)
+        except OSError as error:
+            raise WorkspaceError(f"There is no room for the texts in {tempfile.gettempdir()} ({error}).") from None
         return Texts.from_parquet(pa.PythonFile(file, "r"), "A temporary file cannot be read.")
 
 

@@ -13,7 +13,7 @@ from geotext.demo import events
 from geotext.demo.island import Island
 from geotext.resources import DATA
 
-FIRST_DAY, MIDWAY = pd.Timestamp("2024-01-01"), pd.Timestamp("2025-01-01")
+FIRST_DAY = pd.Timestamp("2024-01-01")
 _PHRASES = tomllib.loads((DATA / "examples" / "phrases.toml").read_text(encoding="utf-8"))
 _COMPANY_LISTINGS = 90
 

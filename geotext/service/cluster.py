@@ -14,7 +14,7 @@ from geotext.errors import ClusterError
 from geotext.workspace.kept import code_version
 
 _PATIENCE_S = 30
-_TASKS_PER_THREAD = 3
+_TASKS_PER_THREAD = 5
 
 
 @contextmanager

@@ -117,7 +117,7 @@ class Study:
     def stream(self) -> TokenStream:
         def build() -> TokenStream:
             report("Cutting the texts into words")
-            return tokenise(self.mapped.texts)
+            return tokenise(self.mapped.texts, offsets=False)
 
         return self.once("stream", build)
 

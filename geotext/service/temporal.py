@@ -58,8 +58,10 @@ def striking(words: pd.DataFrame) -> list[str]:
     return list((recurring if len(recurring) else words.head(1))["term"])
 
 
-def _words(study: Study) -> ngrams.Index:
-    return study.once("words", lambda: ngrams.build(study.stream, min_documents=patterns.LEAST_AUTHORS, max_words=1))
+def _words(study: Study) -> ngrams.Counts:
+    return study.once(
+        "words", lambda: ngrams.build(study.stream, min_documents=patterns.LEAST_AUTHORS, max_words=1).counts()
+    )
 
 
 def _seeds(keys: pd.Series) -> Ints:
@@ -215,7 +217,11 @@ def experiment(
         }
         rankings = {name: values.sort_values(kind="stable").index.to_numpy() for name, values in c_m.items()}
         texts = geotagging.Texts(
-            index.matrix.T.tocsr(), place, day, times.dt.month.fillna(1).to_numpy(int), study.mapped.voices
+            index.matrix.T.tocsr().astype(np.int32),
+            place,
+            day,
+            times.dt.month.fillna(1).to_numpy(int),
+            study.mapped.voices,
         )
         every_word = np.flatnonzero(np.diff(period.order(index.matrix).indptr) >= patterns.LEAST_AUTHORS)
         tables = geotagging.compare(texts, train, test, cases, rankings, every_word)

@@ -43,11 +43,11 @@ class Term:
     withheld: bool = False
 
 
-def index(study: Study, min_documents: int | None = None) -> ngrams.Index:
+def index(study: Study, min_documents: int | None = None) -> ngrams.Counts:
     if min_documents is not None and min_documents < 1:
         raise InputError("The least number of documents must be 1 or more.")
     least = min_documents or ngrams.default_min_documents(len(study.mapped))
-    return study.once(("index", least), lambda: ngrams.build(study.stream, min_documents=least))
+    return study.once(("index", least), lambda: ngrams.build(study.stream, min_documents=least).counts())
 
 
 def statistics(
@@ -59,11 +59,11 @@ def statistics(
         city = study.city
         report("Counting phrases")
         chosen = (
-            ngrams.paper_index(city.stream, min_uses=min_documents or ngrams.PAPER_MIN_USES)
+            ngrams.paper_index(city.stream, min_uses=min_documents or ngrams.PAPER_MIN_USES).counts()
             if paper
             else index(study, min_documents)
         )
-        if not len(chosen):
+        if chosen.terms.empty:
             raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
         report("Measuring where each term is used")
         circles = locality(city.space, chosen.matrix, city.voices)
@@ -111,7 +111,7 @@ def catalogue(study: Study) -> pd.DataFrame:
 def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
     """`circles` are those of all the indexed terms, if they are known."""
     report("Counting phrases")
-    whole, weights = phrases.stand_alone(index(study)), study.city.weights
+    whole, weights = phrases.stand_alone(index(study).terms), study.city.weights
     members = index(study).matrix
     share = np.concatenate([members[rows].astype(bool) @ weights for rows in shards(np.diff(members.indptr), 5e6)])
     if circles is None:

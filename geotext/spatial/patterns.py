@@ -124,10 +124,13 @@ def neighbours(points: Floats, radius_m: float) -> Floats:
     """
     n = len(points)
     size, axis = (n, 0) if n <= _ONE_STRIP else (int(2 * np.sqrt(n)), 1)
-    ordered = points.copy()
+    ordered, along, nearest = points.copy(), np.empty(n), np.empty((3, n))
     for start in range(0, n if axis else 0, size):
-        ordered[start : start + size] = points[start + np.argsort(points[start : start + size, 1])]
-    along, nearest = ordered[:, axis].copy(), np.empty((3, n))
+        # Written out, since assigning to a slice takes seconds to compile.
+        for i, j in enumerate(np.argsort(points[start : start + size, 1])):
+            for k in range(3):
+                ordered[start + i, k] = points[start + j, k]
+            along[start + i] = points[start + j, 1]
     for i in range(n):
         own = i // size * size
         first, second, third = _scan(ordered, axis, i, own, min(own + size, n), i - 1, i + 1, np.inf, np.inf, np.inf)

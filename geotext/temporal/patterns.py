@@ -14,7 +14,6 @@ from geotext.temporal.periodicity import SIGNIFICANT, Cycles
 from geotext.temporal.spread import Background, Uses, level_of, summed_level
 from geotext.temporal.timeline import STEPS_PER_WINDOW
 
-PATTERNS = ("permanent", "recurring", "transient", "moving", "widespread")
 LEAST_AUTHORS = 20
 _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this share of the usual distance apart
 _SURE = 5.0  # deviations of chance that a spell must reach, since every window of every word is a chance

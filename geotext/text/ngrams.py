@@ -19,6 +19,14 @@ _SHARD_USES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
+class Counts:
+    """An index's `terms` and `matrix`, without the uses that take as much room again."""
+
+    terms: pd.DataFrame
+    matrix: sparse.csr_array
+
+
+@dataclass(frozen=True, eq=False)
 class Index:
     """`terms` has a row per n-gram: its `key`, commonest spelling (`term`), `words`, `uses` and `documents`.
 
@@ -35,11 +43,14 @@ class Index:
 
     @cached_property
     def matrix(self) -> sparse.csr_array:
-        """How often each term (row) is used in each document (column)."""
+        """How often each term (row) is used in each document (column), up to 32,767."""
         rows = pointers(self.terms["documents"].to_numpy())
         rows = rows.astype(np.int32) if rows[-1] < 2**31 else rows  # or the columns would be widened to match
         documents, counts = _count_documents(self.tokens, self.pointer, self.stream.document, rows[-1])
         return sparse.csr_array((counts, documents, rows), shape=(len(self), self.stream.documents))
+
+    def counts(self) -> Counts:
+        return Counts(self.terms, self.matrix)
 
     def uses(self, term: int) -> Ints:
         return self.tokens[self.pointer[term] : self.pointer[term + 1]]
@@ -174,12 +185,12 @@ def _commonest_spelling(tokens: Ints, pointer: Ints, length: int, spelling: Ints
 
 @kernel
 def _count_documents(tokens: Ints, pointer: Ints, document: Ints, size: int) -> tuple[Ints, Ints]:
-    documents, counts = np.empty(size, np.int32), np.zeros(size, np.int32)
+    documents, counts = np.empty(size, np.int32), np.zeros(size, np.int16)
     entry = -1
     for phrase in range(len(pointer) - 1):
         last = -1
         for token in tokens[pointer[phrase] : pointer[phrase + 1]]:
             entry += document[token] != last
             last = documents[entry] = document[token]
-            counts[entry] += 1
+            counts[entry] += counts[entry] < 2**15 - 1
     return documents, counts

@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools
-from geotext.text.ngrams import Index
 
 _SMALL_WORDS = 60
 
 
-def stand_alone(index: Index) -> Bools:
+def stand_alone(terms: pd.DataFrame) -> Bools:
     """Terms that are not mostly a piece of one longer term, and do not start or end with a very common small word."""
-    terms = index.terms
     singles = terms[terms["words"] == 1].nlargest(min(_SMALL_WORDS, len(terms) // 40), "uses")
     small = set(singles.loc[singles["term"].str.islower() & (singles["key"].str.len() <= 5), "key"].tolist())
     keys, documents = terms["key"].tolist(), terms["documents"].tolist()

@@ -34,7 +34,7 @@ class TokenStream:
     """Every token of a corpus in reading order: document by document, and field by field within each.
 
     A token has a `spelling` (as written, so with its case), a `word` (without case or accents), the `gap` before
-    it (a constant of `scanner`, which also marks sentences) and its byte `offset` within its field.
+    it (a constant of `scanner`, which also marks sentences) and, if asked for, its byte `offset` in its field.
     Field f of document d holds the tokens from `pointer[d * fields + f]` to the next pointer.
     """
 
@@ -78,7 +78,7 @@ class TokenStream:
             self,
             spelling=self.spelling[kept],
             gap=np.maximum.reduceat(gaps, np.append(0, kept[:-1] + 1)) if len(kept) else gaps,
-            offset=self.offset[kept],
+            offset=self._offsets(kept),
             pointer=np.searchsorted(kept, self.pointer),
         )
 
@@ -90,8 +90,11 @@ class TokenStream:
         shifts = (self.pointer[rows * self.fields] - pointer[: -1 : self.fields]).astype(np.int32)
         kept = np.repeat(shifts, lengths.sum(axis=1)) + np.arange(pointer[-1], dtype=np.int32)
         return replace(
-            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self.offset[kept], pointer=pointer
+            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self._offsets(kept), pointer=pointer
         )
+
+    def _offsets(self, tokens: Ints) -> Ints:
+        return self.offset[tokens] if len(self.offset) else self.offset
 
     def compact(self) -> "TokenStream":
         """Without the spellings and words that have no use."""
@@ -117,14 +120,14 @@ class TokenStream:
         return tokens
 
 
-def tokenise(texts: Texts | pd.DataFrame) -> TokenStream:
+def tokenise(texts: Texts | pd.DataFrame, *, offsets: bool = True) -> TokenStream:
     """`texts` has a row per document and a column per field."""
     texts = texts if isinstance(texts, Texts) else Texts.of(texts)
-    partitions = distribute(tokenise_partition, texts.partitions(), lambda part: (part.frame(),))
+    partitions = distribute(tokenise_partition, texts.partitions(), lambda part: (part.frame(), offsets))
     return merge(partitions, fields=len(texts.fields))
 
 
-def tokenise_partition(texts: pd.DataFrame) -> Partition:
+def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
     columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in texts.items()]
     joined = pa.concat_arrays(
         [pa.array([], pa.large_string()), *(chunk for column in columns for chunk in column.chunks)]
@@ -138,7 +141,8 @@ def tokenise_partition(texts: pd.DataFrame) -> Partition:
     spelling, firsts = scanner.number(data, starts, stops)
     spellings = [raw[a:b].decode() for a, b in zip(starts[firsts].tolist(), stops[firsts].tolist(), strict=True)]
     lengths = np.diff(pointer)
-    return Partition(spellings, spelling, gap, (starts - np.repeat(bounds[order], lengths)).astype(np.int32), lengths)
+    offset = starts - np.repeat(bounds[order], lengths) if offsets else starts[:0]
+    return Partition(spellings, spelling, gap, offset.astype(np.int32), lengths)
 
 
 def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:

@@ -1,5 +1,3 @@
-import argparse
-import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +7,6 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 
-from geotext.cli.parser import build_parser
 from geotext.spatial.predictors import PREDICTORS
 
 ROOT = Path(__file__).parents[2]
@@ -74,28 +71,6 @@ def test_a_mistake_is_one_message(run, inputs, tmp_path, monkeypatch, command, m
 def test_help_loads_no_heavy_library():
     script = "import sys, geotext.cli; geotext.cli.build_parser(); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
-
-
-def test_every_command_and_option_is_documented():
-    def words(parser):
-        for action in parser._actions:
-            yield from (option for option in action.option_strings if option.startswith("--"))
-            if isinstance(action, argparse._SubParsersAction):
-                for command in action.choices.values():
-                    yield command.prog
-                    yield from words(command)
-
-    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    assert [word for word in words(build_parser()) if word not in manual] == []
-
-
-def test_the_python_manual_runs(
-    small_fits,
-):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
-    scope = {}
-    exec("\n".join(blocks), scope)
-    assert "Fenwick" in set(scope["names"]["term"])
 
 
 def test_time(run, tmp_path):

@@ -1,0 +1,45 @@
+"""Takes the walk-through's pictures, of the invented city: python -m benchmarks.pictures"""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import geotext
+from benchmarks.browser import Server, chromium, map_of, offline_page, settle
+from geotext.resources import ROOT
+
+VIEWS = {
+    "overview": "",
+    "review": "review",
+    "terms": "terms?term=Fenwick+Market&show=Density",
+    "time": "time?word=regatta",
+    "locate": "locate?text=A+loft+in+Fenwick,+close+to+Whitlock+Station",
+}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, chromium() as browser:
+        page = offline_page(browser)
+        page.set_viewport_size({"width": 1280, "height": 930})
+
+        def save(name: str) -> None:
+            page.wait_for_timeout(3000)
+            picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            picture.quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / f"docs/pictures/{name}.png", optimize=True)
+
+        for name, address in VIEWS.items():
+            page.goto(f"{server.url}/{address}")
+            map_of(page).locator(".legend").first.wait_for()
+            settle(page)
+            save(name)
+        geotext.write_report(geotext.load("example-saltmere", workspace=folder), report := Path(folder, "report.html"))
+        page.goto(report.as_uri())
+        page.get_by_label("Search").fill("Fenwick")
+        page.keyboard.press("Enter")
+        save("report")
+
+
+if __name__ == "__main__":
+    main()
