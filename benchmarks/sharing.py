@@ -50,7 +50,7 @@ class Visitor:
             additional_headers={"Cookie": cookie},
             max_size=None,
             proxy=None,
-        )
+        ).__enter__()  # until the server is killed
         self.run()
 
     def widget(self, key: str) -> WidgetState:

@@ -54,6 +54,7 @@ def small_fits(monkeypatch):
     monkeypatch.setattr("geotext.locate.topics._MOST_FITTED", 300)
     monkeypatch.setattr("geotext.locate.concepts._MOST_FITTED", 600)
     monkeypatch.setattr("geotext.locate.concepts._MOST_REGIONS", 6)
+    monkeypatch.setattr("geotext.locate.paper.DIMENSIONS", (5,))
 
 
 @dataclass

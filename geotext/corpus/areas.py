@@ -46,7 +46,7 @@ def read_names(source: Source) -> gpd.GeoDataFrame:
             {"name": [first, *features[first]]}, geometry=[None] * (len(features) + 1), crs=4326
         )
     text = features.select_dtypes("str").apply(lambda column: column.str.strip())
-    numbers = text.apply(lambda column: pd.to_numeric(column.str.replace(",", "."), errors="coerce")).astype(float)
+    numbers = text.apply(_figures).astype(float)
     wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
     called = [column for name in NAMES["area"] for column in wordy if plain(column) == name]
     called += [column for column in wordy if _titles_names(column)]
@@ -56,6 +56,14 @@ def read_names(source: Source) -> gpd.GeoDataFrame:
     figures = [c for c in text if c not in wordy and numbers[c].notna().any() and c not in ("name", "geometry")]
     names = gpd.GeoDataFrame(numbers[figures].assign(name=text[column]), geometry=features.geometry)
     return names.loc[names["name"] != "", ["name", *figures, "geometry"]].reset_index(drop=True)
+
+
+def _figures(column: pd.Series) -> pd.Series:
+    """Amounts such as $31,000 and 31.000,5. Commas mark thousands if every one in the column could."""
+    bare = column.str.replace("[\\s\xa0\u202f$€£%]", "", regex=True)
+    if bare[bare.str.contains(",")].str.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all():
+        return pd.to_numeric(bare.str.replace(",", ""), errors="coerce")
+    return pd.to_numeric(bare.str.replace(r"\.(\d{3})", r"\1", regex=True).str.replace(",", "."), errors="coerce")
 
 
 def _titles_names(header: str) -> bool:

@@ -1,7 +1,5 @@
 """The pieces that several pages use to show names."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -43,7 +41,11 @@ def city_map(
 
 
 def downloads(study: Study, threshold: float = THRESHOLD) -> None:
-    if for_download(study, "the neighbourhoods", table := partial(names.table, study, min_score=threshold)):
+    def table() -> pd.DataFrame:
+        found = names.table(study, min_score=threshold)
+        return found[found.geometry.notna() | (found["score"] == 1)]  # those on the map, and those accepted
+
+    if for_download(study, "the neighbourhoods", table):
         tables.downloads("neighbourhoods", table, tables.LAYER_FORMATS)
 
 

@@ -81,13 +81,10 @@ def footprint(
     key = key if len(claims) + len(mentions) else []
     drawn = [layers.points(mentions, ORANGE, radius=2, opacity=0.6), layers.points(claims, BLUE, radius=2.4)]
     if found is None:
-        everyone = np.vstack([claims, mentions])
-        extent = (
-            [layers.focus([*everyone.min(axis=0) - 0.005, *everyone.max(axis=0) + 0.005], margin=0.1)]
-            if len(everyone)
-            else []
-        )
-        return [*extent, *drawn, layers.legend(key)] if key else []
+        if not key:
+            return []
+        low, high = np.quantile(np.vstack([claims, mentions]), [0.06, 0.94], axis=0)  # a stray would shrink the rest
+        return [layers.focus([*low - 0.005, *high + 0.005], margin=0.3), *drawn, layers.legend(key)]
     outer, core = Style(line=BLUE, width=1.2, dashed=True), Style(line=BLUE, width=2)
     shapes = [(found.outer, outer), (found.core, core)]
     key += [(core, "core"), (outer, "outer edge")]

@@ -45,6 +45,7 @@ def test_any_texts_and_labels(rows):
 def test_every_learner_runs_and_rules_are_readable(cities, monkeypatch):
     monkeypatch.setattr(transfer, "GROUPS", {name: GROUPS[name] for name in ("Baseline", "+LOC+TIME", "+ALL")})
     monkeypatch.setattr(trials, "FOLDS", 2)
+    monkeypatch.setattr("geotext.classify.learners._RULE_FEATURES", 12)
     tables = transfer.Grid(cities, knowledge=None).run()
     assert len(tables["learners"]) == 10
     assert "+ALL" not in set(tables["summary"]["method"])

@@ -54,7 +54,7 @@ def test_evaluate_prints_the_papers_figures_beside_ours(run, tmp_path):
         ("export clean.csv --where nothing=1 --out n.csv", "no column 'nothing'"),
         ("export clean.csv --crs nonsense --out n.csv", "not a known CRS"),
         ("export example-saltmere --text title --out n.csv", "do not apply"),
-        ("import missing.csv --name x", "no Parquet files"),
+        ("import missing.csv --name x", "Cannot open"),
         ("import . --name x", "no Parquet files"),
         ("import clean.csv --name example-saltmere", "example"),
         ("remove nothing", "no stored corpus"),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import geotext
-from geotext.corpus import markup, positions, times
+from geotext.corpus import areas, markup, positions, times
 from geotext.corpus.options import Upload
 from geotext.errors import AmbiguousInputError, InputError
 
@@ -197,3 +197,11 @@ def test_a_geometry_that_is_not_numbers_is_no_position():
 def test_quotation_marks_in_unquoted_tsv_are_text():
     texts = ['"Best" view', '"open', 'closed"', "a, b"]
     assert read('id\ttext\n1\t"Best" view\n2\t"open\n3\tclosed"\n4\t"a, b"\n', "file.tsv").text().tolist() == texts
+
+
+@pytest.mark.parametrize(
+    "written", [("31000.5", "950"), ("$31,000.5", "$950"), ("31.000,5", "950"), ("31\xa0000,5 €", "950,0 €")]
+)
+def test_a_name_lists_amounts(written):
+    names = areas.read_names(pd.DataFrame({"name": ["Old Wharf", "Ropery"], "income": written}))
+    assert names["income"].tolist() == [31000.5, 950]

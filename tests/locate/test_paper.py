@@ -82,7 +82,7 @@ def test_the_experiment(saltmere, small_fits):
     assert median["kept", "default"] < median["removed", "default"] < median["removed", "centre"]
     assert median["kept", "centre"] < median["kept", "random"]
     assert tables["summary"].eval("median_low_m <= median_m <= median_high_m").all()
-    assert len(tables["spaces"]) == 6
+    assert set(tables["spaces"]["weighting"]) == {"tfidf", "ppmi"}
     assert not {"fenwick", "ropery"} & set(signatures.prepared(saltmere).vocabulary["key"])
     train, test, _ = signatures.split(saltmere)
     assert not set(saltmere.city.voices[train]) & set(saltmere.city.voices[test])

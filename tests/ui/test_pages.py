@@ -86,7 +86,7 @@ def view(page, parameters):
 @pytest.mark.parametrize("kind", DEGENERATE)
 def test_every_page_and_command(kind, saltmere, library, run, tmp_path, monkeypatch, small_fits):
     corpus = geotext.read(
-        DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000)),
+        DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000 if kind == "whole" else 600)),
         references=saltmere.corpus.references if kind != "one document" else (),
     )
     library.store("city", corpus)

@@ -89,7 +89,10 @@ def of_terms(study: Study, quoting: Study | None) -> list[Entry]:
     report("Drawing each local term")
     named = set(names.candidates(study, "default").loc[names.city_map(study).areas.index, "keys"].explode())
     local, bandwidth_m, entries = terms.most_local(study), terms.bandwidths_m(study)[1], list[Entry]()
-    for text in local.loc[~local["key"].isin(named), "term"][:_MOST_TERMS]:
+    # "Fenwick Market" is worth its place, but "Welcome to Fenwick" only repeats a name.
+    holds_a_name = np.array([any(f" {name} " in f" {key} " for name in named) for key in local["key"]], bool)
+    repeats = local["key"].isin(named) | (holds_a_name & local["term"].str.contains(r"(?:^| )\p{Ll}"))
+    for text in local.loc[~repeats, "term"][:_MOST_TERMS]:
         report(done=len(entries) / _MOST_TERMS)
         term = terms.look_up(study, text)
         surface = terms.surface(study, term, bandwidth_m, relative=False)
