@@ -118,7 +118,8 @@ def across(study: Study, date: pd.Timestamp) -> Changes:
 
 def _changes(study: Study, later: np.ndarray, key: object) -> Changes:
     study.require(Role.OWNER, "start a comparison")
-    state, sizes = names.state(study, review.history(study)), (int((~later).sum()), int(later.sum()))
+    study = review.frozen(study)
+    state, sizes = names.state(study), (int((~later).sum()), int(later.sum()))
 
     def compare() -> Tables:
         table = packed(change.compare(names.gazetteer(study), later, THRESHOLD), *_SIDES)

@@ -102,15 +102,16 @@ def retraining_effect(study: Study) -> pd.DataFrame | None:
     return table.loc[moved.index[moved >= 0.02]].reset_index(drop=True)
 
 
-def state(study: Study, log: pd.DataFrame) -> str:
+def state(study: Study) -> str:
     """A digest of all that the gazetteer depends on besides the documents."""
+    log = review.history(study)
     taught = listed(study)["key"].tolist() if (log["action"] == "retrain").any() and study.corpus.references else []
     return hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
 
 
 def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
     """Kept, so that a later launch can show it before reading any text."""
-    log, detail = review.history(study), study.access.detail
+    study, detail = review.frozen(study), study.access.detail
 
     def draw() -> Tables:
         found = gazetteer(study)
@@ -121,9 +122,9 @@ def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
     def fetch() -> atlas.Atlas:
         if threshold != THRESHOLD:
             return atlas.Atlas.from_tables(draw())
-        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state(study, log), draw))
+        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state(study), draw))
 
-    return study.recent(("atlas", len(log), threshold, detail), fetch)
+    return study.recent(("atlas", study.decisions, threshold, detail), fetch)
 
 
 def surface(study: Study, name: int) -> Surface | None:
@@ -185,7 +186,8 @@ def table(
     study: Study, method: Method = "default", *, shape: Shape | None = "outer", min_score: float = 0.0
 ) -> pd.DataFrame:
     """The candidates that were not rejected, for export. With a `shape`, the best 400 have that footprint."""
-    log, found = review.history(study), candidates(study, method)
+    study = review.frozen(study)
+    found = candidates(study, method)
     found = found[(found["score"] >= min_score) & (found["status"] != overrides.REJECTED)]
     result = found[[column for column in _COLUMNS if column in found]].round({"score": 6, "model_score": 6})
     if shape is None:
@@ -195,7 +197,7 @@ def table(
         geometry = shapely.from_wkb(found["hull"].to_numpy())
     else:
         names = result.index[:MOST_FOOTPRINTS].tolist()
-        address = (("footprints", shape, study.access.detail, min_score), state(study, log))
+        address = (("footprints", shape, study.access.detail, min_score), state(study))
         drawn = unpacked(study.latest(*address, lambda: _footprints(study, names, shape))["footprints"], "shape")
         result = result.join(drawn.drop(columns="shape"))
         geometry = [drawn["shape"].get(name) for name in result.index]

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -28,23 +28,30 @@ class Decision:
     final: bool = False
 
 
+def frozen(study: Study) -> Study:
+    """For one run of a page. Names are numbered by rank, so another's decision part-way would swap them."""
+    if study.workspace is None or study.decisions is not None:
+        return study
+    return replace(study, decisions=log.counts(study.workspace).get(study.name, 0))
+
+
 def history(study: Study) -> pd.DataFrame:
     """Every decision ever made on the corpus, oldest first, with the `key` of its term."""
     if study.workspace is None:
         return pd.DataFrame(columns=[*log.COLUMNS, "key"], dtype="str").astype({"final": bool})
-    workspace = study.workspace
+    workspace, count = study.workspace, frozen(study).decisions
 
     def read() -> pd.DataFrame:
-        table = log.read(workspace, study.name)
+        table = log.read(workspace, study.name, count)
         return table.assign(key=pd.array(keys(table["term"].tolist()), dtype="str"))
 
-    return study.recent(("history", log.counts(workspace).get(study.name, 0)), read)
+    return study.recent(("history", count), read)
 
 
 def rulings(study: Study, so_far: pd.DataFrame | None = None) -> decisions.Rulings:
     """What the history comes to, or its first rows `so_far`."""
     known = history(study) if so_far is None else so_far
-    return study.recent(("rulings", len(known)), lambda: decisions.settle(known))
+    return study.recent(("rulings", *known["id"].tolist()), lambda: decisions.settle(known))
 
 
 def check(decision: Decision) -> None:
@@ -72,6 +79,7 @@ def now() -> str:
 def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
     """Records decisions as one step, which one undo takes back. They are on disk when this returns."""
     study.require(Role.REVIEWER, "record decisions")
+    study = replace(study, decisions=None)
     if any(decision.final or decision.action == "retrain" for decision in made):
         study.require(Role.OWNER, "settle disputes or retrain")
     if study.access.name and reviewer.strip() != study.access.name:
@@ -102,7 +110,7 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
 
 def undo(study: Study, reviewer: str) -> pd.DataFrame:
     """Takes back the reviewer's last step, and gives its decisions."""
-    own = decisions.in_force(history(study))
+    own = decisions.in_force(history(replace(study, decisions=None)))
     own = own[own["reviewer"] == reviewer.strip()]
     last = own[own["time"] == own["time"].max()]
     decide(

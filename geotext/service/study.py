@@ -28,6 +28,7 @@ class Study:
     """Copies that differ only in `access` share one corpus and one set of results.
 
     A stored corpus has a `workspace`, a `name` and a `fingerprint`; `part` tells which part of it this is.
+    With a number of `decisions`, it shows only that many, whatever others go on to decide.
     """
 
     corpus: Corpus
@@ -36,6 +37,7 @@ class Study:
     name: str = ""
     fingerprint: str = ""
     part: Hashable = None
+    decisions: int | None = None
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
     _lasting: Cache = field(default_factory=lambda: Cache(128))
     _recent: Cache = field(default_factory=lambda: Cache(96))

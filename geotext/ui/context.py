@@ -11,7 +11,7 @@ import streamlit as st
 
 from geotext.corpus.model import Narrowing
 from geotext.errors import GeotextError, NotAllowedError
-from geotext.service import documents, evaluation
+from geotext.service import documents, evaluation, review
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.ui import gate, text
@@ -67,7 +67,7 @@ def header(title: str, *, dates: bool = False) -> Study:
                 part = _between(part)
     elif st.query_params.keys() & {"values", "area", "author", "since", "until"}:
         text.notice("This address is of a part of the corpus, which only the owner can choose. You see the whole.")
-    study = shelf.open(name, part)
+    study = review.frozen(shelf.open(name, part))
     if len(study.corpus) < len(whole.corpus):
         text.notice(f"Narrowed to {len(study.corpus):,} of {len(whole.corpus):,} texts.")
     if study.corpus.invented:

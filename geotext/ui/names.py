@@ -6,7 +6,7 @@ import streamlit as st
 
 from geotext.names.atlas import Atlas
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
-from geotext.service import documents, names, review
+from geotext.service import documents, names
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.waiting import for_download, wait
@@ -18,11 +18,11 @@ SCORE = tables.bar("Score", "The chance that a published list of neighbourhoods 
 
 
 def found(study: Study) -> Gazetteer:
-    return wait("Finding names", (study.identity, "names", len(review.history(study))), lambda: names.gazetteer(study))
+    return wait("Finding names", (study.identity, "names", study.decisions), lambda: names.gazetteer(study))
 
 
 def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
-    key = (study.identity, "map", len(review.history(study)), threshold)
+    key = (study.identity, "map", study.decisions, threshold)
     return wait("Finding names", key, lambda: names.city_map(study, threshold))
 
 

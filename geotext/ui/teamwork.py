@@ -9,6 +9,7 @@ from geotext.service.access import Role
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import context, deciding, tables, text
+from geotext.ui.waiting import wait
 
 
 def disputes(study: Study) -> None:
@@ -63,7 +64,8 @@ def retraining(study: Study) -> None:
         made = [Decision("retrain", value="lists" if lists else "")]
         button.button("Retrain", type="primary", on_click=deciding.record, args=(study, made))
     deciding.confirmation()
-    effect = names.retraining_effect(study)
+    key = (study.identity, "effect", study.decisions)
+    effect = wait("Retraining", key, lambda: names.retraining_effect(study))
     if effect is None:
         return
     onto, off = (

@@ -7,11 +7,13 @@ from geotext.workspace.database import Workspace
 COLUMNS = ["id", "time", "reviewer", "action", "term", "value", "note", "final"]
 
 
-def read(workspace: Workspace, corpus: str) -> pd.DataFrame:
-    """Oldest first."""
+def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.DataFrame:
+    """Oldest first: all, or the `first` so many that were recorded."""
+    recorded = "SELECT rowid FROM decisions WHERE corpus = ? ORDER BY rowid LIMIT ?"
     with workspace.transaction() as database:
         rows = database.execute(
-            f"SELECT {', '.join(COLUMNS)} FROM decisions WHERE corpus = ? ORDER BY time, rowid", (corpus,)
+            f"SELECT {', '.join(COLUMNS)} FROM decisions WHERE rowid IN ({recorded}) ORDER BY time, rowid",
+            (corpus, -1 if first is None else first),
         ).fetchall()
     return (
         pd.DataFrame(rows, columns=COLUMNS)

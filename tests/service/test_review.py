@@ -184,3 +184,12 @@ def test_the_kept_map_follows_the_decisions(tmp_path):
     assert "Fenwick" in drawn() & drawn()
     review.decide(study, "a", [Decision("reject", "Fenwick")])
     assert "Fenwick" not in drawn()
+
+
+def test_a_page_keeps_its_names_while_another_reviewer_decides(study):
+    page = review.frozen(study)
+    shown = names.gazetteer(page).names["term"].tolist()
+    review.decide(study, "b", [Decision("reject", shown[0])])
+    assert names.gazetteer(page).names["term"].tolist() == shown != names.gazetteer(study).names["term"].tolist()
+    review.decide(page, "a", [Decision("accept", shown[1])])
+    assert review.undo(page, "a")["term"].tolist() == [shown[1]]

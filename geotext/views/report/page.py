@@ -17,7 +17,7 @@ from geotext.corpus import writing
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.progress import report
-from geotext.service import documents, forewords, names, terms
+from geotext.service import documents, forewords, names, review, terms
 from geotext.service.access import Access, Role
 from geotext.service.api import as_study
 from geotext.service.study import Study
@@ -41,6 +41,7 @@ def build(
 ) -> bytes:
     """It is drawn as a viewer without detail would see the corpus, so it holds only what such a link shows."""
     study.require(Role.OWNER, "make the report")
+    study = review.frozen(study)
     documents.backdrop(study)
     works: tuple[Callable[[Study], object], ...] = (names.ranking, terms.catalogue)
     for work in works:
