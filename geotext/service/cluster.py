@@ -4,7 +4,7 @@ import pickle
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -46,15 +46,24 @@ def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, .
         with warnings.catch_warnings(action="ignore"):  # of large tasks; but scattered data would die with its worker
             return client.submit(_checked, code_version(), called, pickle.dumps(arguments), pure=False)
 
+    def result(future: Any) -> Any:
+        while True:
+            with suppress(TimeoutError):
+                return future.result(_PATIENCE_S)
+            with suppress(TimeoutError):
+                client.wait_for_workers(1, timeout=_PATIENCE_S)
+                continue
+            raise ClusterError("The cluster has lost all its workers. Nothing was changed.")
+
     try:
         shared = submit(_same, (function,))  # sent once, since it holds every document's position
         room, running = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1), deque[Any]()
         for arguments in calls:
             running.append(submit(shared, arguments))
             if len(running) >= room:
-                yield running.popleft().result()
+                yield result(running.popleft())
         while running:
-            yield running.popleft().result()
+            yield result(running.popleft())
     except (KilledWorker, FutureCancelledError, OSError, ImportError) as error:
         raise ClusterError(f"The cluster failed ({error}). Check its workers' logs. Nothing was changed.") from None
 

@@ -21,6 +21,7 @@ from geotext.text.excerpts import excerpts
 from geotext.text.scanner import PAUSE
 
 MOST_POINTS = 50_000
+_BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
 _MOST_VALUES = 200
 
 
@@ -61,7 +62,7 @@ def backdrop(study: Study) -> Backdrop:
 
     def build() -> Backdrop:
         space, example = study.space, cities.generate(study.name) if study.name in cities.EXAMPLES else None
-        degrees = _degrees(study, slice(None, None, len(space) // MOST_POINTS + 1))
+        degrees = _degrees(study, slice(None, None, len(space) // _BACKDROP_POINTS + 1))
         boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
         if example and boundary is not None:
             low, high = np.reshape(boundary.bounds, (2, 2))

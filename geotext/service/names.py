@@ -10,7 +10,6 @@ import pandas as pd
 import shapely
 
 from geotext.corpus.areas import split_at_antimeridian
-from geotext.earth import RADIUS_M
 from geotext.errors import InputError
 from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
 from geotext.names.city import City
@@ -24,7 +23,6 @@ from geotext.service import documents, review, terms
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
-from geotext.spatial.density import default_bandwidth_m
 
 Method = Literal["default", "paper"]
 Shape = Literal["outer", "core", "band"]
@@ -244,39 +242,6 @@ def signposts(study: Study) -> pd.DataFrame:
     found = gazetteer(study).names
     standing = found.loc[~found["status"].isin([overrides.REJECTED, overrides.MISPLACED]), ["key", "term"]]
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)
-
-
-def reach_m(study: Study) -> float:
-    """How far around a point `used_at` looks."""
-    return 2 * default_bandwidth_m(study.space)
-
-
-def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
-    """The names used around a point, and the number of authors there: 0 if they are too few to go by."""
-    if not study.access.detail:  # or many clicks would trace where each author comes into reach
-        step = float(np.degrees(reach_m(study) / 4 / RADIUS_M))
-        latitude, longitude = round(latitude / step) * step, round(longitude / step) * step
-    xy = study.space.project(np.array([latitude]), np.array([longitude]))
-    shares, authors = gazetteer(study).at(xy[0], reach_m(study), threshold)
-    around = study.space.within(xy[0], reach_m(study))[0]
-    return (
-        (shares, authors) if authors >= 3 and (study.access.detail or study.crowd.enough(around)) else (shares[:0], 0)
-    )
-
-
-def where_used(study: Study, text: str) -> tuple[float, float] | None:
-    """The latitude and longitude in the thick of a phrase's uses, such as a street's."""
-    term = terms.look_up(study, text)
-    if term.circle is None:
-        return None
-    bandwidth_m = 2 * default_bandwidth_m(study.space)
-    many, usual = (terms.surface(study, term, bandwidth_m, relative=relative) for relative in (False, True))
-    # By numbers alone it would lean towards the crowded side, and by share alone towards the empty one.
-    strength = many.values * usual.values
-    if np.isnan(strength).all():
-        return None
-    longitude, latitude = study.space.degrees(many.grid.nodes[[np.nanargmax(strength)]])[0]
-    return float(latitude), float(longitude)
 
 
 def sentences(study: Study, name: int) -> pd.DataFrame:

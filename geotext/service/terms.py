@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
 from geotext.arrays import Floats, Ints, weighted_quantile
 from geotext.errors import InputError, UnsuitableCorpusError
@@ -14,17 +14,14 @@ from geotext.service import documents as quoting
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 from geotext.spatial import ripley
-from geotext.spatial.crowd import LEAST
 from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
-from geotext.spatial.locality import locality, voice_weights
+from geotext.spatial.locality import locality
 from geotext.spatial.predictors import RipleySettings, predictors
 from geotext.text import ngrams, phrases
-from geotext.text.matching import Phrasebook
 from geotext.text.scanner import PAUSE
 from geotext.text.stream import keys, tokenise
 
 SHARE = "Share of local authors"
-_SPOT_AUTHORS, _SPOT_TEXTS = 40, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,37 +212,3 @@ def density(study: Study, documents: Ints, bandwidth_m: float, *, relative: bool
     top = weighted_quantile(values[grid.nearest(xy)], weights, 0.95)
     levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
     return Surface.of(SHARE if relative else "Texts per km²", grid, values, levels).shown(study, documents)
-
-
-def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) -> tuple[pd.DataFrame, float]:
-    """The terms most over-represented around a point, with their `share` of authors there and `corpus_share`.
-
-    Also gives the radius, which widens from the usual bandwidth until it holds enough authors.
-    """
-    return study.recent(
-        ("spot", latitude, longitude, most, study.access.detail), lambda: _typical_at(study, latitude, longitude, most)
-    )
-
-
-def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> tuple[pd.DataFrame, float]:
-    city, known, detail = study.city, catalogue(study), study.access.detail
-    xy = city.space.project(np.array([latitude]), np.array([longitude]))
-    distance_m = city.space.distance_m(city.space.xy, xy)
-    nearest = np.argpartition(distance_m, min(_SPOT_TEXTS, len(distance_m) - 1))[:_SPOT_TEXTS]
-    nearest = nearest[np.argsort(distance_m[nearest])]
-    enough = min(int(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
-    radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
-    if not detail:  # or three clicks would give away the farthest author's position
-        radius_m = round_figure(1.25 * radius_m)
-    around = np.flatnonzero(distance_m <= radius_m)
-    around = around[:: len(around) // _SPOT_TEXTS + 1]
-    weights, texts = voice_weights(city.voices[around]), city.stream.take(around).compact()
-    term, token = study.once(("phrasebook", detail), lambda: Phrasebook(known["key"].tolist())).uses(texts)
-    members = sparse.csr_array((np.ones(len(term), bool), (term, texts.document[token])), (len(known), len(around)))
-    here, overall = members @ weights, known["author_share"].to_numpy()
-    share = np.minimum(here / weights.sum(), 1)
-    surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
-    table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
-        (share > overall) & (here >= (2.5 if detail else LEAST))
-    ]
-    return phrases.distinct(table.sort_values("surprise", ascending=False), most), radius_m

@@ -6,7 +6,7 @@ import streamlit as st
 
 from geotext.names.atlas import Atlas
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
-from geotext.service import documents, names
+from geotext.service import documents, names, spots
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
 from geotext.ui.waiting import for_download, wait
@@ -32,9 +32,9 @@ def city_map(
     """Gives the `spot`, or else the one last clicked."""
     drawn, key = name_maps.city(study.space, atlas(study, threshold)), f"{key} {study.identity}"
     if clicked := spot or maps.last_click(key):
-        drawn.append(term_maps.spot(study.space, clicked, names.reach_m(study)))
+        drawn.append(term_maps.spot(study.space, clicked, spots.reach_m(study)))
     if spot:
-        ring = study.space.circle(study.space.project(*np.array(spot)[:, None])[0], names.reach_m(study))
+        ring = study.space.circle(study.space.project(*np.array(spot)[:, None])[0], spots.reach_m(study))
         drawn.append(layers.focus(study.space.shape_in_degrees(ring).bounds, margin=1.2))
     maps.show(study, drawn, key=key, height=height, clicks=True)
     return clicked
@@ -53,7 +53,7 @@ def used_at(
     study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD, *, title: str = "At the spot you clicked"
 ) -> None:
     found(study)
-    shares, authors = names.used_at(study, *clicked, threshold)
+    shares, authors = spots.used_at(study, *clicked, threshold)
     st.subheader(title, anchor=False)
     if not authors:
         text.quiet("Too few people write from here to say what it is called.")
@@ -74,7 +74,7 @@ def search(study: Study) -> tuple[float, float] | None:
         placeholder="Type a street or landmark to see what its area is called",
         label_visibility="collapsed",
     ).strip()
-    spot = asked and wait("Looking for it", (study.identity, "near", asked), lambda: names.where_used(study, asked))
+    spot = asked and wait("Looking for it", (study.identity, "near", asked), lambda: spots.where_used(study, asked))
     if spot:
         with st.container(width=520):
             used_at(study, spot, title="Where it is mentioned most")

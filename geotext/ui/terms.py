@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from geotext.service import terms
+from geotext.service import spots, terms
 from geotext.service.study import Study
 from geotext.service.terms import Term
 from geotext.ui import exports, maps, tables, text
@@ -85,7 +85,7 @@ def _layers(study: Study, used: list[Term], colours: dict[str, str], view: str, 
 
 def _spot(study: Study) -> tuple[tuple[float, float], pd.DataFrame, float] | None:
     clicked = maps.last_click(f"terms {study.identity}")
-    return clicked and (clicked, *terms.typical_at(study, *clicked))
+    return clicked and (clicked, *spots.typical_at(study, *clicked))
 
 
 def _lists(study: Study, local: pd.DataFrame, spot: tuple[object, pd.DataFrame, float] | None) -> None:

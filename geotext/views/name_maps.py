@@ -1,5 +1,8 @@
 """Names on the map."""
 
+import copy
+from functools import lru_cache
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -22,6 +25,11 @@ OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: G
 
 def city(space: Space, atlas: Atlas) -> list[Layer]:
     """The dominant name at each spot."""
+    return [copy.copy(layer) for layer in _city(space, atlas)]  # a layer can belong to one map only
+
+
+@lru_cache(4)
+def _city(space: Space, atlas: Atlas) -> list[Layer]:
     areas = atlas.areas.sort_values("authors", ascending=False, kind="stable")
     wholes, parts = areas[areas["leads"]], areas[areas["part_of"] >= 0]
     rival = ~areas["leads"] & (areas["part_of"] < 0)
@@ -104,10 +112,8 @@ def footprint(
 def context(space: Space, signposts: pd.DataFrame, *, without: str = "") -> Layer:
     """The other names, as light labels to steer by."""
     others = signposts[signposts["key"] != without]
-    return layers.labels(
-        (space.shape_in_degrees(core), term, 10.5, True)
-        for core, term in zip(others["core"], others["term"], strict=True)
-    )
+    cores = space.shape_in_degrees(others["core"].to_numpy(object))
+    return layers.labels((core, term, 10.5, True) for core, term in zip(cores, others["term"], strict=True))
 
 
 def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:

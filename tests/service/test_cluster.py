@@ -85,3 +85,11 @@ def test_a_killed_worker_changes_nothing(dask, saltmere):
 def test_a_wrong_address_is_one_message(tmp_path):
     with pytest.raises(SystemExit, match="No Dask scheduler answers"):
         main(["terms", "example-saltmere", f"--out={tmp_path / 'terms.csv'}", "--scheduler=nothing://127.0.0.1:1"])
+
+
+def test_a_cluster_that_loses_every_worker_says_so(dask, saltmere, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE_S", 1)
+    with cluster.connected(dask[0]), pytest.raises(ClusterError, match="lost all its workers"):
+        for worker in dask[1][1:]:
+            worker.kill()
+        geotext.term_statistics(geotext.read(saltmere.corpus.to_frame()))

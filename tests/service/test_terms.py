@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geotext.service import documents, terms
+from geotext.service import documents, spots, terms
 from geotext.views import wording
 
 
@@ -43,7 +43,7 @@ def test_a_click_finds_what_is_said_there(saltmere):
     longitude, latitude = np.median(
         documents.positions(saltmere, terms.look_up(saltmere, "in Dunmarrow").documents), axis=0
     )
-    assert terms.typical_at(saltmere, latitude, longitude)[0]["term"].iloc[0] == "Dunmarrow"
+    assert spots.typical_at(saltmere, latitude, longitude)[0]["term"].iloc[0] == "Dunmarrow"
 
 
 def test_a_relative_surface_is_flat_where_the_raw_one_follows_the_corpus(saltmere):
