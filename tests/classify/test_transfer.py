@@ -44,6 +44,7 @@ def test_any_texts_and_labels(rows):
 
 def test_every_learner_runs_and_rules_are_readable(cities, monkeypatch):
     monkeypatch.setattr(transfer, "GROUPS", {name: GROUPS[name] for name in ("Baseline", "+LOC+TIME", "+ALL")})
+    monkeypatch.setenv("GEOTEXT_WORKERS", "1")  # or the settings here would not reach the work
     monkeypatch.setattr(trials, "FOLDS", 2)
     monkeypatch.setattr("geotext.classify.learners._RULE_FEATURES", 12)
     tables = transfer.Grid(cities, knowledge=None).run()
