@@ -79,7 +79,8 @@ def _features(source: Source) -> gpd.GeoDataFrame:
     """A file's rows with valid, flat geometry in degrees, or None where a row has none."""
     options = ReadOptions(columns=Columns(text=()))
     frames = []
-    for name, table in tables.read(source, options):
+    for name, numbered in tables.read(source, options):
+        table = numbered.reset_index(drop=True)
         if isinstance(table, gpd.GeoDataFrame):
             geometry = table.geometry
         else:

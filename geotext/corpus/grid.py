@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -17,10 +18,14 @@ _BATCH = 20_000
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
 
 
-def table(name: str, rows: Iterable[Sequence[str]], columns: Columns) -> pd.DataFrame:
-    """The rows as a frame of text. Cells to the right of the header are gathered in the column `OVERFLOW`."""
-    filled_rows = (row for row in rows if any(map(str.strip, row)))
-    top = list(islice(filled_rows, 200))
+def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_row: int = 1) -> pd.DataFrame:
+    """The rows as a frame of text, indexed by the numbers that a spreadsheet shows beside them.
+
+    Cells to the right of the header are gathered in the column `OVERFLOW`.
+    """
+    filled_rows = ((number, row) for number, row in enumerate(rows, first_row) if any(map(str.strip, row)))
+    numbered_top = list(islice(filled_rows, 200))
+    top = [row for _, row in numbered_top]
     if not top:
         return pd.DataFrame()
     filled = [sum(bool(cell.strip()) for cell in row) for row in top]
@@ -37,13 +42,14 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns) -> pd.Data
     width = len(header)
     limits.check_shape(name, 0, width)
 
-    body = chain(top[start + has_header :], filled_rows)
-    batches, count = [], 0
-    while batch := list(islice(body, _BATCH)):
-        count += len(batch)
+    body = chain(numbered_top[start + has_header :], filled_rows)
+    batches, numbers, count = [], [], 0
+    while numbered := list(islice(body, _BATCH)):
+        count += len(numbered)
         limits.check_shape(name, count, width)
-        # Joined files repeat their header.
-        batch = [row for row in batch if row != header]
+        numbered = [pair for pair in numbered if pair[1] != header]  # joined files repeat their header
+        batch = [row for _, row in numbered]
+        numbers.append(np.array([number for number, _ in numbered], np.int64))
         overflow = [" ".join(row[width:]).strip() if len(row) > width else "" for row in batch]
         cells = [*islice(zip_longest(*batch, fillvalue=""), width)]
         cells += [("",) * len(batch)] * (width - len(cells))
@@ -51,20 +57,21 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns) -> pd.Data
         batches.append(pa.table(arrays, names=[*distinct(header), OVERFLOW]))
     if not batches:
         return pd.DataFrame()
-    frame = pa.concat_tables(batches).to_pandas()
+    frame = pa.concat_tables(batches).to_pandas().set_axis(np.concatenate(numbers))
     unnamed = [column for column, title in zip(frame, [*header, ""], strict=True) if not title.strip()]
     return frame.drop(columns=[column for column in unnamed if (frame[column] == "").all()])
 
 
-def distinct(header: Iterable[object]) -> list[str]:
+def distinct(header: Iterable[object], *, ignore_case: bool = False) -> list[str]:
     """Names for the columns. One with no name goes by its number, and a repeated name gains its number."""
-    names: dict[str, None] = {}
+    names: dict[str, str] = {}
+    fold = str.casefold if ignore_case else str
     for number, title in enumerate(header, 1):
         name = " ".join(str(title).replace("\ufeff", "").split()) or str(number)
-        while name in names:
+        while fold(name) in names:
             name = f"{name} {number}"
-        names[name] = None
-    return list(names)
+        names[fold(name)] = name
+    return list(names.values())
 
 
 def _names_columns(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:

@@ -28,7 +28,7 @@ def read(source: Questions, *, text: Sequence[str] | None = None, id_column: str
         if not columns.text:
             raise InputError(f"No column of {name} looks like text. Name one with --texts-column: {', '.join(table)}.")
         if grid.OVERFLOW in table and (table[grid.OVERFLOW] != "").any():
-            row = int(np.argmax(table[grid.OVERFLOW] != "")) + 1
+            row = (table[grid.OVERFLOW] != "").idxmax()
             raise InputError(f"Row {row} of {name} has more cells than the header. Put its text in quotes.")
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)

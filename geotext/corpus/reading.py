@@ -123,6 +123,7 @@ def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Sou
 def _part(
     name: str, table: pd.DataFrame, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
 ) -> tuple[_Part, Texts]:
+    row_numbers, table = table.index.to_numpy(), table.reset_index(drop=True)
     given = options.columns if places is None else replace(options.columns, lat="", lon="", position="")
     columns = guessing.resolve(name, table, given)
     if not columns.text:
@@ -186,7 +187,7 @@ def _part(
     keep = reason == ""
     cells = pd.DataFrame(table.select_dtypes("str"))
     others = cells.drop(columns=[*columns.named(), grid.OVERFLOW], errors="ignore")
-    lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": table.index + 1}), cells], axis=1)[~keep]
+    lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": row_numbers}), cells], axis=1)[~keep]
     if isinstance(table, gpd.GeoDataFrame):
         lost.insert(len(lost.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
     lost.columns = grid.distinct(lost.columns)

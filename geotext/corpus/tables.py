@@ -64,16 +64,23 @@ def source_name(source: Source) -> str:
 
 
 def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) -> list[tuple[str, pd.DataFrame]]:
-    """The name and table of each file in the source: one, unless it is an archive of several."""
+    """The name and table of each file in the source: one, unless it is an archive of several.
+
+    The index holds the file's own row numbers: those that a spreadsheet shows, or else the records' from 1.
+    """
     name = source_name(source)
     try:
         found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(load(source), options))
     except _DAMAGED as error:
         raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
-    tables = [(name, table) for name, table in found if len(table)]
+    tables = [(name, _from_one(table) if table.index[0] == 0 else table) for name, table in found if len(table)]
     if not tables and not may_be_empty:
         raise InputError(f"{name} has no rows.")
     return tables or found
+
+
+def _from_one(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
 
 def load(source: str | Path | Upload) -> dict[str, bytes]:
@@ -158,16 +165,15 @@ def _parquet(name: str, data: bytes) -> pd.DataFrame:
 def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     if data.startswith(b"PK"):
         archive = _zip(name, data)
-        for sheet in (member for member in archive.namelist() if member.startswith("xl/worksheets/")):
-            limits.check_sheet(name, archive.read(sheet))
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/"):
+                limits.check_sheet(name, archive.read(member))
     book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {}
     for title in book.sheet_names:
-        rows = (
-            [_cell(value) for value in row]
-            for row in book.get_sheet_by_name(title, load_merged_cells=False).to_python()
-        )
-        sheets[title] = grid.table(name, rows, options.columns)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        rows = ([_cell(value) for value in row] for row in sheet.to_python())
+        sheets[title] = grid.table(name, rows, options.columns, first_row=sheet.start[0] + 1 if sheet.start else 1)
     return _choose(name, sheets, options.layer, "sheet")
 
 
