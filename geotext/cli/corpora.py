@@ -57,6 +57,7 @@ def export(arguments: Namespace) -> None:
 
 
 def export_decisions(arguments: Namespace) -> None:
+    sources.refuse_overwriting(arguments, arguments.file)
     sources.write(annotations.export(sources.library(arguments), arguments.name), arguments.file, "decisions")
 
 

@@ -40,8 +40,11 @@ def _write(arguments: Namespace, tables: Mapping[str, pd.DataFrame]) -> None:
     if not arguments.out:
         say(f"Add --out FOLDER to write every table: {', '.join(tables)}.")
         return
-    for name, table in tables.items():
-        writing.write(table, arguments.out / f"{name}.csv")
+    files = {arguments.out / f"{name}.csv": table for name, table in tables.items()}
+    for file in files:
+        sources.refuse_overwriting(arguments, file)
+    for file, table in files.items():
+        writing.write(table, file)
     say(f"Wrote {len(tables)} tables to {arguments.out}.")
 
 

@@ -1,7 +1,8 @@
 """From a command's arguments to the corpus that it is about, and from its result to a file."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from geotext.errors import InputError
 from geotext.service.library import Library
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
+
+_INPUT_ARGUMENTS = ("source", "sources", "later", "texts", "also", "places", "references", "boundary", "within")
 
 
 def library(arguments: Namespace) -> Library:
@@ -48,13 +51,32 @@ def open_study(arguments: Namespace, source: str) -> Study:
 def subject(arguments: Namespace, formats: Sequence[str] = writing.FORMATS) -> Study:
     """The study of SOURCE, once it is clear that --out can take the result."""
     writing.check_format(arguments.out, formats)
-    if any(
-        Path(file).resolve() == arguments.out.resolve()
-        for file in (arguments.source, *map(vars(arguments).get, ("later", "texts")), *getattr(arguments, "also", ()))
-        if file
-    ):
-        raise InputError(f"--out would overwrite {arguments.out}, which is being read. Choose another name.")
+    refuse_overwriting(arguments, arguments.out)
     return open_study(arguments, arguments.source)
+
+
+def refuse_overwriting(arguments: Namespace, out: Path) -> None:
+    """Raise if `out` is a file that the command reads, or would join a folder that it reads, or is a stored file."""
+    for file in _inputs(arguments):
+        if _same(file, out) or (out.suffix == ".parquet" and _same(file, out.parent)):
+            raise InputError(
+                f"Writing {out} would overwrite or change {file}, which is being read. Choose another name."
+            )
+    if out.resolve().is_relative_to(library(arguments).workspace.path / "corpora"):
+        raise InputError(f"{out} is among the workspace's stored corpora. Choose another folder.")
+
+
+def _inputs(arguments: Namespace) -> Iterator[Path]:
+    for name in _INPUT_ARGUMENTS:
+        given = getattr(arguments, name, None) or []
+        yield from (Path(file).expanduser() for file in (given if isinstance(given, list) else [given]) if file)
+
+
+def _same(first: Path, second: Path) -> bool:
+    """By identity on the disk, so that links and other spellings of a path count."""
+    with suppress(OSError):
+        return first.samefile(second)
+    return False
 
 
 def texts(arguments: Namespace) -> pd.DataFrame:
@@ -76,5 +98,5 @@ def remark_on(corpus: Corpus) -> None:
 
 
 def write(table: pd.DataFrame, path: Path, what: str) -> None:
-    writing.write(table, path)
-    say(f"Wrote {len(table):,} {what} to {path}.")
+    layer = writing.write(table, path)
+    say(f"Wrote {len(table):,} {what} to {path}" + (f", as its layer {layer}." if layer else "."))

@@ -1,6 +1,7 @@
 """Tables and layers as files, in the format that the file's name asks for."""
 
 import io
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +10,10 @@ import geopandas as gpd
 import pandas as pd
 from pyogrio.errors import DataLayerError, DataSourceError
 
+from geotext.corpus import geopackage
 from geotext.errors import InputError
 
 FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
-
-
-_DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 
 
 def check_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
@@ -29,25 +28,38 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> byt
     buffer = io.BytesIO()
     if suffix == ".parquet":
         table.to_parquet(buffer, index=False)
+    elif suffix == ".gpkg":
+        geopackage.write_layer(_layer(table), buffer, layer)
     else:
         try:
-            _layer(table).to_file(buffer, driver=_DRIVERS[suffix], layer=layer, index=False)
+            # The standard's usual seven decimals could make a thin polygon cross itself.
+            _layer(table).to_file(
+                buffer, driver="GeoJSON", layer=layer, index=False, RFC7946="YES", COORDINATE_PRECISION=15
+            )
         except (DataLayerError, DataSourceError) as error:
             raise InputError(f"This table cannot be written as {suffix} ({error}). Use .csv or .parquet.") from None
     return buffer.getvalue()
 
 
-def write(table: pd.DataFrame, path: Path) -> None:
-    write_bytes(to_bytes(table, check_format(path), layer=path.stem), path)
+def write(table: pd.DataFrame, path: Path) -> str | None:
+    """Write the table. In a GeoPackage that already exists the other layers stay, and the layer's name is returned."""
+    suffix = check_format(path)
+    if suffix == ".gpkg" and path.is_file() and path.stat().st_size:
+        return geopackage.update(_layer(table), path)
+    write_bytes(to_bytes(table, suffix, layer=path.stem), path)
+    return None
 
 
 def write_bytes(data: bytes, path: Path) -> None:
-    """Replaces the file only once the new one is whole."""
+    """Replace the file only once the new one is whole. It keeps its permissions, and a link to it stays a link."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".geotext-") as folder:
-            draft = Path(folder, path.name)
+        target = path.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".geotext-") as folder:
+            draft = Path(folder, target.name)
             draft.write_bytes(data)
-            draft.replace(path)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
