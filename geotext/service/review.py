@@ -101,7 +101,7 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
                 raise InputError(f"No text in this corpus uses “{named}”, so it cannot be put on the map.")
     time = now()
     rows = [
-        asdict(decision) | {"id": f"d{uuid.uuid4().hex[:16]}", "time": time, "reviewer": reviewer.strip()}
+        asdict(decision) | {"id": f"d{uuid.uuid4().hex[:16]}", "time": time, "reviewer": reviewer.strip(), "link": ""}
         for decision in made
     ]
     if rows:

@@ -1,27 +1,46 @@
 """The workspace's folder, and the SQLite file that says what is in it."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import platformdirs
 
 from geotext.errors import WorkspaceError
 
-FORMAT = 1
-_SCHEMA = (
-    """CREATE TABLE IF NOT EXISTS corpora (
-        name TEXT PRIMARY KEY, folder TEXT NOT NULL, fingerprint TEXT NOT NULL, documents INTEGER NOT NULL,
-        imported TEXT NOT NULL, details TEXT NOT NULL)""",
-    # Decisions belong to a corpus's name, not to its files, so they outlast a re-import and a removal.
-    """CREATE TABLE IF NOT EXISTS decisions (
-        corpus TEXT NOT NULL, id TEXT NOT NULL, time TEXT NOT NULL, reviewer TEXT NOT NULL, action TEXT NOT NULL,
-        term TEXT NOT NULL, value TEXT NOT NULL, note TEXT NOT NULL, final INTEGER NOT NULL,
-        PRIMARY KEY (corpus, id))""",
-    f"PRAGMA user_version = {FORMAT}",
+FORMAT = 2
+OWNER_NAME = "Owner"  # the name under which the owner decides, unless they type another
+
+# The statements that take a database from each format to the next. A new one starts from 0.
+_MIGRATIONS = (
+    (
+        """CREATE TABLE IF NOT EXISTS corpora (
+            name TEXT PRIMARY KEY, folder TEXT NOT NULL, fingerprint TEXT NOT NULL, documents INTEGER NOT NULL,
+            imported TEXT NOT NULL, details TEXT NOT NULL)""",
+        # Decisions belong to a corpus's name, not to its files, so they outlast a re-import and a removal.
+        """CREATE TABLE IF NOT EXISTS decisions (
+            corpus TEXT NOT NULL, id TEXT NOT NULL, time TEXT NOT NULL, reviewer TEXT NOT NULL, action TEXT NOT NULL,
+            term TEXT NOT NULL, value TEXT NOT NULL, note TEXT NOT NULL, final INTEGER NOT NULL,
+            PRIMARY KEY (corpus, id))""",
+    ),
+    (
+        # Format 1 made these two on first use.
+        """CREATE TABLE IF NOT EXISTS links (
+            digest TEXT UNIQUE, id TEXT PRIMARY KEY, corpus TEXT, role TEXT, excerpts INTEGER, name TEXT, made TEXT)""",
+        "CREATE TABLE IF NOT EXISTS forewords (corpus TEXT PRIMARY KEY, summary TEXT, credit TEXT)",
+        "ALTER TABLE decisions ADD COLUMN link TEXT NOT NULL DEFAULT ''",
+        # Format 1 kept only a name. A decision goes to the link that had that name, if there was exactly one.
+        f"""UPDATE decisions SET link = coalesce((
+            SELECT CASE count(*) WHEN 1 THEN min(links.id) END FROM links
+            WHERE links.name = decisions.reviewer AND links.made <= decisions.time
+                AND (links.role = 'owner' OR (links.role = 'reviewer' AND links.corpus = decisions.corpus))), '')
+        WHERE reviewer != '{OWNER_NAME}'""",
+    ),
 )
 
 
@@ -37,26 +56,35 @@ class Workspace:
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """All of it is on disk when the block ends, or none. Reading a workspace that does not exist creates none."""
+        """All of it is on disk when the block ends, or none.
+
+        Only writing changes a workspace. One that is absent or of an older format is read from a migrated copy.
+        """
         file = self.path / "workspace.sqlite"
         try:
             if writing:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with (
-                closing(sqlite3.connect(file if writing or file.exists() else ":memory:", timeout=30)) as database,
-                database,
-            ):
+            with ExitStack() as stack:
+                database = _connect(stack, file if writing or file.exists() else ":memory:")
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise WorkspaceError(
                         f"The workspace {self.path} is from a newer version of geotext. Upgrade geotext to open it."
                     )
-                if version == 0:
-                    for statement in _SCHEMA:
+                if version < FORMAT:
+                    if not writing:
+                        original, database = database, _connect(stack, ":memory:")
+                        original.backup(database)
+                    for statement in chain(*_MIGRATIONS[version:], [f"PRAGMA user_version = {FORMAT}"]):
                         database.execute(statement)
                 yield database
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, json.JSONDecodeError) as error:
             raise WorkspaceError(
                 f"The workspace {self.path} cannot be used ({error}). Nothing in it was changed."
             ) from None
+
+
+def _connect(stack: ExitStack, file: Path | str) -> sqlite3.Connection:
+    """A connection that commits, or after an error rolls back, and closes with the stack."""
+    return stack.enter_context(stack.enter_context(closing(sqlite3.connect(file, timeout=30))))

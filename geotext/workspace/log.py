@@ -4,7 +4,8 @@ import pandas as pd
 
 from geotext.workspace.database import Workspace
 
-COLUMNS = ["id", "time", "reviewer", "action", "term", "value", "note", "final"]
+# `link` is the id of the link by which the reviewer came in, and empty for the owner at the machine.
+COLUMNS = ["id", "time", "reviewer", "action", "term", "value", "note", "final", "link"]
 
 
 def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.DataFrame:
@@ -15,19 +16,14 @@ def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.Data
             f"SELECT {', '.join(COLUMNS)} FROM decisions WHERE rowid IN ({recorded}) ORDER BY time, rowid",
             (corpus, -1 if first is None else first),
         ).fetchall()
-    return (
-        pd.DataFrame(rows, columns=COLUMNS)
-        .astype("str")
-        .assign(final=[bool(row[-1]) for row in rows])
-        .astype({"final": bool})
-    )
+    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(COLUMNS, "str") | {"final": bool})
 
 
 def append(workspace: Workspace, corpus: str, decisions: pd.DataFrame) -> int:
     """All or none, and on disk before this returns. Gives the number that were new."""
     rows = [(corpus, *row) for row in decisions[COLUMNS].astype(object).itertuples(index=False)]
     with workspace.transaction(writing=True) as database:
-        return database.executemany("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows).rowcount
+        return database.executemany(f"INSERT OR IGNORE INTO decisions VALUES (?{', ?' * len(COLUMNS)})", rows).rowcount
 
 
 def counts(workspace: Workspace) -> dict[str, int]:

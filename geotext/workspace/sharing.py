@@ -6,11 +6,6 @@ from dataclasses import astuple, dataclass
 
 from geotext.workspace.database import Workspace
 
-# Made on first use. A workspace without them is whole, so they need no new format.
-_TABLES = {
-    "links": "digest TEXT UNIQUE, id TEXT PRIMARY KEY, corpus TEXT, role TEXT, excerpts INTEGER, name TEXT, made TEXT",
-    "forewords": "corpus TEXT PRIMARY KEY, summary TEXT, credit TEXT",
-}
 _LINK = "SELECT id, corpus, role, excerpts, name, made FROM links"
 
 
@@ -38,11 +33,11 @@ def digest(secret: str) -> str:
 def links(workspace: Workspace, *, secret: str | None = None, link_id: str | None = None) -> list[Link]:
     """All of them, oldest first; or the one with a secret or an id."""
     if secret is not None:
-        rows = _read(workspace, "links", f"{_LINK} WHERE digest = ?", digest(secret))
+        rows = _read(workspace, f"{_LINK} WHERE digest = ?", digest(secret))
     elif link_id is not None:
-        rows = _read(workspace, "links", f"{_LINK} WHERE id = ?", link_id)
+        rows = _read(workspace, f"{_LINK} WHERE id = ?", link_id)
     else:
-        rows = _read(workspace, "links", f"{_LINK} ORDER BY rowid")
+        rows = _read(workspace, f"{_LINK} ORDER BY rowid")
     return [Link(**{**row, "excerpts": bool(row["excerpts"])}) for row in rows]
 
 
@@ -59,7 +54,7 @@ def remove_links_to(workspace: Workspace, corpus: str) -> None:
 
 
 def foreword(workspace: Workspace, corpus: str) -> Foreword:
-    rows = _read(workspace, "forewords", "SELECT summary, credit FROM forewords WHERE corpus = ?", corpus)
+    rows = _read(workspace, "SELECT summary, credit FROM forewords WHERE corpus = ?", corpus)
     return Foreword(**rows[0]) if rows else Foreword()
 
 
@@ -67,15 +62,12 @@ def save_foreword(workspace: Workspace, corpus: str, written: Foreword) -> None:
     _write(workspace, "INSERT OR REPLACE INTO forewords VALUES (?, ?, ?)", corpus, *astuple(written))
 
 
-def _read(workspace: Workspace, table: str, query: str, *values: object) -> list[sqlite3.Row]:
+def _read(workspace: Workspace, query: str, *values: object) -> list[sqlite3.Row]:
     with workspace.transaction() as database:
         database.row_factory = sqlite3.Row
-        exists = database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-        return database.execute(query, values).fetchall() if exists else []
+        return database.execute(query, values).fetchall()
 
 
 def _write(workspace: Workspace, statement: str, *values: object) -> int:
     with workspace.transaction(writing=True) as database:
-        for table, columns in _TABLES.items():
-            database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
         return database.execute(statement, values).rowcount

@@ -2,7 +2,6 @@ import base64
 import io
 import json
 import re
-import sqlite3
 from dataclasses import replace
 
 import numpy as np
@@ -121,13 +120,6 @@ def test_links_are_hashed_revocable_and_go_with_their_corpus(library, planted):
     links.make(library, "city", Role.VIEWER)
     library.remove("city")
     assert links.every(library) == []
-
-
-def test_links_leave_the_format_as_released(library):
-    links.make(library, "example-saltmere", Role.VIEWER)
-    assert sqlite3.connect(library.workspace.path / "workspace.sqlite").execute("PRAGMA user_version").fetchone() == (
-        1,
-    )
 
 
 def test_figures_and_geotiff(run, tmp_path, saltmere):
