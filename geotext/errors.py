@@ -21,6 +21,10 @@ class AmbiguousInputError(InputError):
         self.choices = dict(choices or {})
 
 
+class BoundaryError(InputError):
+    """A boundary that none of the documents lies within."""
+
+
 class UnsuitableCorpusError(GeotextError):
     """The corpus lacks something that an analysis needs, such as positions or enough texts."""
 

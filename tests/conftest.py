@@ -3,16 +3,27 @@ import os
 # Before numpy loads. With a test process on each core, these libraries' own threads only wait for one another.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+import html
+import io
+import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
+import streamlit as st
+import streamlit_folium
 from hypothesis import HealthCheck, settings
+from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from geotext.cli import main
 from geotext.demo import cities
+from geotext.service.access import OWNER
 from geotext.service.library import Library
 from geotext.service.study import Study
+from geotext.ui import gate
 from geotext.workspace.database import Workspace
 
 settings.register_profile(
@@ -75,3 +86,63 @@ def run(capsys):
         return Outcome(None, capsys.readouterr().out)
 
     return command
+
+
+class Page:
+    """A page that runs without a browser. `app` has its widgets, and `layers` describes its last map."""
+
+    def __init__(self, name, parameters, access, monkeypatch):
+        self.app = AppTest.from_string("from geotext.ui.shell import main\nmain()", default_timeout=120)
+        self.app.query_params.update(parameters)
+        self.app._page_hash = calc_hash(name)  # switch_page only knows pages beside its own script
+        self._access, self._monkeypatch = access, monkeypatch
+
+    def run(self):
+        self.downloads, self.layers = {}, []
+        with self._monkeypatch.context() as patch:
+            if self._access is not None:
+                patch.setattr(gate, "visitor", lambda: self._access)
+            # AppTest would read every installed package's metadata at each run.
+            patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+            patch.setattr(st, "download_button", lambda _, data, file, *__, **___: self.downloads.update({file: data}))
+            patch.setattr("geotext.ui.maps.st_folium", partial(self._note_map, streamlit_folium.st_folium))
+            self.app.run()
+        assert not self.app.exception, (self.app.exception[0].value, self.app.exception[0].stack_trace)
+        return self
+
+    def _note_map(self, draw, base, *, key, feature_group_to_add, **options):
+        self.layers = [layer.spec for layer in feature_group_to_add._children.values()]
+        return draw(base, key=key, feature_group_to_add=feature_group_to_add, **options)
+
+    def texts(self, kind=""):
+        """The words of each block of text, or of one kind such as "lead" or "notice"."""
+        blocks = (element.proto.body for element in self.app.get("html"))
+        return [html.unescape(re.sub("<[^>]*>", "", body)) for body in blocks if body.startswith(f'<div class="{kind}')]
+
+    @property
+    def text(self):
+        return "\n".join(self.texts())
+
+    def widget(self, label):
+        return next(node for node in self.app.main if getattr(node, "label", None) == label and hasattr(node, "id"))
+
+    def set(self, label, value):
+        self.widget(label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        return self.set(label, True)
+
+    def upload(self, label, path):
+        self.widget(label).upload(path.name, path.read_bytes())
+        return self.run()
+
+    def download(self, file):
+        data = self.downloads[file]
+        return io.BytesIO(data() if callable(data) else data)
+
+
+@pytest.fixture
+def view(monkeypatch):
+    """Opens a page at an address: as the owner, with another's access, or with None as one who passed no gate."""
+    return lambda name, parameters=(), access=OWNER: Page(name, parameters, access, monkeypatch).run()

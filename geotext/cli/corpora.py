@@ -2,24 +2,27 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 
 from geotext.cli import printable, say, sources
 from geotext.errors import WorkspaceError
-from geotext.service import annotations, documents
+from geotext.service import annotations, documents, links, replacement
 
 
 def store(arguments: Namespace) -> None:
     library, name, options = sources.library(arguments), arguments.name, sources.read_options(arguments)
-    replacing = arguments.replace
-    if library.check_name(name) and not replacing:
-        question = printable(f"There is already a corpus named {name!r}.")
-        replacing = sys.stdin.isatty() and input(f"{question} Replace it, keeping its decisions? [y/N] ").lower() in (
-            "y",
-            "yes",
-        )
-        if not replacing:
-            raise WorkspaceError(f"{question} Add --replace to replace it; its decisions are kept.")
-    corpus = library.read(arguments.files, options)
+    replacing = library.check_name(name)
+    passed_on = replacing and not arguments.revoke_links and replacement.describe_links(library, name)
+    if replacing and not arguments.replace:
+        _confirm(f"There is already a corpus named {name!r}. {passed_on or ''}".strip())
+    read = partial(library.read, arguments.files)
+    if replacing:
+        corpus, taken_over = replacement.read_successor(library, name, options, read, fresh=arguments.fresh)
+    else:
+        corpus, taken_over = read(options), []
+    if replacing and arguments.revoke_links:
+        links.revoke_all(library, name)
+        taken_over.append("Its links are revoked.")
     library.store(name, corpus, replacing=replacing)
     say(f"Stored {len(corpus):,} documents as {name}.")
     say(
@@ -29,13 +32,26 @@ def store(arguments: Namespace) -> None:
     )
     sources.remark_on(corpus)
     if decisions := library.catalogue().at[name, "decisions"]:
-        say(f"The {decisions:,} decisions made under this name apply to it.")
+        taken_over.append(f"The {decisions:,} decisions made under this name apply to it.")
+    if passed_on:
+        taken_over.append(f"{passed_on} `geotext links revoke` ends one.")
+    for sentence in filter(None, [*taken_over, library.describe_unlisted()]):
+        say(sentence)
+
+
+def _confirm(situation: str) -> None:
+    question = printable(f"{situation} Replace it, keeping its decisions? [y/N] ")
+    if not sys.stdin.isatty() or input(question).lower() not in ("y", "yes"):
+        raise WorkspaceError(f"{situation} Add --replace to replace it; its decisions are kept.")
 
 
 def catalogue(arguments: Namespace) -> None:
-    table = sources.library(arguments).catalogue()
+    library = sources.library(arguments)
+    table = library.catalogue()
     table["imported"] = table["imported"].mask(table["invented"], "invented example")
     say(table.reset_index()[["name", "documents", "decisions", "imported"]].to_string(index=False))
+    if unlisted := library.describe_unlisted():
+        say(unlisted)
 
 
 def remove(arguments: Namespace) -> None:

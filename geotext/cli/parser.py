@@ -122,8 +122,12 @@ def build_parser() -> argparse.ArgumentParser:
     store.add_argument("files", nargs="+", metavar="FILE")
     store.add_argument("--name", required=True, help="what to call it")
     store.add_argument(
-        "--replace", action="store_true", help="replace a corpus of that name without asking; its decisions are kept"
+        "--replace",
+        action="store_true",
+        help="replace a corpus of that name without asking; its decisions, links, boundary and name lists are kept",
     )
+    store.add_argument("--fresh", action="store_true", help="keep neither the old boundary nor the old name lists")
+    store.add_argument("--revoke-links", action="store_true", help="end the links to the corpus that is replaced")
     command("list", "corpora:catalogue", "list the corpora")
     command("remove", "corpora:remove", "remove a stored corpus, keeping its decisions").add_argument(
         "name", metavar="NAME"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,13 +15,20 @@ import shapely
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
 from geotext.corpus.texts import Texts, join_fields
-from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.corpus.vocabulary import ROW_INDEX, plain
+from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
 
 ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")
+_DIGEST = "text-"
 DOUBTS = {
     "far": "far from all the others",
     "shared": "at a position that looks like a default, such as a city hall",
+    "outside": "more than 1 km outside the boundary",
 }
+
+
+def describe_doubt(doubt: str, count: int) -> str:
+    return f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,16 +81,36 @@ class Corpus:
         return join_fields(self.texts.rows(rows))
 
     def handles(self, rows: Ints | slice = slice(None)) -> pd.Series:
-        """What names a document from one import to the next: the file's id or else a digest of its text."""
-        if self.columns.get("id"):
+        """What names a document from one import to the next: the file's id or else a digest of its text.
+
+        A file's numbering of its rows is no such id, since the next file numbers other texts.
+        """
+        if any(plain(column) not in ROW_INDEX for column in self.columns.get("id", ())):
             return self.documents["id"].iloc[rows].reset_index(drop=True)
-        return pd.Series(
-            [f"text-{hashlib.sha256(text.encode()).hexdigest()[:16]}" for text in self.text(rows)], dtype="str"
-        )
+        return self._digests(rows)
+
+    def has_handle(self, handles: Collection[str]) -> Bools:
+        """Mark the documents that these handles name, whether by id or by text."""
+        marked = self.documents["id"].isin(handles).to_numpy() & bool(self.columns.get("id"))
+        if any(handle.startswith(_DIGEST) for handle in handles):
+            marked |= self._every_digest.isin(handles).to_numpy()
+        return np.asarray(marked)
+
+    @cached_property
+    def _every_digest(self) -> pd.Series:
+        return self._digests(slice(None))
+
+    def _digests(self, rows: Ints | slice) -> pd.Series:
+        digests = (hashlib.sha256(text.encode()).hexdigest()[:16] for text in self.text(rows))
+        return pd.Series([_DIGEST + digest for digest in digests], dtype="str")
 
     def to_frame(self) -> pd.DataFrame:
         """The documents as read."""
         return self.documents.assign(text=self.text())[["id", "text", *ROLES[1:]]]
+
+    def with_attributes(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of the documents with the file's other columns. One whose name is taken gains " (file)"."""
+        return table.join(self.attributes.rename(columns=lambda name: f"{name} (file)" if name in table else name))
 
     @cached_property
     def voices(self) -> Ints:
@@ -109,6 +136,20 @@ class Corpus:
         if not keep.any():
             raise UnsuitableCorpusError("This needs positions, and the corpus has none. Load it with their columns.")
         return self.take(keep)
+
+    def with_boundary(self, boundary: shapely.Geometry | None) -> Corpus:
+        """The corpus under another boundary, or none. What lies outside leaves the maps, and stays in the corpus."""
+        latitude, longitude = (self.documents[axis].to_numpy() for axis in ("latitude", "longitude"))
+        doubt = self.documents["doubt"].replace("outside", "")
+        if boundary is not None:
+            inside = areas.within(boundary, latitude, longitude, buffer_m=areas.BUFFER_M)
+            if not inside[doubt == ""].any():
+                raise BoundaryError("No text lies within that boundary. Is it for another city?")
+            doubt = doubt.mask((doubt == "") & ~inside, "outside")
+        notes = [note for note in self.notes if DOUBTS["outside"] not in note]
+        if count := int((doubt == "outside").sum()):
+            notes.append(describe_doubt("outside", count))
+        return replace(self, documents=self.documents.assign(doubt=doubt), boundary=boundary, notes=tuple(notes))
 
     def column(self, name: str) -> pd.Series:
         """The values of `label`, `group`, `source`, or a column of the file."""

@@ -13,17 +13,16 @@ import shapely
 from geotext.arrays import Floats
 from geotext.corpus import areas, grid, limits, markup, placement, positions, tables, times
 from geotext.corpus import columns as guessing
-from geotext.corpus.model import DOUBTS, Corpus
+from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import Texts
 from geotext.corpus.vocabulary import plain
-from geotext.errors import InputError
+from geotext.errors import BoundaryError, InputError
 from geotext.progress import report
 
 # In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
 _MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
 _HELD_BYTES = 100_000_000
-_OUTSIDE = "more than 1 km outside the boundary"
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,8 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
     documents = tables.stack([part.documents for part in parts])
     if documents.empty:
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in set_aside["reason"].value_counts().items())
-        raise InputError(f"There are no rows that can be used: {reasons}.")
+        error = BoundaryError if (set_aside["reason"] == DOUBTS["outside"]).any() else InputError
+        raise error(f"There are no rows that can be used: {reasons}.")
     numbers = pd.Series(np.arange(1, len(documents) + 1)).astype("str")
     documents["id"] = documents["id"].where(
         documents["id"] != "", "row-" + numbers if any(p.columns.id for p in parts) else numbers
@@ -83,11 +83,7 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         "" if options.trust_positions else placement.doubts(documents, attributes, joined=places is not None)
     )
     notes = [note for part in parts for note in part.notes]
-    notes += [
-        f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
-        for doubt, count in documents["doubt"].value_counts().items()
-        if doubt
-    ]
+    notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
     used: dict[str, list[str]] = {}
     for part in parts:
         for role, value in asdict(part.columns).items():
@@ -158,9 +154,9 @@ def _part(
         set_aside((np.abs(latitude) > 90) | (np.abs(longitude) > 180), "with a position off the globe")
     if boundary is not None:
         if not place:
-            raise InputError(f"A boundary needs positions, and {name} has none. Name them with --lat and --lon.")
+            raise BoundaryError(f"A boundary needs positions, and {name} has none. Name them with --lat and --lon.")
         usable = np.where(reason == "", latitude, np.nan)
-        set_aside(~areas.within(boundary, usable, longitude, buffer_m=areas.BUFFER_M), _OUTSIDE)
+        set_aside(~areas.within(boundary, usable, longitude, buffer_m=areas.BUFFER_M), DOUBTS["outside"])
 
     empty = pd.Series("", index=table.index, dtype="str")
     stamps = table[columns.time] if columns.time else empty

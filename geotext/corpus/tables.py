@@ -153,12 +153,13 @@ def _zip(name: str, data: bytes) -> zipfile.ZipFile:
 
 
 def _parquet(name: str, data: bytes) -> pd.DataFrame:
-    file = pq.ParquetFile(io.BytesIO(data))
+    file = pq.ParquetFile(io.BytesIO(data), page_checksum_verification=True)
     limits.check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
     limits.check_bytes(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
     # Arrow types, because numpy's would round a column of large ids that has a gap.
     if b"geo" in (file.schema_arrow.metadata or {}):
-        return _as_text(gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs={"types_mapper": pd.ArrowDtype}))
+        types = {"types_mapper": pd.ArrowDtype}
+        return _as_text(gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs=types, page_checksum_verification=True))
     return _as_text(file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True))
 
 

@@ -60,12 +60,13 @@ class Texts:
 
     @classmethod
     def from_parquet(cls, file: pa.NativeFile, if_damaged: str) -> "Texts":
-        """The file is held open, so the texts outlive its removal."""
+        """The file is held open, so the texts outlive its removal. Checksums show any damage done since."""
         metadata = pq.read_metadata(file)
 
         def read(group: int) -> pa.Table:
             try:
-                return pq.ParquetFile(file, metadata=metadata).read_row_group(group, use_threads=False)
+                parquet = pq.ParquetFile(file, metadata=metadata, page_checksum_verification=True)
+                return parquet.read_row_group(group, use_threads=False)
             except (OSError, pa.ArrowException) as error:
                 raise WorkspaceError(f"{if_damaged} ({error})") from None
 
@@ -125,7 +126,8 @@ class Texts:
         return [replace(self, blocks=self.blocks[run]) for run in runs]
 
     def to_parquet(self, file: Any) -> None:
-        with pq.ParquetWriter(file, self._schema, use_dictionary=False, write_statistics=False) as writer:
+        options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+        with pq.ParquetWriter(file, self._schema, **options) as writer:
             for block in self.blocks:
                 writer.write_table(self._table(block))
 

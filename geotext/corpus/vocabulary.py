@@ -31,6 +31,7 @@ _NAMES = {
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN = {name for names in NAMES.values() for name in names}
+ROW_INDEX = ("1", "index", "unnamed_0")  # a first column that only numbers the rows has one of these headers, or none
 
 
 # Full-width, Arabic and Persian digits, and the signs that go with them.

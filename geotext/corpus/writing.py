@@ -27,7 +27,7 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> byt
         return _csv(table)
     buffer = io.BytesIO()
     if suffix == ".parquet":
-        table.to_parquet(buffer, index=False)
+        table.to_parquet(buffer, index=False, write_page_checksum=True)
     elif suffix == ".gpkg":
         geopackage.write_layer(_layer(table), buffer, layer)
     else:

@@ -146,11 +146,7 @@ def export(study: Study, *, everything: bool = False) -> pd.DataFrame:
     """The documents as read; with `everything`, also their source and the file's other columns."""
     study.require(Role.OWNER, "export documents")
     table = study.corpus.to_frame()
-    return (
-        table.join(study.corpus.documents["source"]).join(study.corpus.attributes, rsuffix=" (file)")
-        if everything
-        else table
-    )
+    return study.corpus.with_attributes(table.join(study.corpus.documents["source"])) if everything else table
 
 
 def set_aside(study: Study) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from geotext.corpus import reading
+from geotext.corpus import areas, reading
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import ReadOptions, Source
 from geotext.demo import cities, posts
@@ -79,14 +79,35 @@ class Library:
         self.access.require(Role.OWNER, "change name lists")
         corpus = self.open(name).corpus
         lists = {title: names for title, names in corpus.references.items() if title not in drop}
-        self.store(name, replace(corpus, references=lists | reading.read_references(corpus, add)), replacing=True)
+        added = reading.read_references(corpus, add)
+        if taken := [title for title in added if title in lists]:
+            raise InputError(f"There is already a list named {taken[0]!r}. Remove it first, or rename the new file.")
+        self.store(name, replace(corpus, references=lists | added), replacing=True)
+
+    def change_boundary(self, name: str, source: Source | None) -> None:
+        """Give a stored corpus the boundary in a file, or with None take its boundary away."""
+        self.access.require(Role.OWNER, "change a boundary")
+        boundary = None if source is None else areas.read_boundary(source)
+        self.store(name, self.open(name).corpus.with_boundary(boundary), replacing=True)
+
+    def describe_unlisted(self) -> str:
+        """Say which corpus folders the workspace holds but does not list. Empty if there are none."""
+        self.access.require(Role.OWNER, "see the workspace's files")
+        folders = corpora.unlisted(self.workspace)
+        if not folders:
+            return ""
+        return (
+            f"Found corpus folders that workspace.sqlite does not list, in {folders[0].parent}: "
+            f"{', '.join(folder.name for folder in folders)}. They were left untouched. If that file was emptied or "
+            "replaced, restore it from a backup to get them back; if they are not wanted, delete them."
+        )
 
     def remove(self, name: str) -> int:
         """Deletes the texts, results and links. Gives the number of decisions, which are kept under the name."""
         self.access.require(Role.OWNER, "remove a corpus")
         if name in cities.EXAMPLES:
             raise InputError("The example cities take no room, and cannot be removed.")
-        entry = self._entry(name)
+        entry = self.entry(name)
         sharing.remove_links_to(self.workspace, name)  # first, lest they open some later corpus of this name
         corpora.remove(self.workspace, entry)
         return log.counts(self.workspace).get(name, 0)
@@ -95,7 +116,7 @@ class Library:
         if not self.access.sees(name):
             raise NotAllowedError("That corpus is not shared with you.")
         self.access.require(Role.VIEWER if part.key == EVERYTHING.key else Role.OWNER, "narrow a corpus")
-        entry = None if name in cities.EXAMPLES else self._entry(name)
+        entry = None if name in cities.EXAMPLES else self.entry(name)
         if entry is None:
             corpora.entries(self.workspace)  # refuses a newer workspace before results are kept in it
 
@@ -132,7 +153,7 @@ class Library:
             raise InputError(f"{source!r} is neither a stored corpus nor a file. `geotext list` shows the stored ones.")
         return Study(reading.read([source], options).narrow(part))
 
-    def _entry(self, name: str) -> corpora.Entry:
+    def entry(self, name: str) -> corpora.Entry:
         if entry := corpora.entries(self.workspace).get(name):
             return entry
         raise WorkspaceError(f"There is no stored corpus named {name!r}.")

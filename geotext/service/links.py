@@ -46,6 +46,16 @@ def every(library: "Library") -> list[Link]:
     return sharing.links(library.workspace)
 
 
+def to_corpus(library: "Library", corpus: str) -> list[Link]:
+    """The viewers' and reviewers' links to one corpus. An owner's link is to all of them."""
+    return [link for link in every(library) if link.corpus == corpus and link.role != "owner"]
+
+
+def revoke_all(library: "Library", corpus: str) -> None:
+    library.access.require(Role.OWNER, "revoke links")
+    sharing.remove_links_to(library.workspace, corpus)
+
+
 def revoke(library: "Library", link_id: str) -> None:
     library.access.require(Role.OWNER, "revoke links")
     if not sharing.remove_link(library.workspace, link_id):

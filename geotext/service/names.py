@@ -74,9 +74,7 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
 
 def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
     rulings = review.rulings(study, log)
-    excluded = np.zeros(len(study.mapped), bool)
-    if rulings.excluded:
-        excluded = study.once("handles", study.mapped.handles).isin(rulings.excluded).to_numpy()
+    excluded = study.mapped.has_handle(rulings.excluded)
     return overrides.apply(city(study), ranked, rulings, excluded)
 
 

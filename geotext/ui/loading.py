@@ -1,7 +1,8 @@
 """The Load page's upload: read, preview, correct, store."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,7 +13,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Upload
 from geotext.errors import AmbiguousInputError, InputError
-from geotext.service import documents
+from geotext.service import documents, links, replacement
 from geotext.service.cache import Cache
 from geotext.service.study import Study
 from geotext.ui import context, maps, shell, tables, text
@@ -31,6 +32,8 @@ _ROLES = {
     "group": "Group",
 }
 _GUESS, _NONE = "(as guessed)", "(none)"
+# From a stored corpus's name, and whether to start afresh, to the result of `replacement.read_successor`.
+_Successor = Callable[[str, bool], tuple[Corpus, list[str]]]
 
 
 def uploads(files: Sequence[UploadedFile]) -> tuple[Upload, ...]:
@@ -54,7 +57,7 @@ def show() -> None:
     extras, extra_ids = _extras(upload)
     answers: dict[str, Any] = st.session_state.setdefault(f"answers {upload}", {})
     options, shelf = replace(extras, **answers), context.library()
-    held: Cache = st.session_state.setdefault("uploaded", Cache(3))
+    held: Cache = st.session_state.setdefault("uploaded", Cache(4))
 
     def kept(label: str, key: tuple[object, ...], work: Any) -> Any:
         with preview:
@@ -79,7 +82,16 @@ def show() -> None:
             )
     else:
         with preview:
-            _preview(study, PurePosixPath(files[0].name).name.split(".")[0])
+
+            def successor(name: str, fresh: bool) -> tuple[Corpus, list[str]]:
+                def read(chosen: ReadOptions) -> Corpus:
+                    return study.corpus if chosen is options else shelf.assemble(found, chosen)
+
+                key = (*settings, shelf.entry(name).folder, fresh)
+                work = partial(replacement.read_successor, shelf, name, options, read, fresh=fresh)
+                return wait("Applying the boundary", key, lambda: held.get(key, work))
+
+            _preview(study, PurePosixPath(files[0].name).name.split(".")[0], successor)
 
 
 def _extras(upload: str) -> tuple[ReadOptions, tuple[str, ...]]:
@@ -145,8 +157,8 @@ def _ask(error: AmbiguousInputError, answers: dict[str, Any]) -> None:
         text.quiet("Give its code below, under “Boundary, name lists and other options”.")
 
 
-def _preview(study: Study, stem: str) -> None:
-    corpus, summary, shelf = study.corpus, documents.summary(study), context.library()
+def _preview(study: Study, stem: str, successor: _Successor) -> None:
+    corpus, summary = study.corpus, documents.summary(study)
     left, right = st.columns([1, 1], gap="large")
     with right:
         text.lead(f"{wording.size(summary)} can be loaded.")
@@ -156,14 +168,7 @@ def _preview(study: Study, stem: str) -> None:
         tables.show(corpus.text(slice(50)).to_frame("text"), {"text": "The first texts"}, height=180)
         name = st.text_input("Name this corpus", stem, key=f"name {stem}").strip()
         with context.explained():
-            taken = shelf.check_name(name)
-            replacing = taken and st.checkbox("A corpus has this name already. Replace it, keeping its decisions")
-            if st.button("Load and find its names", type="primary", disabled=taken and not replacing):
-                with st.spinner("Storing the corpus"):
-                    shelf.store(name, corpus, replacing=replacing)
-                context.choose(name)
-                del st.session_state["uploaded"]
-                st.switch_page(shell.page("overview"))
+            _store(corpus, name, successor)
     with left, context.explained():
         maps.show(
             study,
@@ -171,6 +176,36 @@ def _preview(study: Study, stem: str) -> None:
             key="preview",
             height=440,
         )
+
+
+def _store(corpus: Corpus, name: str, successor: _Successor) -> None:
+    """The button that stores the corpus, after saying what it would take over from one that has the name."""
+    shelf, revoking = context.library(), False
+    taken = shelf.check_name(name)
+    replacing = taken and st.checkbox(
+        "A corpus has this name already. Replace it, keeping its decisions", key=f"replace {name}"
+    )
+    if replacing:
+        fresh = not st.checkbox("Keep its boundary and name lists, unless new ones are given", value=True)
+        try:
+            replacing_corpus, said = successor(name, fresh)
+        except AmbiguousInputError as error:
+            raise InputError(f"{error.question} Untick the box above, or give another boundary.") from None
+        if outside := len(corpus) - len(replacing_corpus):
+            said = [*said, f"Set aside for being outside the boundary: {wording.count(outside, 'text')}."]
+        corpus = replacing_corpus
+        text.quiet(" ".join(said))
+        if passed_on := replacement.describe_links(shelf, name):
+            text.notice(passed_on)
+            revoking = st.checkbox("Revoke these links instead")
+    if st.button("Load and find its names", type="primary", disabled=taken and not replacing):
+        if revoking:
+            links.revoke_all(shelf, name)
+        with st.spinner("Storing the corpus"):
+            shelf.store(name, corpus, replacing=replacing)
+        context.choose(name)
+        del st.session_state["uploaded"]
+        st.switch_page(shell.page("overview"))
 
 
 def _radius(corpus: Corpus) -> float:

@@ -6,6 +6,8 @@ import os
 import shutil
 import time
 import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,6 +25,9 @@ from geotext.workspace import kept
 from geotext.workspace.database import Workspace
 
 _TABLES = ("documents", "attributes", "set_aside")
+_BOUNDARY = "boundary.wkb"
+_FINGERPRINTED = sorted([_BOUNDARY, "texts.parquet", *(f"{table}.parquet" for table in _TABLES)])
+_UNFINISHED = "unfinished"  # a file that marks a folder while an import is writing it
 _ABANDONED_AFTER_S = 3600
 
 
@@ -51,14 +56,22 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
     folder = workspace.path / "corpora" / uuid.uuid4().hex
     entries(workspace)  # refuses a newer workspace before anything is written
     try:
-        fingerprint = _write(workspace, folder, corpus)
-        details = {"columns": corpus.columns, "notes": corpus.notes, "references": list(corpus.references)}
-        row = (name, folder.name, fingerprint, len(corpus), datetime.now(UTC).isoformat(), json.dumps(details))
+        checksums = _write(workspace, folder, corpus)
+        details = {
+            "columns": corpus.columns,
+            "notes": corpus.notes,
+            "references": list(corpus.references),
+            "checksums": checksums,
+        }
+        imported = datetime.now(UTC).isoformat()
+        row = (name, folder.name, _fingerprint(checksums), len(corpus), imported, json.dumps(details))
         with workspace.transaction(writing=True) as database:
             old = database.execute("SELECT folder FROM corpora WHERE name = ?", (name,)).fetchone()
             if old and not replace:
                 raise WorkspaceError(f"There is already a corpus named {name!r}.")
             database.execute("INSERT OR REPLACE INTO corpora VALUES (?, ?, ?, ?, ?, ?)", row)
+            # Before the commit, so that no corpus is ever both listed and marked for deletion.
+            (folder / _UNFINISHED).unlink()
     except Exception:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -66,19 +79,16 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
 
 
 def load(workspace: Workspace, entry: Entry) -> Corpus:
+    """Read a corpus, having checked that its files are as they were written."""
     folder = workspace.path / "corpora" / entry.folder
-    damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
-    try:
+    boundary, references = load_geography(workspace, entry)
+    with _reading(entry) as damaged:
+        if _fingerprint({name: _checksum(folder / name) for name in _FINGERPRINTED}) != entry.fingerprint:
+            raise ValueError("its files have changed since it was imported")
         texts = Texts.from_parquet(pa.OSFile(str(folder / "texts.parquet")), damaged)
         tables = {table: pd.read_parquet(folder / f"{table}.parquet") for table in _TABLES}
-        titles = entry.details["references"]
-        references = {title: gpd.read_parquet(folder / f"reference-{i}.parquet") for i, title in enumerate(titles)}
-        boundary = shapely.from_wkb((folder / "boundary.wkb").read_bytes() or None)
-    except (OSError, pa.ArrowException) as error:
-        raise WorkspaceError(f"{damaged} ({error})") from None
-    tables["attributes"] = tables["attributes"].reindex(
-        tables["documents"].index
-    )  # with no columns, Parquet keeps no rows
+    # With no columns, Parquet keeps no rows.
+    tables["attributes"] = tables["attributes"].reindex(tables["documents"].index)
     return Corpus(
         **tables,
         texts=texts,
@@ -89,40 +99,89 @@ def load(workspace: Workspace, entry: Entry) -> Corpus:
     )
 
 
+def load_geography(workspace: Workspace, entry: Entry) -> tuple[shapely.Geometry | None, dict[str, gpd.GeoDataFrame]]:
+    """Read only the boundary and the name lists, which may be sound where the texts are not."""
+    folder = workspace.path / "corpora" / entry.folder
+    files = {title: f"reference-{i}.parquet" for i, title in enumerate(entry.details["references"])}
+    checksums = entry.details.get("checksums", {})  # format 1 kept only the fingerprint
+    with _reading(entry):
+        for name in checksums.keys() & {_BOUNDARY, *files.values()}:
+            if _checksum(folder / name) != checksums[name]:
+                raise ValueError(f"{name} has changed since it was imported")
+        boundary = shapely.from_wkb((folder / _BOUNDARY).read_bytes() or None)
+        return boundary, {title: gpd.read_parquet(folder / name) for title, name in files.items()}
+
+
 def remove(workspace: Workspace, entry: Entry) -> None:
     with workspace.transaction(writing=True) as database:
         database.execute("DELETE FROM corpora WHERE name = ? AND folder = ?", (entry.name, entry.folder))
     _sweep(workspace, entry.folder)
 
 
-def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> str:
-    digest = hashlib.sha256()
+def unlisted(workspace: Workspace) -> list[Path]:
+    """The finished corpus folders that the database does not list, as when it has been emptied or is an old copy."""
+    finished = [folder for folder in _folders(workspace) if not (folder / _UNFINISHED).exists()]
+    listed = {entry.folder for entry in entries(workspace).values()}
+    return [folder for folder in finished if folder.name not in listed and (folder / _BOUNDARY).exists()]
+
+
+@contextmanager
+def _reading(entry: Entry) -> Iterator[str]:
+    """Turn a failure to read into one message, which is also given to the caller."""
+    damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
+    try:
+        yield damaged
+    except (OSError, ValueError, pa.ArrowException, shapely.errors.ShapelyError) as error:
+        raise WorkspaceError(f"{damaged} ({error})") from None
+
+
+def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> dict[str, str]:
+    """Write the files to the disk, and return the checksum of each."""
     try:
         workspace.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(parents=True)
+        (folder / _UNFINISHED).touch()
         for table in _TABLES:
             getattr(corpus, table).to_parquet(folder / f"{table}.parquet", index=False)
         corpus.texts.to_parquet(folder / "texts.parquet")
         for i, names in enumerate(corpus.references.values()):
             names.to_parquet(folder / f"reference-{i}.parquet")
-        (folder / "boundary.wkb").write_bytes(shapely.to_wkb(corpus.boundary) or b"")
-        for path in sorted(folder.iterdir()):
+        (folder / _BOUNDARY).write_bytes(shapely.to_wkb(corpus.boundary) or b"")
+        files = [path for path in folder.iterdir() if path.name != _UNFINISHED]
+        for path in files:
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-                if not path.name.startswith("reference"):
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        return {path.name: _checksum(path) for path in files}
     except OSError as error:
         raise WorkspaceError(
             f"The corpus could not be stored in {workspace.path} ({error}). Nothing there was changed."
         ) from None
-    return digest.hexdigest()[:32]
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _fingerprint(checksums: Mapping[str, str]) -> str:
+    return hashlib.sha256(b"".join(bytes.fromhex(checksums[name]) for name in _FINGERPRINTED)).hexdigest()[:32]
+
+
+def _folders(workspace: Workspace) -> list[Path]:
+    return sorted((workspace.path / "corpora").glob("?" * 32))
 
 
 def _sweep(workspace: Workspace, replaced: str | None) -> None:
-    """Deletes a replaced corpus's files and results, and what killed imports left. A running one is too new to go."""
+    """Delete a replaced corpus's files and results, and what killed imports left. A running one is too new to go."""
     current = entries(workspace).values()
-    for folder in (workspace.path / "corpora").glob("?" * 32):
-        abandoned = folder.exists() and time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S
-        if folder.name not in {entry.folder for entry in current} and (folder.name == replaced or abandoned):
+    listed = {entry.folder for entry in current}
+    for folder in _folders(workspace):
+        if folder.name not in listed and (folder.name == replaced or _is_abandoned(folder)):
             shutil.rmtree(folder, ignore_errors=True)
     kept.sweep(workspace, {entry.fingerprint for entry in current})
+
+
+def _is_abandoned(folder: Path) -> bool:
+    with suppress(OSError):
+        return (folder / _UNFINISHED).exists() and time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S
+    return False

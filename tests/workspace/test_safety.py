@@ -1,13 +1,17 @@
 """Nothing is lost."""
 
+import os
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
 
+import geopandas as gpd
+import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 import geotext
 from geotext.service import terms
@@ -117,3 +121,39 @@ def test_a_newer_workspace_is_refused_untouched(stored, library, run, inputs, tm
     ):
         assert "newer version" in run(*command).error
     assert contents(library) == before
+
+
+def test_an_emptied_database_deletes_no_corpus(stored, library, run, inputs, view):
+    database, (folder,) = library.workspace.path / "workspace.sqlite", library.workspace.path.glob("corpora/*")
+    backup = database.read_bytes()
+    database.write_bytes(b"")
+    os.utime(folder, (0, 0))
+    assert folder.name in run("list").output
+    assert folder.name in view("load").text
+    assert folder.name in run("import", inputs / "clean.csv", "--name", "other").output
+    database.write_bytes(backup)
+    assert len(geotext.load("city").corpus) == 40
+
+
+@pytest.mark.parametrize("file", ["texts", "documents", "attributes", "set_aside", "reference-0", "boundary"])
+def test_a_flipped_bit_or_a_cut_in_any_stored_file_is_noticed(library, run, inputs, tmp_path, file):
+    area = gpd.GeoDataFrame({"name": ["All"]}, geometry=[shapely.box(-78, 38, -76, 40)], crs=4326)
+    library.store("city", geotext.read(inputs / "some-bad-rows.csv", boundary=area, references=area))
+    (path,) = library.workspace.path.glob(f"corpora/*/{file}.*")
+    whole = path.read_bytes()
+    places = np.random.default_rng(0).integers(len(whole), size=10)
+    flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places]
+    for damaged in (*flipped, whole[:-9], b""):
+        path.write_bytes(damaged)
+        assert "is damaged" in run("export", "city", "--out", tmp_path / "out.csv").error
+    assert run("import", inputs / "clean.csv", "--name", "city", "--replace").error is None
+    assert (geotext.load("city").corpus.boundary is None) == (file in ("reference-0", "boundary"))
+
+
+def test_damage_to_the_texts_of_an_open_corpus_is_noticed(stored, library):
+    corpus, (path,) = geotext.load("city").corpus, library.workspace.path.glob("corpora/*/texts.parquet")
+    with path.open("r+b") as file:
+        file.seek(path.read_bytes().index(b"Sunny"))
+        file.write(b"F")
+    with pytest.raises(geotext.GeotextError, match="is damaged"):
+        corpus.to_frame()

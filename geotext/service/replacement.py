@@ -1,0 +1,55 @@
+"""What a corpus takes over from the stored one whose name it is given."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import geopandas as gpd
+
+from geotext.corpus.model import Corpus
+from geotext.corpus.options import ReadOptions
+from geotext.errors import AmbiguousInputError, BoundaryError, WorkspaceError
+from geotext.service import links
+from geotext.service.access import Role
+from geotext.service.library import Library
+from geotext.workspace import corpora
+
+
+def read_successor(
+    library: Library, name: str, options: ReadOptions, read: Callable[[ReadOptions], Corpus], *, fresh: bool = False
+) -> tuple[Corpus, list[str]]:
+    """Read a corpus with the stored one's boundary and name lists, unless others are given or it is to be `fresh`.
+
+    Also returns sentences that say what was kept and what was not.
+    """
+    library.access.require(Role.OWNER, "load files")
+    try:
+        boundary, lists = corpora.load_geography(library.workspace, library.entry(name))
+    except WorkspaceError:
+        return read(options), ["The old boundary and name lists cannot be read. If there were any, add them again."]
+    said = []
+    if boundary is not None and options.boundary is None and not fresh:
+        try:
+            corpus = read(replace(options, boundary=gpd.GeoDataFrame(geometry=[boundary], crs=4326)))
+        except BoundaryError:
+            raise AmbiguousInputError(
+                f"None of the new texts lies within the boundary of {name!r}. Are they of another place?",
+                flags="Add --fresh to drop its boundary and name lists, or give another with --boundary.",
+                option="boundary",
+            ) from None
+        said.append("The boundary is kept.")
+    else:
+        corpus = read(options)
+        if boundary is not None:
+            said.append("The old boundary is dropped.")
+    if lists and not options.references and not fresh:
+        corpus = replace(corpus, references=lists)
+        said.append(f"The name lists are kept: {', '.join(lists)}.")
+    elif dropped := [title for title in lists if title not in corpus.references]:
+        said.append(f"These name lists are dropped: {', '.join(dropped)}.")
+    return corpus, said
+
+
+def describe_links(library: Library, name: str) -> str:
+    """Say who would see a new corpus of this name through an old link. Empty if nobody would."""
+    holders = [f"{link.name or 'unnamed'} ({link.role})" for link in links.to_corpus(library, name)]
+    return f"The links to {name} will show the new texts, to: {', '.join(holders)}." if holders else ""
