@@ -79,11 +79,10 @@ def _same(first: Path, second: Path) -> bool:
     return False
 
 
-def texts(arguments: Namespace) -> pd.DataFrame:
-    """Those of TEXTS, by id."""
+def texts(arguments: Namespace) -> questions.QuestionTable:
+    """The rows of TEXTS."""
     if arguments.texts in library(arguments).catalogue().index:
-        corpus = library(arguments).open(arguments.texts).corpus
-        return corpus.texts.frame().set_axis(corpus.documents["id"])
+        return questions.from_corpus(library(arguments).open(arguments.texts).corpus)
     return questions.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from geotext.corpus import positions
 from geotext.corpus.grid import OVERFLOW
 from geotext.corpus.options import Columns
-from geotext.corpus.vocabulary import NAMES, plain
+from geotext.corpus.vocabulary import NAMES, ROW_INDEX, plain
 from geotext.errors import InputError
 
 _AIRBNB_TEXT = ("name", "description", "neighborhood_overview")
@@ -45,6 +45,9 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
             free = {column: values for column, values in sample.items() if column not in columns.named()}
             guess: dict[str, Any] = {role: _time(free) if role == "time" else next(iter(_called(free, role)), "")}
             columns = replace(columns, **guess)
+    for first in headers[:1]:
+        if given.id is None and not columns.id and first not in columns.named() and _is_row_index(table[first]):
+            columns = replace(columns, id=first)
     if columns.text is None:
         columns = replace(columns, text=_text({c: values for c, values in sample.items() if c not in columns.named()}))
     if not columns.label and given.label is None and all(map(str.isdecimal, headers)):
@@ -100,6 +103,12 @@ def _time(sample: dict[str, pd.Series]) -> str:
     words = {"date", "time", "datetime", "timestamp", "at", "dt", "datum", "fecha"}
     candidates = (*_called(sample, "time"), *(c for c in sample if words & set(plain(c).split("_"))))
     return next((c for c in candidates if sample[c].str[:60].str.fullmatch(dated).mean() > 0.5), "")
+
+
+def _is_row_index(column: pd.Series) -> bool:
+    """Whether a column has no real name and numbers the rows, as the first one does in what pandas and R write."""
+    unnamed = plain(str(column.name)) in ROW_INDEX
+    return bool(unnamed and column.str.fullmatch(r"\s*\d+\s*").all() and column.is_unique)
 
 
 def _label(sample: dict[str, pd.Series]) -> str:

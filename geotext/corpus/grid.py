@@ -33,6 +33,8 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     start = next((i for i, row in enumerate(top[:30]) if _names_columns(row, columns, at_least=2)), None)
     if start is None:
         start = next(i for i, count in enumerate(filled) if count >= 0.75 * typical)
+        if start and _heads_an_index(top[start - 1], top[start]):
+            start -= 1
     has_header = _is_header(top[start], columns)
     if has_header:
         header = list(top[start])
@@ -77,6 +79,12 @@ def distinct(header: Iterable[object], *, ignore_case: bool = False) -> list[str
 def _names_columns(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
     wanted = KNOWN | {plain(name) for name in columns.named() if not name.isdigit()}
     return len({plain(cell) for cell in row} & wanted) >= at_least
+
+
+def _heads_an_index(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether the row titles every column but a first one of row numbers, as pandas and R write it."""
+    untitled = [number for number, cell in enumerate(row) if not cell.strip()]
+    return untitled == [0] and len(row) == len(below) and below[0].strip().isdecimal()
 
 
 def _is_header(row: Sequence[str], columns: Columns) -> bool:

@@ -1,50 +1,118 @@
 """Texts that are to be located or classified. Every row gets an answer, so none is set aside."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 
 from geotext.corpus import columns as guessing
 from geotext.corpus import grid, markup, reading, tables
+from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import InputError
 
 Questions: TypeAlias = Source | Sequence[str] | pd.Series
+_ONLY_TEXT_AND_ID = Columns(lat="", lon="", position="", time="", label="", group="")
 
 
-def read(source: Questions, *, text: Sequence[str] | None = None, id_column: str | None = None) -> pd.DataFrame:
-    """A column per text field, indexed by id. From a file, a DataFrame or a list of texts."""
+@dataclass(frozen=True, eq=False)
+class QuestionTable:
+    """The user's `rows` as they were given, and the `ids` and `texts` (a column per field) that were read from them."""
+
+    rows: pd.DataFrame
+    ids: pd.Series
+    texts: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        if self.texts.empty:
+            raise InputError("There are no texts to answer.")
+
+    def with_answers(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """Return `id`, the answers and then the user's own columns, under the user's index.
+
+        A column of the user's that has an answer's name gains " (file)".
+        """
+        ours = pd.concat([self.ids.rename("id"), answers.reset_index(drop=True)], axis=1)
+        theirs = self.rows.reset_index(drop=True)
+        if list(theirs).count("id") == 1 and theirs["id"].astype("str").equals(ours["id"]):
+            theirs = theirs.drop(columns="id")
+        names = [f"{name} (file)" if str(name).casefold() in ours else name for name in theirs]
+        # Answers that are answered again already have a "label (file)".
+        names = names if len(set(names)) == len(names) else grid.distinct(names)
+        return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
+
+
+def read(source: Questions, *, text: Sequence[str] | None = None, id_column: str | None = None) -> QuestionTable:
+    """Read a file, a DataFrame or a list of texts. The columns of the text and the ids are guessed unless given."""
     if isinstance(source, pd.Series | np.ndarray | list | tuple):
-        given = pd.Series(source, dtype="str").fillna("")
-        ids = given.index.astype("str") if isinstance(source, pd.Series) else _numbers(len(given))
-        return _whole(pd.DataFrame({"text": markup.strip(given.reset_index(drop=True))}).set_axis(ids))
-    unused = dict.fromkeys(("lat", "lon", "position", "time", "label", "group"), "")
-    wanted = Columns(text=text and tuple(text), id=id_column, **unused)  # type: ignore[arg-type]
-    parts, ids = [], []
-    for name, table in tables.read(source, ReadOptions(columns=wanted)):
-        columns = guessing.resolve(name, table, wanted)
+        rows = pd.Series(source, dtype="str").to_frame("text")
+        ids = _index_as_ids(source) if isinstance(source, pd.Series) else _numbers(len(rows))
+        return QuestionTable(rows, ids, markup.strip(rows["text"].fillna("").reset_index(drop=True)).to_frame())
+    found = tables.read(source, ReadOptions(columns=_roles(text, id_column)))
+    if not isinstance(source, pd.DataFrame):
+        return from_tables(found, text=text, id_column=id_column)
+    ids, texts = _ids_and_texts(found, text, id_column)
+    return QuestionTable(pd.DataFrame(source), _index_as_ids(source) if ids is None else ids, texts)
+
+
+def parse(source: Source) -> list[tuple[str, pd.DataFrame]]:
+    """A file's tables, which `from_tables` can then read under any choice of columns."""
+    return tables.read(source, ReadOptions(columns=_ONLY_TEXT_AND_ID))
+
+
+def guess_columns(found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
+    return guessing.resolve(*found[0], _ONLY_TEXT_AND_ID)
+
+
+def from_tables(
+    found: Sequence[tuple[str, pd.DataFrame]], *, text: Sequence[str] | None, id_column: str | None
+) -> QuestionTable:
+    ids, texts = _ids_and_texts(found, text, id_column)
+    rows = tables.stack([_with_wkt(table) for _, table in found])
+    return QuestionTable(rows, _numbers(len(rows)) if ids is None else ids, texts)
+
+
+def from_corpus(corpus: Corpus) -> QuestionTable:
+    """A stored corpus's documents, with the columns that it has."""
+    table = corpus.to_frame()
+    filled = table[[role for role in table if role == "text" or corpus.has(role)]]
+    return QuestionTable(corpus.with_attributes(filled), table["id"], corpus.texts.frame())
+
+
+def _roles(text: Sequence[str] | None, id_column: str | None) -> Columns:
+    return replace(_ONLY_TEXT_AND_ID, text=None if text is None else tuple(text), id=id_column)
+
+
+def _ids_and_texts(
+    found: Sequence[tuple[str, pd.DataFrame]], text: Sequence[str] | None, id_column: str | None
+) -> tuple[pd.Series | None, pd.DataFrame]:
+    """The ids are None if the tables have none."""
+    parts, ids = list[pd.DataFrame](), list[str]()
+    for name, table in found:
+        columns = guessing.resolve(name, table, _roles(text, id_column))
         if not columns.text:
             raise InputError(f"No column of {name} looks like text. Name one with --texts-column: {', '.join(table)}.")
-        if grid.OVERFLOW in table and (table[grid.OVERFLOW] != "").any():
-            row = (table[grid.OVERFLOW] != "").idxmax()
-            raise InputError(f"Row {row} of {name} has more cells than the header. Put its text in quotes.")
+        if grid.OVERFLOW in table and (ragged := table[grid.OVERFLOW] != "").any():
+            raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
-    numbers = _numbers(len(ids))
-    return _whole(
-        tables.stack(parts).set_axis(
-            pd.Index(ids).where(np.array(ids) != "", "row-" + numbers) if any(ids) else numbers
-        )
-    )
+    given = pd.Series(ids, dtype="str")
+    return given.mask(given == "", "row-" + _numbers(len(ids))) if any(ids) else None, tables.stack(parts)
 
 
-def _numbers(count: int) -> pd.Index:
-    return pd.RangeIndex(1, count + 1).astype("str")
+def _with_wkt(table: pd.DataFrame) -> pd.DataFrame:
+    """A layer's shapes as text, so that no format drops them or takes them for the answer's."""
+    if not isinstance(table, gpd.GeoDataFrame):
+        return table
+    return pd.DataFrame(table).assign(geometry=table.geometry.to_wkt(rounding_precision=-1).astype("str"))
 
 
-def _whole(texts: pd.DataFrame) -> pd.DataFrame:
-    if texts.empty:
-        raise InputError("There are no texts to answer.")
-    return texts.rename_axis("id")
+def _index_as_ids(source: pd.Series | pd.DataFrame) -> pd.Series:
+    return pd.Series([str(label) for label in source.index], dtype="str")
+
+
+def _numbers(count: int) -> pd.Series:
+    return pd.Series(np.arange(1, count + 1)).astype("str")

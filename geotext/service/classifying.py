@@ -11,6 +11,7 @@ import pandas as pd
 from geotext.classify import wordnet
 from geotext.classify.default import Classifier
 from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.corpus.questions import QuestionTable
 from geotext.corpus.texts import join_fields
 from geotext.errors import UnsuitableCorpusError
 from geotext.service.access import Role
@@ -85,12 +86,16 @@ def classifier(teachers: Sequence[Study], *, embedded: bool = False) -> Classifi
 
 
 def classify(
-    teachers: Sequence[Study], texts: pd.DataFrame, *, embedded: bool = False, adapt: bool = True
+    teachers: Sequence[Study], asked: QuestionTable, *, embedded: bool = False, adapt: bool = True
 ) -> pd.DataFrame:
-    """A row for each of `texts`, as `questions.read` gives them."""
-    known, asked = _pool(teachers), join_fields(texts)
+    """The rows that were asked about, each with its `label` and `probability`."""
+    return asked.with_answers(_predict(_pool(teachers), asked.texts, embedded=embedded, adapt=adapt))
+
+
+def _predict(known: Labelled, texts: pd.DataFrame, *, embedded: bool, adapt: bool) -> pd.DataFrame:
+    asked = join_fields(texts)
     model = Classifier.train(known.texts, known.labels, unlabelled=asked if adapt else None, embedded=embedded)
-    return model.predict(asked).set_axis(texts.index).reset_index()
+    return model.predict(asked)
 
 
 def read(teachers: Sequence[Study], text: str, *, embedded: bool = False) -> Reading:
@@ -113,7 +118,7 @@ def classes_of(study: Study, teachers: Sequence[Study], *, embedded: bool = Fals
     known = _pool(teachers)
 
     def compute() -> dict[str, pd.DataFrame]:
-        table = classify(teachers, study.mapped.texts.frame(), embedded=embedded)[["label", "probability"]]
+        table = _predict(known, study.mapped.texts.frame(), embedded=embedded, adapt=True)
         return {"classes": table.assign(notable=table["label"] != known.commonest)}
 
     return study.publish(LATEST, study.kept(("classes", known.digest, embedded), compute))["classes"]

@@ -84,4 +84,4 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _texts(texts: questions.Questions) -> pd.Series:
-    return join_fields(questions.read(texts))
+    return join_fields(questions.read(texts).texts)

@@ -54,10 +54,10 @@ def in_degrees(space: Space, xy: Floats) -> pd.DataFrame:
     return pd.DataFrame({"latitude": latitude, "longitude": wrap(longitude)})
 
 
-def locate(study: Study, texts: pd.DataFrame, method: Method = "default") -> pd.DataFrame:
-    """A row for each of `texts`, as `questions.read` gives them."""
+def locate(study: Study, asked: questions.QuestionTable, method: Method = "default") -> pd.DataFrame:
+    """The rows that were asked about, each with its position and radius."""
     study.require(Role.OWNER, "locate a file of texts")
-    stream = tokenise(texts)
+    stream = tokenise(asked.texts)
     if method == "default":
         found = locator(study).predict(stream)
     elif method in get_args(Method):
@@ -67,7 +67,7 @@ def locate(study: Study, texts: pd.DataFrame, method: Method = "default") -> pd.
     else:
         raise InputError(f"The method must be 'default', 'lda', 'rcs' or 'dcs', not {method!r}.")
     table = in_degrees(study.space, found[["x", "y"]].to_numpy()).round(6).join(found.drop(columns=["x", "y"]).round(1))
-    return table.set_axis(texts.index).reset_index()
+    return asked.with_answers(table)
 
 
 def prepare(study: Study) -> None:
@@ -94,7 +94,7 @@ def answer(study: Study, text: str) -> Answer:
 
 def _answer(study: Study, text: str, areas: pd.DataFrame) -> Answer:
     model = locator(study)
-    sites, mentions = model.sites, model.mentions(tokenise(questions.read([text])))
+    sites, mentions = model.sites, model.mentions(tokenise(questions.read([text]).texts))
     if not study.access.detail:
         mentions = mentions.only(model.clues.widely_used)
     chance = model.chances(mentions)

@@ -1,29 +1,51 @@
 """Uploading texts for a model to answer."""
 
+from collections.abc import Hashable
+
 import pandas as pd
 import streamlit as st
 
-from geotext.corpus import questions
+from geotext.corpus import grid, questions
 from geotext.corpus.options import Upload
 from geotext.corpus.texts import join_fields
+from geotext.errors import InputError
+from geotext.service.cache import Cache
 from geotext.ui import text
 from geotext.ui.waiting import wait
 
 
-def upload(key: str) -> tuple[str, pd.DataFrame] | None:
-    """What identifies the uploaded file, and its texts."""
+def upload(key: str) -> tuple[Hashable, questions.QuestionTable] | None:
+    """Ask for a file and its columns. Returns what identifies that choice, and the rows."""
     file = st.file_uploader("A table with a column of texts", key=f"texts to {key}", label_visibility="collapsed")
     if file is None:
-        text.quiet("CSV, Excel, Parquet or JSON, with a column of text and perhaps one of ids. It is not stored.")
+        text.quiet(
+            "CSV, Excel, Parquet or JSON, with a column of text. You get your rows back with the answers beside them. "
+            "The file is not stored."
+        )
         return None
-    if st.session_state.get("asked", (None,))[0] != file.file_id:
-        read = wait("Reading the file", file.file_id, lambda: questions.read(Upload(file.name, file.getvalue())))
-        st.session_state["asked"] = (file.file_id, read)
-    texts = st.session_state["asked"][1]
-    text.quiet(f"Reading the text from: {', '.join(texts.columns)}.")
-    return file.file_id, texts
+    held: Cache = st.session_state.setdefault("asked", Cache(2))
+    upload = Upload(file.name, file.getvalue())
+    found = wait("Reading the file", file.file_id, lambda: held.get(file.file_id, lambda: questions.parse(upload)))
+    headers = [column for column in found[0][1].select_dtypes("str") if column != grid.OVERFLOW]
+    guessed = questions.guess_columns(found)
+    with st.container(horizontal=True):
+        chosen = st.multiselect(
+            "The text is in", headers, guessed.text, key=f"text of {file.file_id}", select_all=False, width=420
+        )
+        id_column = st.selectbox(
+            "The ids are in",
+            ["", *headers],
+            ["", *headers].index(guessed.id or ""),
+            lambda column: column or "(none: count from 1)",
+            key=f"id of {file.file_id}",
+            width=240,
+        )
+    if not chosen:
+        raise InputError("Choose the column that holds the text.")
+    identity = (file.file_id, tuple(chosen), id_column)
+    return identity, held.get(identity, lambda: questions.from_tables(found, text=chosen, id_column=id_column))
 
 
-def with_texts(answers: pd.DataFrame, texts: pd.DataFrame, most: int = 2000) -> pd.DataFrame:
-    """The first answers, each beside its text."""
-    return answers.head(most).assign(text=join_fields(texts.head(most)))
+def with_texts(answers: pd.DataFrame, asked: questions.QuestionTable, most: int = 2000) -> pd.DataFrame:
+    """The first answers, each beside the text as it was read."""
+    return answers.head(most).assign(text=join_fields(asked.texts.head(most)))
