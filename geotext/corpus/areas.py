@@ -108,6 +108,12 @@ def polygonal(shapes: np.ndarray) -> np.ndarray:
     return result
 
 
+def by_name(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """A list's polygons as a row per `name`. Several areas that have one name are taken together."""
+    polygons = names.loc[shapely.area(names.geometry.to_numpy()) > 0, ["name", "geometry"]]
+    return polygons.dissolve("name", sort=False).reset_index()
+
+
 def within(area: shapely.Geometry, latitude: Floats, longitude: Floats, *, buffer_m: float = 0) -> Bools:
     """Which positions lie in the area, or within `buffer_m` of it."""
     shapely.prepare(area)

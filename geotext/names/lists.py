@@ -31,7 +31,7 @@ def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     """A row per distinct name: `name`, `key`, how many `sources` have it, and whether a majority do (`common`).
 
     An entry that joins several names counts for each. A name's geometry is the best that any source gives: its own
-    polygon, else a shared one, else a point.
+    polygons, else a shared one, else a point.
     """
     if not lists:
         raise UnsuitableCorpusError(
@@ -41,6 +41,9 @@ def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     sources = every.groupby("form")["source"].nunique()
     every = every.assign(bare=every.geometry.isna(), flat=~every.geom_type.isin(["Polygon", "MultiPolygon"]))
     best = every.sort_values(["bare", "flat", "shared"], kind="stable").drop_duplicates("form")
+    namesakes = every[~every["flat"]].merge(best[["form", "source", "shared"]])
+    united = namesakes[namesakes["form"].duplicated(keep=False)].dissolve("form").geometry
+    best["geometry"] = [united.get(form, shape) for form, shape in zip(best["form"], best.geometry, strict=True)]
     best = best.assign(sources=best["form"].map(sources))
     best = best.assign(common=best["sources"] > len(lists) / 2).sort_values("key", ignore_index=True)
     return best[["name", "key", "form", "sources", "common", "geometry"]]

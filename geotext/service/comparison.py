@@ -183,11 +183,10 @@ def lines_layer(study: Study, lines: Lines, *, by_name: bool) -> gpd.GeoDataFram
         return gpd.GeoDataFrame(
             figures.assign(unclaimed=unclaimed), geometry=_in_degrees(study.space, lines.names["spill"])
         )
-    shares = pd.Series(
-        [f"{term} {share:.0%}" for term, share in zip(lines.shares["term"], lines.shares["claim_share"], strict=True)],
-        dtype="str",
-    )
-    return lines.areas.assign(names_used=lines.areas["area"].map(shares.groupby(lines.shares["area"]).agg("|".join)))
+    used: dict[str, list[str]] = {area: [] for area in lines.areas["area"]}
+    for row in lines.shares.itertuples():
+        used[row.area].append(f"{row.term} {row.claim_share:.0%}")
+    return lines.areas.assign(names_used=["|".join(shares) for shares in used.values()])
 
 
 def _in_degrees(space: Space, shapes: pd.Series) -> gpd.GeoSeries:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import geopandas as gpd
 import pandas as pd
+import shapely
 
+from geotext.corpus.areas import by_name
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.names import audit, lists
 from geotext.service import names, terms
@@ -69,6 +71,19 @@ def _kinds(study: Study, keys: pd.Series) -> list[str]:
 
 def polygon_lists(study: Study) -> list[str]:
     return [title for title, found in study.corpus.references.items() if found.geom_type.str.contains("Polygon").any()]
+
+
+def named_areas(study: Study) -> dict[str, shapely.Geometry]:
+    """Every polygon of the corpus's lists, under its name and its list's."""
+
+    def build() -> dict[str, shapely.Geometry]:
+        return {
+            f"{name} ({title})": shape
+            for title in polygon_lists(study)
+            for name, shape in by_name(study.corpus.references[title]).itertuples(index=False)
+        }
+
+    return study.once("named areas", build)
 
 
 def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:

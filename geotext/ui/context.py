@@ -83,19 +83,13 @@ def _narrow(whole: Study) -> Narrowing:
         categories = documents.categories(whole)
         column = st.selectbox("By a column", list(categories), None, key="column", **kept)
         values = st.multiselect("With the value", categories[column], key="values", **kept) if column else []
-        lists = evaluation.polygon_lists(whole)
-        polygons = {
-            f"{name} ({title})": shape
-            for title in lists
-            for name, shape in whole.corpus.references[title][["name", "geometry"]].itertuples(index=False)
-            if shape is not None and shape.area > 0
-        }
+        polygons = evaluation.named_areas(whole)
         area = st.selectbox(
             "By an area",
             sorted(polygons),
             None,
             key="area",
-            disabled=not lists,
+            disabled=not polygons,
             help="The polygons of the corpus's name lists.",
             **kept,
         )
