@@ -21,6 +21,15 @@ class AmbiguousInputError(InputError):
         self.choices = dict(choices or {})
 
 
+class NameTakenError(InputError):
+    """A new name that another already has. That one is shown as `term`, and a merge would name it by its `spelling`."""
+
+    def __init__(self, message: str, *, term: str, spelling: str) -> None:
+        super().__init__(f"{message} Merge the two, or choose another name.")
+        self.term = term
+        self.spelling = spelling
+
+
 class BoundaryError(InputError):
     """A boundary that none of the documents lies within."""
 

@@ -29,6 +29,12 @@ def written_out(key: str) -> list[str]:
     return [_ABBREVIATIONS.get(word, word) for word in _STREET.sub(r"\1 street", key).split()]
 
 
+def abbreviations(word: str) -> list[str]:
+    """A word written out, and the usual ways to shorten that."""
+    full = _ABBREVIATIONS.get(word, word)
+    return [full, *(short for short, long in _ABBREVIATIONS.items() if long == full)]
+
+
 def canonical(key: str) -> str:
     """One form for spellings that differ only by an article, spacing or a usual abbreviation."""
     words = written_out(key)

@@ -19,7 +19,8 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Access:
-    """Anyone but the owner is confined to one `corpus`. A reviewer decides under `name`, if there is one.
+    """Anyone but the owner is confined to one `corpus`. A reviewer is the `link` that they came by, and decides
+    under its `name`.
 
     `excerpts` lets a viewer see texts and exact points. `stands` says whether the link has not been revoked since.
     """
@@ -28,6 +29,7 @@ class Access:
     corpus: str | None = None
     excerpts: bool = False
     name: str = ""
+    link: str = ""
     stands: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
 
     @property

@@ -46,6 +46,10 @@ def every(library: "Library") -> list[Link]:
     return sharing.links(library.workspace)
 
 
+def by_secret(library: "Library", secret: str) -> Link | None:
+    return next(iter(sharing.links(library.workspace, secret=secret)), None)
+
+
 def to_corpus(library: "Library", corpus: str) -> list[Link]:
     """The viewers' and reviewers' links to one corpus. An owner's link is to all of them."""
     return [link for link in every(library) if link.corpus == corpus and link.role != "owner"]
@@ -68,5 +72,6 @@ def access_of(workspace: Workspace, link: Link) -> Access:
         link.corpus,
         link.excerpts,
         link.name,
+        link.id,
         stands=lambda: bool(sharing.links(workspace, link_id=link.id)),
     )

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import pandas as pd
@@ -45,6 +45,10 @@ class Study:
 
     def require(self, role: Role, action: str) -> None:
         self.access.require(role, action)
+
+    def as_viewer(self) -> "Study":
+        """The same corpus as a viewer without excerpts sees it. Whatever is to be passed on is made from this."""
+        return replace(self, access=Access(Role.VIEWER, self.name))
 
     def derive(self, corpus: Corpus, part: Hashable) -> "Study":
         """A study of some of these documents, which `part` identifies. The same decisions apply to it."""

@@ -1,0 +1,105 @@
+"""The spellings of a corpus: those that the model folded into names, and others that a reviewer may type."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice, product
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from geotext.names import lexicon, likeness
+from geotext.names.city import City
+from geotext.names.finder import Ranking
+
+_MOST_FORMS = 64
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One of the model's names: the row of its best `phrase` in the ranking, and its spellings' keys, label first."""
+
+    phrase: int
+    keys: tuple[str, ...]
+    best_key: str
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The model's `proposals`, best first, and how each ranked phrase is written (`terms`, by key)."""
+
+    city: City | None
+    proposals: Sequence[Proposal] = ()
+    terms: Mapping[str, str] = field(default_factory=dict)
+    _in_use: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, city: City, ranking: Ranking) -> "Vocabulary":
+        """A name goes by the most claimed of its spellings that is itself a plausible name."""
+        phrases, mentions = ranking.phrases, ranking.mentions
+        claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
+        plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
+        ordered = phrases.iloc[np.lexsort((-claimed, ~plausible))].query("spelling")
+        keys: dict[int, list[str]] = {}
+        for head, key in zip(ordered["head"].tolist(), ordered["key"].tolist(), strict=True):
+            keys.setdefault(head, []).append(key)
+        heads = phrases[phrases["head"] == phrases.index].sort_values("score", ascending=False, kind="stable")
+        proposals = [
+            Proposal(row, tuple(keys[row]), key, score) for row, key, score in heads[["key", "score"]].itertuples()
+        ]
+        return cls(city, proposals, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
+
+    def label(self, key: str, typed: str = "") -> str:
+        """How a name that goes by this phrase is shown."""
+        term = self.terms.get(key) or typed or key
+        return " ".join(word[:1].upper() + word[1:] for word in term.split(" ")) if term.islower() else term
+
+    def variants(self, keys: Sequence[str]) -> list[str]:
+        """The spellings after the first, as written. "Shaw's" is not worth listing beside Shaw."""
+        listed = (key for n, key in enumerate(keys) if n and key.removesuffix("s") not in keys[:n])
+        return [self.terms.get(key) or self.label(key) for key in listed]
+
+    def in_use(self, key: str) -> list[str]:
+        """The keys of the phrase and of its plural, abbreviated and joined forms, as far as the texts use them."""
+        if self.city is not None and key not in self._in_use:
+            stream = self.city.stream
+            forms = (form for form in _forms(key) if all(word in stream.word_numbers for word in form.split(" ")))
+            self._in_use[key] = [form for form in forms if len(stream.find(form))]
+        return self._in_use.get(key, [])
+
+
+@lru_cache(maxsize=20_000)
+def skeleton(key: str) -> str:
+    """The same for phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
+    return "".join(likeness.core(key)) if key else ""
+
+
+def without_head_word(key: str) -> str:
+    """ "Shaw neighbourhood" as "Shaw"."""
+    return " ".join(word for word in key.split(" ") if word not in lexicon.CONTEXT["head"])
+
+
+def holds(longer: str, shorter: str) -> bool:
+    return f" {shorter} " in f" {longer} "
+
+
+def _forms(key: str) -> list[str]:
+    words = key.split(" ")
+    bare = words[1:] if len(words) > 1 and words[0] == "the" else words
+    choices = [dict.fromkeys([word, *lexicon.abbreviations(word), f"{word}s", word.removesuffix("s")]) for word in bare]
+    forms = [key, "".join(bare), *(" ".join(form) for form in islice(product(*choices), _MOST_FORMS))]
+    return [form for form in dict.fromkeys(forms) if skeleton(form.strip()) == skeleton(key)]
+
+
+def nearest(key: str, others: Sequence[str]) -> list[str]:
+    """Those of some keys that are spelt most like this one, nearest first."""
+    found = process.extract(key, others, scorer=OSA.normalized_similarity, limit=12, score_cutoff=0.5)
+    return [other for other, _, _ in found]
+
+
+def is_slip(key: str, other: str) -> bool:
+    """Whether a phrase is so like another that it was probably meant for it. 14th Street is no slip for 16th."""
+    alike = OSA.distance(key, other) <= len(other) // 10 + (len(other) >= 4)
+    return alike and [c for c in key if c.isdigit()] == [c for c in other if c.isdigit()]

@@ -1,0 +1,33 @@
+"""The names that the model proposes for a corpus, before any review."""
+
+from geotext.errors import NotPreparedError, UnsuitableCorpusError
+from geotext.names import finder
+from geotext.names.city import City
+from geotext.names.spellings import Vocabulary
+from geotext.service.study import Study
+
+
+def city(study: Study) -> City:
+    return study.once("city by place", lambda: study.city.by_place())
+
+
+def ranking(study: Study) -> finder.Ranking:
+    """The shipped model's own ranking. It has seen neither the corpus's lists nor its decisions."""
+    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(city(study)))))
+
+
+def vocabulary(study: Study) -> Vocabulary:
+    return study.once("vocabulary", lambda: Vocabulary.of(city(study), ranking(study)))
+
+
+def bare_vocabulary(study: Study) -> Vocabulary:
+    """The corpus's words with no proposals, under which each phrase is a name of its own."""
+    return study.once("bare vocabulary", lambda: Vocabulary(study.city if study.corpus.has("latitude") else None))
+
+
+def any_vocabulary(study: Study) -> Vocabulary:
+    """The model's, or the bare one where there are no names to be had. Decisions can be recorded either way."""
+    try:
+        return vocabulary(study)
+    except (UnsuitableCorpusError, NotPreparedError):
+        return bare_vocabulary(study)
