@@ -1,9 +1,7 @@
-"""What reviewers have decided, and what stands once undos, disagreements and the owner's word are counted."""
+"""The log of reviewers' decisions: the actions, who made each, and which have not been undone."""
 
-from dataclasses import dataclass
-from itertools import combinations
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 # A decision is about the phrase `key`, shown as `term`. `value` completes it:
@@ -20,23 +18,21 @@ ACTIONS = {
     "retrain": "'lists' to learn from the name lists too",
     "undo": "the id of the decision to undo",
 }
-_VERDICTS = ("accept", "add", "reject", "merge", "wrong_area")
+VERDICTS = ("accept", "add", "reject", "merge", "wrong_area")
+ABOUT_A_NAME = (*VERDICTS, "skip", "rename", "split")
+OWNER_NAME = "Owner"  # under which the owner decides, unless they type another
+IMPORTED = "imported"  # for a file's rows that name no reviewer, which are the owner's word
 
 
-@dataclass(frozen=True, eq=False)
-class Rulings:
-    """`opinions` is each reviewer's latest verdict on each key; `verdicts`, by key, are those that stand.
+class Reviewer(NamedTuple):
+    """Who decided. The holder of a link is told apart by the link, whatever name is on it."""
 
-    A verdict stands if all who gave one agree, or if the owner marked it final. The other keys are `disputed`.
-    """
+    name: str
+    link: str = ""
 
-    opinions: pd.DataFrame
-    verdicts: pd.DataFrame
-    disputed: frozenset[str]
-    renames: dict[str, str]
-    splits: frozenset[str]
-    excluded: frozenset[str]
-    notes: dict[str, str]
+    @classmethod
+    def of(cls, name: str, link: str) -> "Reviewer":
+        return cls(OWNER_NAME if name == IMPORTED and not link else name, link)
 
 
 def in_force(log: pd.DataFrame) -> pd.DataFrame:
@@ -45,42 +41,18 @@ def in_force(log: pd.DataFrame) -> pd.DataFrame:
     return log[~undoing & ~log["id"].isin(log.loc[undoing, "value"])]
 
 
-def settle(log: pd.DataFrame) -> Rulings:
-    log = in_force(log).reset_index(drop=True)
-    by_action = {action: log[log["action"] == action] for action in ("rename", "split", "exclude")}
-    last_split = dict(zip(by_action["split"]["key"], by_action["split"].index, strict=True))
-    given = log[log["action"].isin(_VERDICTS)]
-    split_since = given.index < np.array([last_split.get(key, -1) for key in given["key"].tolist()], int)
-    given = given[(given["action"] != "merge") | ~split_since]
-    # Two rejections agree whatever their categories, but two merges only if they are into the same name.
-    stance = given["action"].replace("add", "accept") + given["value"].str.casefold().where(
-        given["action"] == "merge", ""
-    )
-    opinions = given.assign(stance=stance).drop_duplicates(["key", "reviewer"], keep="last")
-    final = given[given["final"]].drop_duplicates("key", keep="last")
-    open_ = opinions[~opinions["key"].isin(final["key"])]
-    agreed = open_.groupby("key")["stance"].transform("nunique") == 1
-    verdicts = pd.concat([final, open_[agreed].drop_duplicates("key", keep="last")]).sort_index()
-    noted = log[log["note"] != ""]
-    return Rulings(
-        opinions=opinions,
-        verdicts=verdicts[["key", "term", "action", "value"]].set_index("key"),
-        disputed=frozenset(open_.loc[~agreed, "key"]),
-        renames=dict(zip(by_action["rename"]["key"], by_action["rename"]["value"], strict=True)),
-        splits=frozenset(last_split),
-        excluded=frozenset(by_action["exclude"]["value"]),
-        notes=dict(zip(noted["key"], noted["note"], strict=True)),
-    )
+def made_by(log: pd.DataFrame, reviewer: Reviewer) -> pd.DataFrame:
+    own = [Reviewer.of(*row) == reviewer for row in zip(log["reviewer"], log["link"], strict=True)]
+    return log[pd.array(own, dtype=bool)]
 
 
-def agreement(rulings: Rulings) -> pd.DataFrame:
-    """For each pair of reviewers: how many `names` both judged, the share `agreed`, and Cohen's `kappa`."""
-    stances = rulings.opinions.pivot(index="key", columns="reviewer", values="stance")
-    rows = []
-    for a, b in combinations(stances.columns, 2):
-        both = stances[[a, b]].dropna()
-        if len(both):
-            agreed = (both[a] == both[b]).mean()
-            chance = (both[a].value_counts(normalize=True) * both[b].value_counts(normalize=True)).sum()
-            rows.append((a, b, len(both), agreed, (agreed - chance) / (1 - chance) if chance < 1 else float("nan")))
-    return pd.DataFrame(rows, columns=["reviewer", "other", "names", "agreed", "kappa"])
+def display_names(log: pd.DataFrame) -> dict[Reviewer, str]:
+    """What to call each reviewer of a log. A link is named too where its label could pass for someone else."""
+    reviewers = {Reviewer(*row) for row in zip(log["reviewer"], log["link"], strict=True)} | {Reviewer(OWNER_NAME)}
+    labels = [reviewer.name.casefold() for reviewer in reviewers]
+    return {
+        reviewer: f"{reviewer.name} (link {reviewer.link})"
+        if reviewer.link and labels.count(reviewer.name.casefold()) > 1
+        else reviewer.name
+        for reviewer in reviewers
+    }

@@ -14,7 +14,6 @@ import platformdirs
 from geotext.errors import WorkspaceError
 
 FORMAT = 2
-OWNER_NAME = "Owner"  # the name under which the owner decides, unless they type another
 
 # The statements that take a database from each format to the next. A new one starts from 0.
 _MIGRATIONS = (
@@ -35,11 +34,12 @@ _MIGRATIONS = (
         "CREATE TABLE IF NOT EXISTS forewords (corpus TEXT PRIMARY KEY, summary TEXT, credit TEXT)",
         "ALTER TABLE decisions ADD COLUMN link TEXT NOT NULL DEFAULT ''",
         # Format 1 kept only a name. A decision goes to the link that had that name, if there was exactly one.
-        f"""UPDATE decisions SET link = coalesce((
+        # "Owner" is the owner's own name at the machine, so those stay theirs.
+        """UPDATE decisions SET link = coalesce((
             SELECT CASE count(*) WHEN 1 THEN min(links.id) END FROM links
             WHERE links.name = decisions.reviewer AND links.made <= decisions.time
                 AND (links.role = 'owner' OR (links.role = 'reviewer' AND links.corpus = decisions.corpus))), '')
-        WHERE reviewer != '{OWNER_NAME}'""",
+        WHERE reviewer != 'Owner'""",
     ),
 )
 

@@ -1,0 +1,305 @@
+"""Replays the log of decisions over the model's names, to find what stands for each.
+
+Decisions are about phrases, not rows, so they outlast new data and settings.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import pandas as pd
+
+from geotext.names import spellings
+from geotext.names.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force
+from geotext.names.gazetteer import THRESHOLD
+from geotext.names.spellings import Proposal, Vocabulary
+
+UNREVIEWED, ACCEPTED, REJECTED, DISPUTED = "not reviewed", "accepted", "rejected", "disputed"
+MISPLACED = "right name, wrong area"
+APPROVED = (ACCEPTED, MISPLACED)
+_STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED, "merge": UNREVIEWED}
+_APPROVALS = ("accept", "add", "wrong_area")
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    """One reviewer's verdict on a name, given by way of the phrase `key`. `order` is its place in the log.
+
+    An approval is of the `area` that the reviewer saw or gave: None for the model's, a place as
+    "latitude, longitude", or empty for no footprint at all. A merge has a `target`.
+    """
+
+    id: str
+    order: int
+    reviewer: Reviewer
+    key: str
+    action: str
+    value: str
+    note: str
+    area: str | None = None
+    target: "Name | None" = None
+
+    @property
+    def stance(self) -> str:
+        """The same for verdicts that agree. Rejections do whatever their categories, and corrections their places."""
+        if self.target is not None:
+            return f"merge into {self.target.keys[0]}"
+        if self.action == "reject":
+            return "reject"
+        return "accept" if self.area is None else "correct"
+
+
+@dataclass(eq=False)
+class Name:
+    """A name and what has been decided about it. `keys` are its spellings', and the first is that of `spelling`.
+
+    It is `listed` among the names if the model proposed it or a reviewer brought it in, and `used` if any text has it.
+    """
+
+    keys: list[str]
+    spelling: str
+    proposal: Proposal | None = None
+    listed: bool = True
+    used: bool = True
+    title: str = ""
+    note: str = ""
+    opinions: dict[Reviewer, Opinion] = field(default_factory=dict)
+    settlement: Opinion | None = None
+    skipped: dict[Reviewer, int] = field(default_factory=dict)
+
+    @property
+    def term(self) -> str:
+        return self.title or self.spelling
+
+    @property
+    def verdict(self) -> Opinion | None:
+        """The owner's settlement, or else the latest opinion if all agree."""
+        if self.settlement or not self.opinions:
+            return self.settlement
+        agreed = len({opinion.stance for opinion in self.opinions.values()}) == 1
+        return max(self.opinions.values(), key=lambda opinion: opinion.order) if agreed else None
+
+    @property
+    def status(self) -> str:
+        if verdict := self.verdict:
+            return _STATUS[verdict.action]
+        return DISPUTED if self.opinions else UNREVIEWED
+
+    @property
+    def area(self) -> str | None:
+        return verdict.area if (verdict := self.verdict) else None
+
+    @property
+    def merged_into(self) -> "Name | None":
+        target = verdict.target if (verdict := self.verdict) else None
+        return target if target is not None and target.used else None
+
+
+class Trouble(Enum):
+    UNUSED = auto()  # no text uses the phrase
+    UNPROPOSED = auto()  # texts use it, but it was no candidate
+    TAKEN = auto()  # a new name that another already has
+    POINTLESS = auto()  # there is nothing for it to change
+    OVERRULED = auto()  # the owner has settled the name otherwise
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a decision does not do what it says. It is about the phrase `key`, or about the name `other`."""
+
+    trouble: Trouble
+    message: str
+    key: str = ""
+    other: Name | None = None
+
+
+class Ledger:
+    """Every name with its decisions, the ids of the `excluded` documents, and the `problems` by decision's id.
+
+    The log needs `key` and `value_key`, which are the keys of `term` and `value`.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, log: pd.DataFrame) -> None:
+        self.vocabulary = vocabulary
+        self.names = [Name(list(p.keys), vocabulary.label(p.keys[0]), p) for p in vocabulary.proposals]
+        self.excluded: set[str] = set()
+        self.problems: dict[str, Problem] = {}
+        self._by_key = {key: name for name in self.names for key in name.keys}
+        self._title_keys: dict[Name, str] = {}
+        for order, row in enumerate(in_force(log).itertuples()):
+            self._apply(order, row)
+
+    def find(self, key: str) -> Name | None:
+        """The name that has this spelling, or else that has been renamed to it."""
+        name = self._by_key.get(key)
+        if name is not None and name.listed and name.used:
+            return name
+        return next((other for other, title in self._title_keys.items() if title == key), name)
+
+    def whole(self, name: Name, *, apart: Name | None = None) -> Name:
+        """The name that this one has been merged into, however indirectly, or itself. `apart` counts as unmerged."""
+        path = [name]
+        while path[-1] is not apart and (target := path[-1].merged_into):
+            if target in path:  # of merges in a circle, the last has no effect
+                return max(path[path.index(target) :], key=lambda other: other.verdict.order if other.verdict else 0)
+            path.append(target)
+        return path[-1]
+
+    def standing(self, *, apart: Name | None = None) -> dict[Name, list[Name]]:
+        """The names to be shown, each with its parts: itself first, and then those merged into it."""
+        present = [name for name in self.names if name.listed and name.used]
+        wholes = {name: self.whole(name, apart=apart) for name in present}
+        parts = {name: [name] for name in present if wholes[name] is name}
+        for name in present:
+            if wholes[name] is not name:
+                parts[wholes[name]].append(name)
+        return parts
+
+    def labels(self, parts: dict[Name, list[Name]]) -> dict[Name, str]:
+        """What each standing name is shown as. A new name that another has come to bear gains the old in brackets."""
+        bearers = {key: name for name, own in parts.items() for part in own for key in part.keys}
+        labels = {name: name.spelling for name in parts}
+        for name, key in self._title_keys.items():
+            if name in parts:
+                labels[name] = (
+                    name.title if bearers.setdefault(key, name) is name else f"{name.title} ({name.spelling})"
+                )
+        return labels
+
+    def _apply(self, order: int, row: Any) -> None:
+        name = self.find(row.key)
+        if row.action == "exclude":
+            self.excluded.add(row.value)
+        elif row.action in ABOUT_A_NAME:
+            name = self._subject(row)
+            if row.action in VERDICTS:
+                name = self._judge(name, order, row)
+            elif row.action == "skip":
+                name.skipped[Reviewer.of(row.reviewer, row.link)] = order
+            elif row.action == "rename":
+                self._rename(name, row)
+            else:
+                name = self._split(name, row)
+        if name is not None and row.note:
+            name.note = row.note
+
+    def _subject(self, row: Any) -> Name:
+        """The name that a decision is about. A phrase that no name has becomes one."""
+        known = self.find(row.key)
+        name = (
+            self._approved(row.key, row.term) if row.action in _APPROVALS else known or self._create(row.key, row.term)
+        )
+        if row.action in ("merge", "split"):
+            name.listed = True
+        if not name.used:
+            self._report(row, Trouble.UNUSED, f"No text in this corpus uses “{row.term}”.", key=row.key)
+        elif row.action != "add" and name.proposal is None and not (known and known.listed):
+            self._report(row, Trouble.UNPROPOSED, f"“{row.term}” is not among the candidates.", key=row.key)
+        return name
+
+    def _approved(self, key: str, term: str) -> Name:
+        """The name that a phrase stands for when someone calls it one. It joins any that is spelt all but the same."""
+        known = self.find(key)
+        if known is not None and known.listed:
+            return known
+        name = next(self._spelt_alike(key), None)
+        if name is None:
+            name = known or self._create(key, term)
+            name.listed = True
+        self._by_key[key] = name
+        for form in self.vocabulary.in_use(key):
+            other = self._by_key.get(form, name)
+            # The uses of "the Wharf" are among those of "Wharf" already.
+            counted = any(spellings.holds(form, own) for own in name.keys)
+            if not counted and (other is name or not other.listed):
+                name.keys.append(form)
+                self._by_key[form] = name
+        return name
+
+    def _spelt_alike(self, key: str) -> Iterator[Name]:
+        listed = [name for name in self.names if name.listed and name.used]
+        likely = [name for name in listed if name.proposal and name.proposal.score >= THRESHOLD]
+        for form, names in ((key, listed), (spellings.without_head_word(key), likely)):
+            wanted = spellings.skeleton(form)
+            yield from (name for name in names if wanted in map(spellings.skeleton, name.keys))
+
+    def _create(self, key: str, term: str) -> Name:
+        used = key in self.vocabulary.terms or bool(self.vocabulary.in_use(key))
+        self._by_key[key] = name = Name([key], self.vocabulary.label(key, term), listed=False, used=used)
+        self.names.append(name)
+        return name
+
+    def _judge(self, name: Name, order: int, row: Any) -> Name:
+        reviewer, area, target = Reviewer.of(row.reviewer, row.link), None, None
+        if row.action == "merge":
+            target = self._approved(row.value_key, row.value)
+            if not target.used:
+                self._report(row, Trouble.UNUSED, f"No text in this corpus uses “{row.value}”.", key=row.value_key)
+            if self.whole(target, apart=name) is name:
+                self._report(row, Trouble.POINTLESS, f"“{row.term}” and “{row.value}” are one name already.")
+                return name
+            # Merging into a name, and into one that has since been merged into it, come to the same.
+            earlier = (opinion.target for opinion in name.opinions.values() if opinion.target)
+            whole = self.whole(target, apart=name)
+            target = next((other for other in earlier if self.whole(other, apart=name) is whole), target)
+        if row.action in _APPROVALS:
+            area = row.value if row.action == "wrong_area" else name.area
+        elif row.key in name.keys[1:] and not (name.proposal and row.key == name.proposal.best_key):
+            # With other data the phrase may be a minor spelling of a good name, which must not go with it.
+            name = self._detach(name, row.key)
+        opinion = Opinion(row.id, order, reviewer, row.key, row.action, row.value, row.note, area, target)
+        name.opinions[reviewer] = opinion
+        if row.final or (name.settlement and _may_resettle(reviewer, name.settlement)):
+            name.settlement = opinion
+        elif name.settlement and name.settlement.stance != opinion.stance:
+            self._overrule(row, name)
+        return name
+
+    def _rename(self, name: Name, row: Any) -> None:
+        other = self.find(row.value_key)
+        if other is not None and other.listed and other.used and (other := self.whole(other)) is not self.whole(name):
+            bearer = "a name" if row.value.casefold() == other.term.casefold() else f"a spelling of {other.term}"
+            self._report(row, Trouble.TAKEN, f"“{row.value}” is already {bearer}.", other=other)
+        name.title = " ".join(row.value.split())
+        self._title_keys.pop(name, None)
+        self._title_keys[name] = row.value_key
+
+    def _split(self, name: Name, row: Any) -> Name:
+        if row.key in name.keys[1:]:
+            return self._detach(name, row.key)
+        if name.settlement and name.settlement.target:
+            if not (row.final or _may_resettle(Reviewer.of(row.reviewer, row.link), name.settlement)):
+                self._overrule(row, name)
+                return name
+            name.settlement = None
+        if any(opinion.target for opinion in name.opinions.values()):
+            name.opinions = {reviewer: opinion for reviewer, opinion in name.opinions.items() if not opinion.target}
+        elif row.key == name.keys[0] and (others := [key for key in name.keys[1:] if key != f"{row.key}s"]):
+            self._detach(name, *others)
+        elif name.used:
+            self._report(row, Trouble.POINTLESS, f"“{row.term}” is a name of its own already.")
+        return name
+
+    def _detach(self, name: Name, *keys: str) -> Name:
+        """Make some spellings a name of their own, with their possessives and the verdicts that were given on them."""
+        moved = [key for key in name.keys[1:] if key in keys or key.removesuffix("s") in keys]
+        name.keys = [key for key in name.keys if key not in moved]
+        detached = Name(moved, self.vocabulary.label(moved[0]))
+        for reviewer in [reviewer for reviewer, opinion in name.opinions.items() if opinion.key in moved]:
+            detached.opinions[reviewer] = name.opinions.pop(reviewer)
+        if name.settlement and name.settlement.key in moved:
+            detached.settlement, name.settlement = name.settlement, None
+        self._by_key |= dict.fromkeys(moved, detached)
+        self.names.append(detached)
+        return detached
+
+    def _overrule(self, row: Any, name: Name) -> None:
+        self._report(row, Trouble.OVERRULED, f"The owner has settled {name.term}, and only the owner can change that.")
+
+    def _report(self, row: Any, trouble: Trouble, message: str, *, key: str = "", other: Name | None = None) -> None:
+        self.problems.setdefault(row.id, Problem(trouble, message, key, other))
+
+
+def _may_resettle(reviewer: Reviewer, settlement: Opinion) -> bool:
+    return reviewer in (settlement.reviewer, Reviewer(OWNER_NAME))
