@@ -18,7 +18,7 @@ from sklearn.metrics import average_precision_score
 from benchmarks import build_models, real_data
 from geotext.corpus import writing
 from geotext.names import audit, finder, paper, retraining
-from geotext.service import names
+from geotext.service import names, proposals
 from geotext.service.study import Study
 from geotext.text.stream import keys
 
@@ -42,7 +42,7 @@ def judged(study: Study, city: str) -> pd.DataFrame:
 
 def review(study: Study, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
     """The lists stand in for a reviewer, who retrains after every five decisions."""
-    ranking, current, decided, rows = names.ranking(study), found, pd.Index([], dtype=int), []
+    ranking, current, decided, rows = proposals.ranking(study), found, pd.Index([], dtype=int), []
     while len(decided) < max(DECISIONS):
         open_ = current.drop(decided)
         decided = decided.append(
@@ -73,7 +73,7 @@ def main() -> None:
     rows, candidates, reviews = [], [], []
     for city in real_data.DESIGN_CITIES if arguments.design_only else real_data.CITIES:
         study = Study(real_data.read(city))
-        ranking = finder.rank(names.city(study), trainer.fit(without=[city]))
+        ranking = finder.rank(proposals.city(study), trainer.fit(without=[city]))
         study.kept("ranking", ranking.__dict__.copy)  # in place of the shipped model's, which has seen this city
         ours = scored(arguments.scorer, names.table(study), city, ".geojson")
         forest = paper.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))

@@ -84,7 +84,8 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
         covered = shapes[small].intersection(shapes[large]).area / area[small]
         documents, claim = gazetteer.claims_of(a)
         of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.city.voices))
-        both = np.average(of_larger[documents], weights=claim * gazetteer.city.weights[documents])
+        weights = claim * gazetteer.city.weights[documents]
+        both = of_larger[documents] @ weights / max(weights.sum(), 1e-9)
         if covered >= 0.7 and area[large] >= 2 * area[small] and both >= 0.2 and prints[b].authors > prints[a].authors:
             part_of[a] = b
         elif covered >= 0.4:

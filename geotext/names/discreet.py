@@ -1,13 +1,14 @@
 """A gazetteer for those who may see only what many authors agree on."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from geotext.names.footprints import Footprint, Ground, Stability
+from geotext.arrays import Bools
+from geotext.names.footprints import Footprint, Stability
 from geotext.names.gazetteer import Gazetteer
-from geotext.spatial.crowd import Crowd
+from geotext.spatial.crowd import LEAST, Crowd
 from geotext.text.stream import keys
 
 WITHHELD = -1.0  # a score below every threshold
@@ -29,22 +30,31 @@ class Discreet(Gazetteer):
         spellings = spellings[[key in common for key in keys(spellings.tolist())]]
         variants = spellings.groupby(level=0).agg("|".join).reindex(names.index, fill_value="").astype("str")
         names = names.assign(score=np.where(shown, names["score"], WITHHELD), variants=variants, note="")
-        return cls(whole.city, names, claims, whole=whole, crowd=crowd)
+        return cls(whole.city, names, claims, whole.ground, whole.corrections, whole=whole, crowd=crowd)
 
-    @cached_property
-    def ground(self) -> Ground:
-        return self.whole.ground
+    def claims_among(self, documents: Bools) -> pd.DataFrame:
+        """Without the names that too few of these documents use, and the claims that too few of them make."""
+        claims = super().claims_among(documents)
+        name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
+        used = self.crowd.enough_in_groups(name, document, len(self.names))
+        claimed = self.crowd.enough_in_groups(name[claim > 0], document[claim > 0], len(self.names))
+        return claims.assign(claim=claim * claimed[name])[used[name]]
 
     def footprint(self, name: int) -> Footprint | None:
-        if name not in self._footprints:
-            found = self.whole.footprint(name)
-            if found:
-                documents, claim = self.claims_of(name)
-                outer = self.crowd.crowded(found.outer, documents[claim > 0])
-                core = self.crowd.crowded(found.core, documents[claim > 0])
-                found = None if outer.is_empty else replace(found, outer=outer, core=outer if core.is_empty else core)
-            self._footprints[name] = found
-        return self._footprints[name]
+        if (drawing := self._drawing(name)) not in self._footprints:
+            self._footprints[drawing] = self._crowded(name)
+        return self._footprints[drawing]
+
+    def _crowded(self, name: int) -> Footprint | None:
+        found = self.whole.footprint(name)
+        if found is None:
+            return None
+        documents, support = self.support_of(name)
+        outer, core = (self.crowd.crowded(shape, documents[support > 0]) for shape in (found.outer, found.core))
+        authors = found.authors if outer.equals(found.outer) else min(found.authors, self.claimants_within(name, outer))
+        if authors < LEAST:
+            return None
+        return replace(found, outer=outer, core=outer if core.is_empty else core, authors=authors)
 
     def stability(self, name: int) -> Stability | None:
         footprint, found = self.footprint(name), self.whole.stability(name)

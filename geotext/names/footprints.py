@@ -90,11 +90,11 @@ class Ground:
     claiming: Floats
 
     @classmethod
-    def of(cls, city: City, claims: pd.DataFrame, score: Floats) -> "Ground":
+    def of(cls, city: City, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "Ground":
         claiming = np.zeros(len(city.voices))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
         np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1).take(name))
-        return cls(city, city.weights, claiming)
+        return cls(city, city.weights * ~excluded, claiming)
 
     @cached_property
     def say(self) -> Floats:

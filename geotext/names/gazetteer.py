@@ -1,66 +1,55 @@
 """The found names, each with its spellings, its claims and its footprint."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import shapely
 
-from geotext.arrays import Floats, Ints, kernel
+from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names import claims as claiming
 from geotext.names.city import City
 from geotext.names.finder import Ranking
 from geotext.names.footprints import Footprint, Ground, Stability
+from geotext.names.spellings import Vocabulary
 
 THRESHOLD = 0.25  # the score from which a name is put on the map
+_VOUCHED_FOR = 0.65  # the least weight of a mention in a footprint, where a reviewer says that the name belongs
+_Drawing = tuple[tuple[str, ...], str | None]  # all that a name's footprint depends on: its keys, and any correction
 
 
 @dataclass(frozen=True, eq=False)
 class Gazetteer:
     """`names` is best first. `claims` has a row per `name` and `document` that uses it, with the `claim` from 0 to 1.
 
-    A name's `key` is that of its best phrase (row `phrase` of the ranking), and `keys` are those of all its spellings.
-    `spelling` is the most claimed of them, and so is `term` unless a reviewer renames it.
+    A name's `keys` are those of all its spellings. The first is its `key`, which is written as `spelling`, and so is
+    its `term` unless a reviewer renames it. `phrase` is the row of the ranking that its score comes from.
+    `corrections` holds the places that reviewers gave to names, as "latitude, longitude" or empty for none.
+
+    Gazetteers under different decisions share one `ground` and its footprints, so no verdict redraws another name.
     """
 
     city: City
     names: pd.DataFrame
     claims: pd.DataFrame
-    _footprints: dict[int, Footprint | None] = field(default_factory=dict)
-    _stabilities: dict[int, Stability | None] = field(default_factory=dict)
+    ground: Ground
+    corrections: Mapping[int, str] = field(default_factory=dict)
+    _footprints: dict[_Drawing, Footprint | None] = field(default_factory=dict)
+    _stabilities: dict[_Drawing, Stability | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, city: City, ranking: Ranking) -> "Gazetteer":
-        phrases = ranking.phrases
-        heads = phrases[phrases["head"] == phrases.index].sort_values("score", ascending=False, kind="stable")
-        number = np.full(len(phrases), -1)
-        number[heads.index] = np.arange(len(heads))
-        name_of = np.where(phrases["spelling"], number[phrases["head"]], -1)
-        phrase, document, probability = (ranking.mentions[c].to_numpy() for c in ("phrase", "document", "probability"))
-        order = np.argsort(document, kind="stable")
-        name, document, claim, counts = _pool(
-            name_of[phrase], document, claiming.strength(probability), order, len(heads), city.voices
-        )
-        claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
-
-        spellings = spellings_in_order(ranking)
-        terms: dict[int, list[str]] = {}
-        keys: dict[int, list[str]] = {}
-        for head, term, key in zip(*(spellings[column].tolist() for column in ("head", "term", "key")), strict=True):
-            if head not in terms or key.removesuffix("s") not in keys[head]:  # "Shaw's" is not worth listing
-                terms.setdefault(head, []).append(term)
-            keys.setdefault(head, []).append(key)
-        names = heads.drop(columns=["head", "spelling"]).reset_index(names="phrase")
-        names["term"] = pd.array([_as_name(terms[head][0]) for head in heads.index], dtype="str")
-        names["spelling"] = names["term"]
-        names["variants"] = pd.array(["|".join(terms[head][1:]) for head in heads.index], dtype="str")
-        names["keys"] = [tuple(keys[head]) for head in heads.index]
-        names[["documents", "authors", "claimants"]] = counts
-        return cls(city, names, claims)
-
-    @cached_property
-    def ground(self) -> Ground:
-        return Ground.of(self.city, self.claims, self.names["score"].to_numpy())
+    def of(cls, city: City, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools) -> "Gazetteer":
+        """The model's own names, without the documents that are `excluded`."""
+        proposals = vocabulary.proposals
+        names = ranking.phrases.loc[[proposal.phrase for proposal in proposals], ["score", "kind", "reasons"]]
+        names = names.reset_index(names="phrase").assign(keys=[proposal.keys for proposal in proposals])
+        names["key"] = pd.array([keys[0] for keys in names["keys"]], dtype="str")
+        names["term"] = names["spelling"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
+        names["variants"] = pd.array(["|".join(vocabulary.variants(keys)) for keys in names["keys"]], dtype="str")
+        names, claims = pool_mentions(city, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
+        return cls(city, names, claims, Ground.of(city, claims, names["score"].to_numpy(), excluded))
 
     @cached_property
     def _starts(self) -> Ints:
@@ -71,19 +60,54 @@ class Gazetteer:
         rows = slice(self._starts[name], self._starts[name + 1])
         return self.claims["document"].to_numpy()[rows], self.claims["claim"].to_numpy()[rows]
 
+    def support_of(self, name: int) -> tuple[Ints, Floats]:
+        """The documents that use a name, and the weight of each in its footprint, which is usually its claim."""
+        if name in self.corrections:
+            return self._around(name, self.corrections[name])
+        return self.claims_of(name)
+
+    def _around(self, name: int, place: str) -> tuple[Ints, Floats]:
+        documents, claim = self.claims_of(name)
+        if not place:
+            return documents, np.zeros(len(documents))
+        space, (latitude, longitude) = self.city.space, np.array(place.split(","), float)[:, None]
+        distance_m = space.distance_m(space.xy[documents], space.project(latitude, longitude))
+        return documents, np.where(distance_m <= space.scale_m / 3, np.maximum(claim, _VOUCHED_FOR), 0)
+
+    def _drawing(self, name: int) -> _Drawing:
+        return self.names.at[name, "keys"], self.corrections.get(name)
+
     def footprint(self, name: int) -> Footprint | None:
-        if name not in self._footprints:
-            self._footprints[name] = self.ground.footprint(*self.claims_of(name))
-        return self._footprints[name]
+        if (drawing := self._drawing(name)) not in self._footprints:
+            place = self.corrections.get(name)
+            drawn = self.ground.footprint(*self.claims_of(name)) if place is None else self.footprint_at(name, place)
+            self._footprints[drawing] = drawn
+        return self._footprints[drawing]
+
+    def footprint_at(self, name: int, place: str) -> Footprint | None:
+        """A footprint from the mentions around a place. Its `authors` are still only those who claim the name."""
+        documents, support = self._around(name, place)
+        drawn = self.ground.footprint(documents, support)
+        return drawn and replace(drawn, authors=self.claimants_within(name, drawn.outer))
+
+    def claimants_within(self, name: int, shape: shapely.Geometry) -> int:
+        documents, claim = self.claims_of(name)
+        inside = shapely.contains_xy(shape, *self.city.space.xy[documents].T)
+        return len(pd.unique(self.city.voices[documents[inside & (claim > 0)]]))
 
     def stability(self, name: int) -> Stability | None:
-        if name not in self._stabilities:
-            self._stabilities[name] = self.ground.stability(*self.claims_of(name)) if self.footprint(name) else None
-        return self._stabilities[name]
+        if (drawing := self._drawing(name)) not in self._stabilities:
+            drawn = self.footprint(name) is not None
+            self._stabilities[drawing] = self.ground.stability(*self.support_of(name)) if drawn else None
+        return self._stabilities[drawing]
+
+    def claims_among(self, documents: Bools) -> pd.DataFrame:
+        """The rows of `claims` that some documents make."""
+        return self.claims[documents[self.claims["document"]]]
 
     def shares(self, weights: Floats, threshold: float = THRESHOLD) -> pd.DataFrame:
         """Of some authors, given as weights by document: the share who claim each name, and who use it at all."""
-        claims = self.claims[(weights > 0)[self.claims["document"]]]
+        claims = self.claims_among(weights > 0)
         claims = claims[self.names["score"].to_numpy()[claims["name"]] >= threshold]
         weight = weights[claims["document"]] / max(weights.sum(), 1e-9)
         sums = pd.DataFrame({"claim_share": weight * claims["claim"], "mention_share": weight})
@@ -103,17 +127,21 @@ class Gazetteer:
         return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.city.voices[near]))
 
 
-def spellings_in_order(ranking: Ranking) -> pd.DataFrame:
-    """The phrases that are spellings. A name goes by its first: the most claimed that is itself a plausible name."""
-    phrases, mentions = ranking.phrases, ranking.mentions
-    claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
-    plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
-    ordered = phrases.iloc[np.lexsort((-claimed, ~plausible))]
-    return ordered[ordered["spelling"]]
-
-
-def _as_name(term: str) -> str:
-    return " ".join(word[:1].upper() + word[1:] for word in term.split(" ")) if term.islower() else term
+def pool_mentions(
+    city: City, names: pd.DataFrame, phrase_keys: Sequence[str], mentions: pd.DataFrame, excluded: Bools
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Pool the mentions of each name's `keys`. Returns the names with their counts, and a gazetteer's `claims`."""
+    number = {key: name for name, keys in enumerate(names["keys"]) for key in keys}
+    phrase, document, probability = (mentions[c].to_numpy() for c in ("phrase", "document", "probability"))
+    name = np.array([number.get(key, -1) for key in phrase_keys])[phrase]
+    if excluded.any():
+        name[excluded[document]] = -1
+    order = np.argsort(document, kind="stable")
+    name, document, claim, counts = _pool(
+        name, document, claiming.strength(probability), order, len(names), city.voices
+    )
+    claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
+    return names.assign(**dict(zip(("documents", "authors", "claimants"), counts.T, strict=True))), claims
 
 
 @kernel

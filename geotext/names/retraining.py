@@ -17,7 +17,6 @@ def retrain(ranking: Ranking, labels: pd.Series) -> Ranking:
 
     A few dozen answers cannot replace what eight cities taught, so they only fit a correction, held close to none.
     """
-    labels = labels[labels.index < len(ranking.evidence)]
     if labels.empty:
         return ranking
     phrases = ranking.phrases

@@ -1,6 +1,7 @@
 """Neighbourhood names, as the reviewers have left them."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
@@ -9,18 +10,20 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext.arrays import Bools
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
 from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
-from geotext.names.city import City
 from geotext.names.discreet import WITHHELD, Discreet
 from geotext.names.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.ledger import APPROVED, REJECTED, UNREVIEWED
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.results import Tables, packed, unpacked
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
+from geotext.service.proposals import bare_vocabulary, city, ranking, vocabulary
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 
@@ -28,6 +31,7 @@ Method = Literal["default", "paper"]
 Shape = Literal["outer", "core", "band"]
 THRESHOLDS = {"default": THRESHOLD, "paper": paper.THRESHOLD}
 MOST_FOOTPRINTS = 400
+CAME_ONTO_MAP, LEFT_MAP, NO_FOOTPRINT = "came onto the map", "left the map", "likely now, but has no footprint"
 _COLUMNS = [
     "term",
     "score",
@@ -43,16 +47,8 @@ _COLUMNS = [
 ]
 
 
-def city(study: Study) -> City:
-    return study.once("city by place", lambda: study.city.by_place())
-
-
-def ranking(study: Study) -> finder.Ranking:
-    """The shipped model's own ranking. It has seen neither the corpus's lists nor its decisions."""
-    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(city(study)))))
-
-
-def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
+def gazetteer(study: Study, *, before_retraining: bool = False, apart: str | None = None) -> Gazetteer:
+    """The names as reviewed. The one with the key `apart` is shown as it was before it was merged into another."""
     log = review.history(study)
     standing = decisions.in_force(log)
     retrains = standing[standing["action"] == "retrain"].iloc[: -1 if before_retraining else None]
@@ -61,41 +57,67 @@ def gazetteer(study: Study, *, before_retraining: bool = False) -> Gazetteer:
         ranked = ranking(study)
         if len(retrains):
             last = retrains.iloc[-1]
+            taught = log.loc[: last.name]
             ranked = study.recent(
-                ("retrained", last["id"]), lambda: _retrained(study, log.loc[: last.name], last["value"] == "lists")
+                ("retrained", *taught["id"]), lambda: _retrained(study, taught, last["value"] == "lists")
             )
-        return _apply(study, ranked, log)
+        return _apply(study, ranked, log, apart)
 
-    whole = study.recent(("gazetteer", len(log), len(retrains)), build)
+    whole = study.recent(("gazetteer", len(log), len(retrains), apart), build)
     if study.access.detail:
         return whole
     return study.recent(("discreet", whole), lambda: Discreet.over(whole, study.crowd, terms.common(study)))
 
 
-def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame) -> Gazetteer:
-    rulings = review.rulings(study, log)
-    excluded = study.mapped.has_handle(rulings.excluded)
-    return overrides.apply(city(study), ranked, rulings, excluded)
+def _unreviewed(study: Study, handles: Collection[str] = ()) -> tuple[Gazetteer, Bools]:
+    """The model's gazetteer without the documents that some handles name, and those documents."""
+
+    def build() -> tuple[Gazetteer, Bools]:
+        excluded = study.mapped.has_handle(handles)
+        return Gazetteer.of(city(study), ranking(study), vocabulary(study), excluded), excluded
+
+    return study.recent(("unreviewed", frozenset(handles)), build)
+
+
+def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame, apart: str | None = None) -> Gazetteer:
+    ledger = review.replay(study, log, vocabulary(study))
+    model, excluded = _unreviewed(study, ledger.excluded)
+    return overrides.apply(model, ranked, ledger, excluded, apart=ledger.find(apart) if apart else None)
 
 
 def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> finder.Ranking:
     names = _apply(study, ranking(study), log).names
-    right = names["status"].isin([overrides.ACCEPTED, overrides.MISPLACED])
-    known = right | (names["status"] == overrides.REJECTED)
+    right = names["status"].isin(APPROVED)
+    known = right | (names["status"] == REJECTED)
     if with_lists and study.corpus.references:
-        right |= ~known & names.index.isin(audit.listed_as(names, listed(study)).index)
+        pieces = audit.part_of_listed(names[names["score"] >= THRESHOLD], listed(study)["name"])
+        right |= ~known & names.index.isin([*audit.listed_as(names, listed(study)).index, *pieces.index])
         known |= right | (names.index < 300)
+    known &= names["phrase"] >= 0
     return retraining.retrain(ranking(study), right[known].set_axis(names.loc[known, "phrase"]))
 
 
 def retraining_effect(study: Study) -> pd.DataFrame | None:
-    """The undecided names whose scores the last retraining, if any, moved most: `term`, `before`, `after`."""
+    """The names whose scores the last retraining moved, if there was one: `term`, `before`, `after` and `effect`.
+
+    A name is only on the map if it has a footprint, whatever its score.
+    """
+    study = review.frozen(study)
     if not (decisions.in_force(review.history(study))["action"] == "retrain").any():
         return None
-    before, after = (gazetteer(study, before_retraining=flag).names.set_index("key") for flag in (True, False))
-    table = pd.DataFrame({"term": after["term"], "before": before["score"], "after": after["score"]}).dropna()
-    moved = (table["after"] - table["before"]).abs().sort_values(ascending=False)
-    return table.loc[moved.index[moved >= 0.02]].reset_index(drop=True)
+    earlier, found = gazetteer(study, before_retraining=True), gazetteer(study)
+    before, after = found.names["key"].map(earlier.names.set_index("key")["score"]), found.names["score"]
+    crossed = found.names.index[(before >= THRESHOLD) != (after >= THRESHOLD)]
+    effect = pd.Series("", found.names.index, dtype="str")
+    for name, footprint in zip(crossed, map_parts(found.footprint, crossed.tolist()), strict=True):
+        if after[name] >= THRESHOLD:
+            effect[name] = CAME_ONTO_MAP if footprint else NO_FOOTPRINT
+        elif footprint:
+            effect[name] = LEFT_MAP
+    table = pd.DataFrame({"term": found.names["term"], "before": before, "after": after, "effect": effect})
+    order = pd.DataFrame({"mapped": effect.isin([CAME_ONTO_MAP, LEFT_MAP]), "moved": (after - before).abs()})
+    order = order[(effect != "") | (order["moved"] >= 0.02)].sort_values(["mapped", "moved"], ascending=False)
+    return table.loc[order.index].reset_index(drop=True)
 
 
 def state(study: Study) -> str:
@@ -130,7 +152,8 @@ def surface(study: Study, name: int) -> Surface | None:
         return None
     shapes = [footprint.outer, footprint.core]
     drawn = Surface("Share of local authors who claim the name", footprint.grid, footprint.share, [OUTER, CORE], shapes)
-    return drawn.shown(study, found.claims_of(name)[0])
+    documents, support = found.support_of(name)
+    return drawn.shown(study, documents[support > 0])
 
 
 def listed(study: Study) -> gpd.GeoDataFrame:
@@ -165,15 +188,18 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
         raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
     table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
     table = table if study.access.detail else table[table["key"].isin(terms.common(study))]
-    rulings = review.rulings(study)
-    status = table["key"].map(overrides.statuses(rulings)).astype("str").fillna(overrides.UNREVIEWED)
+    # The paper's phrases are not folded, so each takes only what was decided about that very phrase.
+    decided = review.replay(study, review.history(study), bare_vocabulary(study)).names
+    statuses = {key: name.status for name in decided for key in name.keys}
+    titles = {name.keys[0]: name.title for name in decided if name.title}
+    status = table["key"].map(statuses).astype("str").fillna(UNREVIEWED)
     table = table.assign(
         model_score=table["score"], score=overrides.scores(status, table["score"]), status=status, variants="", kind=""
     )
     table = table.assign(
         keys=[(key,) for key in table["key"]],
         spelling=table["term"],
-        term=table["key"].map(rulings.renames).astype("str").fillna(table["term"]),
+        term=table["key"].map(titles).astype("str").fillna(table["term"]),
     )
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
@@ -181,10 +207,10 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
 def table(
     study: Study, method: Method = "default", *, shape: Shape | None = "outer", min_score: float = 0.0
 ) -> pd.DataFrame:
-    """The candidates that were not rejected, for export. With a `shape`, the best 400 have that footprint."""
+    """The candidates that were not rejected, for export. With a `shape`, those on the map and the best 400 have it."""
     study = review.frozen(study)
     found = candidates(study, method)
-    found = found[(found["score"] >= min_score) & (found["status"] != overrides.REJECTED)]
+    found = found[(found["score"] >= min_score) & (found["status"] != REJECTED)]
     result = found[[column for column in _COLUMNS if column in found]].round({"score": 6, "model_score": 6})
     if shape is None:
         return result.reset_index(drop=True)
@@ -192,7 +218,7 @@ def table(
         study.require(Role.REVIEWER, "download hulls, whose corners are exact positions")
         geometry = shapely.from_wkb(found["hull"].to_numpy())
     else:
-        names = result.index[:MOST_FOOTPRINTS].tolist()
+        names = result.index[: max(MOST_FOOTPRINTS, (result["score"] >= THRESHOLD).sum())].tolist()
         address = (("footprints", shape, study.access.detail, min_score), state(study))
         drawn = unpacked(study.latest(*address, lambda: _footprints(study, names, shape))["footprints"], "shape")
         result = result.join(drawn.drop(columns="shape"))
@@ -234,16 +260,16 @@ def signposts(study: Study) -> pd.DataFrame:
         return city_map(study, 0.5).areas.sort_values("authors", ascending=False)[["key", "core", "term"]]
 
     def draw() -> Tables:
-        return atlas.draw(Gazetteer.of(city(study), ranking(study)), 0.5).to_tables()
+        return atlas.draw(_unreviewed(study)[0], 0.5).to_tables()
 
     drawn = study.once("signposts", lambda: atlas.Atlas.from_tables(study.latest("signposts", "", draw)).areas)
-    found = gazetteer(study).names
-    standing = found.loc[~found["status"].isin([overrides.REJECTED, overrides.MISPLACED]), ["key", "term"]]
+    found = gazetteer(study)
+    standing = found.names.drop(list(found.corrections)).query("status != @REJECTED")[["key", "term"]]
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)
 
 
-def sentences(study: Study, name: int) -> pd.DataFrame:
-    """A name's sentences, with its claims ahead of its mere mentions."""
-    found = gazetteer(study)
+def sentences(study: Study, name: int, found: Gazetteer | None = None) -> pd.DataFrame:
+    """A name's sentences, with its claims ahead of its mere mentions. `found` is the gazetteer that numbers it."""
+    found = found or gazetteer(study)
     used, claim = found.claims_of(name)
     return documents.sentences(study, found.names.at[name, "keys"], used, weights=1.0 * (claim >= 0.5), most=40)

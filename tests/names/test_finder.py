@@ -9,8 +9,7 @@ from sklearn.base import clone
 import geotext
 from geotext.demo.cities import EXAMPLES
 from geotext.names import claims
-from geotext.names.gazetteer import Gazetteer
-from geotext.service import names
+from geotext.service import names, proposals
 from geotext.service.study import Study
 
 PLANTED = EXAMPLES["example-saltmere"]
@@ -138,8 +137,8 @@ def test_a_corpus_read_in_parts_gives_the_same_names_and_counts(saltmere, monkey
 
 
 def test_pooled_claims_equal_plain_grouping(saltmere):
-    ranking = names.ranking(saltmere)
-    found, phrases = Gazetteer.of(names.city(saltmere), ranking), ranking.phrases
+    ranking = proposals.ranking(saltmere)
+    found, phrases = names.gazetteer(saltmere), ranking.phrases
     mentions = ranking.mentions.join(phrases[["head", "spelling"]], on="phrase").query("spelling")
     plain = mentions.groupby(["head", "document"])["probability"].max().map(claims.strength)
     pooled = found.claims.assign(head=found.names["phrase"].to_numpy()[found.claims["name"]])

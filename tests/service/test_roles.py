@@ -5,7 +5,7 @@ import pytest
 from geotext import Narrowing
 from geotext.corpus.options import ReadOptions
 from geotext.errors import NotAllowedError
-from geotext.service import annotations, documents, evaluation, names, review, terms
+from geotext.service import annotations, documents, evaluation, names, proposals, review, terms
 from geotext.service.access import Access, Role
 from geotext.service.review import Decision
 
@@ -34,7 +34,7 @@ ACTIONS = {
 
 @pytest.mark.parametrize("role", Role)
 def test_each_action_checks_the_role(library, study, role):
-    names.ranking(study)
+    proposals.ranking(study)
     library = replace(library, access=Access(role, NAME))
     opened = library.open(NAME)
     assert opened.corpus is study.corpus
