@@ -3,13 +3,17 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pandas as pd
 
-from geotext.errors import InputError
+from geotext.errors import InputError, NameTakenError
 from geotext.names import decisions, reasons
-from geotext.service.access import Role
+from geotext.names.decisions import Reviewer
+from geotext.names.ledger import DISPUTED, Ledger, Trouble
+from geotext.names.spellings import Vocabulary
+from geotext.service import proposals
+from geotext.service.access import Access, Role
 from geotext.service.study import Study
 from geotext.text.stream import keys
 from geotext.workspace import log
@@ -36,22 +40,39 @@ def frozen(study: Study) -> Study:
 
 
 def history(study: Study) -> pd.DataFrame:
-    """Every decision ever made on the corpus, oldest first, with the `key` of its term."""
+    """Every decision ever made on the corpus, oldest first, with the keys of its term and its value."""
     if study.workspace is None:
-        return pd.DataFrame(columns=[*log.COLUMNS, "key"], dtype="str").astype({"final": bool})
+        return with_keys(pd.DataFrame(columns=log.COLUMNS, dtype="str").astype({"final": bool}))
     workspace, count = study.workspace, frozen(study).decisions
-
-    def read() -> pd.DataFrame:
-        table = log.read(workspace, study.name, count)
-        return table.assign(key=pd.array(keys(table["term"].tolist()), dtype="str"))
-
-    return study.recent(("history", count), read)
+    return study.recent(("history", count), lambda: with_keys(log.read(workspace, study.name, count)))
 
 
-def rulings(study: Study, so_far: pd.DataFrame | None = None) -> decisions.Rulings:
-    """What the history comes to, or its first rows `so_far`."""
-    known = history(study) if so_far is None else so_far
-    return study.recent(("rulings", *known["id"].tolist()), lambda: decisions.settle(known))
+def with_keys(rows: pd.DataFrame) -> pd.DataFrame:
+    found = pd.array(keys([*rows["term"], *rows["value"]]), dtype="str")
+    return rows.assign(key=found[: len(rows)], value_key=found[len(rows) :])
+
+
+def replay(study: Study, rows: pd.DataFrame, vocabulary: Vocabulary) -> Ledger:
+    return study.recent(("ledger", vocabulary, *rows["id"].tolist()), lambda: Ledger(vocabulary, rows))
+
+
+def ledger(study: Study) -> Ledger:
+    """What the corpus's decisions come to."""
+    return replay(study, history(study), proposals.any_vocabulary(study))
+
+
+def ledger_with(study: Study, new: pd.DataFrame) -> Ledger:
+    """What they would come to if some more were recorded."""
+    rows = pd.concat([history(study), with_keys(new[log.COLUMNS])], ignore_index=True)
+    return replay(study, rows.sort_values("time", kind="stable"), proposals.any_vocabulary(study))
+
+
+def reviewer_of(study: Study, name: str) -> Reviewer:
+    return Reviewer.of(name.strip(), study.access.link)
+
+
+def usual_name(access: Access) -> str:
+    return access.name or decisions.OWNER_NAME
 
 
 def check(decision: Decision) -> None:
@@ -72,46 +93,85 @@ def check(decision: Decision) -> None:
             raise InputError(f"{value!r} is not a place. Write it as latitude, longitude.")
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def new_id() -> str:
+    return f"d{uuid.uuid4().hex[:16]}"
 
 
-def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> None:
-    """Records decisions as one step, which one undo takes back. They are on disk when this returns."""
+def next_time(study: Study) -> str:
+    """Now, or just after the last decision if the clock has been put back since."""
+    times = [datetime.fromisoformat(last) + timedelta(microseconds=1) for last in history(study)["time"].tail(1)]
+    return max([datetime.now(UTC), *times]).isoformat(timespec="microseconds")
+
+
+def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
+    """Record decisions as one step, which one undo takes back. They are on disk when this returns.
+
+    One that could change nothing is refused. Returns the reasons why any others do not stand, such as a dispute.
+    """
     study.require(Role.REVIEWER, "record decisions")
-    study = replace(study, decisions=None)
+    seen, study, reviewer = study, frozen(replace(study, decisions=None)), reviewer.strip()
     if any(decision.final or decision.action == "retrain" for decision in made):
         study.require(Role.OWNER, "settle disputes or retrain")
-    if study.access.name and reviewer.strip() != study.access.name:
+    if study.access.name and reviewer != study.access.name:
         study.require(Role.OWNER, "decide under another's name")
     if study.workspace is None:
         raise InputError("Decisions need a stored corpus. Import the file first.")
-    if not reviewer.strip() or len(reviewer) > 100:
+    if not reviewer or len(reviewer) > 100:
         raise InputError("Give a name of up to 100 characters, so that others can see who decided.")
+    if not made:
+        return []
     for decision in made:
         check(decision)
-        if (
-            decision.action == "undo"
-            and not history(study).query("id == @decision.value and reviewer == @reviewer.strip()").size
-        ):
-            study.require(Role.OWNER, "undo the decisions of others")
-        if decision.action in ("add", "merge"):
-            named = decision.term if decision.action == "add" else decision.value
-            if not len(study.stream.find(keys([named])[0])):
-                raise InputError(f"No text in this corpus uses “{named}”, so it cannot be put on the map.")
-    time = now()
-    rows = [
-        asdict(decision) | {"id": f"d{uuid.uuid4().hex[:16]}", "time": time, "reviewer": reviewer.strip(), "link": ""}
-        for decision in made
-    ]
-    if rows:
-        log.append(study.workspace, study.name, pd.DataFrame(rows))
+    own = set(decisions.made_by(history(study), reviewer_of(study, reviewer))["id"])
+    if any(decision.action == "undo" and decision.value not in own for decision in made):
+        study.require(Role.OWNER, "undo the decisions of others")
+
+    rows = with_keys(pd.DataFrame(map(asdict, made)))
+    rows = rows.assign(id=[new_id() for _ in made], time=next_time(study), reviewer=reviewer, link=study.access.link)
+    before = ledger(study)
+    if study.access.owns and reviewer == usual_name(study.access):
+        # An owner's word on a settled name is the new settlement.
+        settled = pd.Series([bool((name := before.find(key)) and name.settlement) for key in rows["key"]])
+        rows["final"] |= rows["action"].isin([*decisions.VERDICTS, "split"]) & settled
+    if seen.decisions not in (None, study.decisions):
+        _refuse_if_redrawn(ledger(seen), before, rows.loc[rows["action"] == "accept", "key"])
+    remarks = _remarks(ledger_with(study, rows), rows)
+    log.append(study.workspace, study.name, rows)
+    return remarks
+
+
+def _refuse_if_redrawn(seen: Ledger, current: Ledger, accepted: pd.Series) -> None:
+    """Raise if someone has changed the shape of a name since the reviewer's page was drawn."""
+
+    def drawing(known: Ledger, key: str) -> object:
+        name = known.find(key)
+        return name and (name.area, [part.keys for part in known.standing().get(known.whole(name), ())])
+
+    for key in accepted:
+        if (name := current.find(key)) and drawing(seen, key) not in (None, drawing(current, key)):
+            raise InputError(f"Someone has just changed {name.term}, so nothing was saved. Look at it again.")
+
+
+def _remarks(after: Ledger, rows: pd.DataFrame) -> list[str]:
+    """Raise for a decision that would do nothing, and say of the others where they do not stand."""
+    remarks = []
+    for row in rows.itertuples():
+        problem, name = after.problems.get(row.id), after.find(row.key)
+        trouble = problem and problem.trouble
+        if problem and problem.other is not None:
+            raise NameTakenError(problem.message, term=problem.other.term, spelling=problem.other.spelling)
+        if problem and (trouble is Trouble.POINTLESS or (trouble is Trouble.UNUSED and row.action in ("add", "merge"))):
+            raise InputError(f"{problem.message} Nothing was saved.")
+        if problem and trouble is not Trouble.UNPROPOSED:
+            remarks.append(f"{problem.message} So this has no effect on the map.")
+        elif name and row.action in decisions.VERDICTS and name.status == DISPUTED:
+            remarks.append(f"Another reviewer disagrees, so {name.term} is disputed until the owner settles it.")
+    return remarks
 
 
 def undo(study: Study, reviewer: str) -> pd.DataFrame:
-    """Takes back the reviewer's last step, and gives its decisions."""
-    own = decisions.in_force(history(replace(study, decisions=None)))
-    own = own[own["reviewer"] == reviewer.strip()]
+    """Take back the reviewer's last step, and return its decisions."""
+    own = decisions.made_by(decisions.in_force(history(replace(study, decisions=None))), reviewer_of(study, reviewer))
     last = own[own["time"] == own["time"].max()]
     decide(
         study, reviewer, [Decision("undo", term, undone) for term, undone in zip(last["term"], last["id"], strict=True)]

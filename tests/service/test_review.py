@@ -72,7 +72,8 @@ def test_a_verdict_on_a_minor_spelling(study):
 
 def test_merges_in_a_circle_lose_no_name(study):
     decide(study, "merge", "Fenwick", "Ropery")
-    decide(study, "merge", "Ropery", "Fenwick")
+    with pytest.raises(InputError, match="one name already"):
+        decide(study, "merge", "Ropery", "Fenwick")
     assert len({"Fenwick", "Ropery"} & set(exported(study).index)) == 1
 
 
@@ -81,12 +82,6 @@ def test_a_missed_name_can_be_added_if_anyone_uses_it(study):
     assert footprint(study, "in Quillmoor").outer.intersects(footprint(study, "Quillmoor").core)
     with pytest.raises(InputError, match="No text"):
         decide(study, "add", "Atlantis")
-
-
-def test_an_accepted_name_that_nobody_claims_still_gets_a_footprint(study):
-    assert footprint(study, "Corvin University") is None
-    decide(study, "accept", "Corvin University")
-    assert footprint(study, "Corvin University").outer.intersects(footprint(study, "Alder Heights").outer)
 
 
 def test_an_exclusion_follows_its_text_in_a_file_without_ids(library, saltmere):
