@@ -78,7 +78,9 @@ def export_decisions(arguments: Namespace) -> None:
 
 
 def import_decisions(arguments: Namespace) -> None:
-    say(
-        f"Added {annotations.load(sources.library(arguments), arguments.name, arguments.file):,} decisions to "
-        f"{arguments.name}."
+    imported = annotations.load(
+        sources.library(arguments), arguments.name, arguments.file, day_first=arguments.day_first
     )
+    say(f"Added {imported.added:,} decisions to {arguments.name}.")
+    for remark in imported.remarks:
+        say(remark)

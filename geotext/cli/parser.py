@@ -21,6 +21,13 @@ def date(text: str) -> datetime:
     return datetime.fromisoformat(text).replace(tzinfo=None)
 
 
+def _add_date_order(options: argparse._ActionsContainer) -> None:
+    options.add_argument("--day-first", action="store_const", const=True, help="05/01/2024 is in January")
+    options.add_argument(
+        "--month-first", dest="day_first", action="store_const", const=False, help="05/01/2024 is in May"
+    )
+
+
 def _reading() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False)
     group = parser.add_argument_group(
@@ -47,10 +54,7 @@ def _reading() -> argparse.ArgumentParser:
     group.add_argument("--encoding", help="such as windows-1252")
     group.add_argument("--separator", help="one character, or the word tab")
     group.add_argument("--layer", help="the sheet of a workbook, or the layer of a GeoPackage")
-    group.add_argument("--day-first", action="store_const", const=True, help="05/01/2024 is in January")
-    group.add_argument(
-        "--month-first", dest="day_first", action="store_const", const=False, help="05/01/2024 is in May"
-    )
+    _add_date_order(group)
     group.add_argument(
         "--swap", action=argparse.BooleanOptionalAction, help="exchange latitude and longitude, or keep them as written"
     )
@@ -179,6 +183,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     compare.add_argument("later", nargs="?", metavar="SOURCE", help="the later corpus")
     compare.add_argument("--at", type=date, metavar="DATE", help="divide one corpus at this date instead")
+    compare.add_argument(
+        "--keep-order", action="store_true", help="take the first SOURCE as before, even if its dates are later"
+    )
 
     time = analysis("time", "analyses:time", "write each word's pattern and sinusoid through time")
     time.add_argument("--method", choices=["default", "sin-mean", "sin-median"], default="default")
@@ -215,6 +222,9 @@ def build_parser() -> argparse.ArgumentParser:
         ".png or .pdf; for a term, also .tif, .gpkg or .geojson",
     )
     figure.add_argument("--term", help="draw this word or phrase's density")
+    figure.add_argument(
+        "--exact", action="store_true", help="also draw each text's position, and what fewer than five authors write"
+    )
     for titled in (report, figure):
         titled.add_argument("--title", metavar="TEXT")
         titled.add_argument("--credit", metavar="TEXT", help="where the texts are from")
@@ -278,4 +288,6 @@ def build_parser() -> argparse.ArgumentParser:
         exchange = command(action, f"corpora:{action}_decisions", summary, within=exchanges)
         exchange.add_argument("name", metavar="NAME")
         exchange.add_argument("file", type=Path, metavar="FILE")
+        if action == "import":
+            _add_date_order(exchange)
     return parser

@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
 
-from geotext.names import decisions
 from geotext.service import annotations, review
 from geotext.service.review import Decision
 
@@ -38,21 +37,21 @@ def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
     table = pd.concat([table, pd.DataFrame({"action": ["Reject"], "term": ["Old Wharf"], "value": ["Landmark"]})]).iloc[
         ::-1
     ]
-    table = table.assign(final="FALSE", time="02/01/2027 10:00").rename(columns=str.title)
+    table = table.assign(final="FALSE", time="13/01/2025 10:00").rename(columns=str.title)
     table.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
     assert run("annotations", "import", target, file).error is None
-    rulings = decisions.settle(review.history(library.open(target)))
-    assert rulings.verdicts["action"].to_dict() == {
+    ledger = review.ledger(library.open(target))
+    assert {name.keys[0]: name.verdict.action for name in ledger.names if name.verdict} == {
         "fenwick": "accept",
         "ropery": "accept",
         "bellcote": "wrong_area",
         "old wharf": "reject",
     }
-    assert rulings.excluded == {"1103456789012345601"}
+    assert ledger.excluded == {"1103456789012345601"}
     assert "Added 0 " in run("annotations", "import", target, file).output
 
 
 def test_one_bad_row_imports_nothing(library, run, tmp_path):
     (tmp_path / "bad.csv").write_text("term,action\nFenwick,accept\nRopery,perhaps\n")
-    assert "row 2" in run("annotations", "import", HOME, tmp_path / "bad.csv").error
+    assert "row 3" in run("annotations", "import", HOME, tmp_path / "bad.csv").error
     assert annotations.export(library, HOME).empty
