@@ -12,9 +12,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import Browser, FrameLocator, Page, Route, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, FrameLocator, Page, Route, ViewportSize, sync_playwright
 
 PATIENCE_MS = 120_000
+_VIEWPORT = ViewportSize(width=1440, height=1000)
 SERVE = (sys.executable, "-m", "geotext", "serve", "--no-browser", "--port")
 SHARE = (*SERVE[:-1], "--share", "--address=127.0.0.1", "--port")
 
@@ -71,16 +72,25 @@ def chromium() -> Iterator[Browser]:
 
 def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
     """A page whose every request beyond loopback is aborted, and noted in `refused`."""
+    page = browser.new_page(viewport=_VIEWPORT)
+    _go_offline(page.context, [] if refused is None else refused)
+    return page
 
+
+def offline_context(browser: Browser) -> BrowserContext:
+    """As `offline_page`, for several tabs that share their cookies."""
+    context = browser.new_context(viewport=_VIEWPORT)
+    _go_offline(context, [])
+    return context
+
+
+def _go_offline(context: BrowserContext, refused: list[str]) -> None:
     def refuse(route: Route) -> None:
-        if refused is not None:
-            refused.append(route.request.url)
+        refused.append(route.request.url)
         route.abort()
 
-    page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    page.set_default_timeout(PATIENCE_MS)
-    page.route(re.compile(r"^(?!http://127\.0\.0\.1:\d+/|file:)"), refuse)
-    return page
+    context.set_default_timeout(PATIENCE_MS)
+    context.route(re.compile(r"^(?!http://127\.0\.0\.1:\d+/|file:)"), refuse)
 
 
 def map_of(page: Page) -> FrameLocator:

@@ -14,7 +14,7 @@ from geotext.errors import GeotextError, NotAllowedError
 from geotext.service import documents, evaluation, review
 from geotext.service.library import Library
 from geotext.service.study import Study
-from geotext.ui import gate, text
+from geotext.ui import gate, identity, text
 from geotext.ui.waiting import wait
 from geotext.workspace.database import Workspace
 
@@ -30,7 +30,8 @@ def choose(name: str) -> None:
 
 def _switch(name: str) -> None:
     choose(name)
-    st.query_params.pop("spot", None)
+    for parameter in ("spot", "name"):
+        st.query_params.pop(parameter, None)
 
 
 def header(title: str, *, dates: bool = False) -> Study:
@@ -57,7 +58,9 @@ def header(title: str, *, dates: bool = False) -> Study:
         text.notice(f"There is no corpus named “{wanted}” for you here, so this is another one.", problem=True)
     choose(name)
     if st.query_params.get("corpus") != name:
+        st.query_params.pop(gate.LINK_PARAMETER, None)  # it is put back at the end
         st.query_params["corpus"] = name
+    identity.keep_in_address(shelf.access)
     whole = wait("Opening the corpus", ("open", shelf, name), lambda: shelf.open(name))
     part = Narrowing()
     if shelf.access.owns:

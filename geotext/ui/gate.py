@@ -12,9 +12,10 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from geotext.errors import NotAllowedError, WorkspaceError
 from geotext.service import links
@@ -27,6 +28,8 @@ from geotext.workspace.database import Workspace
 _LAUNCH_SECRET, _SEAL = links.new_secret(), secrets.token_hex(16)
 _HEADER = "x-geotext-visitor"
 _AS_OWNER, _AS_PUBLIC = "owner", "public"
+LINK_PARAMETER = "as"  # in an address, the id of the link that the tab came by. It is no secret, and admits nobody
+_CHOSEN = "chosen link"
 _FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _DOOR = Path(__file__).with_name("door.html").read_text(encoding="utf-8")
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
@@ -53,8 +56,17 @@ def _is_local(connection: HTTPConnection) -> bool:
     return False
 
 
-def _cookie() -> str:
-    """Browsers share cookies among a host's ports, so each workspace has its own."""
+def _is_same_origin(connection: HTTPConnection) -> bool:
+    """Whether a request is from the dashboard's own page, as far as the browser says where it is from.
+
+    Streamlit's own check ignores the port, and asks a web service about any origin that it does not know.
+    """
+    origin, host = connection.headers.get("origin"), connection.headers.get("host")
+    return origin is None or (host is not None and origin in (f"http://{host}", f"https://{host}"))
+
+
+def _cookie_prefix() -> str:
+    """Browsers share cookies among a host's ports, so each workspace has its own. Each link adds one."""
     return f"geotext-{sharing.digest(str(Workspace.at().path))[:8]}"
 
 
@@ -66,11 +78,17 @@ def _holder(secret: str) -> str | None:
     return None
 
 
-def _identify(connection: HTTPConnection) -> str | None:
+def _secrets(connection: HTTPConnection) -> dict[str, str]:
+    prefix = _cookie_prefix()
+    return {name: secret for name, secret in connection.cookies.items() if name.startswith(prefix)}
+
+
+def _identify(connection: HTTPConnection) -> list[str]:
+    """Everyone that this browser may be: the ids of the links that it holds, the owner, and the public."""
     if not is_shared() and _is_local(connection):
-        return _AS_OWNER
-    secret = connection.cookies.get(_cookie())
-    return (secret and _holder(secret)) or (_AS_PUBLIC if os.environ.get("GEOTEXT_PUBLIC") else None)
+        return [_AS_OWNER]
+    held = [*filter(None, map(_holder, _secrets(connection).values()))]
+    return [*held, _AS_PUBLIC] if os.environ.get("GEOTEXT_PUBLIC") else held
 
 
 def _access(visitor: str) -> Access:
@@ -83,12 +101,40 @@ def _access(visitor: str) -> Access:
     raise NotAllowedError(REVOKED)
 
 
+def _standing(held: list[str]) -> dict[str, Access]:
+    standing = {}
+    for who in held:
+        with suppress(NotAllowedError):
+            standing[who] = _access(who)
+    return standing
+
+
 def visitor() -> Access:
-    """Whoever this run of a page is for, as things stand now."""
-    seal, _, who = st.context.headers.get(_HEADER, "").partition(" ")
+    """Whoever this run of a page is for, as things stand now.
+
+    A browser may hold several links. Each tab keeps to one: that which its address names, or else the strongest
+    that opens its corpus.
+    """
+    seal, *held = st.context.headers.get(_HEADER, "").split(" ")
     if not hmac.compare_digest(seal.encode(), _SEAL.encode()):
         raise NotAllowedError("Start the dashboard with `geotext`, or with `streamlit run app.py`.")
-    return _access(who)
+    if st.session_state.get(_CHOSEN) not in held:
+        st.session_state[_CHOSEN] = _choose(held)
+    return _access(st.session_state[_CHOSEN])
+
+
+def _choose(held: list[str]) -> str:
+    if (asked := st.query_params.get(LINK_PARAMETER)) in held:
+        return str(asked)
+    corpus, standing = st.query_params.get("corpus", ""), _standing(held)
+    strengths = {who: (access.sees(corpus), access.role, access.detail) for who, access in standing.items()}
+    return max(strengths, key=strengths.__getitem__, default=held[0])
+
+
+def chosen_link() -> str:
+    """What the address must hold for a reload to keep to this tab's link. Empty if it came by none."""
+    who = st.session_state.get(_CHOSEN, "")
+    return str(who) if is_shared() and who != _AS_PUBLIC else ""
 
 
 class Gate:
@@ -96,26 +142,40 @@ class Gate:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
         base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-        path = scope.get("path", "").removeprefix(base)
-        if scope["type"] == "lifespan" or path == "/_stcore/health":
+        path, connection = scope["path"].removeprefix(base), HTTPConnection(scope)
+        if not _is_same_origin(connection):
+            return await _refuse(scope, receive, send)
+        if path == "/_stcore/health":
             return await self._app(scope, receive, send)
         if scope["type"] == "http" and path == f"/{links.JOIN}":
             return await (await _join(Request(scope, receive)))(scope, receive, send)
-        who = await run_in_threadpool(_identify, HTTPConnection(scope))
-        if who is None or ("/_stcore/upload_file" in path and not _may_upload(who)):
-            if scope["type"] == "websocket":
-                return await send({"type": "websocket.close", "code": 1008})
-            return await HTMLResponse(_DOOR, 403, _PRIVATE)(scope, receive, send)
+        held = await run_in_threadpool(_identify, connection)
+        if not held or ("/_stcore/upload_file" in path and not any(a.owns for a in _standing(held).values())):
+            return await _refuse(scope, receive, send)
         headers = [pair for pair in scope["headers"] if pair[0].lower() != _HEADER.encode()]
-        sealed = (_HEADER.encode(), f"{_SEAL} {who}".encode())
-        return await self._app({**scope, "headers": [*headers, sealed]}, receive, send)
+        sealed = (_HEADER.encode(), " ".join([_SEAL, *held]).encode())
+        reply = send if held == [_AS_PUBLIC] else _unframed(send)
+        return await self._app({**scope, "headers": [*headers, sealed]}, receive, reply)
 
 
-def _may_upload(who: str) -> bool:
-    with suppress(NotAllowedError):
-        return _access(who).owns
-    return False
+async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "websocket":
+        return await send({"type": "websocket.close", "code": 1008})
+    return await HTMLResponse(_DOOR, 403, _PRIVATE)(scope, receive, send)
+
+
+def _unframed(send: Send) -> Send:
+    """Forbid other sites to show the reply in a frame, where they could steer the visitor's clicks."""
+
+    async def send_unframed(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message)["X-Frame-Options"] = "SAMEORIGIN"
+        await send(message)
+
+    return send_unframed
 
 
 async def _join(request: Request) -> Response:
@@ -123,11 +183,14 @@ async def _join(request: Request) -> Response:
     if request.method != "POST":
         return HTMLResponse(_DOOR, headers=_PRIVATE)
     secret = request.headers.get("x-geotext-secret", "")
-    if await run_in_threadpool(_holder, secret) is None:
+    if (who := await run_in_threadpool(_holder, secret)) is None:
         return Response(status_code=403)
-    response = Response(status_code=204, headers=_PRIVATE)
-    secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
-    response.set_cookie(_cookie(), secret, _YEAR_S, secure=secure, httponly=True, samesite="lax")
+    response = Response(status_code=204, headers=_PRIVATE | {"x-geotext-next": f".?{LINK_PARAMETER}={who}"})
+    secure, own = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto")), f"{_cookie_prefix()}-{who}"
+    response.set_cookie(own, secret, _YEAR_S, secure=secure, httponly=True, samesite="lax")
+    for name, other in _secrets(request).items():
+        if name != own and await run_in_threadpool(_holder, other) is None:
+            response.delete_cookie(name)
     return response
 
 

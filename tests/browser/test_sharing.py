@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import geotext
-from benchmarks.browser import SERVE, SHARE, Server, map_of, offline_page, settle
+from benchmarks.browser import SERVE, SHARE, Server, map_of, offline_context, offline_page, settle
 from geotext.resources import ROOT
 from geotext.service import links, preparing, review
 from geotext.service.access import Role
@@ -155,6 +155,35 @@ def test_the_owner_makes_a_link_whose_views_restore_elsewhere(page, browser, sha
         )
         expect(other.get_by_text("Most typical within")).to_be_visible()
         expect(other.locator(".sentence").first).to_be_visible()
+
+
+def test_only_the_dashboards_own_page_gets_a_socket_or_an_upload(server):
+    socket = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec_WebSocket_Version": "13",
+        "Sec_WebSocket_Key": "dGhlIHNhbXBsZSBub25jZQ==",
+    }
+    assert status(server, "/_stcore/stream", Origin=server.url, **socket) == 101
+    # All are on loopback, which Streamlit would admit without asking any outside service.
+    for origin in ("http://127.0.0.1:9", f"http://localhost:{server.port}", "http://127.0.0.1"):
+        assert status(server, "/_stcore/stream", Origin=origin, **socket) == 403
+        for path, method in (("/_stcore/upload_file/a/b", "OPTIONS"), ("/_stcore/health", "GET"), ("/join", "GET")):
+            assert status(server, path, method, Origin=origin) == 403
+
+
+def test_a_second_link_does_not_end_the_first(browser, shared, shelf):
+    context = offline_context(browser)
+    owner, reviewer, viewer = (context.new_page() for _ in range(3))
+    for tab, role in ((reviewer, Role.REVIEWER), (owner, Role.OWNER), (viewer, Role.VIEWER)):
+        join(tab, shared, shelf, role, "example-tarnholm" if role is Role.VIEWER else CITY)
+    for tab, pages in ((owner, 10), (reviewer, 8), (viewer, 7)):
+        tab.bring_to_front()
+        tab.get_by_role("link", name="Terms").click()
+        expect(tab).to_have_url(re.compile(r"/terms\?.*as=k"))
+        tab.reload()
+        expect(tab.get_by_test_id("stTopNavLink")).to_have_count(pages)
+    context.close()
 
 
 def test_a_private_server_admits_no_proxy_or_other_name(server):
