@@ -32,9 +32,9 @@ def show(study: Study) -> None:
         label_visibility="collapsed",
         width=250,
     )
-    names.found(study)
+    gazetteer = names.found(study)
     found = service.candidates(study, "default")
-    picked = found.index[found["key"] == st.query_params.get("name")]
+    picked = found.index[[st.query_params.get("name") in keys for keys in found["keys"]]]
     if len(picked):
         controls.button(
             "Back to the whole city", icon=":material/arrow_back:", on_click=st.query_params.__delitem__, args=("name",)
@@ -42,13 +42,15 @@ def show(study: Study) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         if len(picked):
-            maps.show(study, names.footprint_layers(study, picked[0], with_band=True), key="name", height=660)
+            maps.show(
+                study, names.footprint_layers(study, gazetteer, picked[0], with_band=True), key="name", height=660
+            )
         clicked = None if len(picked) else names.city_map(study, threshold, key="names", height=660)
     with right:
         if len(picked):
-            names.describe(study, picked[0])
+            names.describe(study, gazetteer, picked[0])
             if study.access.detail:
-                names.sentences(study, picked[0], height=190)
+                names.sentences(study, gazetteer, picked[0], height=190)
         elif clicked:
             names.used_at(study, clicked, threshold)
         else:

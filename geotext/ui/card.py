@@ -1,108 +1,226 @@
 """One candidate under review: its evidence, and every decision that can be made about it."""
 
+from dataclasses import dataclass
+
+import pandas as pd
 import streamlit as st
 
+from geotext.errors import GeotextError, NameTakenError
+from geotext.names.gazetteer import Gazetteer
 from geotext.names.reasons import NOT_NEIGHBOURHOODS
-from geotext.service import queue
+from geotext.service import queue, review
 from geotext.service.review import Decision
 from geotext.service.study import Study
-from geotext.ui import deciding, maps, names
+from geotext.ui import deciding, maps, names, text
+from geotext.views import name_maps
+
+_MAP = "review"
 
 
-def show(study: Study, name: int) -> None:
-    found = names.found(study).names
-    term = found.at[name, "spelling"]
-    # Widgets are keyed by the candidate, so a key pressed twice never decides on a name that was not seen.
-    suffix = f"{study.name} {found.at[name, 'key']}"
+def stay_on(key: str) -> None:
+    """Show this name until it is decided, whatever the queue has next."""
+    st.query_params["name"] = key
 
-    def decide(action: str, value: str = "", *, subject: str = term, moves_on: bool = True) -> None:
-        deciding.record(study, [Decision(action, subject, value, st.session_state.get(f"note {suffix}", ""))])
-        st.session_state["name"] = None if moves_on else st.session_state.get("name")
-        st.session_state["staying"] = None if moves_on else found.at[name, "key"]
 
+def move_on() -> None:
+    st.query_params.pop("name", None)
+
+
+def undo_button(study: Study) -> None:
+    def undo() -> None:
+        undone = deciding.undo(study)
+        if undone is not None and len(undone) == 1 and undone["key"].iloc[0]:
+            stay_on(undone["key"].iloc[0])
+
+    st.button("Undo", key="undo", shortcut="U", on_click=undo)
+
+
+@dataclass(frozen=True)
+class _Card:
+    study: Study
+    found: Gazetteer
+    name: int
+
+    @property
+    def row(self) -> pd.Series:
+        return self.found.names.loc[self.name]
+
+    def key(self, widget: str) -> str:
+        """Widgets are keyed by the candidate, so a key pressed twice never decides on a name that was not seen."""
+        return f"{widget} {self.study.name} {self.row['key']}"
+
+    def decide(self, action: str, value: str = "") -> None:
+        self.attempt(action, value, moves_on=True)
+
+    def attempt(
+        self, action: str, value: str = "", *, subject: str = "", moves_on: bool = False
+    ) -> GeotextError | None:
+        note = st.session_state.get(self.key("note"), "") if not subject else ""
+        refusal = deciding.attempt(self.study, [Decision(action, subject or self.row["spelling"], value, note)])
+        st.session_state.pop("renaming", None)
+        if refusal is None and moves_on:
+            st.session_state.pop("click", None)
+            move_on()
+        else:
+            stay_on(self.row["key"])
+        return refusal
+
+
+def show(study: Study, found: Gazetteer, name: int) -> None:
+    card = _Card(study, found, name)
+    place, drawn = _clicked_place(card), names.footprint_layers(study, found, name)
+    corrected = found.footprint_at(name, place) if place else None
+    if place:
+        drawn += name_maps.correction(study.space, corrected, place)
     left, right = st.container(key="card").columns([5, 6], gap="large")
     with left:
-        clicked = maps.show(study, names.footprint_layers(study, name), key="review", height=600, clicks=True)
-    # The map remembers its last click, which must not pass to the next candidate.
-    if st.session_state.get("click", (None,))[0] != suffix:
-        st.session_state["click"] = (suffix, clicked)
-    place = "" if clicked in (None, st.session_state["click"][1]) else "{:.5f}, {:.5f}".format(*clicked)
+        maps.show(study, drawn, key=_MAP, height=600, clicks=True)
     with right:
-        names.describe(study, name)
+        names.describe(study, found, name)
+        with st.container(gap="xsmall"):
+            _standing(card)
+            if place and corrected is None:
+                text.notice("Too few texts mention it around your click to draw it there. Click nearer to the dots.")
+        _verdicts(card, place, drawable=corrected is not None)
+        _merge_and_note(card)
+        sentences = names.sentences(study, found, name, height=215)
+        with st.container():
+            _rename(card)
         with st.container(horizontal=True, gap="small"):
+            st.button("Rename", key=card.key("rename"), shortcut="N", on_click=_start_renaming, args=(card,))
+            _split(card)
+            _exclude(card, sentences)
+
+
+def _clicked_place(card: _Card) -> str:
+    """The map remembers its last click, which must not pass to the next candidate."""
+    clicked = maps.clicked(_MAP)
+    if st.session_state.get("click", (None,))[0] != card.key("map"):
+        st.session_state["click"] = (card.key("map"), clicked)
+    if clicked is None or clicked == st.session_state["click"][1]:
+        return ""
+    return f"{clicked[0]:.5f}, {(clicked[1] + 180) % 360 - 180:.5f}"
+
+
+def _standing(card: _Card) -> None:
+    ledger = review.ledger(card.study)
+    name = ledger.find(card.row["key"])
+    if name is not None and (whole := ledger.whole(name)) is not name:
+        text.notice(f"It has been merged into {whole.term}. Press M if you agree, or give your own verdict.")
+    if name is not None and name.settlement:
+        text.quiet("The owner has settled this name, and only the owner can change that.")
+
+
+def _verdicts(card: _Card, place: str, *, drawable: bool) -> None:
+    with st.container(horizontal=True, gap="small"):
+        st.button(
+            "A neighbourhood",
+            key=card.key("accept"),
+            shortcut="A",
+            type="primary",
+            on_click=card.decide,
+            args=("accept",),
+        )
+        st.button(
+            "Right name, but it is where I clicked" if place else "Right name, wrong area",
+            key=card.key("area"),
+            shortcut="W",
+            disabled=bool(place) and not drawable,
+            on_click=card.decide,
+            args=("wrong_area", place),
+            help="Click the right place on the map first, or the name is left without a footprint.",
+        )
+        st.button("Skip", key=card.key("skip"), shortcut="S", on_click=card.decide, args=("skip",))
+        undo_button(card.study)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.caption("No:", width="content")
+        for number, category in enumerate(NOT_NEIGHBOURHOODS, 1):
             st.button(
-                "A neighbourhood",
-                key=f"accept {suffix}",
-                shortcut="A",
-                type="primary",
-                on_click=decide,
-                args=("accept",),
+                category, key=card.key(category), shortcut=str(number), on_click=card.decide, args=("reject", category)
             )
+
+
+def _merge_and_note(card: _Card) -> None:
+    targets = queue.merge_targets(card.study, card.found, card.name)
+    with st.container(horizontal=True, gap="small", vertical_alignment="center"):
+        target = st.selectbox(
+            "Merge into", list(targets), key=card.key("target"), label_visibility="collapsed", width=200
+        )
+        st.button(
+            "Merge into it",
+            key=card.key("merge"),
+            shortcut="M",
+            disabled=not targets,
+            # Read at the press, which may come before the page has run again with a new choice.
+            on_click=lambda: card.decide("merge", targets.get(st.session_state.get(card.key("target"), target), "")),
+        )
+        st.text_input(
+            "Note",
+            key=card.key("note"),
+            placeholder="A note for your decision; then Enter",
+            label_visibility="collapsed",
+        )
+
+
+def _start_renaming(card: _Card) -> None:
+    stay_on(card.row["key"])
+    st.session_state["renaming"] = (card.key("rename"), None)
+
+
+def _rename(card: _Card) -> None:
+    """The box for a new name or, if another has that name, the offer to merge the two."""
+    subject, taken = st.session_state.get("renaming", (None, None))
+    if subject != card.key("rename"):
+        return
+
+    def save() -> None:
+        refusal = card.attempt("rename", st.session_state[card.key("new name")].strip())
+        if isinstance(refusal, NameTakenError):
+            st.session_state["renaming"] = (subject, refusal)
+
+    def cancel() -> None:
+        del st.session_state["renaming"]
+
+    if taken:
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            text.lead(f"Is {card.row['term']} the same place as {taken.term}?")
             st.button(
-                "Right name, but it is where I clicked" if place else "Right name, wrong area",
-                key=f"area {suffix}",
-                shortcut="W",
-                on_click=decide,
-                args=("wrong_area", place),
-                help="Click the right place on the map first, or the name is left without a footprint.",
+                "Merge the two", shortcut="Y", type="primary", on_click=card.decide, args=("merge", taken.spelling)
             )
-            st.button("Skip", key=f"skip {suffix}", shortcut="S", on_click=decide, args=("skip",))
-            st.button("Undo", key="undo", shortcut="U", on_click=deciding.undo, args=(study,))
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.caption("No:", width="content")
-            for number, category in enumerate(NOT_NEIGHBOURHOODS, 1):
-                st.button(
-                    category,
-                    key=f"{category} {suffix}",
-                    shortcut=str(number),
-                    on_click=decide,
-                    args=("reject", category),
-                )
-        with st.container(horizontal=True, gap="small", vertical_alignment="center"):
-            targets = queue.merge_targets(study, name)
-            target = st.selectbox(
-                "Merge into", list(targets), key=f"target {suffix}", label_visibility="collapsed", width=200
-            )
-            st.button(
-                "Merge into it",
-                key=f"merge {suffix}",
-                shortcut="M",
-                disabled=not targets,
-                on_click=decide,
-                args=("merge", targets.get(target, "")),
-            )
-            st.text_input(
-                "Note",
-                key=f"note {suffix}",
-                placeholder="A note, saved with your decision",
-                label_visibility="collapsed",
-            )
-        sentences = names.sentences(study, name, height=215)
-        with st.container(horizontal=True, gap="small"):
-            with st.popover("Rename"):
-                new = st.text_input("Show it as", found.at[name, "term"], key=f"rename {suffix}")
-                st.button(
-                    "Save the name",
-                    on_click=lambda: decide("rename", st.session_state[f"rename {suffix}"], moves_on=False),
-                    disabled=not new,
-                )
-            spellings = queue.spellings(study, name)
-            with st.popover("Split", disabled=len(spellings) < 2):
-                other = st.selectbox("This spelling is another place", spellings[1:], key=f"split {suffix}")
-                st.button("Split it off", on_click=lambda: decide("split", subject=other, moves_on=False))
-            with st.popover("Exclude a text", disabled=sentences.empty):
-                labels = dict(
-                    zip(
-                        sentences["id"],
-                        sentences["before"].str[-40:] + sentences["match"] + sentences["after"].str[:40],
-                        strict=True,
-                    )
-                )
-                document = st.selectbox(
-                    "Leave it out of every footprint",
-                    list(labels),
-                    format_func=labels.__getitem__,
-                    key=f"exclude {suffix}",
-                    width=460,
-                )
-                st.button("Exclude it", on_click=lambda: decide("exclude", document, moves_on=False))
+            st.button("Cancel", on_click=cancel)
+        return
+    with st.form(card.key("renaming")), st.container(horizontal=True, vertical_alignment="bottom", key="focus"):
+        st.text_input("Show it as", card.row["term"], key=card.key("new name"))
+        st.form_submit_button("Save the name", type="primary", on_click=save)
+        st.form_submit_button("Cancel", on_click=cancel)
+
+
+def _split(card: _Card) -> None:
+    spellings = queue.spellings(card.study, card.found, card.name)
+
+    def split() -> None:
+        card.attempt("split", subject=st.session_state[card.key("split")])
+        st.session_state["splitting"] = False
+
+    with st.popover("Split", disabled=not spellings, key="splitting", on_change="rerun"):
+        st.selectbox("This spelling is another place", spellings, key=card.key("split"))
+        st.button("Split it off", on_click=split)
+
+
+def _exclude(card: _Card, sentences: pd.DataFrame) -> None:
+    excerpts = sentences["before"].str[-40:] + sentences["match"] + sentences["after"].str[:40]
+    labels = dict(zip(sentences["id"], excerpts, strict=True))
+
+    def exclude() -> None:
+        card.attempt("exclude", st.session_state[card.key("exclude")])
+        st.session_state["excluding"] = False
+
+    with st.popover("Exclude a text", disabled=sentences.empty, key="excluding", on_change="rerun"):
+        st.selectbox(
+            "Leave it out of every footprint",
+            list(labels),
+            format_func=labels.__getitem__,
+            key=card.key("exclude"),
+            width=460,
+        )
+        st.button("Exclude it", on_click=exclude)

@@ -11,10 +11,10 @@ from geotext.service import review
 from geotext.service.access import Role
 from geotext.service.review import Decision
 from geotext.service.study import Study
-from geotext.ui import tables, text
+from geotext.ui import identity, tables, text
 from geotext.ui.names import SCORE
 
-DEFAULT_REVIEWER = "Owner"
+_CORRECTED = "{term} is a right name, and belongs at {value}"
 _SAID = {
     "accept": "accepted {term}",
     "add": "added {term}",
@@ -30,44 +30,74 @@ _SAID = {
 }
 
 
-def reviewer(study: Study) -> str:
-    """The name on the link. The owner may give any."""
-    usual = study.access.name or DEFAULT_REVIEWER
-    return str(st.session_state.get("reviewer", usual)) if study.access.owns else usual
+def in_words(study: Study, action: str, term: str, value: str) -> str:
+    """A decision as a phrase, with names as they are shown now."""
+    return describe(study, review.with_keys(pd.DataFrame({"action": [action], "term": term, "value": value})))[0]
 
 
-def in_words(action: str, term: str, value: str) -> str:
-    return _SAID[action].format(term=term, value=value).removesuffix(" ()")
+def describe(study: Study, rows: pd.DataFrame) -> list[str]:
+    """Rows of the history as phrases, with names as they are shown now."""
+    titles = {name.keys[0]: name.title for name in review.ledger(study).names if name.title}
+    said = []
+    for row in rows.itertuples():
+        term = row.term if row.action == "rename" else titles.get(row.key, row.term)
+        value = titles.get(row.value_key, row.value) if row.action == "merge" else row.value
+        pattern = _CORRECTED if row.action == "wrong_area" and value else _SAID[row.action]
+        said.append(pattern.format(term=term, value=value).removesuffix(" ()"))
+    return said
+
+
+def tell(said: str = "", *, remarks: Sequence[str] = (), problem: str = "") -> None:
+    """Leave word for `confirmation`, which shows it once."""
+    st.session_state["outcome"] = (said, list(remarks), problem)
+
+
+def remark(sentence: str) -> None:
+    """Add to what `tell` has left."""
+    st.session_state["outcome"][1].insert(0, sentence)
 
 
 def record(study: Study, made: Sequence[Decision]) -> None:
-    """For a widget's callback. The confirmation is only set once the decisions are on disk."""
-    try:
-        review.decide(study, reviewer(study), made)
-        what = in_words(made[0].action, made[0].term, made[0].value) if len(made) == 1 else f"{len(made)} decisions"
-        st.session_state["outcome"] = (f"Saved: {what}.", False)
-    except GeotextError as error:
-        st.session_state["outcome"] = (str(error), True)
+    """For a widget's callback."""
+    attempt(study, made)
 
 
-def undo(study: Study) -> None:
+def attempt(study: Study, made: Sequence[Decision]) -> GeotextError | None:
+    """Record decisions, and return any refusal. The confirmation is only set once they are on disk."""
     try:
-        undone = review.undo(study, reviewer(study))
-        said = "; ".join(in_words(row.action, row.term, row.value) for row in undone.head(3).itertuples())
-        st.session_state["outcome"] = (
-            f"Undone: {said}{' and more' * (len(undone) > 3)}." if said else "There is nothing to undo.",
-            False,
-        )
+        remarks = review.decide(study, identity.reviewer(study.access), made)
     except GeotextError as error:
-        st.session_state["outcome"] = (str(error), True)
+        tell(problem=str(error))
+        return error
+    what = f"{len(made)} decisions"
+    if len(made) == 1:
+        what = in_words(study, made[0].action, made[0].term, made[0].value)
+    tell(f"Saved: {what}.", remarks=remarks)
+    return None
+
+
+def undo(study: Study) -> pd.DataFrame | None:
+    """For a widget's callback. Returns the decisions that were taken back, unless it was refused."""
+    try:
+        undone = review.undo(study, identity.reviewer(study.access))
+    except GeotextError as error:
+        tell(problem=str(error))
+        return None
+    said = "; ".join(describe(study, undone.head(3))) + (" and more" if len(undone) > 3 else "")
+    tell(f"Undone: {said}." if said else "There is nothing to undo.")
+    return undone
 
 
 def confirmation() -> None:
-    said, problem = st.session_state.pop("outcome", ("", False))
-    if problem:
-        text.notice(said, problem=True)
-    else:
-        text.quiet(said or "\xa0")
+    """One element, whatever it holds, so that the map below keeps its place."""
+    said, remarks, problem = st.session_state.pop("outcome", ("", [], ""))
+    with st.container(gap="xsmall"):
+        if problem:
+            text.notice(problem, problem=True)
+        else:
+            text.quiet(said or "\xa0")
+        for remark in remarks:
+            text.notice(remark)
 
 
 def in_bulk(study: Study, candidates: pd.DataFrame, *, key: str, height: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import folium
 import streamlit as st
@@ -15,10 +14,8 @@ from geotext.views import basemap
 from geotext.views.layers import Layer
 
 
-def show(
-    study: Study, layers: Sequence[Layer], *, key: str, height: int = 620, clicks: bool = False
-) -> tuple[float, float] | None:
-    """Gives the latitude and longitude last clicked. Only the layers change between runs, so the zoom stays."""
+def show(study: Study, layers: Sequence[Layer], *, key: str, height: int = 620, clicks: bool = False) -> None:
+    """Only the layers change between runs, so the zoom stays."""
     # Declaring a folder as a component is how Streamlit is made to serve it.
     leaflet = declare_component("leaflet", path=basemap.LEAFLET_FOLDER)
     assets = declare_component("assets", path=basemap.ASSETS_FOLDER)
@@ -26,7 +23,7 @@ def show(
     group = folium.FeatureGroup()
     for layer in [*layers, *[Layer("clicks")] * clicks]:
         layer.add_to(group)
-    state = st_folium(
+    st_folium(
         base,
         key=key,
         height=height,
@@ -35,19 +32,19 @@ def show(
         render=False,
         returned_objects=[],
     )
-    return _point(state)
 
 
 def last_click(key: str) -> tuple[float, float] | None:
     """The spot that the reader means, which the address holds too."""
-    if clicked := _point(st.session_state.get(key)):
-        st.query_params["spot"] = "{:.5f},{:.5f}".format(*clicked)
+    if point := clicked(key):
+        st.query_params["spot"] = "{:.5f},{:.5f}".format(*point)
     with suppress(ValueError):
         latitude, longitude = map(float, st.query_params.get("spot", "").split(","))
         return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 720 else None
     return None
 
 
-def _point(state: dict[str, Any] | None) -> tuple[float, float] | None:
-    clicked = (state or {}).get("last_clicked")
-    return (clicked["lat"], clicked["lng"]) if clicked else None
+def clicked(key: str) -> tuple[float, float] | None:
+    """The latitude and longitude last clicked on the map of this key."""
+    point = (st.session_state.get(key) or {}).get("last_clicked")
+    return (point["lat"], point["lng"]) if point else None

@@ -18,11 +18,12 @@ SCORE = tables.bar("Score", "The chance that a published list of neighbourhoods 
 
 
 def found(study: Study) -> Gazetteer:
-    return wait("Finding names", (study.identity, "names", study.decisions), lambda: names.gazetteer(study))
+    key = (study.identity, "names", study.decisions, study.access.detail)
+    return wait("Finding names", key, lambda: names.gazetteer(study))
 
 
 def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
-    key = (study.identity, "map", study.decisions, threshold)
+    key = (study.identity, "map", study.decisions, threshold, study.access.detail)
     return wait("Finding names", key, lambda: names.city_map(study, threshold))
 
 
@@ -83,8 +84,7 @@ def search(study: Study) -> tuple[float, float] | None:
     return spot or None
 
 
-def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> list[Layer]:
-    gazetteer = found(study)
+def footprint_layers(study: Study, gazetteer: Gazetteer, name: int, *, with_band: bool = False) -> list[Layer]:
     used, claim = gazetteer.claims_of(name)
     claims, mentions = (
         documents.positions(study, used[side]) if study.access.detail else np.empty((0, 2))
@@ -96,12 +96,13 @@ def footprint_layers(study: Study, name: int, *, with_band: bool = False) -> lis
     return [*drawn, name_maps.context(study.space, signposts, without=gazetteer.names.at[name, "key"])]
 
 
-def describe(study: Study, name: int) -> None:
-    gazetteer = found(study)
+def describe(study: Study, gazetteer: Gazetteer, name: int) -> None:
     row, footprint = gazetteer.names.loc[name], gazetteer.footprint(name)
     text.heading(row["term"])
     text.lead(wording.claims(row, study.space.area_m2(footprint.outer) / 1e6 if footprint else None))
     facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
+    if name in gazetteer.corrections:
+        facts.append("placed by a reviewer" if gazetteer.corrections[name] else "its area was withdrawn by a reviewer")
     facts += [f"also written {row['variants'].replace('|', ', ')}"] * bool(row["variants"])
     text.quiet(" · ".join(facts))
     text.quiet(row["reasons"])
@@ -109,8 +110,8 @@ def describe(study: Study, name: int) -> None:
         text.notice(f"Note: {row['note']}")
 
 
-def sentences(study: Study, name: int, *, height: int) -> pd.DataFrame:
-    table = names.sentences(study, name)
+def sentences(study: Study, gazetteer: Gazetteer, name: int, *, height: int) -> pd.DataFrame:
+    table = names.sentences(study, name, gazetteer)
     with st.container(height=height):
         text.sentences(table, BLUE)
     return table

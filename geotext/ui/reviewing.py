@@ -1,72 +1,89 @@
 """The tabs of the Review page in which decisions are made."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import streamlit as st
 
-from geotext.service import queue
+from geotext.service import queue, review
 from geotext.service.review import Decision
 from geotext.service.study import Study
-from geotext.ui import card, deciding, names, text
+from geotext.text.stream import keys
+from geotext.ui import card, deciding, identity, names, text
 from geotext.ui.waiting import for_words
 
-
-def _reviewer(study: Study) -> None:
-    if not study.access.owns:
-        with st.container(width="content"):
-            text.quiet(f"Reviewing as {study.access.name}")
-        return
-    st.text_input(
-        "Your name",
-        study.access.name or deciding.DEFAULT_REVIEWER,
-        key="reviewer",
-        bind="query-params",
-        persist_state="session",
-        icon=":material/person:",
-        placeholder="Your name",
-        label_visibility="collapsed",
-        width=170,
-    )
+_KEYS = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
 
 
 def one_at_a_time(study: Study) -> None:
     found = names.found(study).names
     for_words(study)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _reviewer(study)
+        identity.ask_name(study.access)
         second = st.toggle(
-            "Second opinions", key="second", bind="query-params", help="Go through the names that others have judged."
+            "Second opinions",
+            key="second",
+            bind="query-params",
+            on_change=card.move_on,
+            help="Go through the names that others have judged.",
         )
-        waiting = queue.of(study, deciding.reviewer(study), second_opinions=second)
+        waiting = queue.of(study, identity.reviewer(study.access), second_opinions=second)
         total = waiting.done + len(waiting.waiting)
         st.progress(waiting.done / max(total, 1), f"{waiting.done} decided, {len(waiting.waiting)} to go")
-        asked = st.selectbox(
-            "Go to",
-            sorted(set(found["spelling"])),
-            None,
-            key="name",
-            placeholder="Go to a name",
-            label_visibility="collapsed",
-            width=200,
-        )
-        with st.popover("Add a missed name"):
-            st.text_input("As people write it", key="missed")
-            st.button(
-                "Add it", on_click=lambda: deciding.record(study, [Decision("add", st.session_state["missed"].strip())])
-            )
+        _go_to(dict(zip(found["term"], found["key"], strict=True)))
+        _add(study)
     deciding.confirmation()
-    # After a rename or a split, the candidate stays in view for its verdict.
-    staying = found.index[found["key"] == st.session_state.get("staying")]
-    name = next(iter([*found.index[found["spelling"] == asked], *staying, *waiting.waiting.index[:1]]), None)
-    if name is None:
+    wanted = [st.query_params.get("name", ""), *waiting.waiting["key"].head(1)]
+    shown = next(filter(None, (queue.card(study, key) for key in wanted)), None)
+    if shown is None:
         text.lead("No name is waiting for you. The doubtful rest are under “All candidates”.")
-        st.button("Undo", key="undo", shortcut="U", on_click=deciding.undo, args=(study,))
+        card.undo_button(study)
     else:
-        card.show(study, name)
+        card.show(study, *shown)
+    st.html(f"<script>{_KEYS}</script>", unsafe_allow_javascript=True)
+
+
+def _go_to(key_of: dict[str, str]) -> None:
+    def go() -> None:
+        if chosen := st.session_state["go to"]:
+            card.stay_on(key_of[chosen])
+        st.session_state["go to"] = None
+
+    st.selectbox(
+        "Go to",
+        sorted(key_of, key=str.casefold),
+        None,
+        key="go to",
+        on_change=go,
+        placeholder="Go to a name",
+        label_visibility="collapsed",
+        width=200,
+    )
+
+
+def _add(study: Study) -> None:
+    def add() -> None:
+        typed = st.session_state["missed"].strip()
+        if not deciding.attempt(study, [Decision("add", typed)]):
+            ledger = review.ledger(replace(study, decisions=None))
+            if (name := ledger.find(keys([typed])[0])) is not None:
+                card.stay_on(name.keys[0])
+                if name.keys[0] != keys([typed])[0]:
+                    deciding.remark(f"“{typed}” is a spelling of {name.term}, so that name is accepted.")
+        st.session_state["adding"] = False
+
+    with (
+        st.popover("Add a missed name", key="adding", on_change="rerun"),
+        st.form("add", clear_on_submit=True, border=False),
+    ):
+        st.text_input("As people write it", key="missed")
+        st.form_submit_button("Add it", on_click=add)
 
 
 def all_candidates(study: Study) -> None:
     found = names.found(study).names
     with st.container(horizontal=True, vertical_alignment="center"):
-        _reviewer(study)
+        identity.ask_name(study.access)
         kinds = st.multiselect(
             "Kind",
             sorted(set(found["kind"])),

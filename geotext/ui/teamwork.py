@@ -3,16 +3,20 @@
 import streamlit as st
 
 from geotext.corpus.options import Upload
-from geotext.names.gazetteer import THRESHOLD
+from geotext.errors import AmbiguousInputError
+from geotext.names import decisions
 from geotext.service import annotations, names, queue, review
 from geotext.service.access import Role
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import context, deciding, tables, text
+from geotext.ui.names import found
 from geotext.ui.waiting import wait
+from geotext.views import wording
 
 
 def disputes(study: Study) -> None:
+    found(study)
     agreement, opinions = queue.disagreements(study)
     if agreement.empty:
         text.lead("No name has been judged by two reviewers yet.")
@@ -36,17 +40,18 @@ def disputes(study: Study) -> None:
         },
         csv="agreement",
     )
-    for _, views in list(opinions.groupby("key"))[:20]:
+    for _, views in list(opinions.groupby("key", sort=False))[:20]:
         with st.container(border=True):
             for view in views.itertuples():
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    settled = [Decision(view.action, view.term, view.value, final=True)]
+                    settled = [Decision(view.action, view.spelling, view.value, final=True)]
                     if study.access.owns:
                         st.button(
                             "Settle this way", key=f"settle {view.id}", on_click=deciding.record, args=(study, settled)
                         )
                     text.lead(
-                        deciding.in_words(view.action, view.term, view.value) + (f": {view.note}" if view.note else ""),
+                        deciding.in_words(study, view.action, view.spelling, view.value)
+                        + (f": {view.note}" if view.note else ""),
                         subject=view.reviewer,
                     )
     deciding.confirmation()
@@ -68,28 +73,28 @@ def retraining(study: Study) -> None:
     effect = wait("Retraining", key, lambda: names.retraining_effect(study))
     if effect is None:
         return
-    onto, off = (
-        (effect[a] >= THRESHOLD) & (effect[b] < THRESHOLD) for a, b in (("after", "before"), ("before", "after"))
-    )
+    effects = effect["effect"].value_counts()
     text.lead(
-        f"The last retraining moved {len(effect):,} scores: {onto.sum()} names came onto the map, "
-        f"and {off.sum()} left it."
+        f"The last retraining moved {wording.count(len(effect), 'score')}: "
+        f"{wording.count(effects.get(names.CAME_ONTO_MAP, 0), 'name')} came onto the map, "
+        f"and {effects.get(names.LEFT_MAP, 0)} left it."
     )
-    moves = effect.assign(
-        move=["came onto the map" if up else "left the map" if down else "" for up, down in zip(onto, off, strict=True)]
-    )
-    tables.show(
-        moves,
-        {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "move": "Effect"},
-        csv="retraining",
-    )
+    if undrawn := effects.get(names.NO_FOOTPRINT):
+        text.quiet(f"Another {undrawn} now score as likely names, but too few people claim them to draw a footprint.")
+    columns = {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "effect": "Effect"}
+    tables.show(effect, columns, csv="retraining")
 
 
 def history(study: Study) -> None:
     log, shelf = review.history(study).iloc[::-1], context.library()
+    wait("Finding names", (study.identity, "ledger", study.decisions), lambda: review.ledger(study))
     text.lead(f"Every decision is kept, with who made it and when. There are {len(log):,}.")
-    said = [deciding.in_words(*row) for row in log[["action", "term", "value"]].itertuples(index=False)]
-    shown = log.assign(said=said, time=log["time"].str[:19].str.replace("T", " "))
+    called = decisions.display_names(log)
+    shown = log.assign(
+        said=deciding.describe(study, log),
+        time=log["time"].str[:19].str.replace("T", " "),
+        reviewer=[called[decisions.Reviewer(*row)] for row in zip(log["reviewer"], log["link"], strict=True)],
+    )
     tables.show(
         shown,
         {
@@ -110,19 +115,35 @@ def history(study: Study) -> None:
             "Import decisions from a file",
             help="As exported here, edited or not. Only the columns action and term are needed.",
         )
+        order = _date_order(file.file_id) if file else None
         if file and st.button("Import"):
-            st.session_state["outcome"] = (
-                f"Imported {annotations.load(shelf, study.name, Upload(file.name, file.getvalue()))} new decisions.",
-                False,
-            )
+            try:
+                _tell(
+                    "Imported", annotations.load(shelf, study.name, Upload(file.name, file.getvalue()), day_first=order)
+                )
+            except AmbiguousInputError as error:
+                if error.option != "day_first":
+                    raise
+                st.session_state[f"doubt {file.file_id}"] = error
             st.rerun()
     with right, context.explained():
         others = shelf.catalogue().query("decisions > 0")["title"].drop(study.name, errors="ignore").to_dict()
         other = st.selectbox("Or apply those of another corpus of this city", list(others), None, others.__getitem__)
         if other and st.button("Apply"):
-            st.session_state["outcome"] = (
-                f"Applied {annotations.load(shelf, study.name, annotations.export(shelf, other))} new decisions.",
-                False,
-            )
+            _tell("Applied", annotations.load(shelf, study.name, annotations.export(shelf, other)))
             st.rerun()
     deciding.confirmation()
+
+
+def _date_order(file_id: str) -> bool | None:
+    """Once a file's times have proved ambiguous, asks whether the day comes first."""
+    doubt: AmbiguousInputError | None = st.session_state.get(f"doubt {file_id}")
+    if doubt is None:
+        return None
+    text.notice(doubt.question)
+    answer = st.selectbox("Your answer", list(doubt.choices), None, key=f"order {file_id}")
+    return bool(doubt.choices[answer]) if answer else None
+
+
+def _tell(verb: str, imported: annotations.Imported) -> None:
+    deciding.tell(f"{verb} {wording.count(imported.added, 'new decision')}.", remarks=imported.remarks)

@@ -53,7 +53,7 @@ def for_download(study: Study, label: str, work: Callable[[], object]) -> bool:
     if len(study.corpus) < _LARGE:
         return True
     asked: set[Hashable] = st.session_state.setdefault("downloads", set())
-    if (key := (study.identity, label)) not in asked:
+    if (key := (study.identity, label, study.access.detail)) not in asked:
         st.button(f"Prepare {label} for download", type="tertiary", on_click=asked.add, args=(key,))
         return False
     wait(f"Preparing {label}", key, work)

@@ -130,6 +130,59 @@ def test_decisions_by_keyboard_survive_a_reload_and_a_killed_server(page, tmp_pa
             expect(page.get_by_role("gridcell", name=said, include_hidden=True).first).to_be_attached()
 
 
+def test_keys_work_after_every_action_and_the_reviewers_name_outlasts_a_reload(page, tmp_path):
+    def skips(name=None):
+        settle(page)
+        name = name or page.locator(".heading").inner_text()
+        expect(page.locator(".heading")).to_have_text(name)
+        page.keyboard.press("s")
+        expect(page.get_by_text(f"Saved: skipped {name}.")).to_be_visible()
+        settle(page)
+
+    def go_to(name, choose):
+        page.get_by_label("Go to").fill(name)
+        choose(page.get_by_role("option", name=name, exact=True))
+        expect(page.locator(".heading")).to_have_text(name)
+
+    def enter(label, typed):
+        page.get_by_label(label).fill(typed)
+        page.keyboard.press("Enter")
+
+    with Server(tmp_path / "keys") as server:
+        page.goto(f"{server.url}/review")
+        expect(map_of(page).locator(".legend")).to_be_visible()
+        enter("Your name", "A resident")
+        skips()
+        page.get_by_role("tab", name="Disputes").click()
+        expect(page.get_by_text("No name has been judged")).to_be_visible()
+        page.reload()
+        page.get_by_role("tab", name="One at a time").click()
+        expect(page.get_by_label("Your name")).to_have_value("A resident")
+        go_to("Ropery", lambda option: option.click())
+        skips("Ropery")
+        go_to("Quillmoor", lambda option: (option.wait_for(), page.keyboard.press("Enter")))
+        enter("Note", "a note")
+        skips("Quillmoor")
+        for waiting in (0, 1):
+            page.get_by_text("Second opinions").click()
+            expect(page.locator(".heading")).to_have_count(waiting)
+        skips()
+        page.get_by_role("button", name="Add a missed name").click()
+        enter("As people write it", "the Gasworks")
+        skips("Gasworks")
+        go_to("Tanner Hill", lambda option: option.click())
+        page.get_by_role("button", name="Split").click()
+        page.get_by_role("button", name="Split it off").click()
+        expect(page.get_by_text("Saved: split off")).to_be_visible()
+        settle(page)
+        page.keyboard.press("n")
+        expect(page.get_by_label("Show it as")).to_be_focused()
+        page.keyboard.type("Tanneries\n")
+        skips("Tanneries")
+        page.get_by_role("tab", name="History").click()
+        expect(page.get_by_role("gridcell", name="A resident", include_hidden=True)).to_have_count(9)
+
+
 def test_a_words_map_steps_and_plays(page, server):
     page.goto(f"{server.url}/time?corpus=example-saltmere&word=funfair")
     expect(page.locator(".lead")).to_contain_text("different places at different times")
