@@ -8,11 +8,15 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext.arrays import Ints
 from geotext.names import lists
 from geotext.names.city import City
+from geotext.names.ledger import REJECTED
+from geotext.spatial.crowd import Crowd
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"
 NO_DOCUMENTS, NEVER_MENTIONED, TOO_RARE, SCORED_LOW = "no texts there", "never mentioned", "too rare", "scored low"
+REJECTED_BY_REVIEW = "rejected by a reviewer"
 
 
 def listed_as(candidates: pd.DataFrame, names: pd.DataFrame, *, containing: bool = False) -> pd.Series:
@@ -20,6 +24,16 @@ def listed_as(candidates: pd.DataFrame, names: pd.DataFrame, *, containing: bool
     spellings = candidates[["keys", "documents"]].explode("keys").rename(columns={"keys": "key"})
     rows = pd.Series(lists.match(spellings, names, containing=containing), spellings.index)
     return rows[rows >= 0]
+
+
+def part_of_listed(candidates: pd.DataFrame, names: pd.Series) -> pd.Series:
+    """As `listed_as`, for the candidates that spell a piece of a compound name, as Haidhausen does of Au-Haidhausen."""
+    pieces = lists.components(names)
+    distinct = pieces.drop_duplicates("form").reset_index(drop=True)
+    matches = listed_as(candidates, distinct) if len(distinct) and len(candidates) else pd.Series(dtype=int)
+    forms = pd.DataFrame({"candidate": matches.index, "form": distinct["form"].to_numpy(object)[matches]})
+    pairs = forms.astype({"form": "str"}).merge(pieces["form"].astype("str").rename_axis("row").reset_index())
+    return pairs.set_index("candidate")["row"].astype(int).rename_axis(None)
 
 
 def false_positives(candidates: pd.DataFrame, matches: pd.Series, threshold: float) -> pd.DataFrame:
@@ -35,27 +49,44 @@ def outcomes(
     threshold: float,
     *,
     rare_below: int,
+    crowd: Crowd | None = None,
 ) -> gpd.GeoDataFrame:
-    """Each listed name's `outcome`, and the `cause` of a miss. Names on a minority of lists are "newly found"."""
-    score = candidates.loc[matches.index, "score"].groupby(matches.to_numpy()).max().reindex(names.index)
-    mentions = np.array([len(np.unique(city.stream.document[city.stream.find(key)])) for key in names["key"]])
-    inside = documents_inside(city, names.geometry)["documents"]
+    """Each listed name's `outcome`, and the `cause` of a miss. Names on a minority of lists are "newly found".
+
+    With a `crowd`, counts that rest on too few authors are NaN, and no cause tells a few from none.
+    """
+    matched = candidates.loc[matches.index].set_axis(matches.to_numpy())
+    score = matched["score"].groupby(level=0).max().reindex(names.index)
+    rejected = np.zeros(len(names), bool)
+    if "status" in matched:
+        likeliest = matched.sort_values("model_score")["status"].groupby(level=0).last()
+        rejected = (likeliest.reindex(names.index) == REJECTED).to_numpy()
+    using = (np.unique(city.stream.document[city.stream.find(key)]) for key in names["key"])
+    mentions = pd.Series([_count(documents, crowd) for documents in using], names.index, dtype=float)
+    inside = documents_inside(city, names.geometry, crowd)["documents"]
     found = score >= threshold
-    cause = np.select(
-        [found, score.notna() | (mentions >= rare_below), inside == 0, mentions == 0],
-        ["", SCORED_LOW, NO_DOCUMENTS, NEVER_MENTIONED],
-        TOO_RARE,
-    )
+    causes = {
+        "": found,
+        REJECTED_BY_REVIEW: rejected,
+        SCORED_LOW: score.notna() | (mentions >= rare_below),
+        NO_DOCUMENTS: inside == 0,
+        NEVER_MENTIONED: mentions == 0,
+    }
+    cause = np.select(list(causes.values()), list(causes), TOO_RARE)
     outcome = np.select([~found, names["common"]], [MISSED, FOUND], NEWLY_FOUND)
-    return names.assign(outcome=outcome, cause=cause, score=score, mentions=mentions, documents=inside)
+    return names.assign(outcome=outcome, cause=cause, score=score, mentions=mentions.astype("Int64"), documents=inside)
 
 
-def documents_inside(city: City, shapes: gpd.GeoSeries) -> pd.DataFrame:
-    """For each polygon, its `documents` and `documents_per_km2`. NaN for what is not a polygon."""
+def _count(documents: Ints, crowd: Crowd | None) -> float:
+    return len(documents) if crowd is None or crowd.enough(documents) else np.nan
+
+
+def documents_inside(city: City, shapes: gpd.GeoSeries, crowd: Crowd | None = None) -> pd.DataFrame:
+    """For each polygon, its `documents` and `documents_per_km2`. NaN for other shapes, and for less than a `crowd`."""
     rows = {}
     for row, shape in shapes[shapely.area(shapes.to_numpy()) > 0].items():
         flat = city.space.project_shape(shape)
-        count = shapely.contains_xy(flat, *city.space.xy.T).sum()
+        count = _count(np.flatnonzero(shapely.contains_xy(flat, *city.space.xy.T)), crowd)
         rows[row] = (count, count / city.space.area_m2(flat) * 1e6)
     return pd.DataFrame.from_dict(rows, "index", float, ["documents", "documents_per_km2"]).reindex(shapes.index)
 

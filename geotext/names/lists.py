@@ -1,7 +1,9 @@
 """Published lists of names, and which phrases match them (McKenzie et al., sections 3.2 and 4.2)."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import combinations
 
 import geopandas as gpd
 import numpy as np
@@ -9,9 +11,14 @@ import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
 from geotext.names import lexicon, likeness
+from geotext.text.spelling import fold
 from geotext.text.stream import keys
 
 _JOINED = r"\s*(?:,|/| - |–|—)\s*"
+_COMPOUND = re.compile(rf"[-‐+&;()]|\s(?:{'|'.join(sorted(lexicon.CONTEXT['conjunction']))})\s")
+_MOST_PIECES = 8
+# These belong to the piece that follows, as in Mid-Beacon Hill and Saint-Henri.
+_PREFIXES = {"saint", "sainte", "st", "ste"}.union(*(lexicon.CONTEXT[cue] for cue in ("qualifier", "article", "link")))
 
 
 def entries(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
@@ -25,6 +32,25 @@ def entries(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     parts["key"] = pd.array(keys(parts["name"].tolist()), dtype="str")
     parts = parts[parts["key"].str.len() > 1]
     return parts.assign(form=parts["key"].map(lexicon.canonical))
+
+
+def components(names: pd.Series) -> pd.DataFrame:
+    """The phrases that compound names are made of, each as a `key` and `form` under its name's index.
+
+    Au-Haidhausen gives Au and Haidhausen. Whether a piece is a name, as those of Ville-Marie are not, is for the
+    texts to show. A piece such as West never is.
+    """
+    runs = {}
+    for row, name in enumerate(names):
+        pieces = [piece for piece in _COMPOUND.split(name) if piece.strip()]
+        spans = combinations(range(min(len(pieces), _MOST_PIECES) + 1), 2)
+        bound = {at for at, piece in enumerate(pieces, 1) if at < len(pieces) and fold(piece.strip()) in _PREFIXES}
+        runs[row] = [" ".join(pieces[a:b]) for a, b in spans if b - a < len(pieces) and not bound & {a, b}]
+    phrases = pd.Series(runs, dtype=object).explode().dropna()
+    table = pd.DataFrame({"key": pd.array(keys(phrases.tolist()), dtype="str")}, names.index[phrases.index.astype(int)])
+    ordinary = likeness.QUALIFIERS | likeness.GENERIC | likeness.HEADS
+    table = table[np.array([not set(likeness.core(key)) <= ordinary for key in table["key"]], bool)]
+    return table.assign(form=table["key"].map(lexicon.canonical))
 
 
 def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:

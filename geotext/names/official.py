@@ -5,105 +5,157 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext.arrays import Floats
+from geotext.corpus import areas
 from geotext.errors import UnsuitableCorpusError
 from geotext.names import audit, lists
 from geotext.names.gazetteer import Gazetteer
+from geotext.spatial.crowd import Crowd
 from geotext.spatial.locality import voice_weights
 
 MIN_AUTHORS = 5
+FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
+HOLDS, UNCLEAR, TOO_FEW = "the official name holds", "no name is clearly ahead", "too few authors"
+_LEAST_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
+_HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
 
 
 def _polygons(official: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-    polygons = official[shapely.area(official.geometry.to_numpy()) > 0]
+    polygons = areas.by_name(official)
     if polygons.empty:
         raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
-    return polygons[["name", "geometry"]].dissolve("name", sort=False).reset_index()
+    return polygons
 
 
-def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each polygon's names, and the pairs of a `polygon` and the gazetteer's `name` that spells one of them."""
-    parts = lists.entries(polygons)
+def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each polygon's names, and the pairs of a `polygon` and a `name` of the gazetteer that it bears.
+
+    A compound such as Au-Haidhausen also bears each of its pieces that is a name on that very ground.
+    """
+    parts, names = lists.entries(polygons), gazetteer.names
     distinct = parts.drop_duplicates("form").reset_index(drop=True)
-    matches = audit.listed_as(gazetteer.names, distinct)
+    matches = audit.listed_as(names, distinct)
     pairs = pd.DataFrame({"name": matches.index, "form": distinct["form"].to_numpy()[matches]})
-    return parts, pairs.merge(parts["form"].reset_index(name="form").set_axis(["polygon", "form"], axis=1))
+    pairs = pairs.merge(parts["form"].rename_axis("polygon").reset_index())
+    own = list(zip(pairs["polygon"], pairs["name"], strict=True))
+    likely = names[names[["score", "model_score"]].max(axis=1) >= threshold]
+    for name, polygon in audit.part_of_listed(likely, parts["name"]).items():
+        documents, claim = gazetteer.claims_of(name)
+        shape = gazetteer.city.space.project_shape(polygons.geometry[polygon])
+        if claim @ shapely.contains_xy(shape, *gazetteer.city.space.xy[documents].T) > 0.1 * claim.sum():
+            own.append((polygon, name))
+    return parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates()
 
 
 def by_area(
-    gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float
+    gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float, crowd: Crowd | None = None
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """What the authors within each polygon call it, largest `difference` first; and every name's share in each.
 
     `says_*` is the share who use a name at all, and `claims_*` the share who say that they are in it.
-    The difference is how far the most claimed name leads the official one, discounted where authors are few.
+    The difference is how far the most claimed name leads the official ones, discounted where authors are few.
+    With a `crowd`, areas with too few authors are left out, and shares that rest on too few are NaN.
     """
     city, polygons = gazetteer.city, _polygons(official)
-    parts, own = _own_names(gazetteer, polygons)
-    rows, used = [], []
+    parts, own = _own_names(gazetteer, polygons, threshold)
+    rows, used = {}, []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
         inside = np.flatnonzero(shapely.contains_xy(city.space.project_shape(shape), *city.space.xy.T))
+        if crowd is not None and not crowd.enough(inside):
+            continue
         weights = np.zeros(len(city.voices))
         weights[inside] = voice_weights(city.voices[inside])
-        authors, shares = round(weights.sum()), gazetteer.shares(weights, 0)
-        is_own = shares.index.isin(own.loc[own["polygon"] == row, "name"])
-        spoken = [city.stream.document[city.stream.find(key)] for key in parts.loc[parts.index == row, "key"]]
-        says_own = weights[np.unique(np.concatenate([np.empty(0, int), *spoken]))].sum() / max(authors, 1)
-        claims_own = shares.loc[is_own, "claim_share"].max() if is_own.any() else 0.0
-        names = shares[(gazetteer.names.loc[shares.index, "score"] >= threshold) & (shares["claim_share"] >= 0.02)]
+        authors, names = round(weights.sum()), gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
+        says, claims = _official_use(
+            gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
+        )
         top = names.iloc[0] if len(names) else pd.Series({"term": "", "claim_share": 0.0, "mention_share": 0.0})
-        lead = max(top["claim_share"] - claims_own, 0) * authors / (authors + 10) if authors >= MIN_AUTHORS else np.nan
-        says_own = max([says_own, *shares.loc[is_own, "mention_share"]])
-        rows.append((title, authors, says_own, claims_own, top["term"], top["mention_share"], top["claim_share"], lead))
+        claims_official = _share(claims, weights, None)
+        lead = max(top["claim_share"] - claims_official, 0)
+        difference = round(lead * authors / (authors + 10), 9) if authors >= MIN_AUTHORS else np.nan
+        rows[row] = {
+            "area": title,
+            "authors": authors,
+            "says_official": _share(says, weights, crowd),
+            "claims_official": _share(claims, weights, crowd),
+            "top_name": top["term"],
+            "says_top": top["mention_share"],
+            "claims_top": top["claim_share"],
+            "difference": difference,
+            "verdict": _verdict(authors, difference, claims_official, top["claim_share"]),
+        }
         used.append(names.assign(area=title, authors=authors))
-    columns = [
-        "area",
-        "authors",
-        "says_official",
-        "claims_official",
-        "top_name",
-        "says_top",
-        "claims_top",
-        "difference",
-    ]
-    table = gpd.GeoDataFrame(pd.DataFrame(rows, columns=columns), geometry=polygons.geometry)
+    if not rows:
+        raise UnsuitableCorpusError("No official area holds enough authors to be shown.")
+    table = gpd.GeoDataFrame(pd.DataFrame.from_dict(rows, "index"), geometry=polygons.geometry[list(rows)])
     shares = pd.concat(used, ignore_index=True)[["area", "authors", "term", "claim_share", "mention_share"]]
-    return table.sort_values("difference", ascending=False, kind="stable", ignore_index=True), shares
+    order = table.assign(differs=table["verdict"].isin([FAR_AHEAD, AHEAD]))
+    order = order.sort_values(["differs", "difference"], ascending=False, kind="stable").index
+    return table.loc[order].reset_index(drop=True), shares
+
+
+def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tuple[Floats, Floats]:
+    """By document: whether it uses any of an area's names, and how much it claims the one that it claims most."""
+    stream = gazetteer.city.stream
+    says, claims = np.zeros((2, stream.documents))
+    for key in keys:
+        says[stream.document[stream.find(key)]] = 1
+    for name in names:
+        documents, claim = gazetteer.claims_of(name)
+        says[documents], claims[documents] = 1, np.maximum(claims[documents], claim)
+    return says, claims
+
+
+def _share(values: Floats, weights: Floats, crowd: Crowd | None) -> float:
+    if crowd is not None and not crowd.enough(np.flatnonzero(values * weights)):
+        return np.nan
+    return float(values @ weights / max(weights.sum(), 1e-9))
+
+
+def _verdict(authors: int, difference: float, claims_official: float, claims_top: float) -> str:
+    if authors < MIN_AUTHORS:
+        return TOO_FEW
+    standard_error = np.sqrt((claims_top + claims_official) / authors)
+    if difference >= 0.05 and claims_top - claims_official >= 2 * standard_error:
+        return FAR_AHEAD if difference >= 0.35 else AHEAD
+    if difference == 0 and claims_official >= max(0.1, _LEAST_CLAIMANTS / authors):
+        return HOLDS
+    return UNCLEAR
 
 
 def by_name(gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float) -> pd.DataFrame:
-    """Each found name against the polygons that bear it, least `overlap` (intersection over union) first.
+    """Each found name against the polygons that bear it, largest `difference` first, and then those on no polygon.
 
-    `spill_share` is the part of its footprint outside them and `unclaimed_share` the part of them that it leaves.
-    `shared`, `spill` and `unclaimed` are those grounds, on the space's plane. A name on no polygon is all spill.
+    `overlap` is intersection over union, and the difference is the rest, discounted where claimants are few.
+    `spill_share` is the part of its footprint outside the polygons and `unclaimed_share` the part of them that it
+    leaves, apart from the ground of their other names. `shared`, `spill` and `unclaimed` are those grounds, on the
+    space's plane. A name on no polygon is all spill.
     """
     space, polygons = gazetteer.city.space, _polygons(official)
-    own = _own_names(gazetteer, polygons)[1]
+    own = _own_names(gazetteer, polygons, threshold)[1]
+    likely = gazetteer.names.index[gazetteer.names["score"] >= threshold]
+    footprints = {name: footprint for name in likely if (footprint := gazetteer.footprint(name))}
     rows = []
-    for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
-        if footprint := gazetteer.footprint(name):
-            bearing = polygons.loc[own.loc[own["name"] == name, "polygon"].unique()]
-            lines = shapely.union_all([space.project_shape(shape) for shape in bearing.geometry] or [shapely.Polygon()])
-            shapes = (footprint.outer & lines, footprint.outer - lines, lines - footprint.outer)
-            shared, spill, unclaimed = (space.area_m2(shape) for shape in shapes)
-            figures = (
-                shared / (shared + spill + unclaimed),
+    for name, footprint in footprints.items():
+        bearing = polygons.loc[own.loc[own["name"] == name, "polygon"]]
+        lines = shapely.union_all([space.project_shape(shape) for shape in bearing.geometry] or [shapely.Polygon()])
+        fellows = own.loc[own["polygon"].isin(bearing.index), "name"]
+        claimed = shapely.union_all([footprint.outer, *(footprints[n].outer for n in fellows if n in footprints)])
+        shapes = {"shared": footprint.outer & lines, "spill": footprint.outer - lines, "unclaimed": lines - claimed}
+        shared, spill, unclaimed = map(space.area_m2, shapes.values())
+        overlap, trust = shared / (shared + spill + unclaimed), footprint.authors / (footprint.authors + _HALF_TRUSTED)
+        rows.append(
+            (
+                gazetteer.names.at[name, "term"],
+                "; ".join(bearing["name"]),
+                footprint.authors,
+                overlap,
                 spill / (shared + spill),
                 unclaimed / (shared + unclaimed or np.nan),
+                (1 - overlap) * trust if len(bearing) else np.nan,
+                *shapes.values(),
             )
-            rows.append(
-                (gazetteer.names.at[name, "term"], "; ".join(bearing["name"]), footprint.authors, *figures, *shapes)
-            )
-    columns = [
-        "term",
-        "official",
-        "authors",
-        "overlap",
-        "spill_share",
-        "unclaimed_share",
-        "shared",
-        "spill",
-        "unclaimed",
-    ]
-    return pd.DataFrame(rows, columns=columns).sort_values(
-        ["overlap", "authors"], ascending=[True, False], ignore_index=True
-    )
+        )
+    figures = ["term", "official", "authors", "overlap", "spill_share", "unclaimed_share", "difference"]
+    table = pd.DataFrame(rows, columns=[*figures, "shared", "spill", "unclaimed"])
+    return table.sort_values(["difference", "authors"], ascending=False, ignore_index=True)

@@ -11,7 +11,7 @@ import shapely
 from geotext.corpus.areas import by_name
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.names import audit, lists
-from geotext.service import names, terms
+from geotext.service import names, proposals, terms
 from geotext.service.study import Study
 from geotext.text.ngrams import PAPER_MIN_USES
 from geotext.text.stream import keys
@@ -33,7 +33,7 @@ class Audit:
 
 def check(study: Study, method: names.Method = "default") -> Audit:
     found = names.candidates(study, method)
-    key = ("audit", method, tuple(found["score"]), tuple(found["term"]))
+    key = ("audit", method, tuple(found["score"]), tuple(found["term"]), tuple(found["status"]), study.access.detail)
     return study.recent(key, lambda: _audit(study, found, method, names.THRESHOLDS[method]))
 
 
@@ -53,9 +53,18 @@ def side_by_side(study: Study) -> pd.DataFrame:
 def _audit(study: Study, found: pd.DataFrame, method: names.Method, threshold: float) -> Audit:
     listed, by_paper = names.listed(study), method == "paper"
     matches = audit.listed_as(found, listed, containing=by_paper)
+    if not by_paper:
+        likely = found[found[["score", "model_score"]].max(axis=1) >= threshold]
+        matches = pd.concat([matches, audit.part_of_listed(likely, listed["name"])])
     wrong = audit.false_positives(found, matches, threshold)
     outcomes = audit.outcomes(
-        study.city, found, matches, listed, threshold, rare_below=PAPER_MIN_USES if by_paper else 10
+        study.city,
+        found,
+        matches,
+        listed,
+        threshold,
+        rare_below=PAPER_MIN_USES if by_paper else 10,
+        crowd=None if study.access.detail else study.crowd,
     )
     return Audit(wrong.assign(kind=_kinds(study, wrong["key"])) if by_paper else wrong, outcomes)
 
@@ -64,7 +73,7 @@ def _kinds(study: Study, keys: pd.Series) -> list[str]:
     """The default method's suggestion for each phrase, or for the longest candidate within it."""
     if keys.empty:
         return []
-    phrases = names.ranking(study).phrases
+    phrases = proposals.ranking(study).phrases
     rows = lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
     return [phrases.at[row, "kind"] if row >= 0 else "other" for row in rows]
 
@@ -90,10 +99,15 @@ def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.
     """One list's polygons with their outcomes, and how its numeric columns differ between found and missed."""
     if title not in polygon_lists(study):
         raise UnsuitableCorpusError("The bias map needs a name list with polygons.")
-    areas = study.recent(
-        ("bias", title, result), lambda: audit.bias(study.city, study.corpus.references[title], result.outcomes)
-    )
-    return areas, audit.contrast(areas)
+
+    def build() -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
+        areas = audit.bias(study.city, study.corpus.references[title], result.outcomes)
+        contrast = audit.contrast(areas)
+        if not study.access.detail:
+            areas = areas.assign(**audit.documents_inside(study.city, areas.geometry, study.crowd))
+        return areas, contrast
+
+    return study.recent(("bias", title, result), build)
 
 
 def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:

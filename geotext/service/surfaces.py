@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
 from geotext.arrays import Floats, Ints
@@ -12,6 +13,7 @@ from geotext.corpus.areas import split_at_antimeridian
 from geotext.service.study import Study
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid
+from geotext.spatial.space import Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +39,14 @@ class Surface:
         return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
 
 
+def in_degrees(space: Space, shapes: pd.Series) -> gpd.GeoSeries:
+    """Shapes of the space's plane as a file needs them."""
+    converted = [split_at_antimeridian(space.shape_in_degrees(shape)) for shape in shapes]
+    return gpd.GeoSeries(converted, index=shapes.index, crs=4326)
+
+
 def layer(study: Study, surface: Surface) -> gpd.GeoDataFrame:
-    shapes = [split_at_antimeridian(study.space.shape_in_degrees(shape)) for shape in surface.regions]
+    shapes = in_degrees(study.space, pd.Series(surface.regions))
     table = gpd.GeoDataFrame({"measure": surface.meaning, "over": surface.levels}, geometry=shapes, crs=4326)
     return table[[not shape.is_empty for shape in surface.regions]]
 

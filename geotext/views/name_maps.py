@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext import earth
 from geotext.arrays import Floats
-from geotext.names import audit
+from geotext.names import audit, official
 from geotext.names.atlas import Atlas
 from geotext.names.footprints import Footprint, Stability
 from geotext.spatial.contours import region
@@ -20,6 +21,14 @@ from geotext.views.palette import BLUE, GREY, INK, LAND, ORANGE, PURPLE, VERMILI
 
 _PART = Style(line=INK, width=0.9, dashed=True)
 _UNNAMED = Style(hatched=True, opacity=0.5)
+_CHOSEN = Style(line=ORANGE, width=3.5)
+_VERDICTS = {
+    official.FAR_AHEAD: Style(fill=PURPLE, opacity=0.7, line=GREY, width=0.7),
+    official.AHEAD: Style(fill=PURPLE, opacity=0.35, line=GREY, width=0.7),
+    official.HOLDS: Style(fill=BLUE, opacity=0.2, line=GREY, width=0.7),
+    official.UNCLEAR: Style(fill=GREY, opacity=0.1, line=GREY, width=0.7),
+    official.TOO_FEW: Style(line=GREY, width=0.5, dashed=True),
+}
 OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
 
 
@@ -54,7 +63,7 @@ def _city(space: Space, atlas: Atlas) -> list[Layer]:
         (zone[name], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(name))
         for name in parts.index
     ]
-    weight = np.sqrt(areas["authors"] / areas["authors"].max())
+    weight = np.sqrt(areas["authors"] / max(areas["authors"].max(), 1))
     # A name that leads nowhere still gets a label, in the lighter type, once there is room.
     minor = ~areas["leads"] | (shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy()))
     named = [
@@ -109,6 +118,21 @@ def footprint(
     return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
 
 
+def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]:
+    """A reviewer's click, given as "latitude, longitude", and the footprint that the name would have there."""
+    latitude, longitude = map(float, place.split(","))
+    dot = layers.points(np.array([[earth.wrap(np.array(longitude), space.meridian), latitude]]), INK, radius=5, z=500)
+    if found is None:
+        return [dot]
+    style = Style(fill=PURPLE, opacity=0.25, line=PURPLE, width=2.5)
+    shape = space.shape_in_degrees(found.outer)
+    return [
+        layers.shapes([(shape, style, "")], z=410),
+        dot,
+        layers.labels([(shape, "Press W to put it here", 12, False)]),
+    ]
+
+
 def context(space: Space, signposts: pd.DataFrame, *, without: str = "") -> Layer:
     """The other names, as light labels to steer by."""
     others = signposts[signposts["key"] != without]
@@ -125,7 +149,8 @@ def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:
 def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
     styles = {outcome: Style(fill=colour, opacity=0.5, line="#ffffff") for outcome, colour in OUTCOME_COLOURS.items()}
     tips = [
-        f"{row.name}: {row.outcome}{f' ({row.cause})' if row.cause else ''}, {row.documents_per_km2:,.0f} texts per km²"
+        f"{row.name}: {row.outcome}{f' ({row.cause})' if row.cause else ''}, "
+        + ("few texts" if pd.isna(row.documents_per_km2) else f"{row.documents_per_km2:,.0f} texts per km²")
         for row in areas.itertuples()
     ]
     shapes = zip(_polygons(space, areas), areas["outcome"].map(styles), tips, strict=True)
@@ -133,23 +158,21 @@ def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
     return [layers.shapes(shapes), layers.legend(list(zip(styles.values(), meanings, strict=True)))]
 
 
-def official_areas(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
-    """The official polygons, darker where people's name for them is another, and labelled with that name."""
-    steps = [
-        (0.35, 0.7, "most people use another name"),
-        (0.12, 0.35, "another name is ahead"),
-        (0.0, 0.06, "the official name holds"),
-    ]
-    styles = [Style(fill=PURPLE, opacity=opacity, line=GREY, width=0.7) for _, opacity, _ in steps]
-    few = Style(line=GREY, width=0.5, dashed=True)
-    shapes, named = [], []
+def official_areas(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None = None) -> list[Layer]:
+    """The official polygons by their verdicts, labelled where people's name is another. One may be `chosen`."""
+    shapes, outline, named = [], [], list[tuple[shapely.Geometry, str, float, bool]]()
     for shape, row in zip(_polygons(space, areas), areas.itertuples(), strict=True):
-        style = next((style for style, step in zip(styles, steps, strict=True) if row.difference >= step[0]), few)
-        said = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
-        shapes.append((shape, style, f"{row.area}: {row.says_official:.0%} of {row.authors} authors say so{said}"))
-        named += [(shape, row.top_name, 11, False)] * bool(row.difference >= steps[1][0])
-    key = [*((style, step[2]) for style, step in zip(styles, steps, strict=True)), (few, "too few authors")]
-    return [layers.shapes(shapes), layers.labels(named), layers.legend(key)]
+        share = "under five" if pd.isna(row.says_official) else f"{row.says_official:.0%}"
+        other = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
+        shapes.append((shape, _VERDICTS[row.verdict], f"{row.area}: {share} of {row.authors} authors say so{other}"))
+        if row.verdict in (official.AHEAD, official.FAR_AHEAD):
+            named.insert(0 if row.area == chosen else len(named), (shape, row.top_name, 11, False))
+        if row.area == chosen:
+            outline.append((shape, _CHOSEN, ""))
+    key = [(style, verdict) for verdict, style in _VERDICTS.items() if verdict in set(areas["verdict"])]
+    if chosen is not None:
+        key.insert(0, (_CHOSEN, chosen))
+    return [layers.shapes([*shapes, *outline]), layers.labels(named), layers.legend(key)]
 
 
 def _overlay(space: Space, parts: list[tuple[shapely.Geometry | None, Style, str]]) -> list[Layer]:
@@ -167,12 +190,12 @@ def official_name(space: Space, row: pd.Series) -> list[Layer]:
     return _overlay(space, [(row[part], Style(fill=colour, line="#ffffff"), text) for part, colour, text in meanings])
 
 
-def change(space: Space, row: pd.Series) -> list[Layer]:
+def change(space: Space, row: pd.Series, labels: tuple[str, str]) -> list[Layer]:
     before = Style(fill=VERMILION, opacity=0.18, line=VERMILION, width=2, dashed=True)
     return _overlay(
         space,
         [
-            (row["before"], before, "earlier footprint"),
-            (row["after"], Style(fill=BLUE, opacity=0.25, line=BLUE, width=2), "later footprint"),
+            (row["before"], before, f"in {labels[0]}"),
+            (row["after"], Style(fill=BLUE, opacity=0.25, line=BLUE, width=2), f"in {labels[1]}"),
         ],
     )
