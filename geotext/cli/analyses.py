@@ -8,6 +8,7 @@ from geotext.cli import say, sources
 from geotext.errors import InputError
 from geotext.service import api, comparison
 from geotext.service import names as naming
+from geotext.views import wording
 
 
 def terms(arguments: Namespace) -> None:
@@ -37,14 +38,12 @@ def compare(arguments: Namespace) -> None:
     if arguments.at:
         changes = comparison.across(first, pd.Timestamp(arguments.at))
     else:
-        changes = comparison.between(first, sources.open_study(arguments, arguments.later))
-    changed = changes.table.loc[changes.table["change"] != "none", "change"].value_counts()
-    say(
-        ", ".join(f"{count} {change}" for change, count in changed.items()) + "."
-        if len(changed)
-        else "No detectable change."
-    )
-    say(f"{changes.carried_over:.0%} of the later wording was carried over unchanged by its authors.")
+        second, labels = sources.open_study(arguments, arguments.later), (arguments.source, arguments.later)
+        changes = comparison.between(first, second, keep_order=arguments.keep_order, labels=labels)
+        if changes.labels != labels:
+            say(f"By their dates {labels[1]} is the earlier, so it comes first. --keep-order prevents that.")
+    for sentence in (wording.changes(changes), *wording.what_was_compared(changes)):
+        say(sentence)
     sources.write(comparison.changes_layer(changes), arguments.out, "names")
 
 

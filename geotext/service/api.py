@@ -18,6 +18,7 @@ from geotext.service import (
     evaluation,
     locating,
     names,
+    official_lines,
     temporal,
     terms,
 )
@@ -57,21 +58,24 @@ def find_names(
 
 
 def compare(
-    earlier: Subject, later: Subject | None = None, *, at: str | pd.Timestamp | None = None
+    earlier: Subject, later: Subject | None = None, *, at: str | pd.Timestamp | None = None, keep_order: bool = False
 ) -> gpd.GeoDataFrame:
-    """How each name changed between two corpora, or within one `at` a date."""
+    """How each name changed between two corpora, or within one `at` a date.
+
+    Where the corpora's dates show that they were given the other way round they are exchanged, unless `keep_order`.
+    """
     if (later is None) == (at is None):
         raise TypeError("Give either a later corpus or a date.")
     first = as_study(earlier)
-    return comparison.changes_layer(
-        comparison.across(first, pd.Timestamp(at)) if later is None else comparison.between(first, as_study(later))
-    )
+    if later is None:
+        return comparison.changes_layer(comparison.across(first, pd.Timestamp(at)))
+    return comparison.changes_layer(comparison.between(first, as_study(later), keep_order=keep_order))
 
 
 def against_official(subject: Subject, *, reference: str | None = None, by_name: bool = False) -> gpd.GeoDataFrame:
     """People's names against one of the corpus's lists of polygons, as `geotext official` writes."""
     study = as_study(subject)
-    return comparison.lines_layer(study, comparison.against_lines(study, reference), by_name=by_name)
+    return official_lines.lines_layer(study, official_lines.against_lines(study, reference), by_name=by_name)
 
 
 def evaluate_names(cities: Mapping[str, Subject], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:

@@ -1,100 +1,83 @@
-"""People's names against the official lines, and against the past."""
+"""People's names against the past."""
 
 from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from geotext import earth
-from geotext.corpus import tables
-from geotext.corpus.areas import split_at_antimeridian
-from geotext.corpus.model import Corpus
-from geotext.corpus.texts import Texts
-from geotext.errors import InputError, UnsuitableCorpusError
-from geotext.names import change, official
+from geotext.errors import UnsuitableCorpusError
+from geotext.names import change, snapshots
 from geotext.names.discreet import WITHHELD
 from geotext.names.gazetteer import THRESHOLD
 from geotext.results import Tables, packed, unpacked
-from geotext.service import evaluation, names, review
-from geotext.service.access import Access, Role
+from geotext.service import names, review
+from geotext.service.access import Role
 from geotext.service.study import Study
+from geotext.service.surfaces import in_degrees
 from geotext.spatial.crowd import LEAST
-from geotext.spatial.space import Space
 
+ANOTHER = "another snapshot"
 _LATEST = "latest changes"
 _SIDES = ("before", "after")
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
-    """The results of `official.by_area` and `official.by_name`."""
-
-    areas: gpd.GeoDataFrame
-    shares: pd.DataFrame
-    names: pd.DataFrame
-
-
-@dataclass(frozen=True, eq=False)
 class Changes:
-    """`table` is that of `change.compare`, with shapes on the plane of `study`, which holds both periods."""
+    """`table` is that of `change.compare`, with shapes on the plane of `study`, which holds both periods.
+
+    `labels` name the two sides, and `documents` count them. `columns` has each text `column`, the shares that fill
+    it `before` and `after`, and whether it was `compared`. `decided_on` names the corpus whose decisions apply.
+    """
 
     study: Study
     table: pd.DataFrame
     carried_over: float
     documents: tuple[int, int]
+    labels: tuple[str, str]
+    columns: pd.DataFrame
+    decided_on: str = ""
 
 
-def against_lines(study: Study, title: str | None = None) -> Lines:
-    choices = evaluation.polygon_lists(study)
-    if not choices:
-        raise UnsuitableCorpusError(
-            "This needs a name list with polygons. Add one on the Load page, or with --reference."
-        )
-    if title is not None and title not in choices:
-        raise InputError(f"There is no list with polygons named {title!r}. The corpus has: {', '.join(choices)}.")
-    found, polygons = names.gazetteer(study), study.corpus.references[title or choices[0]]
-
-    def build() -> Lines:
-        areas, shares = official.by_area(found, polygons, THRESHOLD)
-        if not study.access.detail:
-            insides = (
-                shapely.contains_xy(study.space.project_shape(shape), *study.space.xy.T) for shape in areas.geometry
-            )
-            areas = areas[[study.crowd.enough(np.flatnonzero(inside)) for inside in insides]]
-            if areas.empty:
-                raise UnsuitableCorpusError("No official area holds enough authors to be shown.")
-        return Lines(areas, shares[shares["area"].isin(areas["area"])], official.by_name(found, polygons, THRESHOLD))
-
-    return study.recent(("lines", found, title), build)
+def is_later(first: Study, second: Study) -> bool:
+    """Whether their dates show the first to be the later."""
+    return first.once(("later than", second.identity), lambda: snapshots.is_later(first.corpus, second.corpus))
 
 
-def between(earlier: Study, later: Study) -> Changes:
+def between(first: Study, second: Study, *, keep_order: bool = False, labels: tuple[str, str] | None = None) -> Changes:
     """Two corpora of one city, read as one so that they share names, spellings and settings.
 
-    The later corpus's decisions apply, or the earlier one's if only that is stored.
+    The earlier by date is "before", unless the order is to be kept. The decisions are those of the later, or of the
+    earlier if only that has any.
     """
-    lead = later if later.workspace else earlier
+    labels = labels or (first.name or "the first corpus", second.name or "the second corpus")
+    backwards = is_later(first, second)
+    earlier, later = (second, first) if backwards else (first, second)
+    lead = max((later, earlier), key=lambda study: (len(review.history(study)) > 0, study.workspace is not None))
 
-    def join() -> Study:
-        parts = (earlier.mapped, later.mapped)
-        centres = [earth.centre(*part.documents[["latitude", "longitude"]].to_numpy().T) for part in parts]
-        latitude, longitude = np.array(centres[0])[:, None]
-        if earth.great_circle_m(latitude, longitude, centres[1])[0] > 3 * (earlier.space.scale_m + later.space.scale_m):
-            raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
-        alike = parts[0].texts.fields == parts[1].texts.fields
-        both = Corpus(
-            documents=tables.stack([part.documents for part in parts]),
-            texts=Texts.stack(part.texts if alike else Texts.of(part.text().to_frame("text")) for part in parts),
-            attributes=pd.DataFrame(index=range(sum(map(len, parts)))),
-            boundary=later.corpus.boundary,
-            columns=lead.corpus.columns,
-        )
-        return lead.derive(both, tuple((study.fingerprint or study.identity, study.part) for study in (earlier, later)))
+    def join() -> tuple[Study, snapshots.Periods]:
+        _check_same_place(earlier, later)
+        periods = snapshots.comparable(*snapshots.stack(earlier.mapped, later.mapped))
+        part = tuple((study.fingerprint or study.identity, study.part) for study in (earlier, later))
+        return lead.derive(replace(periods.corpus, columns=lead.corpus.columns), part), periods
 
-    both = replace(lead.once(("joined", earlier.identity, later.identity), join), access=lead.access)
-    return _changes(both, np.arange(len(both.corpus)) >= len(earlier.mapped), None)
+    both, periods = lead.once(("joined", earlier.identity, later.identity), join)
+    changes = _changes(replace(both, access=lead.access), periods, None, reverse=backwards and keep_order)
+    return replace(
+        changes,
+        labels=(labels[1], labels[0]) if backwards and not keep_order else labels,
+        decided_on=lead.name if len(review.history(lead)) else "",
+    )
+
+
+def _check_same_place(first: Study, second: Study) -> None:
+    centres = [
+        earth.centre(*study.mapped.documents[["latitude", "longitude"]].to_numpy().T) for study in (first, second)
+    ]
+    latitude, longitude = np.array(centres[0])[:, None]
+    if earth.great_circle_m(latitude, longitude, centres[1])[0] > 3 * (first.space.scale_m + second.space.scale_m):
+        raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
 
 
 def across(study: Study, date: pd.Timestamp) -> Changes:
@@ -103,93 +86,104 @@ def across(study: Study, date: pd.Timestamp) -> Changes:
         raise UnsuitableCorpusError(
             "Comparing two periods needs dates, and this corpus has none. Compare two corpora instead."
         )
-    dated = study.mapped.documents["time"].notna().to_numpy()
-    if not dated.all():
-        study = replace(
-            study.once("dated", lambda: study.derive(study.mapped.take(dated), "dated")), access=study.access
-        )
-    later = (study.mapped.documents["time"] >= date).to_numpy()
-    if later.all() or not later.any():
-        raise UnsuitableCorpusError(
-            f"All of the documents are on one side of {date:%Y-%m-%d}, so there is nothing to compare."
-        )
-    return _changes(study, later, date)
+    day = f"{date:%Y-%m-%d}"
+
+    def divide() -> tuple[Study, snapshots.Periods]:
+        dated = study.mapped.take(study.mapped.documents["time"].notna().to_numpy())
+        later = (dated.documents["time"] >= date).to_numpy()
+        if later.all() or not later.any():
+            raise UnsuitableCorpusError(
+                f"All of the documents are on one side of {day}, so there is nothing to compare."
+            )
+        periods = snapshots.comparable(dated, later)
+        if periods.corpus is study.mapped:
+            return study, periods
+        part = ("dated", periods.corpus.texts.fields)
+        return study.once(part, lambda: study.derive(periods.corpus, part)), periods
+
+    both, periods = study.recent(("divided", date), divide)
+    changes = _changes(replace(both, access=study.access, decisions=study.decisions), periods, date, reverse=False)
+    return replace(changes, labels=(f"the period before {day}", f"the period since {day}"))
 
 
-def _changes(study: Study, later: np.ndarray, key: object) -> Changes:
+def _changes(study: Study, periods: snapshots.Periods, key: object, *, reverse: bool) -> Changes:
     study.require(Role.OWNER, "start a comparison")
     study = review.frozen(study)
-    state, sizes = names.state(study), (int((~later).sum()), int(later.sum()))
+    state, after = names.state(study), periods.later != reverse
+    sides = dict(zip(("later", "earlier") if reverse else ("earlier", "later"), _SIDES, strict=True))
 
     def compare() -> Tables:
-        table = packed(change.compare(names.gazetteer(study), later, THRESHOLD), *_SIDES)
-        return {"table": table, "carried": pd.DataFrame({"over": [change.carried_over(study.city, later)]})}
+        table = packed(change.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
+        return {"table": table, "carried": pd.DataFrame({"over": [change.carried_over(study.city, after)]})}
 
     def fetch() -> Changes:
-        tables = study.latest("changes", f"{key} {state}", compare)
-        return Changes(study, unpacked(tables["table"], *_SIDES), tables["carried"].at[0, "over"], sizes)
+        tables = study.latest("changes", f"{key} {reverse} {state}", compare)
+        table, sizes = unpacked(tables["table"], *_SIDES), (int((~after).sum()), int(after.sum()))
+        return Changes(
+            study, table, tables["carried"].at[0, "over"], sizes, _SIDES, periods.columns.rename(columns=sides)
+        )
 
-    return study.recent(("changes", state, key), fetch)
+    return study.recent(("changes", state, key, reverse), fetch)
 
 
-def publish(study: Study, changes: Changes) -> Changes:
-    """Makes this the comparison that `latest` gives, less what rests on too few authors."""
+def publish(study: Study, changes: Changes, *, other: str = "") -> Changes:
+    """Make this what `latest` gives, less what rests on too few authors and the name of the `other` corpus."""
 
     def build() -> Tables:
-        both, table = changes.study, changes.table
-        seen = names.gazetteer(replace(both, access=Access(Role.VIEWER, both.name))).names
-        table = table[table["term"].isin(seen.loc[seen["score"] > WITHHELD, "term"])].copy()
-        for when in _SIDES if len(table) else ():
-            shapes = [
-                None if shape is None or claimants < LEAST else both.crowd.crowded(shape, np.arange(len(both.space)))
-                for shape, claimants in zip(table[when], table[f"claimants_{when}"], strict=True)
-            ]
-            table[when] = shapely.to_wkb([both.space.shape_in_degrees(shape) or None for shape in shapes])
-        figures = {"carried_over": changes.carried_over, "earlier": changes.documents[0], "later": changes.documents[1]}
-        return {"table": table.dropna(subset=["before", "after"], how="all"), "figures": pd.DataFrame([figures])}
+        labels = [ANOTHER if label == other else label for label in changes.labels]
+        return {
+            "table": _for_outsiders(changes),
+            "sides": pd.DataFrame({"label": labels, "documents": changes.documents, "carried": changes.carried_over}),
+            "columns": changes.columns,
+        }
 
-    study.publish(_LATEST, study.recent(("to publish", changes), build))
+    key = ("to publish", changes.study.identity, names.state(changes.study), changes.labels)
+    study.publish(_LATEST, study.recent(key, build))
     return changes
+
+
+def _for_outsiders(changes: Changes) -> pd.DataFrame:
+    """The table with its shapes in degrees, as WKB. A side on which too few claim a name has no figures."""
+    both, table = changes.study, changes.table
+    seen = names.gazetteer(both.as_viewer()).names
+    table = table[table["term"].isin(seen.loc[seen["score"] > WITHHELD, "term"])].copy()
+    if table.empty:
+        return table
+    everyone = np.arange(len(both.space))
+    for when in _SIDES:
+        few = table[f"claimants_{when}"] < LEAST
+        shapes = [
+            None if shape is None else both.crowd.crowded(shape, everyone) for shape in table[when].mask(few, None)
+        ]
+        table[when] = pd.Series([both.space.shape_in_degrees(shape) or None for shape in shapes], table.index, object)
+        table = table.astype({f"claimants_{when}": "Int64", f"documents_{when}": "Int64"})
+        for column in (f"claimants_{when}", f"documents_{when}", f"share_{when}", f"area_{when}_km2", "shift_m"):
+            table[column] = table[column].mask(few)
+    return packed(table.dropna(subset=list(_SIDES), how="all"), *_SIDES)
 
 
 def latest(study: Study) -> Changes:
     """The comparison with the past that the owner last looked at."""
     tables = study.published(_LATEST)
-    table, figures = tables["table"].copy(), tables["figures"].iloc[0]
+    table, sides = unpacked(tables["table"], *_SIDES), tables["sides"]
     for when in _SIDES:
-        table[when] = [
-            study.space.project_shape(shapely.from_wkb(wkb)) if isinstance(wkb, bytes) else None for wkb in table[when]
-        ]
-    return Changes(study, table, figures["carried_over"], (int(figures["earlier"]), int(figures["later"])))
+        table[when] = pd.Series(
+            [shape and study.space.project_shape(shape) for shape in table[when]], table.index, object
+        )
+    return Changes(
+        study, table, sides.at[0, "carried"], tuple(sides["documents"]), tuple(sides["label"]), tables["columns"]
+    )
 
 
 def changes_layer(changes: Changes) -> gpd.GeoDataFrame:
     """For export: each name's later footprint, or its earlier one if it has gone, and the earlier one as WKT."""
     table, space = changes.table, changes.study.space
-    before = _in_degrees(space, table["before"])
-    figures = table.drop(columns=["before", "after"]).assign(
-        carried_over=changes.carried_over, footprint_before=before.to_wkt(rounding_precision=6)
+    figures = table.drop(columns=list(_SIDES)).assign(
+        carried_over=changes.carried_over,
+        corpus_before=changes.labels[0],
+        corpus_after=changes.labels[1],
+        compared_on="|".join(changes.columns.query("compared")["column"]),
+        footprint_before=in_degrees(space, table["before"]).to_wkt(rounding_precision=6),
     )
-    return gpd.GeoDataFrame(
-        figures, geometry=_in_degrees(space, table["after"].where(table["after"].notna(), table["before"]))
-    )
-
-
-def lines_layer(study: Study, lines: Lines, *, by_name: bool) -> gpd.GeoDataFrame:
-    """For export: a row per polygon with the names used inside it, or per name with its spill-over."""
-    if by_name:
-        figures = lines.names.drop(columns=["shared", "spill", "unclaimed"])
-        unclaimed = _in_degrees(study.space, lines.names["unclaimed"]).to_wkt(rounding_precision=6)
-        return gpd.GeoDataFrame(
-            figures.assign(unclaimed=unclaimed), geometry=_in_degrees(study.space, lines.names["spill"])
-        )
-    used: dict[str, list[str]] = {area: [] for area in lines.areas["area"]}
-    for row in lines.shares.itertuples():
-        used[row.area].append(f"{row.term} {row.claim_share:.0%}")
-    return lines.areas.assign(names_used=["|".join(shares) for shares in used.values()])
-
-
-def _in_degrees(space: Space, shapes: pd.Series) -> gpd.GeoSeries:
-    return gpd.GeoSeries(
-        [split_at_antimeridian(space.shape_in_degrees(shape)) for shape in shapes], index=shapes.index, crs=4326
-    )
+    shapes = table["after"].where(table["after"].notna(), table["before"])
+    return gpd.GeoDataFrame(figures, geometry=in_degrees(space, shapes))

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.service import comparison, documents, evaluation
+from geotext.service import comparison, documents, evaluation, official_lines
 from geotext.service.study import Study
 from geotext.ui import context, maps, names, tables, text
 from geotext.ui.waiting import wait
@@ -31,20 +31,20 @@ def official(study: Study) -> None:
             bind="query-params",
             label_visibility="collapsed",
         )
-    lines = wait("Comparing", (names.found(study), "lines", title), lambda: comparison.against_lines(study, title))
+    lines = wait("Comparing", (names.found(study), "lines", title), lambda: official_lines.against_lines(study, title))
     by_name = view == "By name"
     (_by_name if by_name else _by_area)(study, lines)
     tables.downloads(
-        "against-official", lambda: comparison.lines_layer(study, lines, by_name=by_name), tables.LAYER_FORMATS
+        "against-official", lambda: official_lines.lines_layer(study, lines, by_name=by_name), tables.LAYER_FORMATS
     )
 
 
-def _by_area(study: Study, lines: comparison.Lines) -> None:
+def _by_area(study: Study, lines: official_lines.Lines) -> None:
     row = _picked(lines.areas, "area", "within")
     text.lead(wording.official_area(row))
     left, right = st.columns([1, 1], gap="large")
     with left:
-        maps.show(study, name_maps.official_areas(study.space, lines.areas), key="areas")
+        maps.show(study, name_maps.official_areas(study.space, lines.areas, chosen=row["area"]), key="areas")
     with right:
         columns = {
             "area": "Official area",
@@ -69,8 +69,8 @@ def _by_area(study: Study, lines: comparison.Lines) -> None:
         )
 
 
-def _by_name(study: Study, lines: comparison.Lines) -> None:
-    table = pd.concat([lines.names[lines.names["official"] != ""], lines.names[lines.names["official"] == ""]])
+def _by_name(study: Study, lines: official_lines.Lines) -> None:
+    table = lines.names
     if table.empty:
         raise UnsuitableCorpusError("No name has a footprint to compare yet.")
     row = _picked(table, "term", "name")
@@ -92,8 +92,9 @@ def _by_name(study: Study, lines: comparison.Lines) -> None:
             "spill_share": tables.share("Spills over"),
             "unclaimed_share": tables.share("Unclaimed"),
             "official": "Official area",
+            "authors": "Authors",
         }
-        text.quiet("Least overlap first, then the names that the list lacks. Click a row.")
+        text.quiet("The surest differences first, then the names that the list lacks. Click a row.")
         tables.pick(
             table,
             columns,
@@ -107,7 +108,7 @@ def _choose_past(study: Study) -> comparison.Changes:
     shelf, period = context.library(), documents.summary(study).period
     others = shelf.catalogue()["title"].drop(study.name).to_dict()
     choices = ({"": "its own earlier texts"} if period else {}) | others
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         other = st.selectbox(
             "Compare with",
             list(choices),
@@ -116,8 +117,9 @@ def _choose_past(study: Study) -> comparison.Changes:
             key="with",
             bind="query-params",
             width=300,
-            placeholder="An earlier corpus of this city",
+            placeholder="Another snapshot of this city",
         )
+        swapped = bool(other) and st.toggle("Swap before and after", key="swap", bind="query-params")
         if period and other == "":
             first, last = (time.date() for time in period)
             date = pd.Timestamp(
@@ -126,18 +128,18 @@ def _choose_past(study: Study) -> comparison.Changes:
                 )
             )
     if other is None:
-        raise UnsuitableCorpusError(
-            "Choose an earlier snapshot of this city. To add one, load its file on the Load page."
-        )
-    earlier = shelf.open(other) if other else None
-    key = (study.identity, "changes", earlier.identity if earlier else date)
-    return wait(
-        "Comparing the two periods",
-        key,
-        lambda: comparison.publish(
-            study, comparison.between(earlier, study) if earlier else comparison.across(study, date)
-        ),
-    )
+        raise UnsuitableCorpusError("Choose another snapshot of this city. To add one, load its file on the Load page.")
+    snapshot = wait("Opening the corpus", ("open", shelf, other), lambda: shelf.open(other)) if other else None
+
+    def compare() -> comparison.Changes:
+        if snapshot is None:
+            return comparison.publish(study, comparison.across(study, date))
+        snapshot_first = comparison.is_later(snapshot, study) == swapped
+        sides = (snapshot, study) if snapshot_first else (study, snapshot)
+        return comparison.publish(study, comparison.between(*sides, keep_order=True), other=other)
+
+    key = (study.identity, "changes", study.decisions, snapshot.identity if snapshot else date, swapped)
+    return wait("Comparing the two periods", key, compare)
 
 
 def past(study: Study) -> None:
@@ -145,35 +147,22 @@ def past(study: Study) -> None:
     table = changes.table
     if table.empty:
         raise UnsuitableCorpusError("No name has a footprint in either period, so there is nothing to compare.")
-    text.lead(wording.changes(table))
-    text.quiet(
-        f"{changes.documents[0]:,} earlier texts against {changes.documents[1]:,} later ones. "
-        f"{wording.percent(changes.carried_over).capitalize()} of the "
-        "later wording was carried over unchanged by its authors. More listings in a place do not count as change."
-    )
+    text.lead(wording.changes(changes))
+    text.quiet(" ".join([*wording.what_was_compared(changes), "More listings in a place do not count as change."]))
     row = _picked(table, "term", "name")
     left, right = st.columns([1, 1], gap="large")
     with left:
-        maps.show(changes.study, name_maps.change(changes.study.space, row), key="change", height=560)
+        maps.show(changes.study, name_maps.change(changes.study.space, row, changes.labels), key="change", height=560)
     with right:
-        verdict = {"none": "shows no detectable change", "new": "is new", "gone": "has gone"}.get(
-            row["change"], f"has {row['change']}"
-        )
-        shares = [
-            wording.percent(row[f"share_{when}"]) if row[f"share_{when}"] >= 0 else "none"
-            for when in ("before", "after")
-        ]
-        text.lead(
-            f"{verdict}: {shares[0]} of the authors on its ground claimed it before, and {shares[1]} after.",
-            subject=row["term"],
-        )
+        text.lead(wording.name_change(row, changes.labels), subject=row["term"])
+        before, after = (label.removeprefix("the period ") for label in changes.labels)
         columns = {
             "term": "Name",
             "change": "Change",
-            "share_before": tables.share("Share before"),
-            "share_after": tables.share("after"),
-            "claimants_before": "Authors before",
-            "claimants_after": "after",
+            "share_before": tables.share(f"Share, {before}"),
+            "share_after": tables.share(f"Share, {after}"),
+            "claimants_before": f"Authors, {before}",
+            "claimants_after": f"Authors, {after}",
             "q_value": tables.figure(
                 "q", "%.3f", "Among the changes as sure as this one, the share that would be false alarms."
             ),

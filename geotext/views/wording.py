@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from geotext.names import official
+from geotext.service.comparison import Changes
 from geotext.service.documents import Summary
 from geotext.service.terms import Term
 from geotext.spatial.predictors import PREDICTORS
@@ -87,15 +89,50 @@ def claims(name: pd.Series, area_km2: float | None) -> str:
 
 
 def official_area(row: pd.Series) -> str:
-    says = "none" if row["says_official"] == 0 else percent(row["says_official"])
-    other = f", and {percent(row['says_top'])} say “{row['top_name']}”" if row["difference"] > 0 else ""
-    authors = count(row["authors"], "author")
-    return f"In the area officially called {row['area']}, {says} of the {authors} use that name{other}."
+    """A share that is NaN rests on too few authors to be shown."""
+    share, authors = row["says_official"], count(row["authors"], "author")
+    says = "fewer than five" if pd.isna(share) else "none" if share == 0 else percent(share)
+    said = f"In the area officially called {row['area']}, {says} of the {authors} use that name"
+    if row["verdict"] in (official.AHEAD, official.FAR_AHEAD):
+        return f"{said}, and {percent(row['says_top'])} say “{row['top_name']}”."
+    return f"{said}, and no name is clearly ahead." if row["verdict"] == official.UNCLEAR else f"{said}."
 
 
-def changes(table: pd.DataFrame) -> str:
+def changes(found: Changes) -> str:
+    table, span = found.table, "From {} to {}".format(*found.labels)
     changed = table.loc[table["change"] != "none", "change"]
     if changed.empty:
-        return f"No detectable change in any of the {len(table)} names."
+        return f"{span}, there is no detectable change in any of the {len(table)} names."
     kinds = ", ".join(f"{number} {change}" for change, number in changed.value_counts().items())
-    return f"{len(changed)} of {len(table)} names changed beyond what chance explains: {kinds}."
+    return f"{span}, {len(changed)} of {len(table)} names changed beyond what chance explains: {kinds}."
+
+
+def what_was_compared(found: Changes) -> list[str]:
+    """Sentences on the texts of each side, any column that was left out, and whose decisions apply."""
+    (before, after), columns = found.labels, found.columns
+    sentences = [
+        f"There are {count(found.documents[0], 'document')} in {before}, and {found.documents[1]:,} in {after}.",
+        f"{percent(found.carried_over).capitalize()} of the wording in {after} "
+        f"was carried over unchanged by its authors from {before}.",
+    ]
+    reasons = [
+        f"{row.column} is filled in {percent(row.before)} of {before} and {percent(row.after)} of {after}"
+        for row in columns[~columns["compared"]].itertuples()
+    ]
+    if reasons:
+        compared = " and ".join(columns.loc[columns["compared"], "column"])
+        sentences.append(f"They are compared on {compared} only, because {'; '.join(reasons)}.")
+    if found.decided_on:
+        sentences.append(f"The reviewers' decisions are those made on {found.decided_on}.")
+    return sentences
+
+
+def name_change(row: pd.Series, labels: tuple[str, str]) -> str:
+    """One name's change, to follow the name."""
+    verdicts = {"none": "shows no detectable change", "new": "is new"}
+    shares = row[["share_before", "share_after"]]
+    before, after = (percent(share) if share >= 0 else "fewer than five" for share in shares)
+    return (
+        f"{verdicts.get(row['change'], 'has ' + row['change'])}. "
+        f"Of the authors on its ground, {before} claim it in {labels[0]}, and {after} in {labels[1]}."
+    )

@@ -8,12 +8,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.service import classifying, comparison, signatures, temporal, transfer
+from geotext.names import official
+from geotext.service import classifying, comparison, official_lines, signatures, temporal, transfer
 from geotext.service.study import Study
 from geotext.views import classify_views, locate_views, name_maps, term_maps, time_views, wording
 from geotext.views.layers import Layer
 
 _ROWS = 10
+_FEW = "under five"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +36,11 @@ def that_exist(study: Study) -> list[Section]:
 
 
 def _official(study: Study) -> Section:
-    areas = comparison.against_lines(study).areas
-    rows = areas[areas["difference"] > 0].head(_ROWS)
+    areas = official_lines.against_lines(study).areas
+    rows = areas[areas["verdict"].isin([official.AHEAD, official.FAR_AHEAD])].head(_ROWS)
     table = {
         "Official area": rows["area"],
-        "Use that name": rows["says_official"].map("{:.0%}".format),
+        "Use that name": rows["says_official"].map("{:.0%}".format, na_action="ignore").astype("str").fillna(_FEW),
         "People's name": rows["top_name"],
         "Use this one": rows["says_top"].map("{:.0%}".format),
     }
@@ -51,11 +53,11 @@ def _official(study: Study) -> Section:
 def _changes(study: Study) -> Section:
     changes = comparison.latest(study)
     rows = changes.table[changes.table["change"] != "none"].head(_ROWS)
-    table = rows[["term", "change", "claimants_before", "claimants_after"]]
+    table = rows[["term", "change", "claimants_before", "claimants_after"]].astype("str").fillna(_FEW)
     return Section(
         "What has changed",
-        wording.changes(changes.table),
-        table.set_axis(["Name", "Change", "Authors before", "Authors after"], axis=1),
+        " ".join([wording.changes(changes), *wording.what_was_compared(changes)]),
+        table.set_axis(["Name", "Change", *(f"Authors in {label}" for label in changes.labels)], axis=1),
     )
 
 

@@ -1,0 +1,120 @@
+"""Makes two periods of a city comparable: which came first, and which of their texts to read."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools
+from geotext.corpus import tables, times
+from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
+from geotext.corpus.vocabulary import plain
+from geotext.errors import InputError, UnsuitableCorpusError
+
+_DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken
+_AS_OFTEN = 0.8  # a column that one period fills less often than this times the other's share is not compared
+_AS_LONG = 1.5
+_WHOLE = "whole text"
+
+
+@dataclass(frozen=True, eq=False)
+class Periods:
+    """Both periods as one `corpus`, and which of its documents are the `later`.
+
+    `columns` has a row per text `column`: the share of the `earlier` and of the `later` documents that fill it, and
+    whether it is `compared`.
+    """
+
+    corpus: Corpus
+    later: Bools
+    columns: pd.DataFrame
+
+
+def date_range(corpus: Corpus) -> tuple[pd.Timestamp, pd.Timestamp] | None:
+    """When a corpus begins and ends, stray dates aside. A snapshot with no times may say when it was taken."""
+    dates = corpus.documents["time"]
+    for column in _DATE_COLUMNS:
+        if dates.isna().all() and column in corpus.attributes:
+            with suppress(InputError):
+                dates = times.read(column, corpus.attributes[column], day_first=None)
+    return None if dates.isna().all() else tuple(dates.quantile([0.01, 0.99]))
+
+
+def is_later(first: Corpus, second: Corpus) -> bool:
+    """Whether the first ends clearly after the second. Two samples of one period do not."""
+    ranges = date_range(first), date_range(second)
+    if ranges[0] is None or ranges[1] is None:
+        return False
+    shortest = min(end - start for start, end in (ranges[0], ranges[1]))
+    return bool(ranges[0][1] - ranges[1][1] > max(pd.Timedelta(days=7), shortest / 20))
+
+
+def stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
+    """Two corpora as one, with their text columns matched by name, and which documents are the later."""
+    texts = [earlier.texts, later.texts]
+    if texts[0].fields != texts[1].fields:
+        texts = [_with_plain_fields(own) for own in texts]
+        if _is_same_writing(*map(_lengths, texts)):
+            texts = [Texts.of(part.text().to_frame(_WHOLE)) for part in (earlier, later)]
+    documents = tables.stack([earlier.documents, later.documents])
+    both = Corpus(
+        documents=documents,
+        texts=Texts.stack(texts),
+        attributes=documents[[]],
+        boundary=earlier.boundary if later.boundary is None else later.boundary,
+        columns=later.columns,
+    )
+    return both, np.arange(len(both)) >= len(earlier)
+
+
+def comparable(corpus: Corpus, later: Bools) -> Periods:
+    """Keep only the text columns that both periods fill alike, and the documents that have such text.
+
+    Otherwise names would seem to shrink when a publisher merely stopped giving a column.
+    """
+    filled = _lengths(corpus.texts) > 0
+    columns = pd.DataFrame({"earlier": filled[~later].mean(), "later": filled[later].mean()})[filled.any()]
+    fewer, more, pooled = columns.min(axis=1), columns.max(axis=1), filled.mean()[columns.index]
+    chance = 3 * np.sqrt(pooled * (1 - pooled) * (1 / later.sum() + 1 / (~later).sum()))
+    columns["compared"] = (fewer > 0) & ((fewer >= _AS_OFTEN * more) | (more - fewer <= chance))
+    fields = tuple(columns.index[columns["compared"]])
+    if not fields:
+        have = (", ".join(columns.index[columns[side] == more]) for side in ("earlier", "later"))
+        raise UnsuitableCorpusError(
+            "The two have no column of text in common, so a difference in names would mean nothing. "
+            f"One has {' and the other '.join(have)}."
+        )
+    if len(fields) < len(columns):
+        keep = filled[list(fields)].any(axis=1).to_numpy()
+        corpus, later = replace(corpus, texts=replace(corpus.texts, fields=fields)).take(keep), later[keep]
+    return Periods(corpus, later, columns.rename_axis("column").reset_index())
+
+
+def _with_plain_fields(texts: Texts) -> Texts:
+    """With Description and description as one column."""
+    fields = [plain(field) for field in texts.fields]
+    if tuple(fields) == texts.fields or len(set(fields)) < len(fields):
+        return texts
+    return Texts.of(texts.frame().set_axis(fields, axis=1))
+
+
+def _lengths(texts: Texts) -> pd.DataFrame:
+    parts = (part.frame().apply(lambda column: column.str.len()) for part in texts.partitions())
+    return pd.concat(parts, ignore_index=True)
+
+
+def _is_same_writing(first: pd.DataFrame, second: pd.DataFrame) -> bool:
+    """Whether, by their lengths, texts are merely under other headers, as in an export that joins its columns."""
+
+    def ratio(columns: Sequence[str] | None) -> float:
+        shorter, longer = sorted(side[columns or side.columns].sum(axis=1).mean() for side in (first, second))
+        return float(longer / shorter) if shorter else np.inf
+
+    shared = [column for column in first if column in second]
+    if not shared:
+        return ratio(None) < _AS_LONG
+    fewer, more = sorted([len(first.columns), len(second.columns)])
+    return fewer == 1 < more and ratio(None) < min(_AS_LONG, ratio(shared))
