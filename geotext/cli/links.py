@@ -14,7 +14,9 @@ def add_link(arguments: Namespace) -> None:
     secret = links.make(
         sources.library(arguments), arguments.name, role, name=arguments.to, excerpts=arguments.excerpts
     )
-    say(f"Put this after the shared server's address. It cannot be shown again.\n{links.path(secret)}")
+    opens = "every corpus" if role is Role.OWNER else arguments.name
+    say(f"This lets its holder into {opens} as {arguments.role}. Put it after the shared server's address.")
+    say(f"It cannot be shown again.\n{links.path(secret)}")
 
 
 def list_links(arguments: Namespace) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import documents, forewords, names, surfaces, terms
+from geotext.service import documents, forewords, names, proposals, surfaces, terms
 from geotext.views import basemap, figures, name_maps, term_maps, wording
 from geotext.views.palette import BLUE
 from geotext.views.report import page
@@ -27,11 +27,14 @@ def report(arguments: Namespace) -> None:
 
 def draw(arguments: Namespace) -> None:
     layer_formats = (".tif", ".gpkg", ".geojson") if arguments.term else ()
-    study, suffix = sources.subject(arguments, (*_FIGURES, *layer_formats)), arguments.out.suffix.lower()
+    owned, suffix = sources.subject(arguments, (*_FIGURES, *layer_formats)), arguments.out.suffix.lower()
+    study = owned if arguments.exact or suffix not in _FIGURES else owned.as_viewer()
     if arguments.term:
-        term, bandwidth_m = terms.look_up(study, arguments.term), terms.bandwidths_m(study)[1]
-        if term.circle is None:
+        if terms.look_up(owned, arguments.term).circle is None:
             raise InputError(f"No text in this corpus uses {arguments.term!r}.")
+        term, bandwidth_m = terms.look_up(study, arguments.term), terms.bandwidths_m(study)[1]
+        if term.withheld:
+            raise InputError(f"Too few people use {arguments.term!r} for a figure to be passed on. --exact draws it.")
         surface = terms.surface(study, term, bandwidth_m, relative=False)
         if suffix == ".tif":
             return _save(surfaces.geotiff(study, surface), arguments.out)
@@ -39,6 +42,7 @@ def draw(arguments: Namespace) -> None:
             return sources.write(surfaces.layer(study, surface), arguments.out, "bands")
         drawn = term_maps.surfaces(study.space, [(term.text, BLUE, surface)], bandwidth_m)
     else:
+        proposals.ranking(owned)
         drawn = name_maps.city(study.space, names.city_map(study))
     title = arguments.title or (wording.term_title([arguments.term]) if arguments.term else wording.title(study.name))
     ground, credit = basemap.ground(documents.backdrop(study)), arguments.credit or forewords.credit(study)

@@ -13,7 +13,7 @@ from geotext.ui import context, exports, gate, tables, text
 from geotext.ui import names as shown
 from geotext.ui.waiting import wait
 from geotext.views import name_maps, wording
-from geotext.workspace.sharing import Foreword
+from geotext.workspace.sharing import Foreword, Link
 
 _ROLES = {
     Role.VIEWER: "A viewer reads the results and explores them.",
@@ -61,9 +61,12 @@ def report(study: Study) -> None:
         )
         st.subheader("The map, for a slide or a GIS", anchor=False)
         with context.explained():
-            atlas = shown.atlas(study)
-            exports.figure(study, "names", wording.title(study.name), lambda: name_maps.city(study.space, atlas))
-            shown.downloads(study)
+            shown.found(study)
+            seen = study.as_viewer()
+            atlas = shown.atlas(seen)
+            exports.figure(seen, "names", wording.title(study.name), lambda: name_maps.city(study.space, atlas))
+            shown.downloads(seen)
+            text.quiet("These keep the same rule. Your own copies, with every name and position, are on Names.")
 
 
 def _download(study: Study, key: tuple[object, ...], *, excerpts: bool) -> None:
@@ -93,26 +96,32 @@ def manage_links(study: Study) -> None:
         text.quiet(_ROLES[role])
         name = st.text_input("Who it is for", max_chars=100)
         excerpts = role is Role.VIEWER and st.checkbox("Also show excerpts and exact points")
+        # A new link is shown only beside the choices that it was made from, lest it be sent as another.
+        choices = (study.name, role, name, excerpts)
+        if st.session_state.get("new link", (choices,))[0] != choices:
+            del st.session_state["new link"]
         if st.button("Make a link", type="primary"):
             try:
-                st.session_state["link"] = _address() + links.path(
-                    links.make(shelf, study.name, role, name=name, excerpts=excerpts)
+                secret = links.make(shelf, study.name, role, name=name, excerpts=excerpts)
+                st.session_state["new link"] = (
+                    choices,
+                    links.by_secret(shelf, secret),
+                    _address() + links.path(secret),
                 )
                 st.rerun()
             except GeotextError as error:
                 text.notice(str(error), problem=True)
-        if made := st.session_state.get("link"):
-            text.copyable(made)
-            text.quiet(
-                "Copy it now: it is not stored, and cannot be shown again. To try it yourself, use a private window."
-            )
+        _, made, address = st.session_state.get("new link", (None, None, ""))
+        if made in every:
+            text.lead(_described(made), subject=f"For {made.name}:" if made.name else "New link:")
+            text.copyable(address)
+            text.quiet("Copy it now: it is not stored, and cannot be shown again. To try it, open it in another tab.")
     with right:
         if not every:
             text.quiet("There are no links yet.")
         for link in reversed(every):
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                detail = ", with excerpts" * (link.excerpts and link.role == "viewer")
-                text.lead(f"{link.role} of {link.corpus}{detail}, since {link.made[:10]}", subject=link.name)
+                text.lead(f"{_described(link)}, since {link.made[:10]} ({link.id})", subject=link.name)
                 st.button("Revoke", key=f"revoke {link.id}", on_click=_revoke, args=(link.id,))
         if every:
             tables.downloads("links", lambda: pd.DataFrame(every))
@@ -125,8 +134,13 @@ def manage_links(study: Study) -> None:
             )
 
 
+def _described(link: Link) -> str:
+    if link.role == "owner":
+        return "owner of every corpus"
+    return f"{link.role} of {link.corpus}" + (", with excerpts" if link.excerpts and link.role == "viewer" else "")
+
+
 def _revoke(link_id: str) -> None:
-    st.session_state.pop("link", None)
     with context.explained():
         links.revoke(context.library(), link_id)
 

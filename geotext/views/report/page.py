@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,8 @@ from geotext.corpus import writing
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.progress import report
-from geotext.service import documents, forewords, names, review, terms
-from geotext.service.access import Access, Role
+from geotext.service import documents, forewords, names, proposals, review, terms
+from geotext.service.access import Role
 from geotext.service.api import as_study
 from geotext.service.study import Study
 from geotext.views import basemap, figures, name_maps, wording
@@ -43,11 +42,11 @@ def build(
     study.require(Role.OWNER, "make the report")
     study = review.frozen(study)
     documents.backdrop(study)
-    works: tuple[Callable[[Study], object], ...] = (names.ranking, terms.catalogue)
+    works: tuple[Callable[[Study], object], ...] = (proposals.ranking, terms.catalogue)
     for work in works:
         with suppress(UnsuitableCorpusError):
             work(study)
-    seen = replace(study, access=Access(Role.VIEWER, study.name))
+    seen = study.as_viewer()
     title, credit = title or wording.title(study.name), credit or forewords.credit(study)
     ground, city, listed, found = basemap.ground(documents.backdrop(seen)), [], [], []
     with suppress(NotPreparedError, UnsuitableCorpusError):
