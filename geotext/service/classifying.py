@@ -1,7 +1,7 @@
 """Classifying posts with what labelled corpora teach."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import pandas as pd
 from geotext.classify import wordnet
 from geotext.classify.default import Classifier
 from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.corpus.grid import distinct
 from geotext.corpus.questions import QuestionTable
 from geotext.corpus.texts import join_fields
 from geotext.errors import UnsuitableCorpusError
@@ -48,6 +49,11 @@ class Labelled:
         return cls.of(pd.concat([part.texts for part in parts], ignore_index=True), labels)
 
     @cached_property
+    def classes(self) -> frozenset[str]:
+        """The labels, without their case."""
+        return frozenset(label.casefold() for label in set(self.labels))
+
+    @cached_property
     def digest(self) -> str:
         rows = pd.util.hash_pandas_object(pd.DataFrame({"text": self.texts, "label": self.labels}))
         return hashlib.sha256(rows.to_numpy().tobytes()).hexdigest()[:32]
@@ -68,12 +74,29 @@ class Reading:
     categories: list[str]
 
 
+def labels_match(corpora: Iterable[Labelled]) -> bool:
+    """Whether one of them has every label of the others. A city may lack a class, but YES need not be a crash."""
+    classes = [corpus.classes for corpus in corpora]
+    return frozenset().union(*classes) in classes
+
+
+def check_labels(corpora: Mapping[str, Labelled]) -> None:
+    if not labels_match(corpora.values()):
+        listed = "; ".join(f"{title} has {', '.join(sorted(set(own.labels)))}" for title, own in corpora.items())
+        raise UnsuitableCorpusError(
+            f"These corpora's labels do not match: {listed}. Choose corpora with the same labels, "
+            "or give the classes the same names in the files."
+        )
+
+
 def labelled(study: Study) -> Labelled:
     return study.once("labelled", lambda: Labelled.of(study.corpus.text(), study.corpus.documents["label"]))
 
 
 def _pool(teachers: Sequence[Study]) -> Labelled:
     teachers[0].require(Role.OWNER, "train a classifier")
+    titles = distinct(teacher.name or teacher.corpus.documents["source"].iloc[0] for teacher in teachers)
+    check_labels({title: labelled(teacher) for title, teacher in zip(titles, teachers, strict=True)})
     key = ("pooled", *(teacher.identity for teacher in teachers))
     return teachers[0].recent(key, lambda: Labelled.pooled([labelled(teacher) for teacher in teachers]))
 
@@ -149,8 +172,10 @@ def timeline(study: Study, classes: pd.DataFrame) -> pd.DataFrame:
     return counts[study.crowd.enough_in_groups(periods.ngroup().to_numpy(), dated.index.to_numpy(), len(counts))]
 
 
-def mistakes(teacher: Labelled, tested: Labelled) -> pd.DataFrame:
+def mistakes(cities: Mapping[str, Labelled], train: str, test: str) -> pd.DataFrame:
     """Every tested post's `text`, `truth`, `label` and `probability`, with the surest mistakes first."""
+    teacher, tested = cities[train], cities[test]
+    check_labels({train: teacher, test: tested})
     model = Classifier.train(teacher.texts, teacher.labels, unlabelled=tested.texts)
     table = model.predict(tested.texts).assign(text=tested.texts, truth=tested.labels)
     table["right"] = table["label"].str.casefold() == table["truth"].str.casefold()

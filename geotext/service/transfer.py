@@ -43,15 +43,16 @@ def cities_of(studies: Mapping[str, Study]) -> dict[str, Labelled]:
 
 
 def tasks(cities: Mapping[str, Labelled]) -> list[dict[str, Labelled]]:
-    """Cities that share two labels or more, such as the paper's two-class files apart from its four-class ones."""
-    found: list[tuple[set[str], dict[str, Labelled]]] = []
-    for title, city in cities.items():
-        labels = {label.casefold() for label in set(city.labels)}
-        if not (alike := [members for known, members in found if len(known & labels) >= 2]):
-            found.append((labels, {title: city}))
+    """The groups of cities whose labels match, such as the paper's two-class files apart from its four-class ones."""
+    groups: list[dict[str, Labelled]] = []
+    for title, city in sorted(cities.items(), key=lambda item: -len(item[1].classes)):
+        matching = [group for group in groups if classifying.labels_match([*group.values(), city])]
+        if matching:
+            matching[0][title] = city
         else:
-            alike[0][title] = city
-    return [members for _, members in found]
+            groups.append({title: city})
+    as_given = [{title: city for title, city in cities.items() if title in group} for group in groups]
+    return sorted(as_given, key=lambda group: list(cities).index(next(iter(group))))
 
 
 @dataclass(frozen=True, eq=False)

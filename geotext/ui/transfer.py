@@ -35,8 +35,7 @@ def experiment(study: Study) -> None:
             bind="query-params",
             help="Ten feature groups and five learners, within each city too. It takes minutes a city, and resumes.",
         )
-    if len(transfer.tasks(transfer.cities_of(studies))) > 1:
-        raise UnsuitableCorpusError("These corpora do not share their labels. Choose some that do.")
+    classifying.check_labels(transfer.cities_of(studies))
     source = wordnet.find()
     key = ("transfer", *(city.identity for city in studies.values()), full, source is None)
     result = wait(
@@ -130,7 +129,7 @@ def mistakes(study: Study) -> None:
         train = st.selectbox("Taught in", list(cities), key="train", bind="query-params")
         test = st.selectbox("Tested in", [city for city in cities if city != train], key="test", bind="query-params")
     key = ("mistakes", cities[train].digest, cities[test].digest)
-    table = wait("Testing", key, lambda: study.recent(key, lambda: classifying.mistakes(cities[train], cities[test])))
+    table = wait("Testing", key, lambda: study.recent(key, lambda: classifying.mistakes(cities, train, test)))
     wrong = table[~table["right"]]
     if wrong.empty:
         text.lead(f"The default gets all {len(table):,} posts right.")
