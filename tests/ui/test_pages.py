@@ -1,20 +1,19 @@
 """Every page and command gives a result or a plain explanation, whatever the corpus."""
 
 import contextlib
+import re
 from itertools import product
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
-from streamlit.util import calc_hash
 
 import geotext
 from geotext.service.access import OWNER, Access, Role
-from geotext.ui import gate, shell
+from geotext.ui import shell
 
 TITLES = {
     "overview": "call their city",
@@ -28,33 +27,61 @@ TITLES = {
     "share": "Share",
     "load": "Load",
 }
+EXPERIMENT, PAPER = "The paper's experiment", "The paper's method needs"
+NOT_THEIRS, NOT_YET = "A viewer may not", "has not been worked out yet"
+# A page, its address, what it says of a small but sound corpus, and what it says to a viewer if that differs.
 VIEWS = [
-    ("overview", {"near": "Whitlock Station"}),
-    ("overview", {"spot": "-31.4,-21.7"}),
-    ("terms", {}),
-    ("terms", {"term": "flat", "show": "Share of local authors", "border": "true"}),
-    ("names", {}),
-    ("names", {"method": "The paper's forest"}),
-    *(("names", {"tab": tab}) for tab in ("Against your lists", "Who is left out", "The paper's experiment")),
-    ("review", {}),
-    *(("review", {"tab": tab}) for tab in ("All candidates", "Disputes", "Retrain", "History")),
-    ("compare", {}),
-    ("compare", {"by": "By name"}),
-    ("compare", {"tab": "From the past"}),
-    ("terms", {"since": "2024-03-01", "until": "2025-03-01"}),
-    ("time", {}),
-    ("time", {"word": "the", "method": "Paper's SIN-MEDIAN"}),
-    ("time", {"tab": "The paper's experiment"}),
-    ("locate", {"text": "a flat in Fenwick with a garden", "similar": "true"}),
-    ("locate", {"tab": "Many texts"}),
-    *(("locate", {"tab": "Topics and directions", "kind": kind}) for kind in ("Topics", "Regions", "Directions")),
-    ("locate", {"tab": "The paper's experiment", "names": "Without place names"}),
-    ("classify", {}),
-    *(("classify", {"tab": tab}) for tab in ("One post", "Many posts", "Mistakes", "The paper's experiment")),
-    ("share", {}),
-    ("share", {"tab": "Links"}),
-    ("load", {}),
+    ("overview", {"near": "Whitlock Station"}, r"name 19 neighbourhoods(?s:.*)Of the \d+ authors around it"),
+    ("overview", {"spot": "-31.4,-21.7"}, r"Of the \d+ authors around it"),
+    ("terms", {}, "belongs to one area"),
+    ("terms", {"term": "flat", "show": "Share of local authors", "border": "true"}, "flat is not tied to a place"),
+    ("terms", {"since": "2024-03-01", "until": "2025-03-01"}, "Narrowed to 504", "You see the whole"),
+    ("names", {}, "19 names are on the map"),
+    ("names", {"method": "The paper's forest"}, "The paper's forest sees only"),
+    ("names", {"tab": "Against your lists"}, "Of the 19 names on most of your lists, 16 were found"),
+    ("names", {"tab": "Who is left out"}, "No name was found for 3 of"),
+    ("names", {"tab": EXPERIMENT}, "Turn on “Run”"),
+    ("review", {}, r"Used by \d+ authors"),
+    ("review", {"tab": "All candidates"}, r"candidates\.csv"),
+    ("review", {"tab": "Disputes"}, "No name has been judged by two"),
+    ("review", {"tab": "Retrain"}, "Retraining also lets it learn"),
+    ("review", {"tab": "History"}, "There are 0"),
+    ("compare", {}, "officially called Saint Aldric"),
+    ("compare", {"by": "By name"}, "spills over the official line"),
+    ("compare", {"tab": "From the past"}, "Lantern Quarter is new"),
+    ("time", {}, "is always local"),
+    ("time", {"word": "the", "method": "Paper's SIN-MEDIAN"}, PAPER, NOT_YET),
+    ("time", {"tab": EXPERIMENT}, PAPER, NOT_YET),
+    ("locate", {"text": "a flat in Fenwick with a garden", "similar": "true"}, "most likely from Fenwick"),
+    ("locate", {"tab": "Many texts"}, "Upload a table of texts", NOT_THEIRS),
+    *(
+        ("locate", {"tab": "Topics and directions", "kind": kind}, rf"of \d+ {kind.lower()} belong to")
+        for kind in ("Topics", "Regions", "Directions")
+    ),
+    ("locate", {"tab": EXPERIMENT, "names": "Without place names"}, "Half of 200 unseen texts"),
+    ("classify", {}, r"the model marks \d+ “crash”"),
+    ("classify", {"tab": "One post"}, "crash is the likeliest class", NOT_THEIRS),
+    ("classify", {"tab": "Many posts"}, "Upload a table of posts", NOT_THEIRS),
+    ("classify", {"tab": "Mistakes"}, "This needs two labelled corpora", NOT_THEIRS),
+    ("classify", {"tab": EXPERIMENT}, "The paper's best feature group"),
+    ("share", {}, r"One file that opens(?s:.*)names\.png"),
+    ("share", {"tab": "Links"}, "There are no links yet"),
+    ("load", {}, r"corpora\.csv"),
 ]
+NAMING = {"names", "official", "official --by-name", "compare --at 2025-01-01"}
+COMMANDS = {"export", "terms", *NAMING, "names --method paper", "time", "time --method sin-mean", "topics --kind words"}
+# The commands that must give a result. Each other must say what it needs.
+ANSWERED = {
+    "whole": COMMANDS - {"time --method sin-mean"},
+    "one document": {"export"},
+    "one point": {"export", "terms", "time"},
+    "a line": {"export", "terms", *NAMING, "names --method paper", "time"},
+    "one author, day and label": {"export", "terms", "names --method paper"},
+    "no frequent term": {"export"},
+    "no words": {"export"},
+    "no positions": {"export"},
+    "the world": {"export", "terms", *NAMING, "names --method paper", "time"},
+}
 DEGENERATE = {
     "whole": lambda table: table,
     "one document": lambda table: table.head(1),
@@ -70,57 +97,57 @@ DEGENERATE = {
 }
 
 
-@pytest.fixture(autouse=True)
-def no_scan(monkeypatch):
-    """AppTest would read every installed package's metadata at each run."""
-    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
-
-
-def view(page, parameters):
-    app = AppTest.from_string("from geotext.ui.shell import main\nmain()", default_timeout=120)
-    app.query_params.update(parameters)
-    app._page_hash = calc_hash(page)  # switch_page only knows pages beside its own script
-    return app.run()
-
-
 @pytest.mark.parametrize("kind", DEGENERATE)
-def test_every_page_and_command(kind, saltmere, library, run, tmp_path, monkeypatch, small_fits):
+def test_every_page_and_command(kind, saltmere, library, run, view, tmp_path, small_fits):
     corpus = geotext.read(
         DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000 if kind == "whole" else 600)),
         references=saltmere.corpus.references if kind != "one document" else (),
     )
     library.store("city", corpus)
-    for access, (page, parameters) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
-        if not shell.is_for(page, access.role):
+    for access, (name, parameters, *expected) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
+        if not shell.is_for(name, access.role):
             continue
-        monkeypatch.setattr(gate, "visitor", lambda access=access: access)
-        app = view(page, parameters | {"corpus": "city"})
-        assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].value)
-        assert TITLES[page] in app.title[0].value
-        assert len(app.get("html")) > 1 or app.get("file_uploader"), (page, parameters)
-        assert not any("notice problem" in element.proto.body for element in app.get("html")) or kind != "whole"
-        assert dict(app.query_params).keys() >= parameters.keys() & {"tab"}
-    for command in (
-        "export",
-        "terms",
-        "names",
-        "names --method paper",
-        "official",
-        "official --by-name",
-        "compare --at 2025-01-01",
-        "time",
-        "time --method sin-mean",
-        "topics --kind words",
-    ):
+        page, where = view(name, parameters | {"corpus": "city"}, access), (access.role, name, parameters)
+        assert TITLES[name] in page.app.title[0].value
+        assert not page.texts("notice problem") or kind != "whole", where
+        # Only the open tab is filled, and it holds an answer or says what is needed.
+        filled = [tab for tab in page.app.tabs if tab.children]
+        assert [tab.label for tab in filled] == [parameters.get("tab", tab.label) for tab in page.app.tabs[:1]], where
+        assert page.texts("lead") or page.texts("notice") or page.downloads, where
+        if kind == "whole":
+            assert re.search(expected[0 if access.owns else -1], "\n".join([page.text, *page.downloads])), where
+            tabs = {listed.get("tab") for other, listed, *_ in VIEWS if other == name}
+            assert {tab.label for tab in page.app.tabs[1:]} <= tabs, "a tab is missing from VIEWS"
+    for command in COMMANDS:
         out = tmp_path / f"{command}.gpkg"
-        assert (run(*command.split(), "city", "--out", out).error is None) == out.exists()
+        error = run(*command.split(), "city", "--out", out).error
+        if command in ANSWERED[kind]:
+            assert error is None, command
+            assert len(gpd.read_file(out)), command
+        else:
+            assert re.search("need|No term is used|nothing to compare", error), command
+            assert not out.exists()
     assert (run("report", "city", "--out", tmp_path / "report.html").error is None) == (kind != "no positions")
 
 
-def test_a_page_outside_the_gate_admits_nobody():
-    app = view("load", {})
-    assert not app.title
-    assert any("Start the dashboard with" in element.proto.body for element in app.get("html"))
+@pytest.mark.parametrize(
+    ("name", "parameters", "expected"),
+    [
+        ("time", {"word": "the", "method": "Paper's SIN-MEDIAN"}, "the "),
+        ("time", {"tab": EXPERIMENT}, "%"),
+        ("classify", {"tab": "Mistakes"}, "The default gets"),
+    ],
+)
+def test_the_views_that_need_more_texts(view, name, parameters, expected):
+    page = view(name, parameters | {"corpus": "example-saltmere"})
+    assert expected in page.texts("lead")[0]
+    assert not page.texts("notice")
+
+
+def test_a_page_outside_the_gate_admits_nobody(view):
+    page = view("load", access=None)
+    assert not page.app.title
+    assert "Start the dashboard with" in page.text
 
 
 WORDS = ["in Alder Heights", "near Old Wharf", "Alder", "flat", "the", "Fenwick neighbourhood", ".", "新宿"]
