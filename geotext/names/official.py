@@ -8,7 +8,7 @@ import shapely
 from geotext.arrays import Floats
 from geotext.corpus import areas
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import audit, lists
+from geotext.names import audit, likeness, lists
 from geotext.names.gazetteer import Gazetteer
 from geotext.spatial.crowd import Crowd
 from geotext.spatial.locality import voice_weights
@@ -17,6 +17,7 @@ MIN_AUTHORS = 5
 FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
 HOLDS, UNCLEAR, TOO_FEW = "the official name holds", "no name is clearly ahead", "too few authors"
 _LEAST_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
+_PLAUSIBLE = 0.03  # the score from which a piece of an official name counts, since the list vouches for it too
 _HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
 
 
@@ -27,10 +28,11 @@ def _polygons(official: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     return polygons
 
 
-def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each polygon's names, and the pairs of a `polygon` and a `name` of the gazetteer that it bears.
 
-    A compound such as Au-Haidhausen also bears each of its pieces that is a name on that very ground.
+    It also bears a piece of a compound such as Au-Haidhausen, and a name that the list misspells, if people claim
+    that name on this very ground.
     """
     parts, names = lists.entries(polygons), gazetteer.names
     distinct = parts.drop_duplicates("form").reset_index(drop=True)
@@ -38,13 +40,25 @@ def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame, threshold: floa
     pairs = pd.DataFrame({"name": matches.index, "form": distinct["form"].to_numpy()[matches]})
     pairs = pairs.merge(parts["form"].rename_axis("polygon").reset_index())
     own = list(zip(pairs["polygon"], pairs["name"], strict=True))
-    likely = names[names[["score", "model_score"]].max(axis=1) >= threshold]
-    for name, polygon in audit.part_of_listed(likely, parts["name"]).items():
+    plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
+    for name, polygon in [*audit.part_of_listed(plausible, parts["name"]).items(), *_misspelt(plausible, parts)]:
         documents, claim = gazetteer.claims_of(name)
         shape = gazetteer.city.space.project_shape(polygons.geometry[polygon])
         if claim @ shapely.contains_xy(shape, *gazetteer.city.space.xy[documents].T) > 0.1 * claim.sum():
             own.append((polygon, name))
     return parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates()
+
+
+def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]:
+    """The pairs of a name and a polygon whose title, or a piece of it, is one letter off, as Tudering is."""
+    listed = pd.concat([parts["key"], lists.components(parts["name"])["key"]])
+    listed = listed[(listed.str.len() > 7) & ~listed.isin(names["keys"].explode())]
+    return [
+        (name, polygon)
+        for polygon, key in listed.items()
+        for name, own in names["key"].items()
+        if own[0] == key[0] and likeness.misspelt(likeness.core(own), likeness.core(key), most=1)
+    ]
 
 
 def by_area(
@@ -57,7 +71,7 @@ def by_area(
     With a `crowd`, areas with too few authors are left out, and shares that rest on too few are NaN.
     """
     city, polygons = gazetteer.city, _polygons(official)
-    parts, own = _own_names(gazetteer, polygons, threshold)
+    parts, own = _own_names(gazetteer, polygons)
     rows, used = {}, []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
         inside = np.flatnonzero(shapely.contains_xy(city.space.project_shape(shape), *city.space.xy.T))
@@ -132,7 +146,7 @@ def by_name(gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float) 
     space's plane. A name on no polygon is all spill.
     """
     space, polygons = gazetteer.city.space, _polygons(official)
-    own = _own_names(gazetteer, polygons, threshold)[1]
+    own = _own_names(gazetteer, polygons)[1]
     likely = gazetteer.names.index[gazetteer.names["score"] >= threshold]
     footprints = {name: footprint for name in likely if (footprint := gazetteer.footprint(name))}
     rows = []

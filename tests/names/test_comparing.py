@@ -39,9 +39,9 @@ LOSSES = {
 def test_a_lost_column_shrinks_no_name(halves, loss):
     changes = geotext.compare(read(halves[0]), read(LOSSES[loss](halves[1])))
     assert len(changes) > 10
-    assert set(changes["compared_on"]) == {"title"}
     assert changes["share_after"].mean() == pytest.approx(changes["share_before"].mean(), rel=0.1)
     assert set(changes["change"]) == {"none"}
+    assert set(changes["compared_on"]) == {"title"}
 
 
 def test_nor_does_it_within_one_corpus_and_the_command_says_so(halves, run, tmp_path):
@@ -63,6 +63,7 @@ def test_a_lost_overview_in_a_real_city(real_data):
     table = pd.read_csv(real_data / "cities/washington-dc/listings.csv.gz", dtype=str)
     first = table["host_id"].astype(int) % 2 == 0
     changes = geotext.compare(geotext.read(table[first]), geotext.read(table[~first].assign(neighborhood_overview="")))
+    assert changes["claimants_after"].sum() == pytest.approx(changes["claimants_before"].sum(), rel=0.1)
     assert set(changes["change"]) == {"none"}
 
 
@@ -160,6 +161,7 @@ def test_munichs_compound_districts(real_data):
     folder = real_data / "cities/munich"
     corpus = geotext.read(folder / "listings.csv.gz", references=folder / "reference/inside-airbnb.geojson")
     differing = geotext.against_official(corpus).query("difference > 0")
+    assert "Trudering" not in set(differing["top_name"])  # the list has Tudering-Riem
     assert not any(row.top_name in row.area.split("-") for row in differing.itertuples())
     names = geotext.against_official(corpus, by_name=True)
     assert names.set_index("term").at["Haidhausen", "spill_share"] < 0.5
