@@ -54,12 +54,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
         widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
         line_by_line = len(widths) == 1 and widths.total() > 1
         rows = map(_tab_cells, lines()) if line_by_line else _rows(name, lines(), separator)
-        frame = grid.table(name, rows, options.columns)
-    # A spreadsheet guard, as `writing` adds it, is not part of the text.
-    for column, values in frame.items():
-        if values.str.startswith("'").any():
-            frame[column] = values.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True)
-    return frame
+        return grid.table(name, rows, options.columns)
 
 
 def _regularity(sample: str, separator: str) -> tuple[float, bool]:

@@ -23,8 +23,10 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
 
     Cells to the right of the header are gathered in the column `OVERFLOW`.
     """
-    filled_rows = ((number, row) for number, row in enumerate(rows, first_row) if any(map(str.strip, row)))
-    numbered_top = list(islice(filled_rows, 200))
+    # A row of one empty cell is kept for now. In a table of one column it is an empty text, not a gap.
+    kept_rows = ((n, row) for n, row in enumerate(rows, first_row) if len(row) == 1 or _is_filled(row))
+    first_rows = list(islice(kept_rows, 400))
+    numbered_top = [(number, row) for number, row in first_rows if _is_filled(row)][:200]
     top = [row for _, row in numbered_top]
     if not top:
         return pd.DataFrame()
@@ -44,7 +46,8 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     width = len(header)
     limits.check_shape(name, 0, width)
 
-    body = chain(numbered_top[start + has_header :], filled_rows)
+    first = numbered_top[start][0] + has_header
+    body = ((n, row) for n, row in chain(first_rows, kept_rows) if n >= first and (width == 1 or _is_filled(row)))
     batches, numbers, count = [], [], 0
     while numbered := list(islice(body, _BATCH)):
         count += len(numbered)
@@ -60,6 +63,10 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     if not batches:
         return pd.DataFrame()
     frame = pa.concat_tables(batches).to_pandas().set_axis(np.concatenate(numbers))
+    # A spreadsheet guard, as `writing` adds it, is not part of the text.
+    for column, values in frame.items():
+        if values.str.startswith("'").any():
+            frame[column] = values.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True)
     unnamed = [column for column, title in zip(frame, [*header, ""], strict=True) if not title.strip()]
     return frame.drop(columns=[column for column in unnamed if (frame[column] == "").all()])
 
@@ -74,6 +81,10 @@ def distinct(header: Iterable[object], *, ignore_case: bool = False) -> list[str
             name = f"{name} {number}"
         names[fold(name)] = name
     return list(names.values())
+
+
+def _is_filled(row: Sequence[str]) -> bool:
+    return any(map(str.strip, row))
 
 
 def _names_columns(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:

@@ -72,3 +72,9 @@ def test_the_page_lets_the_text_be_chosen_and_agrees_with_the_command(run, view,
     pd.testing.assert_frame_equal(chosen, read(tmp_path / "out.csv"))
     assert (guessed.iloc[:, 2].nunique(), chosen.iloc[:, 2].nunique()) == (1, 3)
     assert chosen["id"].tolist() == chosen["n"].tolist() == ["0", "1", "2"]
+
+
+def test_an_empty_text_in_a_single_column_keeps_its_row(run, tmp_path):
+    pd.DataFrame({"text": [*TEXTS, ""]}).to_csv(file := tmp_path / "texts.csv", index=False)
+    run("locate", CITY, file, "--out", tmp_path / "out.parquet")
+    assert pd.read_parquet(tmp_path / "out.parquet")["text"].tolist() == [*TEXTS, ""]
