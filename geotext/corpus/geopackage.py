@@ -13,14 +13,13 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from geotext.corpus.grid import distinct
 from geotext.errors import InputError
 
-_SIGNATURE = "Written by geotext"
 _FID, _GEOMETRY = "fid", "geom"
 
 
 def write_layer(frame: gpd.GeoDataFrame, target: Path | io.BytesIO, layer: str) -> None:
     try:
         frame.set_axis(_field_names(frame), axis=1).to_file(
-            target, driver="GPKG", layer=layer, index=False, DESCRIPTION=_SIGNATURE
+            target, driver="GPKG", layer=layer, index=False, DESCRIPTION=_signature(len(frame.columns) - 1)
         )
     except (DataLayerError, DataSourceError) as error:
         raise InputError(f"This table cannot be written as .gpkg ({error}). Use .csv or .parquet.") from None
@@ -51,6 +50,11 @@ def update(frame: gpd.GeoDataFrame, path: Path) -> str:
     return layer
 
 
+def _signature(fields: int) -> str:
+    """A layer's description. With the number of its fields, it shows whether the user has added one."""
+    return f"Written by geotext, with {fields} fields"
+
+
 def _fail_if_locked(status: int, _remaining: int, _total: int) -> None:
     """A backup would otherwise wait for ever."""
     if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
@@ -66,14 +70,16 @@ def _field_names(frame: gpd.GeoDataFrame) -> list[str]:
 
 
 def _own_layer(database: sqlite3.Connection, stem: str, fields: list[str]) -> str:
-    """The file's own name, unless a layer of the user's has it. One with just these fields is an earlier result."""
+    """The file's own name, unless a layer of the user's has it."""
     descriptions = dict(database.execute("SELECT table_name, description FROM gpkg_contents"))
     tables = {name.casefold(): name for (name,) in database.execute("SELECT name FROM sqlite_master")}
 
     def is_ours(table: str) -> bool:
         columns = {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
-        unedited = columns - {_FID, _GEOMETRY} == set(fields) - {"geometry"}
-        return descriptions.get(table) == _SIGNATURE or unedited
+        columns -= {_FID, _GEOMETRY}
+        # Version 0.2.0 wrote no description, and never more than the one layer.
+        unsigned = list(descriptions) == [table] and not descriptions[table] and columns == set(fields) - {"geometry"}
+        return descriptions.get(table) == _signature(len(columns)) or unsigned
 
     for number in count():
         name = f"{stem}_geotext{number if number > 1 else ''}" if number else stem

@@ -101,3 +101,11 @@ def test_geojson_follows_rfc_7946(run, folder):
     assert "crs" not in collection
     assert len(shapes) > 10
     assert all(part.exterior.is_ccw and part.is_valid for part in shapely.get_parts(shapes))
+
+
+def test_a_layer_that_the_user_has_built_on_is_theirs(run):
+    run("export", "clean.csv", "--out", "city.gpkg")
+    with closing(sqlite3.connect("city.gpkg", isolation_level=None)) as gis:
+        gis.execute("ALTER TABLE city ADD COLUMN checked TEXT")
+    assert "layer city_geotext" in run("export", "clean.csv", "--out", "city.gpkg").output
+    assert "checked" in gpd.read_file("city.gpkg", layer="city")
