@@ -6,7 +6,7 @@ import pandas as pd
 
 # A decision is about the phrase `key`, shown as `term`. `value` completes it:
 ACTIONS = {
-    "accept": "",
+    "accept": "the place that a correction had given the name, if any",
     "add": "",
     "reject": "a category",
     "merge": "the name to merge into",
@@ -33,6 +33,15 @@ class Reviewer(NamedTuple):
     @classmethod
     def of(cls, name: str, link: str) -> "Reviewer":
         return cls(OWNER_NAME if name == IMPORTED and not link else name, link)
+
+
+def is_place(value: str) -> bool:
+    """Whether a value is a latitude and a longitude."""
+    try:
+        latitude, longitude = map(float, value.split(","))
+    except ValueError:
+        return False
+    return abs(latitude) <= 90 and abs(longitude) <= 180
 
 
 def in_force(log: pd.DataFrame) -> pd.DataFrame:

@@ -4,14 +4,14 @@ Decisions are about phrases, not rows, so they outlast new data and settings.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
 import pandas as pd
 
 from geotext.names import spellings
-from geotext.names.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force
+from geotext.names.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.names.gazetteer import THRESHOLD
 from geotext.names.spellings import Proposal, Vocabulary
 
@@ -27,7 +27,7 @@ class Opinion:
     """One reviewer's verdict on a name, given by way of the phrase `key`. `order` is its place in the log.
 
     An approval is of the `area` that the reviewer saw or gave: None for the model's, a place as
-    "latitude, longitude", or empty for no footprint at all. A merge has a `target`.
+    "latitude, longitude", or empty for no footprint at all. A merge has a `target`, and a split opposes one.
     """
 
     id: str
@@ -45,9 +45,9 @@ class Opinion:
         """The same for verdicts that agree. Rejections do whatever their categories, and corrections their places."""
         if self.target is not None:
             return f"merge into {self.target.keys[0]}"
-        if self.action == "reject":
-            return "reject"
-        return "accept" if self.area is None else "correct"
+        if self.action in ("reject", "split"):
+            return self.action
+        return {None: "accept", "": "withdraw"}.get(self.area, "correct")
 
 
 @dataclass(eq=False)
@@ -67,6 +67,11 @@ class Name:
     opinions: dict[Reviewer, Opinion] = field(default_factory=dict)
     settlement: Opinion | None = None
     skipped: dict[Reviewer, int] = field(default_factory=dict)
+    was_merged: bool = False
+
+    @property
+    def is_candidate(self) -> bool:
+        return self.listed and self.used
 
     @property
     def term(self) -> str:
@@ -102,6 +107,7 @@ class Trouble(Enum):
     TAKEN = auto()  # a new name that another already has
     POINTLESS = auto()  # there is nothing for it to change
     OVERRULED = auto()  # the owner has settled the name otherwise
+    FALLS = auto()  # it is merged into a rejected name
 
 
 @dataclass(frozen=True)
@@ -133,7 +139,7 @@ class Ledger:
     def find(self, key: str) -> Name | None:
         """The name that has this spelling, or else that has been renamed to it."""
         name = self._by_key.get(key)
-        if name is not None and name.listed and name.used:
+        if name is not None and name.is_candidate:
             return name
         return next((other for other, title in self._title_keys.items() if title == key), name)
 
@@ -148,7 +154,7 @@ class Ledger:
 
     def standing(self, *, apart: Name | None = None) -> dict[Name, list[Name]]:
         """The names to be shown, each with its parts: itself first, and then those merged into it."""
-        present = [name for name in self.names if name.listed and name.used]
+        present = [name for name in self.names if name.is_candidate]
         wholes = {name: self.whole(name, apart=apart) for name in present}
         parts = {name: [name] for name in present if wholes[name] is name}
         for name in present:
@@ -178,9 +184,9 @@ class Ledger:
             elif row.action == "skip":
                 name.skipped[Reviewer.of(row.reviewer, row.link)] = order
             elif row.action == "rename":
-                self._rename(name, row)
+                name = self._rename(name, row)
             else:
-                name = self._split(name, row)
+                name = self._split(name, order, row)
         if name is not None and row.note:
             name.note = row.note
 
@@ -218,7 +224,7 @@ class Ledger:
         return name
 
     def _spelt_alike(self, key: str) -> Iterator[Name]:
-        listed = [name for name in self.names if name.listed and name.used]
+        listed = [name for name in self.names if name.is_candidate]
         likely = [name for name in listed if name.proposal and name.proposal.score >= THRESHOLD]
         for form, names in ((key, listed), (spellings.without_head_word(key), likely)):
             wanted = spellings.skeleton(form)
@@ -232,54 +238,85 @@ class Ledger:
 
     def _judge(self, name: Name, order: int, row: Any) -> Name:
         reviewer, area, target = Reviewer.of(row.reviewer, row.link), None, None
-        if row.action == "merge":
-            target = self._approved(row.value_key, row.value)
-            if not target.used:
-                self._report(row, Trouble.UNUSED, f"No text in this corpus uses “{row.value}”.", key=row.value_key)
-            if self.whole(target, apart=name) is name:
-                self._report(row, Trouble.POINTLESS, f"“{row.term}” and “{row.value}” are one name already.")
-                return name
-            # Merging into a name, and into one that has since been merged into it, come to the same.
-            earlier = (opinion.target for opinion in name.opinions.values() if opinion.target)
-            whole = self.whole(target, apart=name)
-            target = next((other for other in earlier if self.whole(other, apart=name) is whole), target)
-        if row.action in _APPROVALS:
-            area = row.value if row.action == "wrong_area" else name.area
-        elif row.key in name.keys[1:] and not (name.proposal and row.key == name.proposal.best_key):
-            # With other data the phrase may be a minor spelling of a good name, which must not go with it.
-            name = self._detach(name, row.key)
+        if row.action == "merge" and (target := self._merge_target(name, row)) is None:
+            return name
+        if row.action in ("accept", "add"):
+            area = row.value if is_place(row.value) else name.area
+        elif row.action == "wrong_area":
+            name, area = self._alone(name, row.key, unless_alike=True), row.value
+            # To give a place is to agree with those who only said that the area was wrong.
+            name.opinions |= {who: replace(said, area=area) for who, said in name.opinions.items() if said.area == ""}
+        else:
+            name = self._alone(name, row.key)
         opinion = Opinion(row.id, order, reviewer, row.key, row.action, row.value, row.note, area, target)
         name.opinions[reviewer] = opinion
+        name.was_merged |= target is not None
+        _drop_idle_splits(name)
         if row.final or (name.settlement and _may_resettle(reviewer, name.settlement)):
             name.settlement = opinion
         elif name.settlement and name.settlement.stance != opinion.stance:
             self._overrule(row, name)
         return name
 
-    def _rename(self, name: Name, row: Any) -> None:
+    def _merge_target(self, name: Name, row: Any) -> Name | None:
+        target = self._approved(row.value_key, row.value)
+        whole = self.whole(target, apart=name)
+        if whole is name:
+            self._report(row, Trouble.POINTLESS, f"“{row.term}” and “{row.value}” are one name already.")
+            return None
+        if not target.used:
+            self._report(row, Trouble.UNUSED, f"No text in this corpus uses “{row.value}”.", key=row.value_key)
+        elif whole.status == REJECTED:
+            self._report(row, Trouble.FALLS, f"{whole.term} is rejected, so “{row.term}” leaves the map with it.")
+        # Merging into a name, and into one that it has since been merged into, come to the same.
+        earlier = (opinion.target for opinion in name.opinions.values() if opinion.target)
+        return next((other for other in earlier if self.whole(other, apart=name) is whole), target)
+
+    def _alone(self, name: Name, key: str, *, unless_alike: bool = False) -> Name:
+        """The name, or the phrase by itself if it is only a minor spelling.
+
+        A phrase that was a name where it was judged may be folded into a larger one here, which must not go with it.
+        """
+        minor = key in name.keys[1:] and not (name.proposal and key == name.proposal.best_key)
+        alike = unless_alike and spellings.skeleton(key) == spellings.skeleton(name.keys[0])
+        return self._detach(name, key) if minor and not alike else name
+
+    def _rename(self, name: Name, row: Any) -> Name:
         other = self.find(row.value_key)
-        if other is not None and other.listed and other.used and (other := self.whole(other)) is not self.whole(name):
+        if other is not name:
+            name = self._alone(name, row.key, unless_alike=True)
+        if other is not None and other.is_candidate and (other := self.whole(other)) is not self.whole(name):
             bearer = "a name" if row.value.casefold() == other.term.casefold() else f"a spelling of {other.term}"
             self._report(row, Trouble.TAKEN, f"“{row.value}” is already {bearer}.", other=other)
         name.title = " ".join(row.value.split())
         self._title_keys.pop(name, None)
         self._title_keys[name] = row.value_key
+        return name
 
-    def _split(self, name: Name, row: Any) -> Name:
+    def _split(self, name: Name, order: int, row: Any) -> Name:
+        """Part a phrase from whatever it has been joined to, by the model or by a merge."""
+        others = [key for key in name.keys[1:] if key != f"{row.key}s"]
         if row.key in name.keys[1:]:
             return self._detach(name, row.key)
-        if name.settlement and name.settlement.target:
-            if not (row.final or _may_resettle(Reviewer.of(row.reviewer, row.link), name.settlement)):
-                self._overrule(row, name)
-                return name
-            name.settlement = None
         if any(opinion.target for opinion in name.opinions.values()):
-            name.opinions = {reviewer: opinion for reviewer, opinion in name.opinions.items() if not opinion.target}
-        elif row.key == name.keys[0] and (others := [key for key in name.keys[1:] if key != f"{row.key}s"]):
-            self._detach(name, *others)
+            self._unmerge(name, order, row)
+        elif row.key == name.keys[0] and others and not name.was_merged:
+            self._detach(name, *others)  # it was a minor spelling where it was split off, and here it is the label
         elif name.used:
             self._report(row, Trouble.POINTLESS, f"“{row.term}” is a name of its own already.")
         return name
+
+    def _unmerge(self, name: Name, order: int, row: Any) -> None:
+        """Take back one's own merge, or dispute another's. The owner's last word takes back everyone's."""
+        reviewer, settled = Reviewer.of(row.reviewer, row.link), name.settlement
+        if row.final or (settled and settled.target and _may_resettle(reviewer, settled)):
+            name.opinions = {who: opinion for who, opinion in name.opinions.items() if not opinion.target}
+            name.settlement = None if settled and settled.target else settled
+        elif settled and settled.target:
+            self._overrule(row, name)
+        elif reviewer not in name.opinions or name.opinions[reviewer].target:
+            name.opinions[reviewer] = Opinion(row.id, order, reviewer, row.key, row.action, "", row.note)
+        _drop_idle_splits(name)
 
     def _detach(self, name: Name, *keys: str) -> Name:
         """Make some spellings a name of their own, with their possessives and the verdicts that were given on them."""
@@ -303,3 +340,9 @@ class Ledger:
 
 def _may_resettle(reviewer: Reviewer, settlement: Opinion) -> bool:
     return reviewer in (settlement.reviewer, Reviewer(OWNER_NAME))
+
+
+def _drop_idle_splits(name: Name) -> None:
+    """A split is an opinion only while there is a merge for it to oppose."""
+    if not any(opinion.target for opinion in name.opinions.values()):
+        name.opinions = {who: opinion for who, opinion in name.opinions.items() if opinion.action != "split"}

@@ -37,7 +37,7 @@ def of(study: Study, reviewer: str, *, second_opinions: bool = False) -> Queue:
             return bool(name.opinions) and me not in name.opinions and name.settlement is None
         return not name.opinions and name.keys[0] in likely
 
-    present = [name for name in ledger.names if name.listed and name.used]
+    present = [name for name in ledger.names if name.is_candidate]
     waiting = sorted(filter(waits, present), key=lambda name: (name.skipped.get(me, -1), -worth.get(name.keys[0], 0)))
     table = pd.DataFrame([(name.keys[0], name.term) for name in waiting], columns=["key", "term"])
     return Queue(table, sum(me in name.opinions for name in ledger.names))
@@ -48,7 +48,7 @@ def card(study: Study, key: str) -> tuple[Gazetteer, int] | None:
     study.require(Role.REVIEWER, "review names")
     ledger = review.ledger(study)
     name = ledger.find(key)
-    if name is None or not (name.listed and name.used):
+    if name is None or not name.is_candidate:
         return None
     found = names.gazetteer(study, apart=None if ledger.whole(name) is name else name.keys[0])
     return found, int(found.names.index[found.names["key"] == name.keys[0]][0])

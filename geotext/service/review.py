@@ -87,10 +87,8 @@ def check(decision: Decision) -> None:
         raise InputError(f"To {action}, {decisions.ACTIONS[action]} is needed.")
     if action == "reject" and value not in ("", *reasons.NOT_NEIGHBOURHOODS):
         raise InputError(f"{value!r} is not a category. The categories are: {', '.join(reasons.NOT_NEIGHBOURHOODS)}.")
-    if action == "wrong_area" and value:
-        place = pd.to_numeric(pd.Series(value.split(",")), errors="coerce").abs().tolist()
-        if len(place) != 2 or not (place[0] <= 90 and place[1] <= 180):
-            raise InputError(f"{value!r} is not a place. Write it as latitude, longitude.")
+    if action == "wrong_area" and value and not decisions.is_place(value):
+        raise InputError(f"{value!r} is not a place. Write it as latitude, longitude.")
 
 
 def new_id() -> str:
@@ -135,6 +133,9 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
         rows["final"] |= rows["action"].isin([*decisions.VERDICTS, "split"]) & settled
     if seen.decisions not in (None, study.decisions):
         _refuse_if_redrawn(ledger(seen), before, rows.loc[rows["action"] == "accept", "key"])
+    # An acceptance holds the place that it saw, which then outlasts an undo of the correction.
+    places = pd.Series([(name := before.find(key)) and name.area for key in rows["key"]], dtype="str").fillna("")
+    rows["value"] = rows["value"].mask((rows["action"] == "accept") & (rows["value"] == ""), places)
     remarks = _remarks(ledger_with(study, rows), rows)
     log.append(study.workspace, study.name, rows)
     return remarks
@@ -162,9 +163,11 @@ def _remarks(after: Ledger, rows: pd.DataFrame) -> list[str]:
             raise NameTakenError(problem.message, term=problem.other.term, spelling=problem.other.spelling)
         if problem and (trouble is Trouble.POINTLESS or (trouble is Trouble.UNUSED and row.action in ("add", "merge"))):
             raise InputError(f"{problem.message} Nothing was saved.")
-        if problem and trouble is not Trouble.UNPROPOSED:
+        if problem and trouble is Trouble.FALLS:
+            remarks.append(problem.message)
+        elif problem and trouble is not Trouble.UNPROPOSED:
             remarks.append(f"{problem.message} So this has no effect on the map.")
-        elif name and row.action in decisions.VERDICTS and name.status == DISPUTED:
+        elif name and row.action in (*decisions.VERDICTS, "split") and name.status == DISPUTED:
             remarks.append(f"Another reviewer disagrees, so {name.term} is disputed until the owner settles it.")
     return remarks
 

@@ -108,7 +108,7 @@ def _standing(card: _Card) -> None:
     if name is not None and (whole := ledger.whole(name)) is not name:
         text.notice(f"It has been merged into {whole.term}. Press M if you agree, or give your own verdict.")
     if name is not None and name.settlement:
-        text.quiet("The owner has settled this name, and only the owner can change that.")
+        text.quiet("The owner has settled the verdict on this name, and only the owner can change it.")
 
 
 def _verdicts(card: _Card, place: str, *, drawable: bool) -> None:

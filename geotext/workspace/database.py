@@ -33,12 +33,13 @@ _MIGRATIONS = (
             digest TEXT UNIQUE, id TEXT PRIMARY KEY, corpus TEXT, role TEXT, excerpts INTEGER, name TEXT, made TEXT)""",
         "CREATE TABLE IF NOT EXISTS forewords (corpus TEXT PRIMARY KEY, summary TEXT, credit TEXT)",
         "ALTER TABLE decisions ADD COLUMN link TEXT NOT NULL DEFAULT ''",
-        # Format 1 kept only a name. A decision goes to the link that had that name, if there was exactly one.
+        # Format 1 kept only a name. Decisions go to the newest link with that name, so that it is still one reviewer.
         # "Owner" is the owner's own name at the machine, so those stay theirs.
         """UPDATE decisions SET link = coalesce((
-            SELECT CASE count(*) WHEN 1 THEN min(links.id) END FROM links
-            WHERE links.name = decisions.reviewer AND links.made <= decisions.time
-                AND (links.role = 'owner' OR (links.role = 'reviewer' AND links.corpus = decisions.corpus))), '')
+            SELECT links.id FROM links
+            WHERE links.name = decisions.reviewer
+                AND (links.role = 'owner' OR (links.role = 'reviewer' AND links.corpus = decisions.corpus))
+            ORDER BY links.rowid DESC), '')
         WHERE reviewer != 'Owner'""",
     ),
 )

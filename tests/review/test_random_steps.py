@@ -44,9 +44,14 @@ class Model:
             if step.action == "rename":
                 self.titles[step.term] = step.value
             elif step.action == "split" and step.term != VARIANT:
-                self.opinions[step.term] = {r: v for r, v in self.opinions[step.term].items() if v.action != "merge"}
+                self.opinions[step.term][step.reviewer] = Verdict(step.reviewer, "split", "apart")
             elif step.action in (*STATUSES, "merge"):
                 self.judge(step)
+            for name, opinions in self.opinions.items():  # a split counts only against a merge
+                if all(verdict.action != "merge" for verdict in opinions.values()):
+                    self.opinions[name] = {
+                        who: verdict for who, verdict in opinions.items() if verdict.action != "split"
+                    }
 
     def judge(self, step):
         opinions, standing = self.opinions[step.term], self.verdict(step.term)

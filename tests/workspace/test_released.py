@@ -1,6 +1,8 @@
 """A workspace of each released format opens whole. format-1.zip was written by version 0.2.0, from invented texts."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -52,3 +54,10 @@ def test_damage_to_its_texts_is_noticed(library, run, tmp_path):
     (path,) = library.workspace.path.glob("corpora/*/texts.parquet")
     path.write_bytes(path.read_bytes().replace(b"Fenwick", b"Fenwicj", 1))
     assert "is damaged" in run("export", "town", "--out", tmp_path / "out.csv").error
+
+
+def test_a_reviewer_whose_link_was_made_again_is_still_one_reviewer(database):
+    with closing(sqlite3.connect(database)) as released, released:
+        row = ("town", "d0", "2020-01-01T00:00:00.000000+00:00", "A resident", "reject", "Gasworks", "", "", 0)
+        released.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    assert "Gasworks" in set(geotext.find_names(geotext.load("town"), min_score=1)["term"])
