@@ -105,3 +105,43 @@ def test_any_other_row_with_no_effect_is_named(city, row):
 def test_a_place_without_its_quotes_is_refused(city):
     city.file.write_text("action,term,value\nwrong_area,Fenwick,-31.4, -21.7\naccept,Ropery,\n")
     assert "row 2" in city.run("annotations", "import", city.name, city.file).error
+
+
+def test_editing_notes_and_reviewers_changes_no_name(city):
+    city.decide(("split", "NoBe"), ("merge", "Ropery", "NoBe"), ACCEPT, ("reject", "Gasworks"))
+    city.review().click("Undo")
+    before, table = city.names(), city.export()
+    for edited in (table.assign(note=["why", "", "", "", ""]), table.assign(reviewer="A resident")):
+        assert city.send_table(edited).error is None
+        assert "Added 0 " in city.send_table(edited).output
+        pd.testing.assert_frame_equal(city.names().drop(columns="note"), before.drop(columns="note"))
+    assert "was undone" in city.send_table(table.replace({"action": {"reject": "accept"}})).output
+
+
+def test_an_edit_is_later_than_what_was_decided_since_the_export(city):
+    city.decide(ACCEPT)
+    table = city.export()
+    city.decide(("wrong_area", "Fenwick"))
+    city.send_table(table.assign(action="reject"))
+    assert city.status("Fenwick") == "absent"
+
+
+def test_an_export_saved_as_a_workbook_adds_nothing(city, tmp_path):
+    city.send_table(pd.DataFrame({"action": ["accept"], "term": "Fenwick", "note": "-1 from me"}))
+    city.export().to_excel(tmp_path / "saved.xlsx", index=False)
+    assert "Added 0 " in city.run("annotations", "import", city.name, tmp_path / "saved.xlsx").output
+
+
+def test_a_second_retraining_learns_from_the_new_rows(city):
+    city.decide(ACCEPT, ("retrain",))
+    assert "Added 2 " in city.decide(("accept", "Ropery"), ("retrain",))
+    assert "Added 0 " in city.decide(("accept", "Ropery"), ("retrain",))
+
+
+def test_a_row_dated_before_a_later_verdict_is_named(city):
+    city.decide(ACCEPT)
+    assert "later verdict" in city.send_table(dated("", "2025-01-03").tail(1)).output
+
+
+def test_a_place_with_its_axes_exchanged_is_refused(city):
+    assert "row 2" in city.send(("wrong_area", "Fenwick", "-21.7, -31.4")).error

@@ -175,3 +175,45 @@ def test_names_that_are_more_mentioned_than_claimed_in_real_cities(open_city, ru
     (city := open_city("washington-dc")).decide(("wrong_area", "Takoma Park"))
     assert city.status("Takoma Park") == "right name, wrong area"
     assert "Petworth" in city.send(("accept", "Petwroth")).error
+
+
+@pytest.mark.parametrize("row", [("wrong_area", "NoBe"), ("rename", "NoBe", "The Heights")])
+def test_a_decision_on_what_is_only_a_minor_spelling_here_spares_the_name(city, row):
+    city.decide(row)
+    assert city.shapes().geometry["North Bellcote"] is not None
+    assert city.status("North Bellcote") == "not reviewed"
+
+
+def test_an_acceptance_keeps_the_correction_that_it_saw_and_a_withdrawal_disputes_it(city):
+    city.decide(("wrong_area", "Fenwick", place_of(city.shapes().geometry["Marrowgate"]), "first"))
+    corrected = city.shapes()
+    city.review(name="fenwick").click("A neighbourhood")
+    city.review(reviewer="first").click("Undo")
+    assert_as_seen(city.shapes(), corrected)
+    assert "disputed" in city.decide(("wrong_area", "Fenwick", "", "second"))
+
+
+def test_splitting_what_another_merged_is_a_dispute_and_splitting_again_does_nothing(city):
+    before = city.shapes()
+    assert "disputed" in city.decide(("merge", "North Bellcote", "Ropery", "a"), ("split", "North Bellcote", "", "b"))
+    city.review(tab="Disputes").app.button[1].click().run()
+    assert "no effect" in city.decide(("split", "North Bellcote", "", "c"))
+    assert city.status("North Bellcote") == "not reviewed"
+    assert_as_seen(city.shapes(), before)
+
+
+def test_a_merge_into_a_rejected_name_says_what_follows(city):
+    assert "leaves the map" in city.decide(("reject", "Ropery"), ("merge", "Fenwick", "Ropery"))
+
+
+def test_an_imported_name_means_the_one_that_is_shown(city):
+    city.decide(("merge", "Fenwick", "Ropery"), ("rename", "Ropery", "Fenwick"))
+    city.decide(("accept", "Fenwick"))
+    assert city.names().loc["Fenwick", ["status", "variants"]].tolist() == ["accepted", "Ropery"]
+
+
+def test_a_reviewers_imported_verdicts_are_their_own(city, library):
+    access = holder(library, "A resident")
+    city.decide(("reject", "Fenwick", "", "A resident"))
+    city.review(access, name="fenwick").click("A neighbourhood")
+    assert city.status("Fenwick") == "accepted"
