@@ -84,7 +84,8 @@ def by_area(
             gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
         )
         top = names.iloc[0] if len(names) else pd.Series({"term": "", "claim_share": 0.0, "mention_share": 0.0})
-        claims_official = _share(claims, weights, None)
+        # A withheld share counts as none, or it could be worked out from the difference.
+        claims_official = np.nan_to_num(_share(claims, weights, crowd))
         lead = max(top["claim_share"] - claims_official, 0)
         difference = round(lead * authors / (authors + 10), 9) if authors >= MIN_AUTHORS else np.nan
         rows[row] = {

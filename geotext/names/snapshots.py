@@ -11,13 +11,13 @@ from geotext.arrays import Bools
 from geotext.corpus import tables, times
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
-from geotext.corpus.vocabulary import plain
+from geotext.corpus.vocabulary import NAMES, plain
 from geotext.errors import InputError, UnsuitableCorpusError
 
 _DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken
 _AS_OFTEN = 0.8  # a column that one period fills less often than this times the other's share is not compared
 _AS_LONG = 1.5
-_WHOLE = "whole text"
+WHOLE = "whole text"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
     if texts[0].fields != texts[1].fields:
         texts = [_with_plain_fields(own) for own in texts]
         if _is_same_writing(*map(_lengths, texts)):
-            texts = [Texts.of(part.text().to_frame(_WHOLE)) for part in (earlier, later)]
+            texts = [Texts.of(part.text().to_frame(WHOLE)) for part in (earlier, later)]
     documents = tables.stack([earlier.documents, later.documents])
     both = Corpus(
         documents=documents,
@@ -85,7 +85,7 @@ def comparable(corpus: Corpus, later: Bools) -> Periods:
         have = (", ".join(columns.index[columns[side] == more]) for side in ("earlier", "later"))
         raise UnsuitableCorpusError(
             "The two have no column of text in common, so a difference in names would mean nothing. "
-            f"One has {' and the other '.join(have)}."
+            f"One has {' and the other '.join(have)}. If they are the same thing, give them one header."
         )
     if len(fields) < len(columns):
         keep = filled[list(fields)].any(axis=1).to_numpy()
@@ -107,7 +107,7 @@ def _lengths(texts: Texts) -> pd.DataFrame:
 
 
 def _is_same_writing(first: pd.DataFrame, second: pd.DataFrame) -> bool:
-    """Whether, by their lengths, texts are merely under other headers, as in an export that joins its columns."""
+    """Whether, by their headers and lengths, texts are merely named otherwise or joined into one column."""
 
     def ratio(columns: Sequence[str] | None) -> float:
         shorter, longer = sorted(side[columns or side.columns].sum(axis=1).mean() for side in (first, second))
@@ -115,6 +115,8 @@ def _is_same_writing(first: pd.DataFrame, second: pd.DataFrame) -> bool:
 
     shared = [column for column in first if column in second]
     if not shared:
-        return ratio(None) < _AS_LONG
+        usual = {*NAMES["title"], *NAMES["name"], *NAMES["body"]}
+        joined = ["text"] in (list(first), list(second))
+        return (joined or {*first, *second} <= usual) and ratio(None) < _AS_LONG
     fewer, more = sorted([len(first.columns), len(second.columns)])
     return fewer == 1 < more and ratio(None) < min(_AS_LONG, ratio(shared))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from geotext import earth
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import change, snapshots
+from geotext.names import change, decisions, snapshots
 from geotext.names.discreet import WITHHELD
 from geotext.names.gazetteer import THRESHOLD
 from geotext.results import Tables, packed, unpacked
@@ -54,7 +54,7 @@ def between(first: Study, second: Study, *, keep_order: bool = False, labels: tu
     labels = labels or (first.name or "the first corpus", second.name or "the second corpus")
     backwards = is_later(first, second)
     earlier, later = (second, first) if backwards else (first, second)
-    lead = max((later, earlier), key=lambda study: (len(review.history(study)) > 0, study.workspace is not None))
+    lead = max((later, earlier), key=lambda study: (_is_reviewed(study), study.workspace is not None))
 
     def join() -> tuple[Study, snapshots.Periods]:
         _check_same_place(earlier, later)
@@ -67,8 +67,12 @@ def between(first: Study, second: Study, *, keep_order: bool = False, labels: tu
     return replace(
         changes,
         labels=(labels[1], labels[0]) if backwards and not keep_order else labels,
-        decided_on=lead.name if len(review.history(lead)) else "",
+        decided_on=lead.name if _is_reviewed(lead) else "",
     )
+
+
+def _is_reviewed(study: Study) -> bool:
+    return bool((decisions.in_force(review.history(study))["action"] != "skip").any())
 
 
 def _check_same_place(first: Study, second: Study) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from geotext.names import official
+from geotext.names import official, snapshots
 from geotext.service.comparison import Changes
 from geotext.service.documents import Summary
 from geotext.service.terms import Term
@@ -85,7 +85,8 @@ def term_title(texts: Sequence[str]) -> str:
 
 def claims(name: pd.Series, area_km2: float | None) -> str:
     where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
-    return f"Used by {count(name['authors'], 'author')}, of whom {name['claimants']:,} say that they are in it. {where}"
+    claimants = "fewer than five" if pd.isna(name["claimants"]) else f"{name['claimants']:,}"
+    return f"Used by {count(name['authors'], 'author')}, of whom {claimants} say that they are in it. {where}"
 
 
 def official_area(row: pd.Series) -> str:
@@ -122,6 +123,8 @@ def what_was_compared(found: Changes) -> list[str]:
     if reasons:
         compared = " and ".join(columns.loc[columns["compared"], "column"])
         sentences.append(f"They are compared on {compared} only, because {'; '.join(reasons)}.")
+    if columns["column"].tolist() == [snapshots.WHOLE]:
+        sentences.append("Their columns differ, so whole texts are compared.")
     if found.decided_on:
         sentences.append(f"The reviewers' decisions are those made on {found.decided_on}.")
     return sentences

@@ -57,6 +57,9 @@ def test_nor_does_it_within_one_corpus_and_the_command_says_so(halves, run, tmp_
 def test_with_no_column_in_common_there_is_no_comparison(halves):
     with pytest.raises(geotext.GeotextError, match="no column of text in common"):
         geotext.compare(read(halves[0].assign(overview="")), read(halves[1].assign(title="")))
+    first, second = (half.query("overview != ''").drop(columns="title") for half in halves)
+    with pytest.raises(geotext.GeotextError, match="no column of text in common"):
+        geotext.compare(read(first), geotext.read(second.rename(columns={"overview": "description"})))
 
 
 def test_a_lost_overview_in_a_real_city(real_data):
@@ -92,6 +95,14 @@ def test_the_page_goes_by_date_names_both_and_can_swap(snapshots, view, corpus, 
     assert other not in seen.text + table.to_csv()
     assert table.set_index("term").at["Gasworks", "change"] == "new"
     assert table[["claimants_before", "claimants_after"]].min().min() >= 5
+
+
+def test_a_skip_does_not_displace_the_other_corpuss_decisions(snapshots, run, tmp_path):
+    for corpus, action in (("old town", "reject"), ("new town", "skip")):
+        (tmp_path / "decisions.csv").write_text(f"action,term\n{action},Fenwick\n")
+        run("annotations", "import", corpus, tmp_path / "decisions.csv")
+    assert "made on old town" in run("compare", "old town", "new town", "--out", tmp_path / "out.csv").output
+    assert "Fenwick" not in set(pd.read_csv(tmp_path / "out.csv")["term"])
 
 
 def test_the_command_goes_by_date_unless_told_not_to(snapshots, run, tmp_path):

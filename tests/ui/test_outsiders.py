@@ -50,7 +50,7 @@ def test_share_gives_no_position_and_no_thin_name(view, drawn):
         pd.read_csv(page.download("neighbourhoods.csv")),
         gpd.read_file(page.download("neighbourhoods.geojson")),
     ):
-        assert table[["authors", "footprint_authors"]].min().min() >= 5
+        assert table[["authors", "claimants", "footprint_authors"]].min().min() >= 5
         assert "private" not in table.to_csv()
     assert "Hermit Hollow" in set(pd.read_csv(view("names", {"corpus": "city"}).download("neighbourhoods.csv"))["term"])
 
@@ -74,7 +74,9 @@ def test_a_viewer_gets_no_count_or_share_of_a_few(view):
         assert viewers.loc["Lone Farm", counts].isna().all()
     page = view("compare", {"corpus": "city"}, VIEWER)
     assert "fewer than five of the" in page.text
-    assert pd.read_csv(page.download("against-official.csv"))["says_official"].isna().all()
+    (area,) = pd.read_csv(page.download("against-official.csv")).itertuples()
+    assert pd.isna([area.says_official, area.claims_official]).all()
+    assert area.difference == pytest.approx(area.claims_top * area.authors / (area.authors + 10))
 
 
 def test_no_viewers_footprint_in_a_real_city_has_under_five_authors(run, view, real_data):
