@@ -47,12 +47,14 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     limits.check_shape(name, 0, width)
 
     first = numbered_top[start][0] + has_header
-    body = ((n, row) for n, row in chain(first_rows, kept_rows) if n >= first and (width == 1 or _is_filled(row)))
+    body = chain([pair for pair in first_rows if pair[0] >= first], kept_rows)
     batches, numbers, count = [], [], 0
     while numbered := list(islice(body, _BATCH)):
         count += len(numbered)
         limits.check_shape(name, count, width)
         numbered = [pair for pair in numbered if pair[1] != header]  # joined files repeat their header
+        if width > 1:
+            numbered = [pair for pair in numbered if len(pair[1]) > 1 or _is_filled(pair[1])]
         batch = [row for _, row in numbered]
         numbers.append(np.array([number for number, _ in numbered], np.int64))
         overflow = [" ".join(row[width:]).strip() if len(row) > width else "" for row in batch]
