@@ -106,14 +106,18 @@ def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Sou
     """Name lists by title, each cut to the corpus's city."""
     if not isinstance(sources, Mapping):
         sources = dict(zip(grid.distinct(map(areas.list_name, sources)), sources, strict=True))
-    placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
     lists = {}
     for title, source in sources.items():
-        names = areas.read_names(source)
-        lists[title] = areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
+        lists[title] = cut_to(corpus, areas.read_names(source))
         if lists[title].empty:
             raise InputError(f"No place in {tables.source_name(source)} is near the documents. Is it for another city?")
     return lists
+
+
+def cut_to(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """The entries of a name list that are in or near the corpus's city."""
+    placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
+    return areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
 
 
 def _part(

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import geopandas as gpd
 
+from geotext.corpus import reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions
-from geotext.errors import AmbiguousInputError, BoundaryError, WorkspaceError
+from geotext.errors import AmbiguousInputError, BoundaryError
 from geotext.service import links
 from geotext.service.access import Role
 from geotext.service.library import Library
@@ -22,31 +23,37 @@ def read_successor(
     Also returns sentences that say what was kept and what was not.
     """
     library.access.require(Role.OWNER, "load files")
-    try:
-        boundary, lists = corpora.load_geography(library.workspace, library.entry(name))
-    except WorkspaceError:
-        return read(options), ["The old boundary and name lists cannot be read. If there were any, add them again."]
-    said = []
+    old = corpora.load_geography(library.workspace, library.entry(name))
+    boundary, lists = old.boundary, old.lists
+    said = [f"The stored copy of {part} is damaged, so it cannot be kept." for part in old.damaged]
     if boundary is not None and options.boundary is None and not fresh:
         try:
             corpus = read(replace(options, boundary=gpd.GeoDataFrame(geometry=[boundary], crs=4326)))
         except BoundaryError:
-            raise AmbiguousInputError(
-                f"None of the new texts lies within the boundary of {name!r}. Are they of another place?",
-                flags="Add --fresh to drop its boundary and name lists, or give another with --boundary.",
-                option="boundary",
-            ) from None
+            raise _elsewhere(f"lies within the boundary of {name!r}", "--boundary") from None
         said.append("The boundary is kept.")
     else:
         corpus = read(options)
         if boundary is not None:
             said.append("The old boundary is dropped.")
     if lists and not options.references and not fresh:
+        if any(reading.cut_to(corpus, names).empty for names in lists.values()):
+            raise _elsewhere(f"is near the places in the name lists of {name!r}", "--reference")
         corpus = replace(corpus, references=lists)
         said.append(f"The name lists are kept: {', '.join(lists)}.")
+        if options.boundary is not None:
+            said.append("They were cut to the old texts, so give them again if the new boundary is wider.")
     elif dropped := [title for title in lists if title not in corpus.references]:
         said.append(f"These name lists are dropped: {', '.join(dropped)}.")
     return corpus, said
+
+
+def _elsewhere(problem: str, flag: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"None of the new texts {problem}. Are they of another place?",
+        flags=f"Add --fresh to drop its boundary and name lists, or give another with {flag}.",
+        option="fresh",
+    )
 
 
 def describe_links(library: Library, name: str) -> str:

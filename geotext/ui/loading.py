@@ -190,7 +190,7 @@ def _store(corpus: Corpus, name: str, successor: _Successor) -> None:
         try:
             replacing_corpus, said = successor(name, fresh)
         except AmbiguousInputError as error:
-            raise InputError(f"{error.question} Untick the box above, or give another boundary.") from None
+            raise InputError(f"{error.question} Untick the box above, or give new ones below.") from None
         if outside := len(corpus) - len(replacing_corpus):
             said = [*said, f"Set aside for being outside the boundary: {wording.count(outside, 'text')}."]
         corpus = replacing_corpus

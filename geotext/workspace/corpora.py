@@ -6,8 +6,8 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,6 +29,7 @@ _BOUNDARY = "boundary.wkb"
 _FINGERPRINTED = sorted([_BOUNDARY, "texts.parquet", *(f"{table}.parquet" for table in _TABLES)])
 _UNFINISHED = "unfinished"  # a file that marks a folder while an import is writing it
 _ABANDONED_AFTER_S = 3600
+_UNREADABLE = (OSError, ValueError, pa.ArrowException, shapely.errors.ShapelyError)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class Entry:
     documents: int
     imported: str
     details: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Geography:
+    """A corpus's boundary and name lists, less those that are `damaged`."""
+
+    boundary: shapely.Geometry | None
+    lists: dict[str, gpd.GeoDataFrame]
+    damaged: list[str]
 
 
 def entries(workspace: Workspace) -> dict[str, Entry]:
@@ -81,35 +91,50 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
 def load(workspace: Workspace, entry: Entry) -> Corpus:
     """Read a corpus, having checked that its files are as they were written."""
     folder = workspace.path / "corpora" / entry.folder
-    boundary, references = load_geography(workspace, entry)
-    with _reading(entry) as damaged:
+    geography = load_geography(workspace, entry)
+    damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
+    try:
+        if geography.damaged:
+            raise ValueError(f"{' and '.join(geography.damaged)} cannot be read")
         if _fingerprint({name: _checksum(folder / name) for name in _FINGERPRINTED}) != entry.fingerprint:
             raise ValueError("its files have changed since it was imported")
         texts = Texts.from_parquet(pa.OSFile(str(folder / "texts.parquet")), damaged)
         tables = {table: pd.read_parquet(folder / f"{table}.parquet") for table in _TABLES}
+    except _UNREADABLE as error:
+        raise WorkspaceError(f"{damaged} ({error})") from None
     # With no columns, Parquet keeps no rows.
     tables["attributes"] = tables["attributes"].reindex(tables["documents"].index)
     return Corpus(
         **tables,
         texts=texts,
-        boundary=boundary,
-        references=references,
+        boundary=geography.boundary,
+        references=geography.lists,
         columns=entry.details["columns"],
         notes=tuple(entry.details["notes"]),
     )
 
 
-def load_geography(workspace: Workspace, entry: Entry) -> tuple[shapely.Geometry | None, dict[str, gpd.GeoDataFrame]]:
-    """Read only the boundary and the name lists, which may be sound where the texts are not."""
+def load_geography(workspace: Workspace, entry: Entry) -> Geography:
+    """Read whatever is sound of the boundary and the name lists."""
     folder = workspace.path / "corpora" / entry.folder
-    files = {title: f"reference-{i}.parquet" for i, title in enumerate(entry.details["references"])}
     checksums = entry.details.get("checksums", {})  # format 1 kept only the fingerprint
-    with _reading(entry):
-        for name in checksums.keys() & {_BOUNDARY, *files.values()}:
-            if _checksum(folder / name) != checksums[name]:
-                raise ValueError(f"{name} has changed since it was imported")
-        boundary = shapely.from_wkb((folder / _BOUNDARY).read_bytes() or None)
-        return boundary, {title: gpd.read_parquet(folder / name) for title, name in files.items()}
+
+    def checked(name: str) -> Path:
+        if name in checksums and _checksum(folder / name) != checksums[name]:
+            raise ValueError(name)
+        return folder / name
+
+    boundary, lists, damaged = None, {}, []
+    try:
+        boundary = shapely.from_wkb(checked(_BOUNDARY).read_bytes() or None)
+    except _UNREADABLE:
+        damaged.append("the boundary")
+    for i, title in enumerate(entry.details["references"]):
+        try:
+            lists[title] = gpd.read_parquet(checked(f"reference-{i}.parquet"))
+        except _UNREADABLE:
+            damaged.append(f"the list {title}")
+    return Geography(boundary, lists, damaged)
 
 
 def remove(workspace: Workspace, entry: Entry) -> None:
@@ -123,16 +148,6 @@ def unlisted(workspace: Workspace) -> list[Path]:
     finished = [folder for folder in _folders(workspace) if not (folder / _UNFINISHED).exists()]
     listed = {entry.folder for entry in entries(workspace).values()}
     return [folder for folder in finished if folder.name not in listed and (folder / _BOUNDARY).exists()]
-
-
-@contextmanager
-def _reading(entry: Entry) -> Iterator[str]:
-    """Turn a failure to read into one message, which is also given to the caller."""
-    damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
-    try:
-        yield damaged
-    except (OSError, ValueError, pa.ArrowException, shapely.errors.ShapelyError) as error:
-        raise WorkspaceError(f"{damaged} ({error})") from None
 
 
 def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> dict[str, str]:

@@ -49,6 +49,11 @@ def test_another_place_needs_a_fresh_start(city, run, inputs):
     assert (stored().boundary, stored().references, len(stored())) == (None, {}, 40)
 
 
+def test_nor_are_lists_kept_for_another_place(run, inputs):
+    run("import", inputs / "clean.csv", "--name", "city", "--replace", "--fresh", "--reference", "north.geojson")
+    assert "--fresh" in run("import", inputs / "antimeridian.csv", "--name", "city", "--replace").error
+
+
 def test_old_links_are_named_and_can_be_ended(run, inputs):
     run("links", "add", "city", "--role", "reviewer", "--to", "A resident")
     command = ["import", inputs / "clean.csv", "--name", "city"]
