@@ -48,9 +48,13 @@ def components(names: pd.Series) -> pd.DataFrame:
         runs[row] = [" ".join(pieces[a:b]) for a, b in spans if b - a < len(pieces) and not bound & {a, b}]
     phrases = pd.Series(runs, dtype=object).explode().dropna()
     table = pd.DataFrame({"key": pd.array(keys(phrases.tolist()), dtype="str")}, names.index[phrases.index.astype(int)])
-    ordinary = likeness.QUALIFIERS | likeness.GENERIC | likeness.HEADS
-    table = table[np.array([not set(likeness.core(key)) <= ordinary for key in table["key"]], bool)]
+    table = table[np.array([not is_ordinary(key) for key in table["key"]], bool)]
     return table.assign(form=table["key"].map(lexicon.canonical))
+
+
+def is_ordinary(key: str) -> bool:
+    """Whether a phrase has only words such as West, Hill and District, which name no place by themselves."""
+    return set(likeness.core(key)) <= likeness.QUALIFIERS | likeness.GENERIC | likeness.HEADS
 
 
 def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:

@@ -41,12 +41,27 @@ def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame) -> tuple[pd.Dat
     pairs = pairs.merge(parts["form"].rename_axis("polygon").reset_index())
     own = list(zip(pairs["polygon"], pairs["name"], strict=True))
     plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
-    for name, polygon in [*audit.part_of_listed(plausible, parts["name"]).items(), *_misspelt(plausible, parts)]:
+    titles = _hyphenated(parts, set(plausible["keys"].explode()))
+    for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, parts)]:
         documents, claim = gazetteer.claims_of(name)
         shape = gazetteer.city.space.project_shape(polygons.geometry[polygon])
         if claim @ shapely.contains_xy(shape, *gazetteer.city.space.xy[documents].T) > 0.1 * claim.sum():
             own.append((polygon, name))
     return parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates()
+
+
+def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
+    """The titles, with a hyphen in each that is only two candidates side by side, as Dunbar Southlands is."""
+
+    def hyphenate(title: str, key: str) -> str:
+        words = key.split(" ")
+        for cut in range(1, len(words)):
+            halves = " ".join(words[:cut]), " ".join(words[cut:])
+            if all(half in candidates and not lists.is_ordinary(half) for half in halves):
+                return "-".join(halves)
+        return title
+
+    return pd.Series(map(hyphenate, parts["name"], parts["key"]), parts.index, dtype="str")
 
 
 def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]:

@@ -129,7 +129,7 @@ def _choose_past(study: Study) -> comparison.Changes:
             )
     if other is None:
         raise UnsuitableCorpusError("Choose another snapshot of this city. To add one, load its file on the Load page.")
-    snapshot = wait("Opening the corpus", ("open", shelf, other), lambda: shelf.open(other)) if other else None
+    snapshot = context.open_alike(other) if other else None
 
     def compare() -> comparison.Changes:
         if snapshot is None:
@@ -146,7 +146,7 @@ def past(study: Study) -> None:
     changes = _choose_past(study) if study.access.owns else comparison.latest(study)
     table = changes.table
     if table.empty:
-        raise UnsuitableCorpusError("No name has a footprint in either period, so there is nothing to compare.")
+        raise UnsuitableCorpusError(wording.changes(changes))
     text.lead(wording.changes(changes))
     text.quiet(" ".join([*wording.what_was_compared(changes), "More listings in a place do not count as change."]))
     row = _picked(table, "term", "name")

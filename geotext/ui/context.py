@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.corpus.model import Narrowing
-from geotext.errors import GeotextError, NotAllowedError
+from geotext.errors import GeotextError, InputError, NotAllowedError, UnsuitableCorpusError
 from geotext.service import documents, evaluation, review
 from geotext.service.library import Library
 from geotext.service.study import Study
@@ -70,6 +70,7 @@ def header(title: str, *, dates: bool = False) -> Study:
                 part = _between(part)
     elif st.query_params.keys() & {"values", "area", "author", "since", "until"}:
         text.notice("This address is of a part of the corpus, which only the owner can choose. You see the whole.")
+    st.session_state["narrowing"] = part
     study = review.frozen(shelf.open(name, part))
     if len(study.corpus) < len(whole.corpus):
         text.notice(f"Narrowed to {len(study.corpus):,} of {len(whole.corpus):,} texts.")
@@ -78,6 +79,15 @@ def header(title: str, *, dates: bool = False) -> Study:
             "An invented example: its places, hosts and texts are generated, and say nothing about any real city."
         )
     return study
+
+
+def open_alike(name: str) -> Study:
+    """Another corpus, narrowed as this page's is."""
+    shelf, part = library(), st.session_state["narrowing"]
+    try:
+        return wait("Opening the corpus", ("open", shelf, name, part.key), lambda: shelf.open(name, part))
+    except (InputError, UnsuitableCorpusError) as error:
+        raise UnsuitableCorpusError(f"{name} cannot be narrowed as this corpus is. {error}") from None
 
 
 def _narrow(whole: Study) -> Narrowing:

@@ -101,6 +101,8 @@ def official_area(row: pd.Series) -> str:
 
 def changes(found: Changes) -> str:
     table, span = found.table, "From {} to {}".format(*found.labels)
+    if table.empty:
+        return "No name has a footprint in {} or in {}, so there is nothing to compare.".format(*found.labels)
     changed = table.loc[table["change"] != "none", "change"]
     if changed.empty:
         return f"{span}, there is no detectable change in any of the {len(table)} names."

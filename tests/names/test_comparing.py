@@ -97,6 +97,16 @@ def test_the_page_goes_by_date_names_both_and_can_swap(snapshots, view, corpus, 
     assert table[["claimants_before", "claimants_after"]].min().min() >= 5
 
 
+def test_the_page_narrows_both_corpora(library, saltmere, view):
+    for name in ("one", "two"):
+        library.store(name, saltmere.corpus)
+    page = view(
+        "compare", {"corpus": "one", "tab": PAST, "with": "two", "column": "room_type", "values": "Private room"}
+    )
+    rooms = (saltmere.corpus.attributes["room_type"] == "Private room").sum()
+    assert f"{rooms:,} documents in two, and {rooms:,} in one" in page.text
+
+
 def test_a_skip_does_not_displace_the_other_corpuss_decisions(snapshots, run, tmp_path):
     for corpus, action in (("old town", "reject"), ("new town", "skip")):
         (tmp_path / "decisions.csv").write_text(f"action,term\n{action},Fenwick\n")
@@ -129,6 +139,13 @@ def test_a_compound_district_bears_each_of_its_names(saltmere, library, view, co
         assert names.at[name, "spill_share"] <= apart.at[name, "spill_share"] + 1e-6
     listed = pd.read_csv(view("names", {"corpus": "city", "tab": "Against your lists"}).download("listed-names.csv"))
     assert listed.set_index("name").at[compound, "outcome"] == "found"
+
+
+def test_so_does_one_whose_names_are_joined_by_a_space(saltmere):
+    districts = saltmere.corpus.references["Official districts"]
+    joined = districts.assign(name=districts["name"].replace(["Fenwick", "Ropery"], "Fenwick Ropery"))
+    areas = geotext.against_official(replace(saltmere.corpus, references={"d": joined})).set_index("area")
+    assert areas.at["Fenwick Ropery", "verdict"] == "the official name holds"
 
 
 def test_a_piece_that_is_a_name_somewhere_else_is_not_borne(saltmere):
