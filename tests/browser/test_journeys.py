@@ -143,6 +143,7 @@ def test_keys_work_after_every_action_and_the_reviewers_name_outlasts_a_reload(p
         page.get_by_label("Go to").fill(name)
         choose(page.get_by_role("option", name=name, exact=True))
         expect(page.locator(".heading")).to_have_text(name)
+        settle(page)
 
     def enter(label, typed):
         page.get_by_label(label).fill(typed)

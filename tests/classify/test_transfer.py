@@ -25,7 +25,8 @@ def cities(library):
 def test_the_default_travels_between_the_examples(library, run, tmp_path):
     run("classify", "example-tarnholm", "example-saltmere", "--out", tmp_path / "classes.csv")
     found, truth = pd.read_csv(tmp_path / "classes.csv"), library.open("example-saltmere").corpus.documents["label"]
-    assert list(found) == ["id", "label", "probability"]
+    own = ["text", "latitude", "longitude", "time", "author", "label (file)", "room_type"]
+    assert list(found) == ["id", "label", "probability", *own]
     assert (found["label"] == truth.replace("", "none")).mean() > 0.98
     reading = classifying.read([library.open("example-tarnholm")], "A lorry and a van collided")
     assert (reading.probabilities.index[0], reading.reasons["word"].iloc[0]) == ("crash", "collided")
