@@ -11,7 +11,7 @@ import shapely
 from geotext.arrays import Ints
 from geotext.names import lists
 from geotext.names.city import City
-from geotext.names.ledger import REJECTED
+from geotext.names.verdicts import REJECTED
 from geotext.spatial.crowd import Crowd
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"

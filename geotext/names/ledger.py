@@ -4,7 +4,7 @@ Decisions are about phrases, not rows, so they outlast new data and settings.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -13,92 +13,10 @@ import pandas as pd
 from geotext.names import spellings
 from geotext.names.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.names.gazetteer import THRESHOLD
-from geotext.names.spellings import Proposal, Vocabulary
+from geotext.names.spellings import Vocabulary
+from geotext.names.verdicts import REJECTED, Name, Opinion
 
-UNREVIEWED, ACCEPTED, REJECTED, DISPUTED = "not reviewed", "accepted", "rejected", "disputed"
-MISPLACED = "right name, wrong area"
-APPROVED = (ACCEPTED, MISPLACED)
-_STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED, "merge": UNREVIEWED}
 _APPROVALS = ("accept", "add", "wrong_area")
-
-
-@dataclass(frozen=True, eq=False)
-class Opinion:
-    """One reviewer's verdict on a name, given by way of the phrase `key`. `order` is its place in the log.
-
-    An approval is of the `area` that the reviewer saw or gave: None for the model's, a place as
-    "latitude, longitude", or empty for no footprint at all. A merge has a `target`, and a split opposes one.
-    """
-
-    id: str
-    order: int
-    reviewer: Reviewer
-    key: str
-    action: str
-    value: str
-    note: str
-    area: str | None = None
-    target: "Name | None" = None
-
-    @property
-    def stance(self) -> str:
-        """The same for verdicts that agree. Rejections do whatever their categories, and corrections their places."""
-        if self.target is not None:
-            return f"merge into {self.target.keys[0]}"
-        if self.action in ("reject", "split"):
-            return self.action
-        return {None: "accept", "": "withdraw"}.get(self.area, "correct")
-
-
-@dataclass(eq=False)
-class Name:
-    """A name and what has been decided about it. `keys` are its spellings', and the first is that of `spelling`.
-
-    It is `listed` among the names if the model proposed it or a reviewer brought it in, and `used` if any text has it.
-    """
-
-    keys: list[str]
-    spelling: str
-    proposal: Proposal | None = None
-    listed: bool = True
-    used: bool = True
-    title: str = ""
-    note: str = ""
-    opinions: dict[Reviewer, Opinion] = field(default_factory=dict)
-    settlement: Opinion | None = None
-    skipped: dict[Reviewer, int] = field(default_factory=dict)
-    was_merged: bool = False
-
-    @property
-    def is_candidate(self) -> bool:
-        return self.listed and self.used
-
-    @property
-    def term(self) -> str:
-        return self.title or self.spelling
-
-    @property
-    def verdict(self) -> Opinion | None:
-        """The owner's settlement, or else the latest opinion if all agree."""
-        if self.settlement or not self.opinions:
-            return self.settlement
-        agreed = len({opinion.stance for opinion in self.opinions.values()}) == 1
-        return max(self.opinions.values(), key=lambda opinion: opinion.order) if agreed else None
-
-    @property
-    def status(self) -> str:
-        if verdict := self.verdict:
-            return _STATUS[verdict.action]
-        return DISPUTED if self.opinions else UNREVIEWED
-
-    @property
-    def area(self) -> str | None:
-        return verdict.area if (verdict := self.verdict) else None
-
-    @property
-    def merged_into(self) -> "Name | None":
-        target = verdict.target if (verdict := self.verdict) else None
-        return target if target is not None and target.used else None
 
 
 class Trouble(Enum):
@@ -108,6 +26,7 @@ class Trouble(Enum):
     POINTLESS = auto()  # there is nothing for it to change
     OVERRULED = auto()  # the owner has settled the name otherwise
     FALLS = auto()  # it is merged into a rejected name
+    SPELLING = auto()  # the phrase is only a spelling of some name
 
 
 @dataclass(frozen=True)
@@ -209,12 +128,14 @@ class Ledger:
         known = self.find(key)
         if known is not None and known.listed:
             return known
-        name = next(self._spelt_alike(key), None)
+        name, forms = next(self._spelt_alike(key), None), self.vocabulary.in_use(key)
         if name is None:
             name = known or self._create(key, term)
             name.listed = True
+        else:
+            forms = [form for form in forms if form == key]
         self._by_key[key] = name
-        for form in self.vocabulary.in_use(key):
+        for form in forms:
             other = self._by_key.get(form, name)
             # The uses of "the Wharf" are among those of "Wharf" already.
             counted = any(spellings.holds(form, own) for own in name.keys)
@@ -228,6 +149,7 @@ class Ledger:
         likely = [name for name in listed if name.proposal and name.proposal.score >= THRESHOLD]
         for form, names in ((key, listed), (spellings.without_head_word(key), likely)):
             wanted = spellings.skeleton(form)
+            yield from (name for name in names if spellings.skeleton(name.keys[0]) == wanted)
             yield from (name for name in names if wanted in map(spellings.skeleton, name.keys))
 
     def _create(self, key: str, term: str) -> Name:
@@ -241,14 +163,19 @@ class Ledger:
         if row.action == "merge" and (target := self._merge_target(name, row)) is None:
             return name
         if row.action in ("accept", "add"):
+            name = self._apart_from_opposites(name, row)
             area = row.value if is_place(row.value) else name.area
         elif row.action == "wrong_area":
-            name, area = self._alone(name, row.key, unless_alike=True), row.value
+            name, area = self._apart_from_opposites(self._alone(name, row), row), row.value
             # To give a place is to agree with those who only said that the area was wrong.
             name.opinions |= {who: replace(said, area=area) for who, said in name.opinions.items() if said.area == ""}
+        elif row.action == "reject":
+            name = self._apart_from_opposites(self._alone(name, row), row)
         else:
-            name = self._alone(name, row.key)
-        opinion = Opinion(row.id, order, reviewer, row.key, row.action, row.value, row.note, area, target)
+            name = self._alone(name, row)
+        earlier = name.opinions.get(reviewer) if target else None
+        replaced = earlier.replaced if earlier and earlier.action in ("merge", "split") else earlier
+        opinion = Opinion(row.id, order, reviewer, row.key, row.action, row.value, row.note, area, target, replaced)
         name.opinions[reviewer] = opinion
         name.was_merged |= target is not None
         _drop_idle_splits(name)
@@ -256,6 +183,8 @@ class Ledger:
             name.settlement = opinion
         elif name.settlement and name.settlement.stance != opinion.stance:
             self._overrule(row, name)
+        if row.action in ("accept", "add") and row.key not in (name.keys[0], self._title_keys.get(name)):
+            self._report(row, Trouble.SPELLING, f"“{row.term}” is a spelling of {name.term}, so that name is accepted.")
         return name
 
     def _merge_target(self, name: Name, row: Any) -> Name | None:
@@ -272,22 +201,47 @@ class Ledger:
         earlier = (opinion.target for opinion in name.opinions.values() if opinion.target)
         return next((other for other in earlier if self.whole(other, apart=name) is whole), target)
 
-    def _alone(self, name: Name, key: str, *, unless_alike: bool = False) -> Name:
-        """The name, or the phrase by itself if it is only a minor spelling.
+    def _alone(self, name: Name, row: Any) -> Name:
+        """The name, or the row's phrase by itself if that is only a minor spelling.
 
         A phrase that was a name where it was judged may be folded into a larger one here, which must not go with it.
         """
-        minor = key in name.keys[1:] and not (name.proposal and key == name.proposal.best_key)
-        alike = unless_alike and spellings.skeleton(key) == spellings.skeleton(name.keys[0])
-        return self._detach(name, key) if minor and not alike else name
+        if not name.could_be_another(row.key) or (name.proposal and row.key == name.proposal.best_key):
+            return name
+        message = (
+            f"“{row.term}” is only a spelling of {name.term}, so it is split off and the decision is about it alone."
+        )
+        self._report(row, Trouble.SPELLING, message)
+        return self._detach(name, row.key)
+
+    def _apart_from_opposites(self, name: Name, row: Any) -> Name:
+        """The name that a verdict is about. An accepted spelling and a rejected one cannot be one name."""
+        opposites = ("reject",) if row.action in _APPROVALS else _APPROVALS
+        opposed = {said.key for said in name.opinions.values() if said.action in opposites} - {row.key}
+        minor = [key for key in (row.key, *sorted(opposed)) if name.could_be_another(key)] if opposed else []
+        if minor:
+            spelling = self.vocabulary.label(minor[0])
+            self._report(
+                row, Trouble.SPELLING, f"{spelling} and {name.term} have opposite verdicts, so they are two names."
+            )
+        if row.key in minor:
+            return self._detach(name, row.key)
+        for key in minor:
+            if key in name.keys:
+                self._detach(name, key)
+        return name
 
     def _rename(self, name: Name, row: Any) -> Name:
         other = self.find(row.value_key)
         if other is not name:
-            name = self._alone(name, row.key, unless_alike=True)
+            name = self._alone(name, row)
         if other is not None and other.is_candidate and (other := self.whole(other)) is not self.whole(name):
             bearer = "a name" if row.value.casefold() == other.term.casefold() else f"a spelling of {other.term}"
             self._report(row, Trouble.TAKEN, f"“{row.value}” is already {bearer}.", other=other)
+        if (whole := self.whole(name)) is not name:
+            self._report(
+                row, Trouble.POINTLESS, f"“{row.term}” has been merged into {whole.term}. Rename that instead."
+            )
         name.title = " ".join(row.value.split())
         self._title_keys.pop(name, None)
         self._title_keys[name] = row.value_key
@@ -310,12 +264,14 @@ class Ledger:
         """Take back one's own merge, or dispute another's. The owner's last word takes back everyone's."""
         reviewer, settled = Reviewer.of(row.reviewer, row.link), name.settlement
         if row.final or (settled and settled.target and _may_resettle(reviewer, settled)):
-            name.opinions = {who: opinion for who, opinion in name.opinions.items() if not opinion.target}
+            restored = {who: said.replaced if said.target else said for who, said in name.opinions.items()}
+            name.opinions = {who: said for who, said in restored.items() if said}
             name.settlement = None if settled and settled.target else settled
         elif settled and settled.target:
             self._overrule(row, name)
-        elif reviewer not in name.opinions or name.opinions[reviewer].target:
-            name.opinions[reviewer] = Opinion(row.id, order, reviewer, row.key, row.action, "", row.note)
+        elif (own := name.opinions.get(reviewer)) is None or own.target:
+            opposing = Opinion(row.id, order, reviewer, row.key, row.action, "", row.note)
+            name.opinions[reviewer] = (own and own.replaced) or opposing
         _drop_idle_splits(name)
 
     def _detach(self, name: Name, *keys: str) -> Name:

@@ -14,7 +14,8 @@ from geotext.names import claims, reasons
 from geotext.names.city import City, Uses
 from geotext.names.finder import Ranking
 from geotext.names.gazetteer import Gazetteer, pool_mentions
-from geotext.names.ledger import APPROVED, REJECTED, Ledger, Name
+from geotext.names.ledger import Ledger
+from geotext.names.verdicts import APPROVED, REJECTED, Name
 
 _ADDED = "A reviewer added it."
 

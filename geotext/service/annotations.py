@@ -8,7 +8,8 @@ import pandas as pd
 from geotext.corpus.options import Source
 from geotext.errors import InputError
 from geotext.names import decisions, spellings
-from geotext.names.ledger import DISPUTED, Ledger, Trouble
+from geotext.names.ledger import Ledger, Trouble
+from geotext.names.verdicts import DISPUTED
 from geotext.service import decision_files, queue, reconciling, review
 from geotext.service.access import Role
 from geotext.service.library import Library
@@ -84,7 +85,7 @@ def _on_names(new: pd.DataFrame, before: Ledger, after: Ledger) -> Iterator[str]
         slip = nearest and spellings.is_slip(problem.key, nearest[0])
         if row.by_hand and (slip or problem.trouble is Trouble.TAKEN):
             raise decision_files.refusal(row.where, message)
-        outcomes = {Trouble.TAKEN: "The old name is shown beside the new.", Trouble.FALLS: ""}
+        outcomes = {Trouble.TAKEN: "The old name is shown beside the new.", Trouble.FALLS: "", Trouble.SPELLING: ""}
         if (name := after.find(row.key)) and name.listed:
             outcomes[Trouble.UNPROPOSED] = "It is added as one."
         yield f"{row.where}: {message} {outcomes.get(problem.trouble, _NO_EFFECT)}".strip()

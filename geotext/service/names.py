@@ -17,7 +17,7 @@ from geotext.names import atlas, audit, decisions, finder, lists, overrides, pap
 from geotext.names.discreet import WITHHELD, Discreet
 from geotext.names.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.gazetteer import THRESHOLD, Gazetteer
-from geotext.names.ledger import APPROVED, REJECTED, UNREVIEWED
+from geotext.names.verdicts import APPROVED, REJECTED, UNREVIEWED
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.results import Tables, packed, unpacked

@@ -8,7 +8,7 @@ import pandas as pd
 
 from geotext.names import decisions, retraining
 from geotext.names.gazetteer import Gazetteer
-from geotext.names.ledger import DISPUTED, REJECTED, Name
+from geotext.names.verdicts import DISPUTED, REJECTED, Name
 from geotext.service import names, review
 from geotext.service.access import Role
 from geotext.service.study import Study

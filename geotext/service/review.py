@@ -10,8 +10,9 @@ import pandas as pd
 from geotext.errors import InputError, NameTakenError
 from geotext.names import decisions, reasons
 from geotext.names.decisions import Reviewer
-from geotext.names.ledger import DISPUTED, Ledger, Trouble
+from geotext.names.ledger import Ledger, Trouble
 from geotext.names.spellings import Vocabulary
+from geotext.names.verdicts import DISPUTED
 from geotext.service import proposals
 from geotext.service.access import Access, Role
 from geotext.service.study import Study
@@ -163,7 +164,7 @@ def _remarks(after: Ledger, rows: pd.DataFrame) -> list[str]:
             raise NameTakenError(problem.message, term=problem.other.term, spelling=problem.other.spelling)
         if problem and (trouble is Trouble.POINTLESS or (trouble is Trouble.UNUSED and row.action in ("add", "merge"))):
             raise InputError(f"{problem.message} Nothing was saved.")
-        if problem and trouble is Trouble.FALLS:
+        if problem and trouble in (Trouble.FALLS, Trouble.SPELLING):
             remarks.append(problem.message)
         elif problem and trouble is not Trouble.UNPROPOSED:
             remarks.append(f"{problem.message} So this has no effect on the map.")

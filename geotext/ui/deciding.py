@@ -52,11 +52,6 @@ def tell(said: str = "", *, remarks: Sequence[str] = (), problem: str = "") -> N
     st.session_state["outcome"] = (said, list(remarks), problem)
 
 
-def remark(sentence: str) -> None:
-    """Add to what `tell` has left."""
-    st.session_state["outcome"][1].insert(0, sentence)
-
-
 def record(study: Study, made: Sequence[Decision]) -> None:
     """For a widget's callback."""
     attempt(study, made)

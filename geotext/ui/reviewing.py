@@ -1,11 +1,10 @@
 """The tabs of the Review page in which decisions are made."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
-from geotext.service import queue, review
+from geotext.service import queue
 from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.text.stream import keys
@@ -65,11 +64,7 @@ def _add(study: Study) -> None:
     def add() -> None:
         typed = st.session_state["missed"].strip()
         if not deciding.attempt(study, [Decision("add", typed)]):
-            ledger = review.ledger(replace(study, decisions=None))
-            if (name := ledger.find(keys([typed])[0])) is not None:
-                card.stay_on(name.keys[0])
-                if name.keys[0] != keys([typed])[0]:
-                    deciding.remark(f"“{typed}” is a spelling of {name.term}, so that name is accepted.")
+            card.stay_on(keys([typed])[0])
         st.session_state["adding"] = False
 
     with (

@@ -145,3 +145,17 @@ def test_a_row_dated_before_a_later_verdict_is_named(city):
 
 def test_a_place_with_its_axes_exchanged_is_refused(city):
     assert "row 2" in city.send(("wrong_area", "Fenwick", "-21.7, -31.4")).error
+
+
+def test_an_abbreviation_means_its_name_and_another_spelling_says_what_it_does(city):
+    before = city.names()
+    city.decide(("accept", "Alder Hts"), ("reject", "Alder Hts"), ("accept", "Alder Hts"))
+    assert city.names().loc["Alder Heights", ["status", "authors"]].tolist() == [
+        "accepted",
+        before.at["Alder Heights", "authors"],
+    ]
+    assert "only a spelling of North Bellcote" in city.decide(("reject", "NoBe"))
+
+
+def test_renaming_a_merged_name_is_named(city):
+    assert "row 3" in city.decide(("merge", "Fenwick", "Ropery"), ("rename", "Fenwick", "The Fens"))

@@ -27,9 +27,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Verdict:
-    reviewer: str
+    order: int
     action: str
     stance: str
+    replaced: "Verdict | None" = None
 
 
 class Model:
@@ -40,20 +41,22 @@ class Model:
         self.split = any(step.action == "split" and step.term == VARIANT for step in steps)
         self.excluded = {step.value for step in steps if step.action == "exclude"}
         self.retrained = any(step.action == "retrain" for step in steps)
-        for step in steps:
+        for order, step in enumerate(steps):
             if step.action == "rename":
                 self.titles[step.term] = step.value
             elif step.action == "split" and step.term != VARIANT:
-                self.opinions[step.term][step.reviewer] = Verdict(step.reviewer, "split", "apart")
+                own = self.opinions[step.term].get(step.reviewer)
+                if own is None or own.action == "merge":
+                    self.opinions[step.term][step.reviewer] = (own and own.replaced) or Verdict(0, "split", "apart")
             elif step.action in (*STATUSES, "merge"):
-                self.judge(step)
+                self.judge(step, order)
             for name, opinions in self.opinions.items():  # a split counts only against a merge
                 if all(verdict.action != "merge" for verdict in opinions.values()):
                     self.opinions[name] = {
                         who: verdict for who, verdict in opinions.items() if verdict.action != "split"
                     }
 
-    def judge(self, step):
+    def judge(self, step, order):
         opinions, standing = self.opinions[step.term], self.verdict(step.term)
         if step.action == "merge":
             stance = step.value
@@ -61,13 +64,14 @@ class Model:
             stance = "no"
         else:
             stance = "no area" if step.action == "wrong_area" or (standing and standing.stance == "no area") else "yes"
-        opinions.pop(step.reviewer, None)
-        opinions[step.reviewer] = Verdict(step.reviewer, step.action, stance)
+        own = opinions.get(step.reviewer)
+        replaced = own.replaced if own and own.action in ("merge", "split") else own
+        opinions[step.reviewer] = Verdict(order, step.action, stance, replaced)
         if step.final or (step.term in self.settled and step.reviewer == "Owner"):
             self.settled[step.term] = opinions[step.reviewer]
 
     def verdict(self, name):
-        given = list(self.opinions[name].values())
+        given = sorted(self.opinions[name].values(), key=lambda verdict: verdict.order)
         return self.settled.get(name) or (given[-1] if len({verdict.stance for verdict in given}) == 1 else None)
 
     def whole(self, name):

@@ -217,3 +217,22 @@ def test_a_reviewers_imported_verdicts_are_their_own(city, library):
     city.decide(("reject", "Fenwick", "", "A resident"))
     city.review(access, name="fenwick").click("A neighbourhood")
     assert city.status("Fenwick") == "accepted"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_opposite_verdicts_on_phrases_that_are_folded_here_stay_with_their_phrases(city, order):
+    city.decide(*[("reject", "North Bellcote"), ("accept", "NoBe")][::order])
+    assert (city.status("North Bellcote"), city.status("NoBe")) == ("absent", "accepted")
+
+
+def test_taking_a_merge_back_restores_the_verdict_before_it(city):
+    city.decide(("reject", "Fenwick"), ("merge", "Fenwick", "Ropery"), ("split", "Fenwick"))
+    assert (city.status("Fenwick"), city.names().at["Ropery", "variants"]) == ("absent", "")
+
+
+def test_an_added_phrase_prefers_the_name_that_it_labels(open_city, run, real_data):
+    run("import", real_data / "cities/vancouver/listings.csv.gz", "--name", "vancouver")
+    before = (city := open_city("vancouver")).names()
+    assert "a spelling of Harbour," in city.decide(("add", "the harbour"), ("add", "the drive"))
+    assert city.status("Coal Harbour") == "not reviewed"
+    assert city.names().loc[before.index, "authors"].equals(before["authors"])
