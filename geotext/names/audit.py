@@ -26,14 +26,18 @@ def listed_as(candidates: pd.DataFrame, names: pd.DataFrame, *, containing: bool
     return rows[rows >= 0]
 
 
-def part_of_listed(candidates: pd.DataFrame, names: pd.Series) -> pd.Series:
-    """As `listed_as`, for the candidates that spell a piece of a compound name, as Haidhausen does of Au-Haidhausen."""
-    pieces = lists.components(names)
-    distinct = pieces.drop_duplicates("form").reset_index(drop=True)
+def entries_spelt(candidates: pd.DataFrame, entries: pd.DataFrame) -> pd.Series:
+    """As `listed_as`, for entries that may share a `form`: the index of every entry that each candidate spells."""
+    distinct = entries.drop_duplicates("form").reset_index(drop=True)
     matches = listed_as(candidates, distinct) if len(distinct) and len(candidates) else pd.Series(dtype=int)
     forms = pd.DataFrame({"candidate": matches.index, "form": distinct["form"].to_numpy(object)[matches]})
-    pairs = forms.astype({"form": "str"}).merge(pieces["form"].astype("str").rename_axis("row").reset_index())
+    pairs = forms.astype({"form": "str"}).merge(entries["form"].astype("str").rename_axis("row").reset_index())
     return pairs.set_index("candidate")["row"].astype(int).rename_axis(None)
+
+
+def part_of_listed(candidates: pd.DataFrame, names: pd.Series) -> pd.Series:
+    """As `listed_as`, for the candidates that spell a piece of a compound name, as Haidhausen does of Au-Haidhausen."""
+    return entries_spelt(candidates, lists.components(names))
 
 
 def false_positives(candidates: pd.DataFrame, matches: pd.Series, threshold: float) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """People's names against the official lines."""
 
+from dataclasses import dataclass
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -15,31 +17,33 @@ from geotext.spatial.locality import voice_weights
 
 MIN_AUTHORS = 5
 FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
+DIFFERING = (FAR_AHEAD, AHEAD)
 HOLDS, UNCLEAR, TOO_FEW = "the official name holds", "no name is clearly ahead", "too few authors"
 _LEAST_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
 _PLAUSIBLE = 0.03  # the score from which a piece of an official name counts, since the list vouches for it too
 _HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
 
 
-def _polygons(official: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-    polygons = areas.by_name(official)
-    if polygons.empty:
-        raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
-    return polygons
+@dataclass(frozen=True, eq=False)
+class OfficialAreas:
+    """A list's `polygons`, the `entries` of their titles, and the pairs of a `polygon` and a `name` that it `bears`."""
+
+    polygons: gpd.GeoDataFrame
+    entries: pd.DataFrame
+    bears: pd.DataFrame
 
 
-def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each polygon's names, and the pairs of a `polygon` and a `name` of the gazetteer that it bears.
+def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
+    """Find the gazetteer's names that each polygon of a list bears.
 
     It also bears a piece of a compound such as Au-Haidhausen, and a name that the list misspells, if people claim
     that name on this very ground.
     """
+    polygons = areas.by_name(official)
+    if polygons.empty:
+        raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
     parts, names = lists.entries(polygons), gazetteer.names
-    distinct = parts.drop_duplicates("form").reset_index(drop=True)
-    matches = audit.listed_as(names, distinct)
-    pairs = pd.DataFrame({"name": matches.index, "form": distinct["form"].to_numpy()[matches]})
-    pairs = pairs.merge(parts["form"].rename_axis("polygon").reset_index())
-    own = list(zip(pairs["polygon"], pairs["name"], strict=True))
+    own = [(polygon, name) for name, polygon in audit.entries_spelt(names, parts).items()]
     plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
     titles = _hyphenated(parts, set(plausible["keys"].explode()))
     for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, parts)]:
@@ -47,7 +51,7 @@ def _own_names(gazetteer: Gazetteer, polygons: gpd.GeoDataFrame) -> tuple[pd.Dat
         shape = gazetteer.city.space.project_shape(polygons.geometry[polygon])
         if claim @ shapely.contains_xy(shape, *gazetteer.city.space.xy[documents].T) > 0.1 * claim.sum():
             own.append((polygon, name))
-    return parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates()
+    return OfficialAreas(polygons, parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates())
 
 
 def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
@@ -77,7 +81,7 @@ def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]
 
 
 def by_area(
-    gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float, crowd: Crowd | None = None
+    gazetteer: Gazetteer, official: OfficialAreas, threshold: float, crowd: Crowd | None = None
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """What the authors within each polygon call it, largest `difference` first; and every name's share in each.
 
@@ -85,8 +89,7 @@ def by_area(
     The difference is how far the most claimed name leads the official ones, discounted where authors are few.
     With a `crowd`, areas with too few authors are left out, and shares that rest on too few are NaN.
     """
-    city, polygons = gazetteer.city, _polygons(official)
-    parts, own = _own_names(gazetteer, polygons)
+    city, polygons, parts, own = gazetteer.city, official.polygons, official.entries, official.bears
     rows, used = {}, []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
         inside = np.flatnonzero(shapely.contains_xy(city.space.project_shape(shape), *city.space.xy.T))
@@ -99,15 +102,16 @@ def by_area(
             gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
         )
         top = names.iloc[0] if len(names) else pd.Series({"term": "", "claim_share": 0.0, "mention_share": 0.0})
+        shown = _share(claims, weights, crowd)
         # A withheld share counts as none, or it could be worked out from the difference.
-        claims_official = np.nan_to_num(_share(claims, weights, crowd))
+        claims_official = np.nan_to_num(shown)
         lead = max(top["claim_share"] - claims_official, 0)
         difference = round(lead * authors / (authors + 10), 9) if authors >= MIN_AUTHORS else np.nan
         rows[row] = {
             "area": title,
             "authors": authors,
             "says_official": _share(says, weights, crowd),
-            "claims_official": _share(claims, weights, crowd),
+            "claims_official": shown,
             "top_name": top["term"],
             "says_top": top["mention_share"],
             "claims_top": top["claim_share"],
@@ -119,7 +123,7 @@ def by_area(
         raise UnsuitableCorpusError("No official area holds enough authors to be shown.")
     table = gpd.GeoDataFrame(pd.DataFrame.from_dict(rows, "index"), geometry=polygons.geometry[list(rows)])
     shares = pd.concat(used, ignore_index=True)[["area", "authors", "term", "claim_share", "mention_share"]]
-    order = table.assign(differs=table["verdict"].isin([FAR_AHEAD, AHEAD]))
+    order = table.assign(differs=table["verdict"].isin(DIFFERING))
     order = order.sort_values(["differs", "difference"], ascending=False, kind="stable").index
     return table.loc[order].reset_index(drop=True), shares
 
@@ -153,7 +157,7 @@ def _verdict(authors: int, difference: float, claims_official: float, claims_top
     return UNCLEAR
 
 
-def by_name(gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float) -> pd.DataFrame:
+def by_name(gazetteer: Gazetteer, official: OfficialAreas, threshold: float) -> pd.DataFrame:
     """Each found name against the polygons that bear it, largest `difference` first, and then those on no polygon.
 
     `overlap` is intersection over union, and the difference is the rest, discounted where claimants are few.
@@ -161,8 +165,7 @@ def by_name(gazetteer: Gazetteer, official: gpd.GeoDataFrame, threshold: float) 
     leaves, apart from the ground of their other names. `shared`, `spill` and `unclaimed` are those grounds, on the
     space's plane. A name on no polygon is all spill.
     """
-    space, polygons = gazetteer.city.space, _polygons(official)
-    own = _own_names(gazetteer, polygons)[1]
+    space, polygons, own = gazetteer.city.space, official.polygons, official.bears
     likely = gazetteer.names.index[gazetteer.names["score"] >= threshold]
     footprints = {name: footprint for name in likely if (footprint := gazetteer.footprint(name))}
     rows = []

@@ -33,8 +33,9 @@ def against_lines(study: Study, title: str | None = None) -> Lines:
     found, polygons = names.gazetteer(study), study.corpus.references[title or choices[0]]
 
     def build() -> Lines:
-        areas, shares = official.by_area(found, polygons, THRESHOLD, None if study.access.detail else study.crowd)
-        return Lines(areas, shares, official.by_name(found, polygons, THRESHOLD))
+        matched = official.match(found, polygons)
+        areas, shares = official.by_area(found, matched, THRESHOLD, None if study.access.detail else study.crowd)
+        return Lines(areas, shares, official.by_name(found, matched, THRESHOLD))
 
     return study.recent(("lines", found, title), build)
 

@@ -165,7 +165,7 @@ def official_areas(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None 
         share = "under five" if pd.isna(row.says_official) else f"{row.says_official:.0%}"
         other = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
         shapes.append((shape, _VERDICTS[row.verdict], f"{row.area}: {share} of {row.authors} authors say so{other}"))
-        if row.verdict in (official.AHEAD, official.FAR_AHEAD):
+        if row.verdict in official.DIFFERING:
             named.insert(0 if row.area == chosen else len(named), (shape, row.top_name, 11, False))
         if row.area == chosen:
             outline.append((shape, _CHOSEN, ""))

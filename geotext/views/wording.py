@@ -94,7 +94,7 @@ def official_area(row: pd.Series) -> str:
     share, authors = row["says_official"], count(row["authors"], "author")
     says = "fewer than five" if pd.isna(share) else "none" if share == 0 else percent(share)
     said = f"In the area officially called {row['area']}, {says} of the {authors} use that name"
-    if row["verdict"] in (official.AHEAD, official.FAR_AHEAD):
+    if row["verdict"] in official.DIFFERING:
         return f"{said}, and {percent(row['says_top'])} say “{row['top_name']}”."
     return f"{said}, and no name is clearly ahead." if row["verdict"] == official.UNCLEAR else f"{said}."
 

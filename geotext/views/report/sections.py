@@ -37,7 +37,7 @@ def that_exist(study: Study) -> list[Section]:
 
 def _official(study: Study) -> Section:
     areas = official_lines.against_lines(study).areas
-    rows = areas[areas["verdict"].isin([official.AHEAD, official.FAR_AHEAD])].head(_ROWS)
+    rows = areas[areas["verdict"].isin(official.DIFFERING)].head(_ROWS)
     table = {
         "Official area": rows["area"],
         "Use that name": rows["says_official"].map("{:.0%}".format, na_action="ignore").astype("str").fillna(_FEW),
