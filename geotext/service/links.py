@@ -46,8 +46,8 @@ def every(library: "Library") -> list[Link]:
     return sharing.links(library.workspace)
 
 
-def by_secret(library: "Library", secret: str) -> Link | None:
-    return next(iter(sharing.links(library.workspace, secret=secret)), None)
+def by_secret(workspace: Workspace, secret: str) -> Link | None:
+    return next(iter(sharing.links(workspace, secret=secret)), None)
 
 
 def to_corpus(library: "Library", corpus: str) -> list[Link]:

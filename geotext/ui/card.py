@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+from geotext import earth
 from geotext.errors import GeotextError, NameTakenError
 from geotext.names.gazetteer import Gazetteer
 from geotext.names.reasons import NOT_NEIGHBOURHOODS
@@ -99,7 +101,7 @@ def _clicked_place(card: _Card) -> str:
         st.session_state["click"] = (card.key("map"), clicked)
     if clicked is None or clicked == st.session_state["click"][1]:
         return ""
-    return f"{clicked[0]:.5f}, {(clicked[1] + 180) % 360 - 180:.5f}"
+    return f"{clicked[0]:.5f}, {earth.wrap(np.array(clicked[1])):.5f}"
 
 
 def _standing(card: _Card) -> None:

@@ -74,7 +74,8 @@ def _holder(secret: str) -> str | None:
     if hmac.compare_digest(sharing.digest(secret), sharing.digest(_LAUNCH_SECRET)):
         return _AS_OWNER
     with suppress(WorkspaceError):
-        return next((link.id for link in sharing.links(Workspace.at(), secret=secret)), None)
+        link = links.by_secret(Workspace.at(), secret)
+        return link.id if link else None
     return None
 
 

@@ -105,7 +105,7 @@ def manage_links(study: Study) -> None:
                 secret = links.make(shelf, study.name, role, name=name, excerpts=excerpts)
                 st.session_state["new link"] = (
                     choices,
-                    links.by_secret(shelf, secret),
+                    links.by_secret(shelf.workspace, secret),
                     _address() + links.path(secret),
                 )
                 st.rerun()
