@@ -10,8 +10,9 @@ import pandas as pd
 
 from geotext.corpus import columns as guessing
 from geotext.corpus import grid, markup, reading, tables
-from geotext.corpus.model import Corpus
+from geotext.corpus.model import ROLES, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
 
 Questions: TypeAlias = Source | Sequence[str] | pd.Series
@@ -77,9 +78,9 @@ def from_tables(
 
 def from_corpus(corpus: Corpus) -> QuestionTable:
     """A stored corpus's documents, with the columns that it has."""
-    table = corpus.to_frame()
-    filled = table[[role for role in table if role == "text" or corpus.has(role)]]
-    return QuestionTable(corpus.with_attributes(filled), table["id"], corpus.texts.frame())
+    texts = corpus.texts.frame()
+    table = corpus.documents.assign(text=join_fields(texts))[["id", "text", *filter(corpus.has, ROLES[1:])]]
+    return QuestionTable(corpus.with_attributes(table), table["id"], texts)
 
 
 def _roles(text: Sequence[str] | None, id_column: str | None) -> Columns:

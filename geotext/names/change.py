@@ -34,7 +34,8 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
         documents, claim = gazetteer.claims_of(name)
-        prints = [ground.footprint(*gazetteer.support_of(name)) for ground in periods]
+        support = gazetteer.support_of(name)
+        prints = [ground.footprint(*support) for ground in periods]
         if not any(prints) or not claim.any():
             continue
         own = np.zeros(len(unit))

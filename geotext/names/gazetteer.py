@@ -41,13 +41,11 @@ class Gazetteer:
 
     @classmethod
     def of(cls, city: City, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools) -> "Gazetteer":
-        """The model's own names, without the documents that are `excluded`."""
+        """The model's own names, without the documents that are `excluded`. `overrides.apply` describes them fully."""
         proposals = vocabulary.proposals
-        names = ranking.phrases.loc[[proposal.phrase for proposal in proposals], ["score", "kind", "reasons"]]
-        names = names.reset_index(names="phrase").assign(keys=[proposal.keys for proposal in proposals])
+        names = pd.DataFrame([(proposal.keys, proposal.score) for proposal in proposals], columns=["keys", "score"])
         names["key"] = pd.array([keys[0] for keys in names["keys"]], dtype="str")
-        names["term"] = names["spelling"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
-        names["variants"] = pd.array(["|".join(vocabulary.variants(keys)) for keys in names["keys"]], dtype="str")
+        names["term"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
         names, claims = pool_mentions(city, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
         return cls(city, names, claims, Ground.of(city, claims, names["score"].to_numpy(), excluded))
 

@@ -65,17 +65,21 @@ def stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
         texts=Texts.stack(texts),
         attributes=documents[[]],
         boundary=earlier.boundary if later.boundary is None else later.boundary,
-        columns=later.columns,
     )
     return both, np.arange(len(both)) >= len(earlier)
 
 
-def comparable(corpus: Corpus, later: Bools) -> Periods:
+def filled_columns(corpus: Corpus) -> pd.DataFrame:
+    """By document and text column, whether there is any text. This reads all of it."""
+    return _lengths(corpus.texts) > 0
+
+
+def comparable(corpus: Corpus, later: Bools, filled: pd.DataFrame) -> Periods:
     """Keep only the text columns that both periods fill alike, and the documents that have such text.
 
-    Otherwise names would seem to shrink when a publisher merely stopped giving a column.
+    Otherwise names would seem to shrink when a publisher merely stopped giving a column. `filled` is the corpus's
+    `filled_columns`.
     """
-    filled = _lengths(corpus.texts) > 0
     columns = pd.DataFrame({"earlier": filled[~later].mean(), "later": filled[later].mean()})[filled.any()]
     fewer, more, pooled = columns.min(axis=1), columns.max(axis=1), filled.mean()[columns.index]
     chance = 3 * np.sqrt(pooled * (1 - pooled) * (1 / later.sum() + 1 / (~later).sum()))

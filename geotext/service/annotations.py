@@ -107,8 +107,9 @@ def _on_places(study: Study, new: pd.DataFrame) -> Iterator[str]:
 
 def _on_order(new: pd.DataFrame, after: Ledger) -> Iterator[str]:
     """Name the typed verdicts whose times put them before one that the same reviewer had already given."""
+    imported = set(new["id"])
     for row in new[new["by_hand"] & new["action"].isin(decisions.VERDICTS)].itertuples():
         name = after.find(row.key)
         last = name.opinions.get(decisions.Reviewer.of(row.reviewer, row.link)) if name else None
-        if last is not None and last.action != row.action and last.id not in set(new["id"]):
+        if last is not None and last.action != row.action and last.id not in imported:
             yield f"{row.where}: Its reviewer has a later verdict on {row.term}. {_NO_EFFECT}"

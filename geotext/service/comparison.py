@@ -58,7 +58,8 @@ def between(first: Study, second: Study, *, keep_order: bool = False, labels: tu
 
     def join() -> tuple[Study, snapshots.Periods]:
         _check_same_place(earlier, later)
-        periods = snapshots.comparable(*snapshots.stack(earlier.mapped, later.mapped))
+        stacked, is_after = snapshots.stack(earlier.mapped, later.mapped)
+        periods = snapshots.comparable(stacked, is_after, snapshots.filled_columns(stacked))
         part = tuple((study.fingerprint or study.identity, study.part) for study in (earlier, later))
         return lead.derive(replace(periods.corpus, columns=lead.corpus.columns), part), periods
 
@@ -93,13 +94,13 @@ def across(study: Study, date: pd.Timestamp) -> Changes:
     day = f"{date:%Y-%m-%d}"
 
     def divide() -> tuple[Study, snapshots.Periods]:
-        dated = study.mapped.take(study.mapped.documents["time"].notna().to_numpy())
+        dated = study.once("dated", lambda: study.mapped.take(study.mapped.documents["time"].notna().to_numpy()))
         later = (dated.documents["time"] >= date).to_numpy()
         if later.all() or not later.any():
             raise UnsuitableCorpusError(
                 f"All of the documents are on one side of {day}, so there is nothing to compare."
             )
-        periods = snapshots.comparable(dated, later)
+        periods = snapshots.comparable(dated, later, study.once("filled", lambda: snapshots.filled_columns(dated)))
         if periods.corpus is study.mapped:
             return study, periods
         part = ("dated", periods.corpus.texts.fields)

@@ -99,12 +99,13 @@ def _edits(rows: pd.DataFrame, stored: pd.DataFrame, ledger: Ledger) -> Iterator
     in_file, standing, by_id = set(rows["id"]), decisions.in_force(rows), stored.set_index("id")
     since = decisions.in_force(stored)
     since = since.assign(name=_names(since, ledger))[~since["id"].isin(in_file)]
-    for (number, content), name in zip(_content(standing).items(), _names(standing, ledger), strict=True):
-        row = standing.loc[[number]]
-        own = row.at[number, "id"]
+    for number, own, content, name in zip(
+        standing.index, standing["id"], _content(standing), _names(standing, ledger), strict=True
+    ):
         latest = next((version for version in versions[own][-1:] if version not in in_file), own)
         if content == contents[latest]:
             continue
+        row = standing.loc[[number]]
         yield row.assign(id=review.new_id(), action="undo", value=latest, note="", final=False, when=pd.NaT)
         # An edit keeps its place in the order. Only a change of mind is also later than what the file has not seen.
         old, what = by_id.loc[latest], ["action", "term", "value"]

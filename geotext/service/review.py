@@ -63,8 +63,9 @@ def ledger(study: Study) -> Ledger:
 
 
 def ledger_with(study: Study, new: pd.DataFrame) -> Ledger:
-    """What they would come to if some more were recorded."""
-    rows = pd.concat([history(study), with_keys(new[log.COLUMNS])], ignore_index=True)
+    """What they would come to if some more were recorded. `new` is `with_keys`, as the history is."""
+    stored = history(study)
+    rows = pd.concat([stored, new[stored.columns]], ignore_index=True)
     return replay(study, rows.sort_values("time", kind="stable"), proposals.any_vocabulary(study))
 
 
@@ -121,21 +122,22 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
         return []
     for decision in made:
         check(decision)
-    own = set(decisions.made_by(history(study), reviewer_of(study, reviewer))["id"])
-    if any(decision.action == "undo" and decision.value not in own for decision in made):
+    undone = {decision.value for decision in made if decision.action == "undo"}
+    if undone and not undone <= set(decisions.made_by(history(study), reviewer_of(study, reviewer))["id"]):
         study.require(Role.OWNER, "undo the decisions of others")
 
     rows = with_keys(pd.DataFrame(map(asdict, made)))
     rows = rows.assign(id=[new_id() for _ in made], time=next_time(study), reviewer=reviewer, link=study.access.link)
     before = ledger(study)
+    subjects = [before.find(key) for key in rows["key"]]
     if study.access.owns and reviewer == usual_name(study.access):
         # An owner's word on a settled name is the new settlement.
-        settled = pd.Series([bool((name := before.find(key)) and name.settlement) for key in rows["key"]])
+        settled = pd.Series([bool(name and name.settlement) for name in subjects])
         rows["final"] |= rows["action"].isin([*decisions.VERDICTS, "split"]) & settled
     if seen.decisions not in (None, study.decisions):
         _refuse_if_redrawn(ledger(seen), before, rows.loc[rows["action"] == "accept", "key"])
     # An acceptance holds the place that it saw, which then outlasts an undo of the correction.
-    places = pd.Series([(name := before.find(key)) and name.area for key in rows["key"]], dtype="str").fillna("")
+    places = pd.Series([name and name.area for name in subjects], dtype="str").fillna("")
     rows["value"] = rows["value"].mask((rows["action"] == "accept") & (rows["value"] == ""), places)
     remarks = _remarks(ledger_with(study, rows), rows)
     log.append(study.workspace, study.name, rows)
@@ -144,10 +146,11 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
 
 def _refuse_if_redrawn(seen: Ledger, current: Ledger, accepted: pd.Series) -> None:
     """Raise if someone has changed the shape of a name since the reviewer's page was drawn."""
+    parts = {known: known.standing() for known in (seen, current)}
 
     def drawing(known: Ledger, key: str) -> object:
         name = known.find(key)
-        return name and (name.area, [part.keys for part in known.standing().get(known.whole(name), ())])
+        return name and (name.area, [part.keys for part in parts[known].get(known.whole(name), ())])
 
     for key in accepted:
         if (name := current.find(key)) and drawing(seen, key) not in (None, drawing(current, key)):
