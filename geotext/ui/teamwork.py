@@ -80,7 +80,7 @@ def retraining(study: Study) -> None:
         f"and {effects.get(names.LEFT_MAP, 0)} left it."
     )
     if undrawn := effects.get(names.NO_FOOTPRINT):
-        text.quiet(f"Another {undrawn} now score as likely names, but too few people claim them to draw a footprint.")
+        text.quiet(f"Other names now score as likely ({undrawn}), but too few people claim them to draw a footprint.")
     columns = {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "effect": "Effect"}
     tables.show(effect, columns, csv="retraining")
 
