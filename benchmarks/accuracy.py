@@ -17,7 +17,10 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks import build_models, real_data
 from geotext.corpus import writing
-from geotext.names import audit, finder, paper, retraining
+from geotext.names.comparison import audit
+from geotext.names.detection import ranker
+from geotext.names.paper import random_forest
+from geotext.review import retraining
 from geotext.service import names, proposals
 from geotext.service.study import Study
 from geotext.text.stream import keys
@@ -73,10 +76,10 @@ def main() -> None:
     rows, candidates, reviews = [], [], []
     for city in real_data.DESIGN_CITIES if arguments.design_only else real_data.CITIES:
         study = Study(real_data.read(city))
-        ranking = finder.rank(proposals.city(study), trainer.fit(without=[city]))
+        ranking = ranker.rank(proposals.city(study), trainer.fit(without=[city]))
         study.kept("ranking", ranking.__dict__.copy)  # in place of the shipped model's, which has seen this city
         ours = scored(arguments.scorer, names.table(study), city, ".geojson")
-        forest = paper.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))
+        forest = random_forest.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))
         theirs = scored(arguments.scorer, forest[["term", "score"]], city, ".csv")
         group = "design" if city in real_data.DESIGN_CITIES else "held back"
         rows.append({"group": group, "city": city, **ours, "paper_average_precision": theirs["average_precision"]})

@@ -8,10 +8,13 @@ import pandas as pd
 
 from benchmarks import real_data
 from geotext.corpus.texts import Texts
-from geotext.names import candidates, finder, learners, lists, paper
-from geotext.names.experiment import Labelled
-from geotext.names.training import Example, Trainer
-from geotext.names.trees import Trees
+from geotext.names.comparison import name_lists
+from geotext.names.detection import candidates, ranker
+from geotext.names.detection.training import Example, Trainer
+from geotext.names.models import tree_training
+from geotext.names.models.tree_ensemble import Trees
+from geotext.names.paper import random_forest
+from geotext.names.paper.experiment import Labelled
 from geotext.service import names
 from geotext.service.study import Study
 from geotext.text.stream import keys
@@ -20,7 +23,7 @@ from geotext.text.stream import keys
 def examples(city: str) -> Iterator[Example]:
     """The city whole, and again as corpora come: small, without capitals, with only titles, with only overviews."""
     corpus = real_data.read(city).mapped()
-    listed = lists.combine(corpus.references)
+    listed = name_lists.combine(corpus.references)
     doubtful = frozenset(keys((real_data.folder(city) / "neutral.txt").read_text().splitlines()))
     whole = corpus.texts.frame()
     texts = [whole.apply(lambda field: field.str.lower())]
@@ -43,11 +46,11 @@ def labelled_cities() -> dict[str, Labelled]:
 def forest(cities: Mapping[str, Labelled], without: Collection[str] = ()) -> Trees:
     used = [labelled for city, labelled in cities.items() if city not in without]
     x, common = pd.concat(city.x for city in used), np.concatenate([city.common for city in used])
-    return learners.from_forest(learners.paper_forest().set_params(n_jobs=-1).fit(x, common))
+    return tree_training.from_forest(tree_training.paper_forest().set_params(n_jobs=-1).fit(x, common))
 
 
 if __name__ == "__main__":
     model = trainer().fit()
-    for trees, path in zip((model.first, model.second), finder.MODEL_FILES, strict=True):
+    for trees, path in zip((model.first, model.second), ranker.MODEL_FILES, strict=True):
         trees.save(path)
-    forest(labelled_cities()).save(paper.FOREST_FILE)
+    forest(labelled_cities()).save(random_forest.FOREST_FILE)

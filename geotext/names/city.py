@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, owners, pointers
-from geotext.names import lexicon
+from geotext.names.spelling import lexicon
 from geotext.spatial.locality import voice_weights
 from geotext.spatial.space import Space
 from geotext.text.scanner import PAUSE, SENTENCE

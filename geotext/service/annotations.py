@@ -7,9 +7,10 @@ import pandas as pd
 
 from geotext.corpus.options import Source
 from geotext.errors import InputError
-from geotext.names import decisions, spellings
-from geotext.names.ledger import Ledger, Trouble
-from geotext.names.verdicts import DISPUTED
+from geotext.names.spelling import spellings
+from geotext.names.status import DISPUTED
+from geotext.review import decisions
+from geotext.review.state import Ledger, Trouble
 from geotext.service import decision_files, queue, reconciling, review
 from geotext.service.access import Role
 from geotext.service.library import Library

@@ -8,10 +8,11 @@ import pandas as pd
 
 from geotext import earth
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import change, decisions, snapshots
-from geotext.names.discreet import WITHHELD
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.comparison import change_detection, snapshots
+from geotext.names.mapping.anonymous_gazetteer import WITHHELD
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.results import Tables, packed, unpacked
+from geotext.review import decisions
 from geotext.service import names, review
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -118,8 +119,8 @@ def _changes(study: Study, periods: snapshots.Periods, key: object, *, reverse: 
     sides = dict(zip(("later", "earlier") if reverse else ("earlier", "later"), _SIDES, strict=True))
 
     def compare() -> Tables:
-        table = packed(change.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
-        return {"table": table, "carried": pd.DataFrame({"over": [change.carried_over(study.city, after)]})}
+        table = packed(change_detection.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
+        return {"table": table, "carried": pd.DataFrame({"over": [change_detection.carried_over(study.city, after)]})}
 
     def fetch() -> Changes:
         tables = study.latest("changes", f"{key} {reverse} {state}", compare)

@@ -10,7 +10,7 @@ import shapely
 from geotext.arrays import Floats, Ints
 from geotext.demo import cities
 from geotext.earth import wrap
-from geotext.names.footprints import authors_near
+from geotext.names.mapping.footprints import authors_near
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.spatial.contours import region

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from geotext.classify.default import Classifier
 from geotext.corpus import questions
 from geotext.corpus.texts import join_fields
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import locating, names
 from geotext.service.api import Subject, as_study
 from geotext.service.classifying import Labelled

@@ -10,7 +10,7 @@ import shapely
 
 from geotext.corpus.areas import by_name
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.names import audit, lists
+from geotext.names.comparison import audit, name_lists
 from geotext.service import names, proposals, terms
 from geotext.service.study import Study
 from geotext.text.ngrams import PAPER_MIN_USES
@@ -74,7 +74,7 @@ def _kinds(study: Study, keys: pd.Series) -> list[str]:
     if keys.empty:
         return []
     phrases = proposals.ranking(study).phrases
-    rows = lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
+    rows = name_lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
     return [phrases.at[row, "kind"] if row >= 0 else "other" for row in rows]
 
 
@@ -112,7 +112,7 @@ def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.
 
 def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:
     """The tables of McKenzie et al. The first corpus trains the model that the others test."""
-    from geotext.names import experiment  # it imports scikit-learn, which nothing else at run time waits for
+    from geotext.names.paper import experiment  # it imports scikit-learn, which nothing else at run time waits for
 
     home = next(iter(studies.values()))
     listed = {title: names.listed(study) for title, study in studies.items()}

@@ -13,14 +13,18 @@ import shapely
 from geotext.arrays import Bools
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
-from geotext.names import atlas, audit, decisions, finder, lists, overrides, paper, retraining
-from geotext.names.discreet import WITHHELD, Discreet
-from geotext.names.footprints import CORE, OUTER, Footprint, Stability
-from geotext.names.gazetteer import THRESHOLD, Gazetteer
-from geotext.names.verdicts import APPROVED, REJECTED, UNREVIEWED
+from geotext.names.comparison import audit, name_lists
+from geotext.names.detection import ranker
+from geotext.names.mapping import name_map
+from geotext.names.mapping.anonymous_gazetteer import WITHHELD, Discreet
+from geotext.names.mapping.footprints import CORE, OUTER, Footprint, Stability
+from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.paper import random_forest
+from geotext.names.status import APPROVED, REJECTED, UNREVIEWED
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.results import Tables, packed, unpacked
+from geotext.review import decisions, overrides, retraining
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
 from geotext.service.proposals import bare_vocabulary, city, ranking, vocabulary
@@ -29,7 +33,7 @@ from geotext.service.surfaces import Surface
 
 Method = Literal["default", "paper"]
 Shape = Literal["outer", "core", "band"]
-THRESHOLDS = {"default": THRESHOLD, "paper": paper.THRESHOLD}
+THRESHOLDS = {"default": THRESHOLD, "paper": random_forest.THRESHOLD}
 MOST_FOOTPRINTS = 400
 CAME_ONTO_MAP, LEFT_MAP, NO_FOOTPRINT = "came onto the map", "left the map", "likely now, but has no footprint"
 _COLUMNS = [
@@ -79,13 +83,13 @@ def _unreviewed(study: Study, handles: Collection[str] = ()) -> tuple[Gazetteer,
     return study.recent(("unreviewed", frozenset(handles)), build)
 
 
-def _apply(study: Study, ranked: finder.Ranking, log: pd.DataFrame, apart: str | None = None) -> Gazetteer:
+def _apply(study: Study, ranked: ranker.Ranking, log: pd.DataFrame, apart: str | None = None) -> Gazetteer:
     ledger = review.replay(study, log, vocabulary(study))
     model, excluded = _unreviewed(study, ledger.excluded)
     return overrides.apply(model, ranked, ledger, excluded, apart=ledger.find(apart) if apart else None)
 
 
-def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> finder.Ranking:
+def _retrained(study: Study, log: pd.DataFrame, with_lists: bool) -> ranker.Ranking:
     names = _apply(study, ranking(study), log).names
     right = names["status"].isin(APPROVED)
     known = right | (names["status"] == REJECTED)
@@ -127,20 +131,20 @@ def state(study: Study) -> str:
     return hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
 
 
-def city_map(study: Study, threshold: float = THRESHOLD) -> atlas.Atlas:
+def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.Atlas:
     """Kept, so that a later launch can show it before reading any text."""
     study, detail = review.frozen(study), study.access.detail
 
     def draw() -> Tables:
         found = gazetteer(study)
         report("Drawing the footprints")
-        drawn, everyone = atlas.draw(found, threshold), np.arange(len(study.space))
+        drawn, everyone = name_map.draw(found, threshold), np.arange(len(study.space))
         return (drawn if detail else replace(drawn, unnamed=study.crowd.crowded(drawn.unnamed, everyone))).to_tables()
 
-    def fetch() -> atlas.Atlas:
+    def fetch() -> name_map.Atlas:
         if threshold != THRESHOLD:
-            return atlas.Atlas.from_tables(draw())
-        return atlas.Atlas.from_tables(study.latest(("atlas", detail), state(study), draw))
+            return name_map.Atlas.from_tables(draw())
+        return name_map.Atlas.from_tables(study.latest(("atlas", detail), state(study), draw))
 
     return study.recent(("atlas", study.decisions, threshold, detail), fetch)
 
@@ -157,16 +161,16 @@ def surface(study: Study, name: int) -> Surface | None:
 
 
 def listed(study: Study) -> gpd.GeoDataFrame:
-    return study.once("listed", lambda: lists.combine(study.corpus.references))
+    return study.once("listed", lambda: name_lists.combine(study.corpus.references))
 
 
 def paper_ngrams(study: Study) -> pd.DataFrame:
     """The paper's n-grams and their predictors, with the convex `hull` of each as WKB."""
 
     def compute() -> dict[str, pd.DataFrame]:
-        thinned = Study(study.mapped.take(paper.one_per_position(study.space))).city
+        thinned = Study(study.mapped.take(random_forest.one_per_position(study.space))).city
         report("Measuring where each phrase is used")
-        described, index = paper.describe(thinned)
+        described, index = random_forest.describe(thinned)
         degrees = thinned.space.degrees(thinned.space.xy)
         lines = (
             np.resize(degrees[rows], (max(len(rows), 2), 2))
@@ -186,7 +190,7 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
         return found[found["score"] > WITHHELD]
     if method != "paper":
         raise InputError(f"The method must be 'default' or 'paper', not {method!r}.")
-    table = study.once("paper ranking", lambda: paper.rank(paper_ngrams(study)))
+    table = study.once("paper ranking", lambda: random_forest.rank(paper_ngrams(study)))
     table = table if study.access.detail else table[table["key"].isin(terms.common(study))]
     # The paper's phrases are not folded, so each takes only what was decided about that very phrase.
     decided = review.replay(study, review.history(study), bare_vocabulary(study)).names
@@ -260,9 +264,9 @@ def signposts(study: Study) -> pd.DataFrame:
         return city_map(study, 0.5).areas.sort_values("authors", ascending=False)[["key", "core", "term"]]
 
     def draw() -> Tables:
-        return atlas.draw(_unreviewed(study)[0], 0.5).to_tables()
+        return name_map.draw(_unreviewed(study)[0], 0.5).to_tables()
 
-    drawn = study.once("signposts", lambda: atlas.Atlas.from_tables(study.latest("signposts", "", draw)).areas)
+    drawn = study.once("signposts", lambda: name_map.Atlas.from_tables(study.latest("signposts", "", draw)).areas)
     found = gazetteer(study)
     standing = found.names.drop(list(found.corrections)).query("status != @REJECTED")[["key", "term"]]
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)

@@ -6,8 +6,8 @@ import geopandas as gpd
 import pandas as pd
 
 from geotext.errors import InputError, UnsuitableCorpusError
-from geotext.names import official
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.comparison import official_areas
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import evaluation, names
 from geotext.service.study import Study
 from geotext.service.surfaces import in_degrees
@@ -33,9 +33,9 @@ def against_lines(study: Study, title: str | None = None) -> Lines:
     found, polygons = names.gazetteer(study), study.corpus.references[title or choices[0]]
 
     def build() -> Lines:
-        matched = official.match(found, polygons)
-        areas, shares = official.by_area(found, matched, THRESHOLD, None if study.access.detail else study.crowd)
-        return Lines(areas, shares, official.by_name(found, matched, THRESHOLD))
+        matched = official_areas.match(found, polygons)
+        areas, shares = official_areas.by_area(found, matched, THRESHOLD, None if study.access.detail else study.crowd)
+        return Lines(areas, shares, official_areas.by_name(found, matched, THRESHOLD))
 
     return study.recent(("lines", found, title), build)
 

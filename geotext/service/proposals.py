@@ -1,9 +1,9 @@
 """The names that the model proposes for a corpus, before any review."""
 
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.names import finder
 from geotext.names.city import City
-from geotext.names.spellings import Vocabulary
+from geotext.names.detection import ranker
+from geotext.names.spelling.spellings import Vocabulary
 from geotext.service.study import Study
 
 
@@ -11,9 +11,9 @@ def city(study: Study) -> City:
     return study.once("city by place", lambda: study.city.by_place())
 
 
-def ranking(study: Study) -> finder.Ranking:
+def ranking(study: Study) -> ranker.Ranking:
     """The shipped model's own ranking. It has seen neither the corpus's lists nor its decisions."""
-    return finder.Ranking(**study.kept("ranking", lambda: vars(finder.rank(city(study)))))
+    return ranker.Ranking(**study.kept("ranking", lambda: vars(ranker.rank(city(study)))))
 
 
 def vocabulary(study: Study) -> Vocabulary:

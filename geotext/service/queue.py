@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from geotext.names import decisions, retraining
-from geotext.names.gazetteer import Gazetteer
-from geotext.names.verdicts import DISPUTED, REJECTED, Name
+from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.status import DISPUTED, REJECTED
+from geotext.review import decisions, retraining
+from geotext.review.verdicts import Name
 from geotext.service import names, review
 from geotext.service.access import Role
 from geotext.service.study import Study

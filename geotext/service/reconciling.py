@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from geotext.names import decisions
-from geotext.names.ledger import Ledger
+from geotext.review import decisions
+from geotext.review.state import Ledger
 from geotext.service import decision_files, review
 from geotext.service.study import Study
 from geotext.workspace import sharing

@@ -8,11 +8,12 @@ from datetime import UTC, datetime, timedelta
 import pandas as pd
 
 from geotext.errors import InputError, NameTakenError
-from geotext.names import decisions, reasons
-from geotext.names.decisions import Reviewer
-from geotext.names.ledger import Ledger, Trouble
-from geotext.names.spellings import Vocabulary
-from geotext.names.verdicts import DISPUTED
+from geotext.names.detection import explanations
+from geotext.names.spelling.spellings import Vocabulary
+from geotext.names.status import DISPUTED
+from geotext.review import decisions
+from geotext.review.decisions import Reviewer
+from geotext.review.state import Ledger, Trouble
 from geotext.service import proposals
 from geotext.service.access import Access, Role
 from geotext.service.study import Study
@@ -87,8 +88,10 @@ def check(decision: Decision) -> None:
         raise InputError(f"To {action.replace('_', ' ')}, a name is needed.")
     if action in ("merge", "rename", "exclude", "undo") and not any(map(str.isalnum, value)):
         raise InputError(f"To {action}, {decisions.ACTIONS[action]} is needed.")
-    if action == "reject" and value not in ("", *reasons.NOT_NEIGHBOURHOODS):
-        raise InputError(f"{value!r} is not a category. The categories are: {', '.join(reasons.NOT_NEIGHBOURHOODS)}.")
+    if action == "reject" and value not in ("", *explanations.NOT_NEIGHBOURHOODS):
+        raise InputError(
+            f"{value!r} is not a category. The categories are: {', '.join(explanations.NOT_NEIGHBOURHOODS)}."
+        )
     if action == "wrong_area" and value and not decisions.is_place(value):
         raise InputError(f"{value!r} is not a place. Write it as latitude, longitude.")
 

@@ -11,8 +11,8 @@ from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.locate import cells, paper, preparation, scoring
 from geotext.locate.default import COVERAGE, Locator
 from geotext.locate.paper import Paper
-from geotext.names import lexicon
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.spelling import lexicon
 from geotext.progress import report
 from geotext.service import names, terms
 from geotext.service.locating import Kind

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.earth import RADIUS_M
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import names, terms
 from geotext.service.study import Study
 from geotext.spatial.crowd import LEAST

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.names import audit
+from geotext.names.comparison import audit
 from geotext.service import evaluation, names
 from geotext.service.study import Study
 from geotext.ui import deciding, maps, tables, text

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import names as service
 from geotext.service import terms
 from geotext.service.access import Role

@@ -8,8 +8,8 @@ import streamlit as st
 
 from geotext import earth
 from geotext.errors import GeotextError, NameTakenError
-from geotext.names.gazetteer import Gazetteer
-from geotext.names.reasons import NOT_NEIGHBOURHOODS
+from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.service import queue, review
 from geotext.service.review import Decision
 from geotext.service.study import Study

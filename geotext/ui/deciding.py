@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import GeotextError
-from geotext.names.reasons import NOT_NEIGHBOURHOODS
+from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
 from geotext.service import review
 from geotext.service.access import Role
 from geotext.service.review import Decision

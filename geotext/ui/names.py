@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from geotext.names.atlas import Atlas
-from geotext.names.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.name_map import Atlas
 from geotext.service import documents, names, spots
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text

@@ -4,7 +4,7 @@ import streamlit as st
 
 from geotext.corpus.options import Upload
 from geotext.errors import AmbiguousInputError
-from geotext.names import decisions
+from geotext.review import decisions
 from geotext.service import annotations, names, queue, review
 from geotext.service.access import Role
 from geotext.service.review import Decision

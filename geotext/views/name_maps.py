@@ -10,9 +10,9 @@ import shapely
 
 from geotext import earth
 from geotext.arrays import Floats
-from geotext.names import audit, official
-from geotext.names.atlas import Atlas
-from geotext.names.footprints import Footprint, Stability
+from geotext.names.comparison import audit, official_areas
+from geotext.names.mapping.footprints import Footprint, Stability
+from geotext.names.mapping.name_map import Atlas
 from geotext.spatial.contours import region
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
@@ -23,11 +23,11 @@ _PART = Style(line=INK, width=0.9, dashed=True)
 _UNNAMED = Style(hatched=True, opacity=0.5)
 _CHOSEN = Style(line=ORANGE, width=3.5)
 _VERDICTS = {
-    official.FAR_AHEAD: Style(fill=PURPLE, opacity=0.7, line=GREY, width=0.7),
-    official.AHEAD: Style(fill=PURPLE, opacity=0.35, line=GREY, width=0.7),
-    official.HOLDS: Style(fill=BLUE, opacity=0.2, line=GREY, width=0.7),
-    official.UNCLEAR: Style(fill=GREY, opacity=0.1, line=GREY, width=0.7),
-    official.TOO_FEW: Style(line=GREY, width=0.5, dashed=True),
+    official_areas.FAR_AHEAD: Style(fill=PURPLE, opacity=0.7, line=GREY, width=0.7),
+    official_areas.AHEAD: Style(fill=PURPLE, opacity=0.35, line=GREY, width=0.7),
+    official_areas.HOLDS: Style(fill=BLUE, opacity=0.2, line=GREY, width=0.7),
+    official_areas.UNCLEAR: Style(fill=GREY, opacity=0.1, line=GREY, width=0.7),
+    official_areas.TOO_FEW: Style(line=GREY, width=0.5, dashed=True),
 }
 OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
 
@@ -165,7 +165,7 @@ def official_areas(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None 
         share = "under five" if pd.isna(row.says_official) else f"{row.says_official:.0%}"
         other = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
         shapes.append((shape, _VERDICTS[row.verdict], f"{row.area}: {share} of {row.authors} authors say so{other}"))
-        if row.verdict in official.DIFFERING:
+        if row.verdict in official_areas.DIFFERING:
             named.insert(0 if row.area == chosen else len(named), (shape, row.top_name, 11, False))
         if row.area == chosen:
             outline.append((shape, _CHOSEN, ""))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from geotext.names import official, snapshots
+from geotext.names.comparison import official_areas, snapshots
 from geotext.service.comparison import Changes
 from geotext.service.documents import Summary
 from geotext.service.terms import Term
@@ -94,9 +94,9 @@ def official_area(row: pd.Series) -> str:
     share, authors = row["says_official"], count(row["authors"], "author")
     says = "fewer than five" if pd.isna(share) else "none" if share == 0 else percent(share)
     said = f"In the area officially called {row['area']}, {says} of the {authors} use that name"
-    if row["verdict"] in official.DIFFERING:
+    if row["verdict"] in official_areas.DIFFERING:
         return f"{said}, and {percent(row['says_top'])} say “{row['top_name']}”."
-    return f"{said}, and no name is clearly ahead." if row["verdict"] == official.UNCLEAR else f"{said}."
+    return f"{said}, and no name is clearly ahead." if row["verdict"] == official_areas.UNCLEAR else f"{said}."
 
 
 def changes(found: Changes) -> str:

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 import geotext
 from geotext.demo.cities import EXAMPLES
-from geotext.names import claims
+from geotext.names.detection import claims
 from geotext.service import names, proposals
 from geotext.service.study import Study
 
@@ -129,7 +129,7 @@ def test_a_host_whom_every_guest_thanks_is_no_neighbourhood(saltmere):
 
 def test_a_corpus_read_in_parts_gives_the_same_names_and_counts(saltmere, monkeypatch):
     whole = names.gazetteer(saltmere).names.query("score > 0.5").set_index("term")
-    monkeypatch.setattr("geotext.names.finder.PART_TOKENS", len(saltmere.stream) * 2 // 3)
+    monkeypatch.setattr("geotext.names.detection.ranker.PART_TOKENS", len(saltmere.stream) * 2 // 3)
     parted = names.gazetteer(Study(saltmere.corpus)).names.query("score > 0.25").set_index("term")
     both = whole.index.intersection(parted.index)
     assert len(both) >= 0.85 * len(whole) > 8

@@ -4,8 +4,9 @@ import pytest
 from scipy.special import expit
 
 import geotext
-from geotext.names import learners, paper
-from geotext.names.trees import Trees
+from geotext.names.models import tree_training
+from geotext.names.models.tree_ensemble import Trees
+from geotext.names.paper import random_forest
 from geotext.service import evaluation, names
 from geotext.service.study import Study
 
@@ -19,16 +20,16 @@ def data():
 
 
 def test_a_forest_predicts_the_same_from_plain_arrays(data, tmp_path):
-    forest = learners.paper_forest(trees=20).fit(*data)
-    learners.from_forest(forest).save(tmp_path / "forest.npz")
+    forest = tree_training.paper_forest(trees=20).fit(*data)
+    tree_training.from_forest(forest).save(tmp_path / "forest.npz")
     np.testing.assert_allclose(
         Trees.load(tmp_path / "forest.npz").predict(data[0]), forest.predict_proba(data[0])[:, 1], atol=1e-6
     )
 
 
 def test_boosted_trees_do_too_and_their_reasons_add_up(data):
-    model = learners.boosting(rounds=50).fit(*data)
-    trees = learners.from_boosting(model)
+    model = tree_training.boosting(rounds=50).fit(*data)
+    trees = tree_training.from_boosting(model)
     np.testing.assert_allclose(expit(trees.predict(data[0])), model.predict_proba(data[0])[:, 1], atol=1e-5)
     assert np.ptp(trees.predict(data[0]) - trees.contributions(data[0]).sum(axis=1)) < 1e-4
 
@@ -66,4 +67,4 @@ def test_misses_have_causes_and_the_bias_shows(saltmere):
 def test_the_forest_does_not_mistake_a_larger_window_for_clustering(saltmere):
     described = names.paper_ngrams(saltmere)
     widened = described.assign(**described.filter(regex=r"^l\d") * 2)
-    pd.testing.assert_series_equal(paper.rank(widened)["score"], paper.rank(described)["score"])
+    pd.testing.assert_series_equal(random_forest.rank(widened)["score"], random_forest.rank(described)["score"])

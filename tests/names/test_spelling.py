@@ -2,13 +2,14 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 
-from geotext.names import likeness, lists
+from geotext.names.comparison import name_lists
+from geotext.names.spelling import string_similarity
 from geotext.text.stream import keys
 
 
 def alike(first, second):
-    a, b = map(likeness.core, keys([first, second]))
-    return likeness.misspelt(a, b) or likeness.abbreviates(a, b) or likeness.translated(a, b)
+    a, b = map(string_similarity.core, keys([first, second]))
+    return string_similarity.misspelt(a, b) or string_similarity.abbreviates(a, b) or string_similarity.translated(a, b)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_could_not(pair):
 @pytest.fixture
 def names():
     sources = [["Dupont Circle", "Columbia Heights, Shaw"], ["DUPONT CIRCLE", "Shaw", "Foxhall"], ["Columbia Hts"]]
-    return lists.combine(
+    return name_lists.combine(
         {str(i): gpd.GeoDataFrame({"name": some}, geometry=[None] * len(some)) for i, some in enumerate(sources)}
     )
 
@@ -72,4 +73,4 @@ def test_matching(names):
     }
     terms = pd.DataFrame({"key": documents.keys(), "documents": documents.values()})
     for containing, expected in ((True, [1, 1, 1, 0, 0, -1, -1]), (False, [1, 1, -1, 0, 0, -1, -1])):
-        assert lists.match(terms, names, containing=containing).tolist() == expected
+        assert name_lists.match(terms, names, containing=containing).tolist() == expected

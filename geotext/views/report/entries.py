@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from geotext.names.spellings import holds
+from geotext.names.spelling.spellings import holds
 from geotext.progress import report
 from geotext.service import names, terms
 from geotext.service.study import Study

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.names import official
+from geotext.names.comparison import official_areas
 from geotext.service import classifying, comparison, official_lines, signatures, temporal, transfer
 from geotext.service.study import Study
 from geotext.views import classify_views, locate_views, name_maps, term_maps, time_views, wording
@@ -37,7 +37,7 @@ def that_exist(study: Study) -> list[Section]:
 
 def _official(study: Study) -> Section:
     areas = official_lines.against_lines(study).areas
-    rows = areas[areas["verdict"].isin(official.DIFFERING)].head(_ROWS)
+    rows = areas[areas["verdict"].isin(official_areas.DIFFERING)].head(_ROWS)
     table = {
         "Official area": rows["area"],
         "Use that name": rows["says_official"].map("{:.0%}".format, na_action="ignore").astype("str").fillna(_FEW),

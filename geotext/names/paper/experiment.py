@@ -8,7 +8,9 @@ import pandas as pd
 
 from geotext.arrays import Bools, Floats
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import learners, lists, paper
+from geotext.names.comparison import name_lists
+from geotext.names.models import tree_training
+from geotext.names.paper import random_forest
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.spatial.predictors import PREDICTORS
@@ -42,13 +44,13 @@ class Labelled:
     @classmethod
     def of(cls, described: pd.DataFrame, names: pd.DataFrame) -> "Labelled":
         common, listed = (
-            lists.match(described, some, containing=True) >= 0 for some in (names[names["common"]], names)
+            name_lists.match(described, some, containing=True) >= 0 for some in (names[names["common"]], names)
         )
         return cls(described, common, listed | common)
 
     @property
     def x(self) -> pd.DataFrame:
-        return paper.scaled(self.terms)
+        return random_forest.scaled(self.terms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class _Halves:
 
 
 def run(
-    cities: Mapping[str, Labelled], *, splits: int = SPLITS, trees: int = learners.TREES
+    cities: Mapping[str, Labelled], *, splits: int = SPLITS, trees: int = tree_training.TREES
 ) -> dict[str, pd.DataFrame]:
     """The paper's tables. The first city plays Washington's part, and the others Seattle's and Montréal's."""
     for name, city in cities.items():
@@ -104,7 +106,9 @@ def run(
         "false_positives": wrong.sort_values("score", ascending=False, ignore_index=True),
     }
     if others:
-        first, second = (learners.paper_forest(trees=trees).fit(home.x, labels) for labels in (home.common, secondary))
+        first, second = (
+            tree_training.paper_forest(trees=trees).fit(home.x, labels) for labels in (home.common, secondary)
+        )
         rows = []
         for name, city in others:
             score, threshold = first.predict_proba(city.x)[:, 1], models[_COMMON].best["threshold"]
@@ -165,7 +169,9 @@ def _halves(x: pd.DataFrame, labels: Bools, splits: int, trees: int) -> _Halves:
         if len(set(labels[train])) < 2:
             return _sweep(score[~train], labels[~train]), 0.0, score, np.zeros(len(PREDICTORS))
         forest = (
-            learners.paper_forest(seed=seed, trees=trees).set_params(oob_score=True).fit(values[train], labels[train])
+            tree_training.paper_forest(seed=seed, trees=trees)
+            .set_params(oob_score=True)
+            .fit(values[train], labels[train])
         )
         score[~train] = forest.predict_proba(values[~train])[:, 1]
         sweep = _sweep(score[~train], labels[~train])

@@ -9,9 +9,9 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Ints
-from geotext.names import lists
 from geotext.names.city import City
-from geotext.names.verdicts import REJECTED
+from geotext.names.comparison import name_lists
+from geotext.names.status import REJECTED
 from geotext.spatial.crowd import Crowd
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"
@@ -22,7 +22,7 @@ REJECTED_BY_REVIEW = "rejected by a reviewer"
 def listed_as(candidates: pd.DataFrame, names: pd.DataFrame, *, containing: bool = False) -> pd.Series:
     """The rows of `names` that each candidate spells through any of its `keys`; a candidate may repeat in the index."""
     spellings = candidates[["keys", "documents"]].explode("keys").rename(columns={"keys": "key"})
-    rows = pd.Series(lists.match(spellings, names, containing=containing), spellings.index)
+    rows = pd.Series(name_lists.match(spellings, names, containing=containing), spellings.index)
     return rows[rows >= 0]
 
 
@@ -37,7 +37,7 @@ def entries_spelt(candidates: pd.DataFrame, entries: pd.DataFrame) -> pd.Series:
 
 def part_of_listed(candidates: pd.DataFrame, names: pd.Series) -> pd.Series:
     """As `listed_as`, for the candidates that spell a piece of a compound name, as Haidhausen does of Au-Haidhausen."""
-    return entries_spelt(candidates, lists.components(names))
+    return entries_spelt(candidates, name_lists.components(names))
 
 
 def false_positives(candidates: pd.DataFrame, matches: pd.Series, threshold: float) -> pd.DataFrame:
@@ -98,7 +98,7 @@ def documents_inside(city: City, shapes: gpd.GeoSeries, crowd: Crowd | None = No
 def bias(city: City, polygons: gpd.GeoDataFrame, results: pd.DataFrame) -> gpd.GeoDataFrame:
     """One list's polygons, each with the best outcome among the names that it bears and how dense the texts are."""
     polygons = polygons[shapely.area(polygons.geometry.to_numpy()) > 0].reset_index(drop=True)
-    parts = lists.entries(polygons)
+    parts = name_lists.entries(polygons)
     by_form = results.set_index("form")[["outcome", "cause"]].reindex(parts["form"]).set_axis(parts.index).dropna()
     best = by_form.sort_values("outcome", key=lambda o: o.map({FOUND: 0, NEWLY_FOUND: 1, MISSED: 2}), kind="stable")
     best = best[~best.index.duplicated()].reindex(polygons.index).fillna({"outcome": MISSED, "cause": NEVER_MENTIONED})

@@ -8,7 +8,7 @@ import pandas as pd
 from geotext.arrays import Bools
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.city import City
-from geotext.names.trees import Trees
+from geotext.names.models.tree_ensemble import Trees
 from geotext.resources import DATA
 from geotext.spatial.predictors import PREDICTORS, predictors
 from geotext.spatial.space import Space

@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, pointers
-from geotext.names import claims, reasons
 from geotext.names.city import City, Uses
-from geotext.names.finder import Ranking
-from geotext.names.gazetteer import Gazetteer, pool_mentions
-from geotext.names.ledger import Ledger
-from geotext.names.verdicts import APPROVED, REJECTED, Name
+from geotext.names.detection import claims, explanations
+from geotext.names.detection.ranker import Ranking
+from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
+from geotext.names.status import APPROVED, REJECTED
+from geotext.review.state import Ledger
+from geotext.review.verdicts import Name
 
 _ADDED = "A reviewer added it."
 
@@ -76,7 +77,7 @@ def _kind(name: Name, suggested: str) -> str:
     verdict = name.verdict
     if verdict is None or verdict.target is not None:
         return suggested
-    return (verdict.value or "other") if verdict.action == "reject" else reasons.NEIGHBOURHOOD
+    return (verdict.value or "other") if verdict.action == "reject" else explanations.NEIGHBOURHOOD
 
 
 def _with_mentions_of(city: City, ranking: Ranking, keys: list[str]) -> pd.DataFrame:

@@ -9,11 +9,11 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.names import claims as claiming
 from geotext.names.city import City
-from geotext.names.finder import Ranking
-from geotext.names.footprints import Footprint, Ground, Stability
-from geotext.names.spellings import Vocabulary
+from geotext.names.detection import claims as claiming
+from geotext.names.detection.ranker import Ranking
+from geotext.names.mapping.footprints import Footprint, Ground, Stability
+from geotext.names.spelling.spellings import Vocabulary
 
 THRESHOLD = 0.25  # the score from which a name is put on the map
 _VOUCHED_FOR = 0.65  # the least weight of a mention in a footprint, where a reviewer says that the name belongs

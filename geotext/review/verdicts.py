@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from geotext.names import spellings
-from geotext.names.decisions import Reviewer
-from geotext.names.spellings import Proposal
+from geotext.names.spelling import spellings
+from geotext.names.spelling.spellings import Proposal
+from geotext.names.status import ACCEPTED, DISPUTED, MISPLACED, REJECTED, UNREVIEWED
+from geotext.review.decisions import Reviewer
 
-UNREVIEWED, ACCEPTED, REJECTED, DISPUTED = "not reviewed", "accepted", "rejected", "disputed"
-MISPLACED = "right name, wrong area"
-APPROVED = (ACCEPTED, MISPLACED)
 _STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED, "merge": UNREVIEWED}
 
 

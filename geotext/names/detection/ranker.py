@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from geotext.names import candidates, claims, folding, reasons, rivals
 from geotext.names.city import City, Uses
-from geotext.names.trees import Trees
+from geotext.names.detection import candidates, claims, explanations, reranking, variant_grouping
+from geotext.names.models.tree_ensemble import Trees
 from geotext.progress import report
 from geotext.resources import DATA
 from geotext.text.matching import Phrasebook
@@ -62,7 +62,7 @@ def rank(city: City, model: Model | None = None) -> Ranking:
         phrase, start = book.uses(some.stream)
         uses = Uses(some, len(phrases), phrase, start, (start + book.lengths[phrase]).astype(np.int32))
         documents += np.diff(uses.members.indptr)
-        found.append(claims.mentions(rivals.free_uses(uses, score), score))
+        found.append(claims.mentions(reranking.free_uses(uses, score), score))
     for number, mentions in enumerate(found):
         mentions["document"] = np.flatnonzero(part == number).astype(np.int32)[mentions["document"]]
     # In this order, pooling a name's spellings needs no sorting.
@@ -74,16 +74,16 @@ def _judge(city: City, model: Model) -> Ranking:
     report("Studying how each phrase is written, and where")
     everything = candidates.gather(city)
     report("Setting the likeliest names against one another")
-    best = rivals.shortlist(everything, expit(model.first.predict(everything.features)))
+    best = reranking.shortlist(everything, expit(model.first.predict(everything.features)))
     score = expit(model.second.predict(best.features))
     order = np.argsort(-score, kind="stable")
     evidence = best.features.iloc[order].reset_index(drop=True)
     phrases = best.terms[["key", "term", "documents"]].assign(score=score).iloc[order].reset_index(drop=True)
-    phrases["kind"] = reasons.kinds(evidence, score[order])
+    phrases["kind"] = explanations.kinds(evidence, score[order])
     # The second model leans on the first one's score, so the first model's reasons stand in for that part.
     pulls = model.second.contributions(evidence).add(0.5 * model.first.contributions(evidence), fill_value=0)
-    phrases["reasons"] = reasons.reasons(evidence, pulls, score[order])
+    phrases["reasons"] = explanations.reasons(evidence, pulls, score[order])
     report("Folding spellings together")
-    mentions = claims.mentions(rivals.free_uses(best.uses, score), score)
+    mentions = claims.mentions(reranking.free_uses(best.uses, score), score)
     mentions["phrase"] = np.argsort(order)[mentions["phrase"]]
-    return Ranking(phrases.join(folding.fold(city, phrases, mentions)), mentions, evidence)
+    return Ranking(phrases.join(variant_grouping.fold(city, phrases, mentions)), mentions, evidence)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.city import City
-from geotext.names.gazetteer import Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.progress import report
 from geotext.spatial.locality import voice_weights
 

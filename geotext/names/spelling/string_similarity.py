@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from geotext.names.lexicon import CONTEXT, KINDS, TRANSLATIONS, written_out
+from geotext.names.spelling.lexicon import CONTEXT, KINDS, TRANSLATIONS, written_out
 
 _SMALL = (CONTEXT["article"] | CONTEXT["link"]) - {"o"}  # O Street is not Portuguese
 

@@ -8,8 +8,8 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.footprints import Footprint, Ground, authors_near
-from geotext.names.gazetteer import Gazetteer
+from geotext.names.mapping.footprints import Footprint, Ground, authors_near
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.parallel import map_parts
 from geotext.results import Tables, packed, unpacked
 from geotext.spatial.contours import region

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import lexicon, likeness
+from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.spelling import fold
 from geotext.text.stream import keys
 
@@ -54,7 +54,10 @@ def components(names: pd.Series) -> pd.DataFrame:
 
 def is_ordinary(key: str) -> bool:
     """Whether a phrase has only words such as West, Hill and District, which name no place by themselves."""
-    return set(likeness.core(key)) <= likeness.QUALIFIERS | likeness.GENERIC | likeness.HEADS
+    return (
+        set(string_similarity.core(key))
+        <= string_similarity.QUALIFIERS | string_similarity.GENERIC | string_similarity.HEADS
+    )
 
 
 def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
@@ -85,16 +88,20 @@ def match(terms: pd.DataFrame, names: pd.DataFrame, *, containing: bool) -> np.n
     Abbreviations and misspellings match, and so does a name without its generic word ("Dupont") where most uses of
     it are of the whole name. With `containing`, so do phrases around any of these, such as "to Dupont".
     """
-    cores = [likeness.core(key) for key in terms["key"]]
+    cores = [string_similarity.core(key) for key in terms["key"]]
     documents: dict[tuple[str, ...], int] = defaultdict(int)
     for words, count in zip(cores, terms["documents"], strict=True):
         documents[words] = max(documents[words], count)
-    listed = [likeness.core(key) for key in names["key"]]
+    listed = [string_similarity.core(key) for key in names["key"]]
     spellings = {"".join(words): row for row, words in enumerate(listed)}
     by_initial = defaultdict(list)
     for row, words in enumerate(listed):
         by_initial[words[0][0]].append(row)
-        if len(words) > 1 and words[-1] in likeness.GENERIC and 2 * documents[words] >= documents[words[:-1]] > 0:
+        if (
+            len(words) > 1
+            and words[-1] in string_similarity.GENERIC
+            and 2 * documents[words] >= documents[words[:-1]] > 0
+        ):
             spellings.setdefault("".join(words[:-1]), row)
     for words in set(cores):
         for row in by_initial[words[0][0]]:
@@ -103,9 +110,11 @@ def match(terms: pd.DataFrame, names: pd.DataFrame, *, containing: bool) -> np.n
             slip = (
                 len("".join(words)) > 7
                 and documents[words] <= documents[full]
-                and likeness.misspelt(words, full, most=1)
+                and string_similarity.misspelt(words, full, most=1)
             )
-            if slip or (len(words) == len(full) > 1 and words[-1] == full[-1] and likeness.abbreviates(words, full)):
+            if slip or (
+                len(words) == len(full) > 1 and words[-1] == full[-1] and string_similarity.abbreviates(words, full)
+            ):
                 spellings.setdefault("".join(words), row)
     found = np.full(len(cores), -1)
     for term, words in enumerate(cores):

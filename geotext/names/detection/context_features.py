@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, Ints
-from geotext.names import lexicon
 from geotext.names.city import Uses
+from geotext.names.spelling import lexicon
 from geotext.text.scanner import HYPHEN, PAUSE, SENTENCE
 
 _CUE_REACH = 4

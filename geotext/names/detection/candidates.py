@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import lexicon, wording
 from geotext.names.city import City, Uses
+from geotext.names.detection import context_features
+from geotext.names.spelling import lexicon
 from geotext.spatial.locality import locality
 from geotext.text import ngrams
 
@@ -41,7 +42,7 @@ def gather(city: City) -> Candidates:
         raise UnsuitableCorpusError(_TOO_LITTLE)
     index = index.take(_well_formed(city, index))
     uses = Uses.of(city, index.tokens, index.pointer, index.terms["words"].to_numpy())
-    said = wording.cues(uses)
+    said = context_features.cues(uses)
     claimed = uses.take(said.inside | said.head | (city.in_title[uses.start] & ~said.near))
     where, where_claimed = (locality(city.space, some.members, city.voices) for some in (uses, claimed))
     proper = np.nan_to_num(uses.mean(city.stream.capital[uses.stop - 1], city.case_tells[uses.stop - 1]), nan=0.5)
@@ -52,7 +53,11 @@ def gather(city: City) -> Candidates:
     if not keep.any():
         raise UnsuitableCorpusError(_TOO_LITTLE)
     uses, where, where_claimed = uses.only(keep), *(w[keep].reset_index(drop=True) for w in (where, where_claimed))
-    features = [wording.features(uses), geography(city, where, ""), geography(city, where_claimed, "said_inside_")]
+    features = [
+        context_features.features(uses),
+        geography(city, where, ""),
+        geography(city, where_claimed, "said_inside_"),
+    ]
     return Candidates(index.terms[keep].reset_index(drop=True), uses, pd.concat(features, axis=1).astype(np.float32))
 
 

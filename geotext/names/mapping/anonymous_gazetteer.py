@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools
-from geotext.names.footprints import Footprint, Stability
-from geotext.names.gazetteer import Gazetteer
+from geotext.names.mapping.footprints import Footprint, Stability
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.spatial.crowd import LEAST, Crowd
 from geotext.text.stream import keys
 

@@ -9,9 +9,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from geotext.names import lexicon, likeness
 from geotext.names.city import City
-from geotext.names.finder import Ranking
+from geotext.names.detection.ranker import Ranking
+from geotext.names.spelling import lexicon, string_similarity
 
 _MOST_FORMS = 64
 
@@ -73,7 +73,7 @@ class Vocabulary:
 @lru_cache(maxsize=20_000)
 def skeleton(key: str) -> str:
     """The same for phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
-    return "".join(likeness.core(key)) if key else ""
+    return "".join(string_similarity.core(key)) if key else ""
 
 
 def without_head_word(key: str) -> str:

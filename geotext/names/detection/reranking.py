@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, owners, pointers
-from geotext.names import claims
-from geotext.names.candidates import Candidates, geography
 from geotext.names.city import Uses
+from geotext.names.detection import claims
+from geotext.names.detection.candidates import Candidates, geography
 from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
 

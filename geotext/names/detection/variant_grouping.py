@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats, weighted_quantile
-from geotext.names import likeness
 from geotext.names.city import City
-from geotext.names.likeness import GENERIC, HEADS, KIND_WORDS, QUALIFIERS
+from geotext.names.spelling import string_similarity
+from geotext.names.spelling.string_similarity import GENERIC, HEADS, KIND_WORDS, QUALIFIERS
 
 _LEAST_HEAD_SCORE = 0.01
 _STRONG = 0.3
@@ -38,7 +38,7 @@ def fold(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFr
     head, spelling = np.arange(len(known)), np.ones(len(known), bool)
     by_clue: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(known):
-        clues = {phrase.words[0][0], *phrase.words, *(word[:4] for word in likeness.in_english(phrase.words))}
+        clues = {phrase.words[0][0], *phrase.words, *(word[:4] for word in string_similarity.in_english(phrase.words))}
         for other in sorted({other for clue in clues for other in by_clue[clue]}):
             verdict = judge.relation(phrase, known[other], known[head[other]])
             if verdict is not None:
@@ -56,7 +56,7 @@ class _Judge:
         self.strong = {phrase.words for phrase in known if phrase.score > _STRONG}
         words = pd.DataFrame({"uses": np.bincount(city.stream.word), "zipf": city.zipf, "capital": city.capital_share})
         words = words[words["uses"] >= 3]
-        words.index = [likeness.core(city.stream.words[word])[0] for word in words.index]
+        words.index = [string_similarity.core(city.stream.words[word])[0] for word in words.index]
         self.uses = words["uses"].groupby(level=0).sum().to_dict()
         self.common = set(words.index[words["zipf"] >= 3.7])
         self.lower_case = set(words.index[words["capital"] < 0.5])
@@ -66,7 +66,7 @@ class _Judge:
         a, b = phrase.words, better.words
         if "".join(a) == "".join(b):
             return True if phrase.bound or self._together(phrase, name, 3) else None
-        if dropped := likeness.extra_words(a, b):
+        if dropped := string_similarity.extra_words(a, b):
             if phrase.bound:
                 return False
             telling = len("".join(a)) > 3 and not all(self._stands_elsewhere(w, better) or w in GENERIC for w in a)
@@ -74,21 +74,23 @@ class _Judge:
             telling &= phrase.claimed > 0.7 * name.claimed or phrase.documents < name.documents
             leeway = 1.0 if set(dropped) <= GENERIC else 0.6
             return True if telling and not QUALIFIERS & set(dropped) and self._together(phrase, name, leeway) else None
-        if added := likeness.extra_words(b, a):
+        if added := string_similarity.extra_words(b, a):
             return self._extension(phrase, name, added) if better is name or set(added) <= HEADS else None
         if phrase.bound or (len(a) == 1 and a[0] in self.common and self.uses[a[0]] > 2 * better.documents):
             return None  # a much used word is no slip for a rarer name: Montréal for Mont-Royal
-        if likeness.misspelt(a, b) or likeness.translated(a, b):
+        if string_similarity.misspelt(a, b) or string_similarity.translated(a, b):
             return True if self._together(phrase, name, 1.2) else None
         # "Rose" is a word before it is short for Rosemont, and SW is not short for every phrase with those initials.
-        shortened = likeness.abbreviates(a, b) and not (len(b) == 1 and a[0] in self.common)
+        shortened = string_similarity.abbreviates(a, b) and not (len(b) == 1 and a[0] in self.common)
         lengthened = (
-            len(a) > 1 and likeness.abbreviates(b, a) and (len("".join(b)) > 2 or phrase.score > better.score / 2)
+            len(a) > 1
+            and string_similarity.abbreviates(b, a)
+            and (len("".join(b)) > 2 or phrase.score > better.score / 2)
         )
         return True if (shortened or lengthened) and self._together(phrase, name, 0.8) else None
 
     def _extension(self, phrase: _Phrase, name: _Phrase, added: tuple[str, ...]) -> bool | None:
-        if QUALIFIERS & set(added) or any(likeness.extra_words(other, (*added, "")) for other in self.strong):
+        if QUALIFIERS & set(added) or any(string_similarity.extra_words(other, (*added, "")) for other in self.strong):
             return None
         if set(added) <= GENERIC or (set(added) <= HEADS and phrase.documents > name.documents / 3):
             return True if self._together(phrase, name, 0.5) else None
@@ -124,5 +126,7 @@ def _describe(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> list
             spread_m = max(weighted_quantile(city.space.distance_m(xy, centre[None]), weights), city.space.scale_m / 20)
             voices = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(city.voices[document[own]])))
         bound = len(own) < 0.5 * documents and (voices < 3 or len(own) < 0.1 * documents)
-        described.append(_Phrase(likeness.core(key), score, documents, centre, spread_m, voices, claimed, bound))
+        described.append(
+            _Phrase(string_similarity.core(key), score, documents, centre, spread_m, voices, claimed, bound)
+        )
     return described

@@ -10,11 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from geotext.names import spellings
-from geotext.names.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
-from geotext.names.gazetteer import THRESHOLD
-from geotext.names.spellings import Vocabulary
-from geotext.names.verdicts import REJECTED, Name, Opinion
+from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.spelling import spellings
+from geotext.names.spelling.spellings import Vocabulary
+from geotext.names.status import REJECTED
+from geotext.review.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
+from geotext.review.verdicts import Name, Opinion
 
 _APPROVALS = ("accept", "add", "wrong_area")
 

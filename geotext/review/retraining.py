@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.names import logistic
-from geotext.names.finder import Ranking
+from geotext.names.detection.ranker import Ranking
+from geotext.names.models import logistic
 
 _RIDGE = 10.0
 

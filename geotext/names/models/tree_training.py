@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 from geotext.arrays import pointers
-from geotext.names.trees import Trees
+from geotext.names.models.tree_ensemble import Trees
 
 TREES = 500
 VARIABLES_PER_SPLIT = 4

@@ -8,10 +8,13 @@ import pandas as pd
 from scipy.special import expit
 
 from geotext.arrays import Bools, Floats
-from geotext.names import learners, lexicon, lists, rivals
-from geotext.names.candidates import Candidates
-from geotext.names.finder import Model
-from geotext.names.trees import Trees
+from geotext.names.comparison import name_lists
+from geotext.names.detection import reranking
+from geotext.names.detection.candidates import Candidates
+from geotext.names.detection.ranker import Model
+from geotext.names.models import tree_training
+from geotext.names.models.tree_ensemble import Trees
+from geotext.names.spelling import lexicon
 
 _THINNING = 6
 
@@ -31,7 +34,7 @@ class Example:
         forms = terms["key"].map(lexicon.canonical)
         listed = forms.isin(self.names["key"].map(lexicon.canonical)).to_numpy()
         unclear = forms.isin(map(lexicon.canonical, self.doubtful)).to_numpy()
-        near = ~listed & (lists.match(terms, self.names, containing=False) >= 0)
+        near = ~listed & (name_lists.match(terms, self.names, containing=False) >= 0)
         # A mistake about a much used phrase, such as the city's own name, spoils more of the map.
         prominence = np.clip(np.sqrt(terms["documents"].to_numpy() / 50), 1, 4)
         return listed, np.where(unclear | near, 0, self.weight * prominence)
@@ -50,7 +53,7 @@ class Trainer:
         for example in (example for example in self._labels if example.city not in left_out):
             # The second model must learn from first scores like those of a new city, so each comes from the others.
             first = self._first_model(left_out | {example.city})
-            best = rivals.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
+            best = reranking.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
             kept = example.candidates.terms["key"].isin(best.terms["key"]).to_numpy()
             rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
         return Model(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
@@ -75,4 +78,4 @@ def _stack(rows: Mapping[Example, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[
 
 
 def _boost(x: pd.DataFrame, listed: Bools, weights: Floats, *, rounds: int) -> Trees:
-    return learners.from_boosting(learners.boosting(rounds=rounds).fit(x, listed, sample_weight=weights))
+    return tree_training.from_boosting(tree_training.boosting(rounds=rounds).fit(x, listed, sample_weight=weights))

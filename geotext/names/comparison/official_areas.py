@@ -10,8 +10,9 @@ import shapely
 from geotext.arrays import Floats
 from geotext.corpus import areas
 from geotext.errors import UnsuitableCorpusError
-from geotext.names import audit, likeness, lists
-from geotext.names.gazetteer import Gazetteer
+from geotext.names.comparison import audit, name_lists
+from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.spelling import string_similarity
 from geotext.spatial.crowd import Crowd
 from geotext.spatial.locality import voice_weights
 
@@ -42,7 +43,7 @@ def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
     polygons = areas.by_name(official)
     if polygons.empty:
         raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
-    parts, names = lists.entries(polygons), gazetteer.names
+    parts, names = name_lists.entries(polygons), gazetteer.names
     own = [(polygon, name) for name, polygon in audit.entries_spelt(names, parts).items()]
     plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
     titles = _hyphenated(parts, set(plausible["keys"].explode()))
@@ -61,7 +62,7 @@ def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
         words = key.split(" ")
         for cut in range(1, len(words)):
             halves = " ".join(words[:cut]), " ".join(words[cut:])
-            if all(half in candidates and not lists.is_ordinary(half) for half in halves):
+            if all(half in candidates and not name_lists.is_ordinary(half) for half in halves):
                 return "-".join(halves)
         return title
 
@@ -70,13 +71,14 @@ def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
 
 def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]:
     """The pairs of a name and a polygon whose title, or a piece of it, is one letter off, as Tudering is."""
-    listed = pd.concat([parts["key"], lists.components(parts["name"])["key"]])
+    listed = pd.concat([parts["key"], name_lists.components(parts["name"])["key"]])
     listed = listed[(listed.str.len() > 7) & ~listed.isin(names["keys"].explode())]
     return [
         (name, polygon)
         for polygon, key in listed.items()
         for name, own in names["key"].items()
-        if own[0] == key[0] and likeness.misspelt(likeness.core(own), likeness.core(key), most=1)
+        if own[0] == key[0]
+        and string_similarity.misspelt(string_similarity.core(own), string_similarity.core(key), most=1)
     ]
 
 

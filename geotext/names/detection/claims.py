@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, kernel
-from geotext.names import logistic, wording
 from geotext.names.city import City, Uses
+from geotext.names.detection import context_features
+from geotext.names.models import logistic
 from geotext.text.scanner import SENTENCE
 
 _NEIGHBOURS = 40
@@ -24,7 +25,7 @@ def probabilities(uses: Uses, trust: Floats) -> Floats:
     """
     if not len(uses.start):
         return np.empty(0)
-    first, said = uses.first_of_mention, wording.cues(uses)
+    first, said = uses.first_of_mention, context_features.cues(uses)
     phrase, document = uses.phrase[first], uses.document[first]
     prior = _by_cue(uses, said)
     x = _contexts(uses, said, trust)
@@ -47,18 +48,20 @@ def strength(probability: Floats) -> Floats:
 def mentions(uses: Uses, trust: Floats | None) -> pd.DataFrame:
     """A row per `phrase` and `document`, with the `probability` of a claim: by cue words alone, without `trust`."""
     first = uses.first_of_mention
-    probability = special.expit(_by_cue(uses, wording.cues(uses))) if trust is None else probabilities(uses, trust)
+    probability = (
+        special.expit(_by_cue(uses, context_features.cues(uses))) if trust is None else probabilities(uses, trust)
+    )
     return pd.DataFrame({"phrase": uses.phrase[first], "document": uses.document[first], "probability": probability})
 
 
-def _by_cue(uses: Uses, said: wording.Cues) -> Floats:
+def _by_cue(uses: Uses, said: context_features.Cues) -> Floats:
     """Each mention's log-odds of being a claim, before the corpus has taught anything."""
     title = uses.city.in_title[uses.start]
     by_use = np.select([said.near, said.head | said.inside, title, said.listed], [-2.0, 1.0, 1.0, -1.5], -0.7)
     return np.maximum.reduceat(by_use, uses.first_of_mention)
 
 
-def _contexts(uses: Uses, said: wording.Cues, trust: Floats) -> sparse.csr_array:
+def _contexts(uses: Uses, said: context_features.Cues, trust: Floats) -> sparse.csr_array:
     """A row per mention, marking the words around its uses and where in the text they come."""
     city, stream = uses.city, uses.city.stream
     first, title = uses.first_of_mention, uses.city.in_title[uses.start]

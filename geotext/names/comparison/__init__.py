@@ -1,0 +1,1 @@
+"""Found names against published lists, official areas and earlier snapshots."""

@@ -1,0 +1,1 @@
+"""The default method: finds candidate phrases, scores them, and groups their spellings."""

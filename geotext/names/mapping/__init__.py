@@ -1,0 +1,1 @@
+"""Where names apply: the gazetteer, footprints, and the map of the whole city."""

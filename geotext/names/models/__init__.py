@@ -1,0 +1,1 @@
+"""Tree ensembles and logistic regression, as the name methods use them."""

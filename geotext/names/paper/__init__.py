@@ -1,0 +1,1 @@
+"""The method and experiment of McKenzie, Liu, Hu and Lee (2018)."""

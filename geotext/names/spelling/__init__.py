@@ -1,0 +1,1 @@
+"""Cue words, string similarity, and the spellings of each name."""

@@ -1,0 +1,1 @@
+"""Reviewers' decisions on names: the log, the queue, applying them, and retraining."""
