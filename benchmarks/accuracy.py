@@ -76,7 +76,7 @@ def main() -> None:
     rows, candidates, reviews = [], [], []
     for city in real_data.DESIGN_CITIES if arguments.design_only else real_data.CITIES:
         study = Study(real_data.read(city))
-        ranking = ranker.rank(proposals.city(study), trainer.fit(without=[city]))
+        ranking = ranker.rank(proposals.indexed(study), trainer.fit(without=[city]))
         study.kept("ranking", ranking.__dict__.copy)  # in place of the shipped model's, which has seen this city
         ours = scored(arguments.scorer, names.table(study), city, ".geojson")
         forest = random_forest.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))

@@ -31,7 +31,7 @@ def examples(city: str) -> Iterator[Example]:
         texts += [whole[["name"]], whole.assign(name="", description="")]
     views = [replace(corpus, texts=Texts.of(some)).take((some != "").any(axis=1).to_numpy()) for some in texts]
     for view in (corpus, corpus.take(corpus.voices % 8 == 0), *views):
-        yield Example(city, candidates.gather(Study(view).city), listed, doubtful, 1 if view is corpus else 0.5)
+        yield Example(city, candidates.gather(Study(view).indexed), listed, doubtful, 1 if view is corpus else 0.5)
 
 
 def trainer() -> Trainer:

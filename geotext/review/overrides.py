@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, pointers
-from geotext.names.city import City, Uses
 from geotext.names.detection import claims, explanations
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
+from geotext.names.occurrences import Occurrences
 from geotext.names.status import APPROVED, REJECTED
 from geotext.review.state import Ledger
 from geotext.review.verdicts import Name
+from geotext.text.indexed import IndexedCorpus
 
 _ADDED = "A reviewer added it."
 
@@ -68,8 +69,8 @@ def apply(
     names = names.sort_values(["score", "model_score"], ascending=False, kind="stable", ignore_index=True)
     corrections = names.pop("area").dropna().to_dict()
     unranked = [key for keys in names["keys"] for key in keys if key not in rows]
-    mentions = _with_mentions_of(model.city, ranking, unranked)
-    names, pooled = pool_mentions(model.city, names, [*phrase_keys, *unranked], mentions, excluded)
+    mentions = _with_mentions_of(model.indexed, ranking, unranked)
+    names, pooled = pool_mentions(model.indexed, names, [*phrase_keys, *unranked], mentions, excluded)
     return replace(model, names=names, claims=pooled, corrections=corrections)
 
 
@@ -80,11 +81,11 @@ def _kind(name: Name, suggested: str) -> str:
     return (verdict.value or "other") if verdict.action == "reject" else explanations.NEIGHBOURHOOD
 
 
-def _with_mentions_of(city: City, ranking: Ranking, keys: list[str]) -> pd.DataFrame:
+def _with_mentions_of(indexed: IndexedCorpus, ranking: Ranking, keys: list[str]) -> pd.DataFrame:
     """The ranking's mentions, and those of more phrases, which are numbered after its own."""
     if not keys:
         return ranking.mentions
-    found = [city.stream.find(key) for key in keys]
+    found = [indexed.stream.find(key) for key in keys]
     sizes, lengths = np.array([len(tokens) for tokens in found]), np.array([key.count(" ") + 1 for key in keys])
-    added = claims.mentions(Uses.of(city, np.concatenate(found), pointers(sizes), lengths), None)
+    added = claims.mentions(Occurrences.of(indexed, np.concatenate(found), pointers(sizes), lengths), None)
     return pd.concat([ranking.mentions, added.assign(phrase=added["phrase"] + len(ranking.phrases))], ignore_index=True)

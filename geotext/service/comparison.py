@@ -120,7 +120,10 @@ def _changes(study: Study, periods: snapshots.Periods, key: object, *, reverse: 
 
     def compare() -> Tables:
         table = packed(change_detection.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
-        return {"table": table, "carried": pd.DataFrame({"over": [change_detection.carried_over(study.city, after)]})}
+        return {
+            "table": table,
+            "carried": pd.DataFrame({"over": [change_detection.carried_over(study.indexed, after)]}),
+        }
 
     def fetch() -> Changes:
         tables = study.latest("changes", f"{key} {reverse} {state}", compare)

@@ -58,7 +58,7 @@ def _audit(study: Study, found: pd.DataFrame, method: names.Method, threshold: f
         matches = pd.concat([matches, audit.part_of_listed(likely, listed["name"])])
     wrong = audit.false_positives(found, matches, threshold)
     outcomes = audit.outcomes(
-        study.city,
+        study.indexed,
         found,
         matches,
         listed,
@@ -101,10 +101,10 @@ def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.
         raise UnsuitableCorpusError("The bias map needs a name list with polygons.")
 
     def build() -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-        areas = audit.bias(study.city, study.corpus.references[title], result.outcomes)
+        areas = audit.bias(study.indexed, study.corpus.references[title], result.outcomes)
         contrast = audit.contrast(areas)
         if not study.access.detail:
-            areas = areas.assign(**audit.documents_inside(study.city, areas.geometry, study.crowd))
+            areas = areas.assign(**audit.documents_inside(study.indexed, areas.geometry, study.crowd))
         return areas, contrast
 
     return study.recent(("bias", title, result), build)

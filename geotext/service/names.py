@@ -27,7 +27,7 @@ from geotext.results import Tables, packed, unpacked
 from geotext.review import decisions, overrides, retraining
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
-from geotext.service.proposals import bare_vocabulary, city, ranking, vocabulary
+from geotext.service.proposals import bare_vocabulary, indexed, ranking, vocabulary
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 
@@ -78,7 +78,7 @@ def _unreviewed(study: Study, handles: Collection[str] = ()) -> tuple[Gazetteer,
 
     def build() -> tuple[Gazetteer, Bools]:
         excluded = study.mapped.has_handle(handles)
-        return Gazetteer.of(city(study), ranking(study), vocabulary(study), excluded), excluded
+        return Gazetteer.of(indexed(study), ranking(study), vocabulary(study), excluded), excluded
 
     return study.recent(("unreviewed", frozenset(handles)), build)
 
@@ -168,7 +168,7 @@ def paper_ngrams(study: Study) -> pd.DataFrame:
     """The paper's n-grams and their predictors, with the convex `hull` of each as WKB."""
 
     def compute() -> dict[str, pd.DataFrame]:
-        thinned = Study(study.mapped.take(random_forest.one_per_position(study.space))).city
+        thinned = Study(study.mapped.take(random_forest.one_per_position(study.space))).indexed
         report("Measuring where each phrase is used")
         described, index = random_forest.describe(thinned)
         degrees = thinned.space.degrees(thinned.space.xy)

@@ -106,7 +106,7 @@ def merge_targets(study: Study, found: Gazetteer, name: int) -> dict[str, str]:
     space, weights = study.space, np.zeros(len(study.mapped))
     if len(used):
         around = space.nearest(space.xy[used[np.argsort(-claim)[:30]]], 15)
-        weights[around] = found.city.weights[around]
+        weights[around] = found.indexed.weights[around]
     others = found.names[(found.names["status"] != REJECTED) & (found.names.index != name)]
     near = found.shares(weights, WORTH_ASKING)["claim_share"].reindex(others.index, fill_value=0)
     ledger = review.ledger(study)

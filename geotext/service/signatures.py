@@ -12,13 +12,12 @@ from geotext.locate import cells, paper, preparation, scoring
 from geotext.locate.default import COVERAGE, Locator
 from geotext.locate.paper import Paper
 from geotext.names.mapping.gazetteer import THRESHOLD
-from geotext.names.spelling import lexicon
 from geotext.progress import report
 from geotext.service import names, terms
 from geotext.service.locating import Kind
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
-from geotext.text import copies
+from geotext.text import copies, languages
 from geotext.text.matching import Phrasebook
 from geotext.text.stream import TokenStream, keys, tokenise
 
@@ -60,7 +59,7 @@ def split(study: Study) -> tuple[Bools, Bools, Ints]:
     """Four fifths to train on, the texts to test, and each text's family of one author's texts and their copies."""
 
     def build() -> tuple[Bools, Bools, Ints]:
-        family = copies.families(study.stream, study.city.voices)
+        family = copies.families(study.stream, study.indexed.voices)
         held = copies.hold_out(family, len(family) / 5, seed=1)
         if not held.any():
             raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")
@@ -71,7 +70,7 @@ def split(study: Study) -> tuple[Bools, Bools, Ints]:
 
 
 def _language(study: Study) -> str | None:
-    return study.once("language", lambda: next(iter(lexicon.languages(study.stream)), None))
+    return study.once("language", lambda: next(iter(languages.detect(study.stream)), None))
 
 
 def tagger_note(study: Study) -> str:
@@ -86,9 +85,9 @@ def prepared(study: Study, place_names: str = REMOVED) -> Paper:
         texts = stream(study, place_names).take(train)
         words = study.kept(
             ("paper words", variant, tagger_note(study)),
-            lambda: {"words": preparation.vocabulary(texts, study.city.zipf, _language(study))},
+            lambda: {"words": preparation.vocabulary(texts, study.indexed.zipf, _language(study))},
         )["words"]
-        return Paper(texts, study.space.take(train), study.city.voices[train], np.flatnonzero(train), words)
+        return Paper(texts, study.space.take(train), study.indexed.voices[train], np.flatnonzero(train), words)
 
     variant = _variant(study, place_names)
     return study.once(("paper", variant), build)
@@ -147,7 +146,7 @@ def experiment(study: Study) -> dict[str, pd.DataFrame]:
 
 
 def _experiment(study: Study) -> dict[str, pd.DataFrame]:
-    (train, test, family), space, voices = split(study), study.space, study.city.voices
+    (train, test, family), space, voices = split(study), study.space, study.indexed.voices
     known, count = space.xy[train], int(test.sum())
     low, high = np.quantile(known, [0.005, 0.995], axis=0)
     baselines = {

@@ -61,18 +61,18 @@ def typical_at(study: Study, latitude: float, longitude: float, most: int = 12) 
 
 
 def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> tuple[pd.DataFrame, float]:
-    city, known, detail = study.city, terms.catalogue(study), study.access.detail
-    xy = city.space.project(np.array([latitude]), np.array([longitude]))
-    distance_m = city.space.distance_m(city.space.xy, xy)
+    indexed, known, detail = study.indexed, terms.catalogue(study), study.access.detail
+    xy = indexed.space.project(np.array([latitude]), np.array([longitude]))
+    distance_m = indexed.space.distance_m(indexed.space.xy, xy)
     nearest = np.argpartition(distance_m, min(_SPOT_TEXTS, len(distance_m) - 1))[:_SPOT_TEXTS]
     nearest = nearest[np.argsort(distance_m[nearest])]
-    enough = min(int(np.searchsorted(np.cumsum(city.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
-    radius_m = float(max(default_bandwidth_m(city.space), distance_m[nearest[enough]]))
+    enough = min(int(np.searchsorted(np.cumsum(indexed.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
+    radius_m = float(max(default_bandwidth_m(indexed.space), distance_m[nearest[enough]]))
     if not detail:  # or three clicks would give away the farthest author's position
         radius_m = round_figure(1.25 * radius_m)
     around = np.flatnonzero(distance_m <= radius_m)
     around = around[:: len(around) // _SPOT_TEXTS + 1]
-    weights, texts = voice_weights(city.voices[around]), city.stream.take(around).compact()
+    weights, texts = voice_weights(indexed.voices[around]), indexed.stream.take(around).compact()
     term, token = study.once(("phrasebook", detail), lambda: Phrasebook(known["key"].tolist())).uses(texts)
     members = sparse.csr_array((np.ones(len(term), bool), (term, texts.document[token])), (len(known), len(around)))
     here, overall = members @ weights, known["author_share"].to_numpy()

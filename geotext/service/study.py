@@ -9,13 +9,13 @@ import pandas as pd
 
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError
-from geotext.names.city import City
 from geotext.progress import report
 from geotext.results import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.spatial.crowd import Crowd
 from geotext.spatial.space import Space
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import TokenStream, tokenise
 from geotext.workspace import kept
 from geotext.workspace.database import Workspace
@@ -128,5 +128,5 @@ class Study:
         return self.once("stream", build)
 
     @property
-    def city(self) -> City:
-        return self.once("city", lambda: City(lambda: self.stream, self.space, self.mapped.voices))
+    def indexed(self) -> IndexedCorpus:
+        return self.once("city", lambda: IndexedCorpus(lambda: self.stream, self.space, self.mapped.voices))

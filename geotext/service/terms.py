@@ -53,21 +53,21 @@ def statistics(
     """A row per n-gram, most local first, with the paper's 24 predictors and the centre of its circle."""
 
     def compute() -> dict[str, pd.DataFrame]:
-        city = study.city
+        indexed = study.indexed
         report("Counting phrases")
         chosen = (
-            ngrams.paper_index(city.stream, min_uses=min_documents or ngrams.PAPER_MIN_USES).counts()
+            ngrams.paper_index(indexed.stream, min_uses=min_documents or ngrams.PAPER_MIN_USES).counts()
             if paper
             else index(study, min_documents)
         )
         if chosen.terms.empty:
             raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
         report("Measuring where each term is used")
-        circles = locality(city.space, chosen.matrix, city.voices)
+        circles = locality(indexed.space, chosen.matrix, indexed.voices)
         if study.workspace and not paper and min_documents is None:
             study.kept("catalogue", lambda: _catalogue(study, circles))
         report("Measuring how each term is spread")
-        measured = predictors(city.space, chosen.matrix, chosen.terms["key"].tolist(), RipleySettings(border=border))
+        measured = predictors(indexed.space, chosen.matrix, chosen.terms["key"].tolist(), RipleySettings(border=border))
         longitude, latitude = study.mapped.documents[["longitude", "latitude"]].to_numpy()[circles["centre"]].T
         table = pd.concat(
             [
@@ -108,12 +108,12 @@ def catalogue(study: Study) -> pd.DataFrame:
 def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
     """`circles` are those of all the indexed terms, if they are known."""
     report("Counting phrases")
-    whole, weights = phrases.stand_alone(index(study).terms), study.city.weights
+    whole, weights = phrases.stand_alone(index(study).terms), study.indexed.weights
     members = index(study).matrix
     share = np.concatenate([members[rows].astype(bool) @ weights for rows in shards(np.diff(members.indptr), 5e6)])
     if circles is None:
         report("Finding the most local terms")
-        circles = locality(study.space, members[whole], study.city.voices).set_axis(np.flatnonzero(whole))
+        circles = locality(study.space, members[whole], study.indexed.voices).set_axis(np.flatnonzero(whole))
     table = index(study).terms[whole].join(circles).assign(author_share=share[whole] / weights.sum())
     return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
 
@@ -152,15 +152,19 @@ def look_up(study: Study, text: str) -> Term:
     """Any phrase, of any length and however rare."""
 
     def build() -> Term:
-        (key,), city = keys([text]), study.city
+        (key,), indexed = keys([text]), study.indexed
         # Whoever types "B&B" or "Washington, DC" means the punctuation too.
         across = max(PAUSE, int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0)) + 1)
-        documents = pd.unique(city.stream.document[city.stream.find(key, across=across)])
+        documents = pd.unique(indexed.stream.document[indexed.stream.find(key, across=across)])
         members = sparse.csr_array(
-            (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(city.voices))
+            (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(indexed.voices))
         )
         return Term(
-            text, key, across, documents, locality(city.space, members, city.voices).iloc[0] if len(documents) else None
+            text,
+            key,
+            across,
+            documents,
+            locality(indexed.space, members, indexed.voices).iloc[0] if len(documents) else None,
         )
 
     term = study.recent(("term", text), build)
@@ -177,7 +181,7 @@ def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
     settings = RipleySettings(bin_m=ripley.default_bin_m(study.space), border=border)
     return study.recent(
         ("curve", term.text, border),
-        lambda: ripley.curve(study.space, term.documents, study.city.voices, term.key, settings),
+        lambda: ripley.curve(study.space, term.documents, study.indexed.voices, term.key, settings),
     )
 
 
@@ -194,14 +198,14 @@ def surface(study: Study, term: Term, bandwidth_m: float, *, relative: bool) -> 
 
 def density(study: Study, documents: Ints, bandwidth_m: float, *, relative: bool = False) -> Surface:
     """Of some documents per km², or if `relative` the share of the local authors who wrote one."""
-    space, city = study.space, study.city
+    space, indexed = study.space, study.indexed
 
     def everyone() -> tuple[Grid, Floats]:
         grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
-        return grid, kde(grid, space.xy, bandwidth_m, city.weights)
+        return grid, kde(grid, space.xy, bandwidth_m, indexed.weights)
 
     grid, authors = study.recent(("everyone", bandwidth_m), everyone)
-    xy, weights = space.xy[documents], city.weights[documents]
+    xy, weights = space.xy[documents], indexed.weights[documents]
     if relative:
         # Two imagined authors who do not use the term, so that a lone text is not a hot spot.
         values = kde(grid, xy, bandwidth_m, weights) / (

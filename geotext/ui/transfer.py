@@ -98,12 +98,12 @@ def _details(result: dict[str, pd.DataFrame]) -> None:
     sections = {
         "overlap": (
             "Words that two cities share",
-            {"city": "City", "other": "Other", "overlap": tables.share("Shared")},
+            {"city": "IndexedCorpus", "other": "Other", "overlap": tables.share("Shared")},
         ),
         "balance": (
             "Does class balance matter?",
             {
-                "city": "City",
+                "city": "IndexedCorpus",
                 "majority_share": tables.share("Commonest class"),
                 "from_others": tables.figure("Taught elsewhere", "%.3f", _F1),
                 "own_baseline": tables.figure("Taught here", "%.3f", "Needs the full grid."),
@@ -113,7 +113,7 @@ def _details(result: dict[str, pd.DataFrame]) -> None:
             "The commonest types and categories",
             {"name": "Name", "uses": "In notable posts", "uses_in_commonest_class": "In the others"},
         ),
-        "rules": ("The rules that RIPPER learnt", {"train": "City", "method": "Features", "rule": "Rule"}),
+        "rules": ("The rules that RIPPER learnt", {"train": "IndexedCorpus", "method": "Features", "rule": "Rule"}),
     }
     for name, (title, columns) in sections.items():
         if name in result:

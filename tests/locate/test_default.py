@@ -23,13 +23,13 @@ def test_ridge_reaches_the_exact_solution(seed, sites):
 
 def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
     train, test, _ = signatures.split(saltmere)
-    city = saltmere.city
-    model = Locator.train(city.stream.take(train), city.space.take(train), city.voices[train])
-    found = model.predict(city.stream.take(test))
-    error_m = city.space.distance_m(found[["x", "y"]].to_numpy(), city.space.xy[test])
-    assert np.median(error_m) < city.space.scale_m / 3  # which is the error of always guessing the centre
+    indexed = saltmere.indexed
+    model = Locator.train(indexed.stream.take(train), indexed.space.take(train), indexed.voices[train])
+    found = model.predict(indexed.stream.take(test))
+    error_m = indexed.space.distance_m(found[["x", "y"]].to_numpy(), indexed.space.xy[test])
+    assert np.median(error_m) < indexed.space.scale_m / 3  # which is the error of always guessing the centre
     assert 0.72 < (error_m <= found["radius80_m"]).mean() < 0.88
-    restored = Locator.from_tables(city.space, model.to_tables()).predict(city.stream.take(test))
+    restored = Locator.from_tables(indexed.space, model.to_tables()).predict(indexed.stream.take(test))
     pd.testing.assert_frame_equal(restored, found)
 
 
@@ -58,9 +58,9 @@ def test_the_world_and_the_antimeridian():
 
 
 def test_the_number_of_workers_changes_nothing(saltmere, monkeypatch):
-    city, results = saltmere.city, []
+    indexed, results = saltmere.indexed, []
     for workers in ("1", "3"):
         monkeypatch.setenv("GEOTEXT_WORKERS", workers)
-        model = Locator.train(city.stream, city.space, city.voices)
+        model = Locator.train(indexed.stream, indexed.space, indexed.voices)
         results.append(model.predict(tokenise(saltmere.mapped.texts.rows(slice(900)))))
     pd.testing.assert_frame_equal(*results, check_exact=True)

@@ -9,10 +9,10 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Ints
-from geotext.names.city import City
 from geotext.names.comparison import name_lists
 from geotext.names.status import REJECTED
 from geotext.spatial.crowd import Crowd
+from geotext.text.indexed import IndexedCorpus
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"
 NO_DOCUMENTS, NEVER_MENTIONED, TOO_RARE, SCORED_LOW = "no texts there", "never mentioned", "too rare", "scored low"
@@ -46,7 +46,7 @@ def false_positives(candidates: pd.DataFrame, matches: pd.Series, threshold: flo
 
 
 def outcomes(
-    city: City,
+    indexed: IndexedCorpus,
     candidates: pd.DataFrame,
     matches: pd.Series,
     names: gpd.GeoDataFrame,
@@ -65,9 +65,9 @@ def outcomes(
     if "status" in matched:
         likeliest = matched.sort_values("model_score")["status"].groupby(level=0).last()
         rejected = (likeliest.reindex(names.index) == REJECTED).to_numpy()
-    using = (np.unique(city.stream.document[city.stream.find(key)]) for key in names["key"])
+    using = (np.unique(indexed.stream.document[indexed.stream.find(key)]) for key in names["key"])
     mentions = pd.Series([_count(documents, crowd) for documents in using], names.index, dtype=float)
-    inside = documents_inside(city, names.geometry, crowd)["documents"]
+    inside = documents_inside(indexed, names.geometry, crowd)["documents"]
     found = score >= threshold
     causes = {
         "": found,
@@ -85,24 +85,24 @@ def _count(documents: Ints, crowd: Crowd | None) -> float:
     return len(documents) if crowd is None or crowd.enough(documents) else np.nan
 
 
-def documents_inside(city: City, shapes: gpd.GeoSeries, crowd: Crowd | None = None) -> pd.DataFrame:
+def documents_inside(indexed: IndexedCorpus, shapes: gpd.GeoSeries, crowd: Crowd | None = None) -> pd.DataFrame:
     """For each polygon, its `documents` and `documents_per_km2`. NaN for other shapes, and for less than a `crowd`."""
     rows = {}
     for row, shape in shapes[shapely.area(shapes.to_numpy()) > 0].items():
-        flat = city.space.project_shape(shape)
-        count = _count(np.flatnonzero(shapely.contains_xy(flat, *city.space.xy.T)), crowd)
-        rows[row] = (count, count / city.space.area_m2(flat) * 1e6)
+        flat = indexed.space.project_shape(shape)
+        count = _count(np.flatnonzero(shapely.contains_xy(flat, *indexed.space.xy.T)), crowd)
+        rows[row] = (count, count / indexed.space.area_m2(flat) * 1e6)
     return pd.DataFrame.from_dict(rows, "index", float, ["documents", "documents_per_km2"]).reindex(shapes.index)
 
 
-def bias(city: City, polygons: gpd.GeoDataFrame, results: pd.DataFrame) -> gpd.GeoDataFrame:
+def bias(indexed: IndexedCorpus, polygons: gpd.GeoDataFrame, results: pd.DataFrame) -> gpd.GeoDataFrame:
     """One list's polygons, each with the best outcome among the names that it bears and how dense the texts are."""
     polygons = polygons[shapely.area(polygons.geometry.to_numpy()) > 0].reset_index(drop=True)
     parts = name_lists.entries(polygons)
     by_form = results.set_index("form")[["outcome", "cause"]].reindex(parts["form"]).set_axis(parts.index).dropna()
     best = by_form.sort_values("outcome", key=lambda o: o.map({FOUND: 0, NEWLY_FOUND: 1, MISSED: 2}), kind="stable")
     best = best[~best.index.duplicated()].reindex(polygons.index).fillna({"outcome": MISSED, "cause": NEVER_MENTIONED})
-    added = best.join(documents_inside(city, polygons.geometry))
+    added = best.join(documents_inside(indexed, polygons.geometry))
     return polygons.drop(columns=added.columns, errors="ignore").join(added)
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
-from geotext.names.city import City
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.progress import report
 from geotext.spatial.locality import voice_weights
+from geotext.text.indexed import IndexedCorpus
 
 SHUFFLES = 10_000
 FALSE_DISCOVERY_RATE = 0.05
@@ -26,8 +26,8 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     deals authors to the periods at random, at their own block's odds; an author of both periods is swapped or not.
     One statistic asks whether the share of claims changed, and another whether they shifted in any direction.
     """
-    city, space = gazetteer.city, gazetteer.city.space
-    unit = pd.factorize(city.voices * 2 + later)[0]
+    indexed, space = gazetteer.indexed, gazetteer.indexed.space
+    unit = pd.factorize(indexed.voices * 2 + later)[0]
     weights = voice_weights(unit)
     periods = [replace(gazetteer.ground, weights=weights * (later == side)) for side in (False, True)]
     say, block = periods[0].say + periods[1].say, _blocks(space.xy, weights)
@@ -69,7 +69,7 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
         return table.assign(change="none", p_value=np.nan, q_value=np.nan)
     first = np.unique(unit, return_index=True)[1]
     growth, p_share, p_shift = _shuffle(
-        sparse.vstack(statistics, format="csr"), city.voices[first], later[first], block[first]
+        sparse.vstack(statistics, format="csr"), indexed.voices[first], later[first], block[first]
     )
     from scipy.stats import false_discovery_control  # slow to import, and only needed here
 
@@ -88,14 +88,14 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     return table.sort_values(["p_value", "claimants_after"], ascending=[True, False], ignore_index=True)
 
 
-def carried_over(city: City, later: Bools) -> float:
+def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     """The share of the later period's words that are in sentences which their author had already written."""
-    stream = city.stream
-    starts = np.flatnonzero(np.diff(city.sentence, prepend=-1))
-    place = np.arange(len(stream)) - starts[city.sentence]
+    stream = indexed.stream
+    starts = np.flatnonzero(np.diff(indexed.sentence, prepend=-1))
+    place = np.arange(len(stream)) - starts[indexed.sentence]
     digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | place), starts)
     document = stream.document[starts]
-    digest += pd.util.hash_array(city.voices[document])
+    digest += pd.util.hash_array(indexed.voices[document])
     is_later, words = later[document], np.diff(starts, append=len(stream))
     return float((words * is_later * np.isin(digest, digest[~is_later])).sum() / max(words[is_later].sum(), 1))
 

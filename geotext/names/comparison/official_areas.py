@@ -49,8 +49,8 @@ def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
     titles = _hyphenated(parts, set(plausible["keys"].explode()))
     for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, parts)]:
         documents, claim = gazetteer.claims_of(name)
-        shape = gazetteer.city.space.project_shape(polygons.geometry[polygon])
-        if claim @ shapely.contains_xy(shape, *gazetteer.city.space.xy[documents].T) > 0.1 * claim.sum():
+        shape = gazetteer.indexed.space.project_shape(polygons.geometry[polygon])
+        if claim @ shapely.contains_xy(shape, *gazetteer.indexed.space.xy[documents].T) > 0.1 * claim.sum():
             own.append((polygon, name))
     return OfficialAreas(polygons, parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates())
 
@@ -91,14 +91,14 @@ def by_area(
     The difference is how far the most claimed name leads the official ones, discounted where authors are few.
     With a `crowd`, areas with too few authors are left out, and shares that rest on too few are NaN.
     """
-    city, polygons, parts, own = gazetteer.city, official.polygons, official.entries, official.bears
+    indexed, polygons, parts, own = gazetteer.indexed, official.polygons, official.entries, official.bears
     rows, used = {}, []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
-        inside = np.flatnonzero(shapely.contains_xy(city.space.project_shape(shape), *city.space.xy.T))
+        inside = np.flatnonzero(shapely.contains_xy(indexed.space.project_shape(shape), *indexed.space.xy.T))
         if crowd is not None and not crowd.enough(inside):
             continue
-        weights = np.zeros(len(city.voices))
-        weights[inside] = voice_weights(city.voices[inside])
+        weights = np.zeros(len(indexed.voices))
+        weights[inside] = voice_weights(indexed.voices[inside])
         authors, names = round(weights.sum()), gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
         says, claims = _official_use(
             gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
@@ -132,7 +132,7 @@ def by_area(
 
 def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tuple[Floats, Floats]:
     """By document: whether it uses any of an area's names, and how much it claims the one that it claims most."""
-    stream = gazetteer.city.stream
+    stream = gazetteer.indexed.stream
     says, claims = np.zeros((2, stream.documents))
     for key in keys:
         says[stream.document[stream.find(key)]] = 1
@@ -167,7 +167,7 @@ def by_name(gazetteer: Gazetteer, official: OfficialAreas, threshold: float) -> 
     leaves, apart from the ground of their other names. `shared`, `spill` and `unclaimed` are those grounds, on the
     space's plane. A name on no polygon is all spill.
     """
-    space, polygons, own = gazetteer.city.space, official.polygons, official.bears
+    space, polygons, own = gazetteer.indexed.space, official.polygons, official.bears
     likely = gazetteer.names.index[gazetteer.names["score"] >= threshold]
     footprints = {name: footprint for name in likely if (footprint := gazetteer.footprint(name))}
     rows = []

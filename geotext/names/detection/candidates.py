@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.city import City, Uses
 from geotext.names.detection import context_features
+from geotext.names.occurrences import Occurrences
 from geotext.names.spelling import lexicon
 from geotext.spatial.locality import locality
 from geotext.text import ngrams
+from geotext.text.indexed import IndexedCorpus
 
 MAX_WORDS = 5
 MIN_AUTHORS = 3
@@ -27,7 +28,7 @@ class Candidates:
     """`terms` (as in `Index.terms`) and `features` have a row for each phrase of `uses`."""
 
     terms: pd.DataFrame
-    uses: Uses
+    uses: Occurrences
     features: pd.DataFrame
 
     def only(self, keep: np.ndarray) -> "Candidates":
@@ -35,17 +36,17 @@ class Candidates:
         return Candidates(terms, self.uses.only(keep), features)
 
 
-def gather(city: City) -> Candidates:
-    stream = city.stream
+def gather(indexed: IndexedCorpus) -> Candidates:
+    stream = indexed.stream
     index = ngrams.build(stream, min_documents=max(MIN_AUTHORS, stream.documents // 12_000), max_words=MAX_WORDS)
     if not len(index):
         raise UnsuitableCorpusError(_TOO_LITTLE)
-    index = index.take(_well_formed(city, index))
-    uses = Uses.of(city, index.tokens, index.pointer, index.terms["words"].to_numpy())
+    index = index.take(_well_formed(indexed, index))
+    uses = Occurrences.of(indexed, index.tokens, index.pointer, index.terms["words"].to_numpy())
     said = context_features.cues(uses)
-    claimed = uses.take(said.inside | said.head | (city.in_title[uses.start] & ~said.near))
-    where, where_claimed = (locality(city.space, some.members, city.voices) for some in (uses, claimed))
-    proper = np.nan_to_num(uses.mean(city.stream.capital[uses.stop - 1], city.case_tells[uses.stop - 1]), nan=0.5)
+    claimed = uses.take(said.inside | said.head | (indexed.in_title[uses.start] & ~said.near))
+    where, where_claimed = (locality(indexed.space, some.members, indexed.voices) for some in (uses, claimed))
+    proper = np.nan_to_num(uses.mean(indexed.stream.capital[uses.stop - 1], indexed.case_tells[uses.stop - 1]), nan=0.5)
     excess = [w["share"] - w["corpus_share"] - 1 / np.sqrt(w["authors"]) for w in (where, where_claimed)]
     promise = np.maximum(*excess) + 0.3 * proper
     keep = ((where["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
@@ -55,41 +56,41 @@ def gather(city: City) -> Candidates:
     uses, where, where_claimed = uses.only(keep), *(w[keep].reset_index(drop=True) for w in (where, where_claimed))
     features = [
         context_features.features(uses),
-        geography(city, where, ""),
-        geography(city, where_claimed, "said_inside_"),
+        geography(indexed, where, ""),
+        geography(indexed, where_claimed, "said_inside_"),
     ]
     return Candidates(index.terms[keep].reset_index(drop=True), uses, pd.concat(features, axis=1).astype(np.float32))
 
 
-def geography(city: City, where: pd.DataFrame, prefix: str) -> pd.DataFrame:
+def geography(indexed: IndexedCorpus, where: pd.DataFrame, prefix: str) -> pd.DataFrame:
     """Features from the result of `locality`."""
-    neighbours = where["corpus_share"] * city.weights.sum()
+    neighbours = where["corpus_share"] * indexed.weights.sum()
     columns = {
         "locality": where["locality"],
         "excess": where["share"] - where["corpus_share"],
         "circle_share": where["share"],
         "circle_corpus_share": where["corpus_share"],
-        "circle_radius_m": where["radius_m"] if city.space.planar else np.nan,
-        "circle_radius": where["radius_m"] / city.space.scale_m,
+        "circle_radius_m": where["radius_m"] if indexed.space.planar else np.nan,
+        "circle_radius": where["radius_m"] / indexed.space.scale_m,
         "prevalence": where["share"] * where["authors"] / (neighbours + 5),
     }
     return pd.DataFrame(columns).where(where["authors"] > 0).add_prefix(prefix)
 
 
-def _well_formed(city: City, index: ngrams.Index) -> np.ndarray:
+def _well_formed(indexed: IndexedCorpus, index: ngrams.Index) -> np.ndarray:
     """Leaves out phrases with a small word at either end, such as "to Dupont" and "Ballard is"."""
-    stream, zipf = city.stream, city.zipf
+    stream, zipf = indexed.stream, indexed.zipf
     first = index.tokens[index.pointer[:-1]]
     length = index.terms["words"].to_numpy()
     opening, closing = stream.word[first], stream.word[first + length - 1]
     naming = lexicon.marked(stream, lexicon.CONTEXT["qualifier"] | lexicon.CONTEXT["generic"])[:-1]
-    small = (zipf >= 5.9) & (city.capital_share <= 0.5) & ~naming
+    small = (zipf >= 5.9) & (indexed.capital_share <= 0.5) & ~naming
     # "De Pijp" and "First Hill" own their first words, as their capitals show.
     article = lexicon.marked(stream, lexicon.CONTEXT["article"] - {"the"})[opening]
     owned = (
         (article | (zipf[opening] < 6.2))
         & (length > 1)
-        & (index.terms["term"].str.match(r"\p{Lu}").to_numpy() | (not city.has_case))
+        & (index.terms["term"].str.match(r"\p{Lu}").to_numpy() | (not indexed.has_case))
     )
     lettered = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy() & (index.terms["key"].str.len() <= 80)
     return np.asarray((~small[opening] | owned) & ~small[closing] & lettered)

@@ -9,17 +9,18 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, kernel
-from geotext.names.city import City, Uses
 from geotext.names.detection import context_features
 from geotext.names.models import logistic
+from geotext.names.occurrences import Occurrences
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import SENTENCE
 
 _NEIGHBOURS = 40
 _MOST_JUDGED = 400  # mentions of one name that teach the model; more would only let the largest names speak for all
 
 
-def probabilities(uses: Uses, trust: Floats) -> Floats:
-    """For each mention (see `Uses.mention`), how likely its document is to be in the place named.
+def probabilities(uses: Occurrences, trust: Floats) -> Floats:
+    """For each mention (see `Occurrences.mention`), how likely its document is to be in the place named.
 
     `trust` is how sure it is that each phrase is a neighbourhood's name; the sure ones do the teaching.
     """
@@ -35,7 +36,7 @@ def probabilities(uses: Uses, trust: Floats) -> Floats:
     if not len(teach):
         return np.asarray(special.expit(prior))
     weights = (trust[phrase] * np.add.reduceat(uses.weight, first))[teach]
-    target = _agreement(uses.city, phrase, document, special.expit(prior) ** 3 / 0.4, teach)
+    target = _agreement(uses.indexed, phrase, document, special.expit(prior) ** 3 / 0.4, teach)
     correction = logistic.fit(x[teach], target, weights=weights, offset=prior[teach], ridge=3)
     return np.asarray(special.expit(prior + x @ correction))
 
@@ -45,7 +46,7 @@ def strength(probability: Floats) -> Floats:
     return np.clip((probability - 0.35) / 0.55, 0, 1)
 
 
-def mentions(uses: Uses, trust: Floats | None) -> pd.DataFrame:
+def mentions(uses: Occurrences, trust: Floats | None) -> pd.DataFrame:
     """A row per `phrase` and `document`, with the `probability` of a claim: by cue words alone, without `trust`."""
     first = uses.first_of_mention
     probability = (
@@ -54,26 +55,30 @@ def mentions(uses: Uses, trust: Floats | None) -> pd.DataFrame:
     return pd.DataFrame({"phrase": uses.phrase[first], "document": uses.document[first], "probability": probability})
 
 
-def _by_cue(uses: Uses, said: context_features.Cues) -> Floats:
+def _by_cue(uses: Occurrences, said: context_features.Cues) -> Floats:
     """Each mention's log-odds of being a claim, before the corpus has taught anything."""
-    title = uses.city.in_title[uses.start]
+    title = uses.indexed.in_title[uses.start]
     by_use = np.select([said.near, said.head | said.inside, title, said.listed], [-2.0, 1.0, 1.0, -1.5], -0.7)
     return np.maximum.reduceat(by_use, uses.first_of_mention)
 
 
-def _contexts(uses: Uses, said: context_features.Cues, trust: Floats) -> sparse.csr_array:
+def _contexts(uses: Occurrences, said: context_features.Cues, trust: Floats) -> sparse.csr_array:
     """A row per mention, marking the words around its uses and where in the text they come."""
-    city, stream = uses.city, uses.city.stream
-    first, title = uses.first_of_mention, uses.city.in_title[uses.start]
+    indexed, stream = uses.indexed, uses.indexed.stream
+    first, title = uses.first_of_mention, uses.indexed.in_title[uses.start]
     field = stream.field(uses.start)
-    sentences_in = city.sentence[uses.start] - city.sentence[stream.pointer[uses.document * stream.fields + field]]
+    sentences_in = (
+        indexed.sentence[uses.start] - indexed.sentence[stream.pointer[uses.document * stream.fields + field]]
+    )
     sure = trust[uses.phrase] > 0.25
     starts = np.unique(uses.start[sure])
     names_before = np.searchsorted(starts, uses.start) - np.searchsorted(
         starts, stream.pointer[uses.document * stream.fields]
     )
     names_in_text = np.bincount(uses.document[first], sure[first], stream.documents)[uses.document]
-    names_in_sentence = np.bincount(city.sentence[starts], minlength=city.sentence[-1] + 1)[city.sentence[uses.start]]
+    names_in_sentence = np.bincount(indexed.sentence[starts], minlength=indexed.sentence[-1] + 1)[
+        indexed.sentence[uses.start]
+    ]
     repeats = np.bincount(uses.mention)[uses.mention]
     slots = [
         np.zeros(len(title), int),
@@ -97,11 +102,11 @@ def _contexts(uses: Uses, said: context_features.Cues, trust: Floats) -> sparse.
     return sparse.csr_array((shares, (np.tile(uses.mention, len(slots)), columns)), shape=(len(first), len(distinct)))
 
 
-def _agreement(city: City, phrase: Ints, document: Ints, claim: Floats, judged: Ints) -> Floats:
+def _agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floats, judged: Ints) -> Floats:
     """For the judged mentions, from 0 to 1: how much the authors around claim the name, against its heartland's."""
     places, row = np.unique(document[judged], return_inverse=True)
-    nearest = city.space.nearest(city.space.xy[places], _NEIGHBOURS)
-    support = _support(phrase, document, claim, judged, row, nearest, city.voices, city.weights)
+    nearest = indexed.space.nearest(indexed.space.xy[places], _NEIGHBOURS)
+    support = _support(phrase, document, claim, judged, row, nearest, indexed.voices, indexed.weights)
     # Measured among the surest claims, or a name that is mentioned everywhere would seem at home everywhere.
     sure = claim[judged] ** 3
     squares, sums = (np.bincount(phrase[judged], sure * support**power)[phrase[judged]] for power in (2, 1))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, Ints
-from geotext.names.city import Uses
+from geotext.names.occurrences import Occurrences
 from geotext.names.spelling import lexicon
 from geotext.text.scanner import HYPHEN, PAUSE, SENTENCE
 
@@ -23,8 +23,8 @@ class Cues:
     listed: Bools
 
 
-def cues(uses: Uses) -> Cues:
-    stream = uses.city.stream
+def cues(uses: Occurrences) -> Cues:
+    stream = uses.indexed.stream
     flag = {cue: lexicon.marked(stream, words) for cue, words in lexicon.CONTEXT.items()}
     inside, near, undecided = np.zeros((3, len(uses.start)), bool)
     undecided[:] = True
@@ -39,32 +39,32 @@ def cues(uses: Uses) -> Cues:
     following = uses.stop % len(stream)
     opens = (stream.gap[uses.start] == PAUSE) | flag["conjunction"][left]
     closes = (stream.gap[following] == PAUSE) | flag["conjunction"][right]
-    capital = uses.city.stream.capital
+    capital = uses.indexed.stream.capital
     listed = (opens & capital[uses.start - 1 - (left >= 0)]) | (
         closes & capital[(following + (right >= 0)) % len(stream)]
     )
     return Cues(inside, near, head, listed)
 
 
-def features(uses: Uses) -> pd.DataFrame:
-    city, stream, said = uses.city, uses.city.stream, cues(uses)
+def features(uses: Occurrences) -> pd.DataFrame:
+    indexed, stream, said = uses.indexed, uses.indexed.stream, cues(uses)
     start, last, following = uses.start, uses.stop - 1, uses.stop % len(stream)
     left, right = uses.before(), uses.after()
     flag = {cue: lexicon.marked(stream, words) for cue, words in (lexicon.CONTEXT | lexicon.KINDS).items()}
-    title, capital, tells = city.in_title[start], city.stream.capital, city.case_tells
+    title, capital, tells = indexed.in_title[start], indexed.stream.capital, indexed.case_tells
     shouted = np.array([s.isupper() and len(s) > 1 for s in stream.spellings], bool)[stream.spelling[start]]
     numeric = np.array([word[0].isdigit() for word in stream.words] + [False])
     count = np.bincount(uses.phrase, minlength=uses.count)
     documents = np.diff(uses.members.indptr)
-    everyone, cased = city.weights.sum(), np.full(len(start), city.has_case)
-    titled = np.bincount(stream.document, city.in_title, stream.documents) > 0
+    everyone, cased = indexed.weights.sum(), np.full(len(start), indexed.has_case)
+    titled = np.bincount(stream.document, indexed.in_title, stream.documents) > 0
     columns = {
         "authors": uses.authors,
         "documents": documents,
         "author_share": uses.authors / everyone,
         "authors_per_document": uses.authors / documents,
         "uses_per_document": count / documents,
-        "corpus_title_share": np.full(uses.count, city.in_title.mean()),
+        "corpus_title_share": np.full(uses.count, indexed.in_title.mean()),
         "capital_first": uses.mean(capital[start], tells[start]),
         "capital_last": uses.mean(capital[last], tells[last]),
         "capital_any": uses.mean(capital[start] & capital[last], cased),
@@ -79,7 +79,8 @@ def features(uses: Uses) -> pd.DataFrame:
         "title": uses.mean(title) if titled.mean() > 0.5 else np.full(uses.count, np.nan),
         "title_authors": uses.total(title) if titled.mean() > 0.5 else np.full(uses.count, np.nan),
         "early": uses.mean(
-            city.sentence[start] - city.sentence[stream.pointer[uses.document * stream.fields + stream.field(start)]]
+            indexed.sentence[start]
+            - indexed.sentence[stream.pointer[uses.document * stream.fields + stream.field(start)]]
             == 0,
             ~title,
         ),
@@ -103,12 +104,12 @@ def features(uses: Uses) -> pd.DataFrame:
         columns[f"{cue}_after"] = uses.mean(flag[cue][right])
     usual = np.bincount(stream.word, minlength=len(stream.words) + 1) / len(stream)
     for side, word in (("before", left), ("after", right)):
-        columns |= _freedom(uses, word, side, city.zipf, flag["head"])
+        columns |= _freedom(uses, word, side, indexed.zipf, flag["head"])
         columns[f"usual_{side}"] = uses.mean(np.log10(usual[word] + 1e-7), word >= 0)
     return pd.DataFrame(columns | _parts(uses, count, flag, numeric))
 
 
-def _freedom(uses: Uses, neighbour: Ints, side: str, zipf: Floats, head: Bools) -> dict[str, Floats]:
+def _freedom(uses: Occurrences, neighbour: Ints, side: str, zipf: Floats, head: Bools) -> dict[str, Floats]:
     """How freely the neighbouring word varies. "Anne" nearly always follows "Queen", so it is no name by itself."""
     pair, distinct = pd.factorize(uses.phrase.astype(np.int64) << 32 | (neighbour + 1))
     phrase, word = distinct >> 32, (distinct & 0xFFFFFFFF) - 1
@@ -126,9 +127,9 @@ def _freedom(uses: Uses, neighbour: Ints, side: str, zipf: Floats, head: Bools) 
     }
 
 
-def _parts(uses: Uses, count: Ints, flag: dict[str, Bools], numeric: Bools) -> dict[str, Floats | Bools]:
+def _parts(uses: Occurrences, count: Ints, flag: dict[str, Bools], numeric: Bools) -> dict[str, Floats | Bools]:
     """What the phrase's own words say: how rare they are, and how much of their use is this phrase."""
-    city, stream = uses.city, uses.city.stream
+    indexed, stream = uses.indexed, uses.indexed.stream
     example = np.searchsorted(uses.phrase, np.arange(uses.count))
     start, length = uses.start[example], (uses.stop - uses.start)[example]
     words = stream.word[start[:, None] + np.minimum(np.arange(length.max()), length[:, None] - 1)]
@@ -137,15 +138,15 @@ def _parts(uses: Uses, count: Ints, flag: dict[str, Bools], numeric: Bools) -> d
         "words": length,
         "letters": np.array([len(word) for word in stream.words])[words].mean(axis=1),
         "has_number": numeric[words].any(axis=1),
-        "rarest_zipf": city.zipf[words].min(axis=1),
-        "commonest_zipf": city.zipf[words].max(axis=1),
+        "rarest_zipf": indexed.zipf[words].min(axis=1),
+        "commonest_zipf": indexed.zipf[words].max(axis=1),
         "share_of_rarest": count / totals[words].min(axis=1),
         "has_conjunction": flag["conjunction"][words].any(axis=1),
         "has_preposition": (flag["inside"] | flag["near"])[words].any(axis=1),
     }
     for end, word in (("first", words[:, 0]), ("last", words[:, -1])):
-        columns[f"{end}_zipf"] = city.zipf[word]
-        columns[f"{end}_capitals"] = city.capital_share[word]
+        columns[f"{end}_zipf"] = indexed.zipf[word]
+        columns[f"{end}_capitals"] = indexed.capital_share[word]
         columns[f"{end}_in_corpus"] = totals[word] / len(stream)
         columns[f"share_of_{end}"] = count / totals[word]
         for cue in ("qualifier", "generic", "head", "article", "link"):

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from geotext.names.city import City, Uses
 from geotext.names.detection import candidates, claims, explanations, reranking, variant_grouping
 from geotext.names.models.tree_ensemble import Trees
+from geotext.names.occurrences import Occurrences
 from geotext.progress import report
 from geotext.resources import DATA
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import Phrasebook
 
 PART_TOKENS = 6_000_000
@@ -44,23 +45,23 @@ def shipped_model() -> Model:
     return Model(*map(Trees.load, MODEL_FILES))
 
 
-def rank(city: City, model: Model | None = None) -> Ranking:
+def rank(indexed: IndexedCorpus, model: Model | None = None) -> Ranking:
     """A large corpus is dealt at random into parts. The first is judged, and all are read for mentions.
 
     That bounds the memory, and keeps the evidence at the size that the model learnt from.
     """
-    count, model = len(city.stream) // PART_TOKENS + 1, model or shipped_model()
+    count, model = len(indexed.stream) // PART_TOKENS + 1, model or shipped_model()
     if count == 1:
-        return _judge(city, model)
-    part = np.random.default_rng(0).permutation(len(city.voices)) % count
-    ranking = _judge(city.take(part == 0), model)
+        return _judge(indexed, model)
+    part = np.random.default_rng(0).permutation(len(indexed.voices)) % count
+    ranking = _judge(indexed.take(part == 0), model)
     phrases, book = ranking.phrases, Phrasebook(ranking.phrases["key"].tolist())
     score, documents, found = phrases["score"].to_numpy(), phrases["documents"].to_numpy(copy=True), [ranking.mentions]
     for number in range(1, count):
         report("Finding every mention of the names", number / count)
-        some = city.take(part == number)
+        some = indexed.take(part == number)
         phrase, start = book.uses(some.stream)
-        uses = Uses(some, len(phrases), phrase, start, (start + book.lengths[phrase]).astype(np.int32))
+        uses = Occurrences(some, len(phrases), phrase, start, (start + book.lengths[phrase]).astype(np.int32))
         documents += np.diff(uses.members.indptr)
         found.append(claims.mentions(reranking.free_uses(uses, score), score))
     for number, mentions in enumerate(found):
@@ -70,9 +71,9 @@ def rank(city: City, model: Model | None = None) -> Ranking:
     return Ranking(phrases.assign(documents=documents), mentions, ranking.evidence)
 
 
-def _judge(city: City, model: Model) -> Ranking:
+def _judge(indexed: IndexedCorpus, model: Model) -> Ranking:
     report("Studying how each phrase is written, and where")
-    everything = candidates.gather(city)
+    everything = candidates.gather(indexed)
     report("Setting the likeliest names against one another")
     best = reranking.shortlist(everything, expit(model.first.predict(everything.features)))
     score = expit(model.second.predict(best.features))
@@ -86,4 +87,4 @@ def _judge(city: City, model: Model) -> Ranking:
     report("Folding spellings together")
     mentions = claims.mentions(reranking.free_uses(best.uses, score), score)
     mentions["phrase"] = np.argsort(order)[mentions["phrase"]]
-    return Ranking(phrases.join(variant_grouping.fold(city, phrases, mentions)), mentions, evidence)
+    return Ranking(phrases.join(variant_grouping.fold(indexed, phrases, mentions)), mentions, evidence)

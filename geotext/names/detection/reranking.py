@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, owners, pointers
-from geotext.names.city import Uses
 from geotext.names.detection import claims
 from geotext.names.detection.candidates import Candidates, geography
+from geotext.names.occurrences import Occurrences
 from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
 
@@ -27,18 +27,18 @@ def shortlist(candidates: Candidates, first_score: Floats) -> Candidates:
     return Candidates(best.terms, uses, features)
 
 
-def spans(uses: Uses) -> tuple[Ints, Ints, Ints]:
+def spans(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
     """Every token of every use: its use, its token, and where each use's tokens begin among them."""
     pointer = pointers(uses.stop - uses.start)
     use = owners(pointer)
     return use, uses.start[use] + np.arange(len(use)) - pointer[use], pointer[:-1]
 
 
-def longer_scores(uses: Uses, score: Floats) -> Floats:
+def longer_scores(uses: Occurrences, score: Floats) -> Floats:
     """For each use, the best score among the longer phrases that contain it there."""
     length, result = uses.stop - uses.start, np.zeros(len(uses.start))
     for size in range(2, int(length.max(initial=0)) + 1):
-        at = np.zeros(len(uses.city.stream), np.float32)
+        at = np.zeros(len(uses.indexed.stream), np.float32)
         at[uses.start[length == size]] = score[uses.phrase[length == size]]
         for shift in range(size):
             holds = (length < size) & (shift + length <= size)
@@ -46,23 +46,23 @@ def longer_scores(uses: Uses, score: Floats) -> Floats:
     return result
 
 
-def free_uses(uses: Uses, score: Floats) -> Uses:
+def free_uses(uses: Occurrences, score: Floats) -> Occurrences:
     """The uses that are not part of a longer candidate that is better, or likely enough to be a place of its own."""
     return uses.take(longer_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _A_PLACE_OF_ITS_OWN))
 
 
-def _overlaps(uses: Uses, score: Floats) -> dict[str, Floats]:
+def _overlaps(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     """ "Anne" lies within a better candidate wherever it is used, and "Ballard Locks" holds one."""
     own, longer = score[uses.phrase], longer_scores(uses, score)
     use, token, begins = spans(uses)
     length = uses.stop - uses.start
     shorter = np.zeros(len(own))
     for size in range(1, int(length.max())):
-        at = np.zeros(len(uses.city.stream), np.float32)
+        at = np.zeros(len(uses.indexed.stream), np.float32)
         at[uses.start[length == size]] = own[length == size]
         fits = (token + size <= uses.stop[use]) & (size < length[use])
         shorter = np.maximum(shorter, np.maximum.reduceat(at[token] * fits, begins))
-    best = np.zeros(len(uses.city.stream))
+    best = np.zeros(len(uses.indexed.stream))
     np.maximum.at(best, token, own[use])
     return {
         "within_longer": uses.mean(longer),
@@ -73,7 +73,7 @@ def _overlaps(uses: Uses, score: Floats) -> dict[str, Floats]:
     }
 
 
-def _learned_cues(uses: Uses, score: Floats) -> dict[str, Floats]:
+def _learned_cues(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     """How much the words around a phrase keep company with the other likely names, in whatever language."""
     before, after = uses.before(), uses.after()
     slots = {
@@ -98,9 +98,9 @@ def _learned_cues(uses: Uses, score: Floats) -> dict[str, Floats]:
     return columns
 
 
-def _company(uses: Uses, score: Floats) -> dict[str, Floats]:
+def _company(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     """Whether the phrase is listed beside likely names, as in "Shaw, Bloomingdale and Eckington"."""
-    stream = uses.city.stream
+    stream = uses.indexed.stream
     opening, closing = np.zeros((2, len(stream) + 2), np.float32)
     np.maximum.at(opening, uses.start, score[uses.phrase])
     np.maximum.at(closing, uses.stop, score[uses.phrase])
@@ -122,24 +122,24 @@ def _company(uses: Uses, score: Floats) -> dict[str, Floats]:
     }
 
 
-def _ground(uses: Uses, score: Floats) -> pd.DataFrame:
+def _ground(uses: Occurrences, score: Floats) -> pd.DataFrame:
     """Who claims to be in it, where they are, and whether they have a better name for their place."""
-    city = uses.city
+    indexed = uses.indexed
     free = free_uses(uses, score)
     probability = claims.probabilities(free, score)
     first, claim = free.first_of_mention, claims.strength(probability)
     phrase, document = free.phrase[first], free.document[first]
-    best, runner_up = np.zeros((2, len(city.voices)))
+    best, runner_up = np.zeros((2, len(indexed.voices)))
     backed = claim * score[phrase]
     np.maximum.at(best, document, backed)
     np.maximum.at(runner_up, document, backed * (backed < best[document]))
     rival = np.where(backed < best[document], best[document], runner_up[document])
     claimed = free.take(claim[free.mention] > 0.5)
-    where = locality(city.space, claimed.members, city.voices)
-    nearest = city.space.nearest(city.space.xy[where["centre"]], 60)
+    where = locality(indexed.space, claimed.members, indexed.voices)
+    nearest = indexed.space.nearest(indexed.space.xy[where["centre"]], 60)
     matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.members.shape)
     around = matrix[np.repeat(np.arange(uses.count), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)
-    weights, seen = city.weights[nearest], where["authors"].where(where["authors"] > 0) * 0
+    weights, seen = indexed.weights[nearest], where["authors"].where(where["authors"] > 0) * 0
     columns = {
         "claim": free.mean(probability[free.mention]),
         "claim_share": free.mean(claim[free.mention]),
@@ -152,4 +152,4 @@ def _ground(uses: Uses, score: Floats) -> pd.DataFrame:
         / ((np.maximum(best[nearest], around) * weights).sum(axis=1) + 1)
         + seen,
     }
-    return pd.concat([pd.DataFrame(columns), geography(city, where, "claimed_")], axis=1)
+    return pd.concat([pd.DataFrame(columns), geography(indexed, where, "claimed_")], axis=1)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats, weighted_quantile
-from geotext.names.city import City
 from geotext.names.spelling import string_similarity
 from geotext.names.spelling.string_similarity import GENERIC, HEADS, KIND_WORDS, QUALIFIERS
+from geotext.text.indexed import IndexedCorpus
 
 _LEAST_HEAD_SCORE = 0.01
 _STRONG = 0.3
@@ -27,14 +27,14 @@ class _Phrase:
     bound: bool  # hardly used outside longer phrases
 
 
-def fold(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+def fold(indexed: IndexedCorpus, phrases: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     """For each phrase, best first: the row of the name that it belongs to (`head`), and whether it is a `spelling`.
 
     A phrase that only ever appears within the name, or that adds an ordinary word to it, is folded without being
     a spelling. `mentions` holds each phrase's uses outside longer and better phrases.
     """
-    known = _describe(city, phrases, mentions)
-    judge = _Judge(city, known)
+    known = _describe(indexed, phrases, mentions)
+    judge = _Judge(indexed, known)
     head, spelling = np.arange(len(known)), np.ones(len(known), bool)
     by_clue: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(known):
@@ -51,12 +51,14 @@ def fold(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFr
 
 
 class _Judge:
-    def __init__(self, city: City, known: list[_Phrase]) -> None:
-        self.space = city.space
+    def __init__(self, indexed: IndexedCorpus, known: list[_Phrase]) -> None:
+        self.space = indexed.space
         self.strong = {phrase.words for phrase in known if phrase.score > _STRONG}
-        words = pd.DataFrame({"uses": np.bincount(city.stream.word), "zipf": city.zipf, "capital": city.capital_share})
+        words = pd.DataFrame(
+            {"uses": np.bincount(indexed.stream.word), "zipf": indexed.zipf, "capital": indexed.capital_share}
+        )
         words = words[words["uses"] >= 3]
-        words.index = [string_similarity.core(city.stream.words[word])[0] for word in words.index]
+        words.index = [string_similarity.core(indexed.stream.words[word])[0] for word in words.index]
         self.uses = words["uses"].groupby(level=0).sum().to_dict()
         self.common = set(words.index[words["zipf"] >= 3.7])
         self.lower_case = set(words.index[words["capital"] < 0.5])
@@ -112,19 +114,21 @@ class _Judge:
         return bool(gap_m <= leeway * name.spread_m + doubt * wider_m and not diffuse)
 
 
-def _describe(city: City, phrases: pd.DataFrame, mentions: pd.DataFrame) -> list[_Phrase]:
+def _describe(indexed: IndexedCorpus, phrases: pd.DataFrame, mentions: pd.DataFrame) -> list[_Phrase]:
     rows = mentions.groupby("phrase").indices
     document, probability = mentions["document"].to_numpy(), mentions["probability"].to_numpy()
     described = []
     for row, (key, score, documents) in enumerate(phrases[["key", "score", "documents"]].itertuples(index=False)):
         own = rows.get(row, np.empty(0, int))
-        xy, weights = city.space.xy[document[own]], probability[own] ** 2 * np.sqrt(city.weights[document[own]])
+        xy, weights = indexed.space.xy[document[own]], probability[own] ** 2 * np.sqrt(indexed.weights[document[own]])
         centre, spread_m, voices, claimed = np.full(2, np.nan), np.nan, 0.0, 0.0
         if len(own):
-            claimed = np.average(probability[own], weights=city.weights[document[own]])
+            claimed = np.average(probability[own], weights=indexed.weights[document[own]])
             centre = np.array([weighted_quantile(axis, weights) for axis in xy.T])
-            spread_m = max(weighted_quantile(city.space.distance_m(xy, centre[None]), weights), city.space.scale_m / 20)
-            voices = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(city.voices[document[own]])))
+            spread_m = max(
+                weighted_quantile(indexed.space.distance_m(xy, centre[None]), weights), indexed.space.scale_m / 20
+            )
+            voices = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(indexed.voices[document[own]])))
         bound = len(own) < 0.5 * documents and (voices < 3 or len(own) < 0.1 * documents)
         described.append(
             _Phrase(string_similarity.core(key), score, documents, centre, spread_m, voices, claimed, bound)

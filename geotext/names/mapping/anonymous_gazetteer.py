@@ -31,7 +31,7 @@ class Discreet(Gazetteer):
         variants = spellings.groupby(level=0).agg("|".join).reindex(names.index, fill_value="").astype("str")
         names = names.assign(score=np.where(shown, names["score"], WITHHELD), variants=variants, note="")
         names["claimants"] = names["claimants"].astype("Int64").where(names["claimants"] >= LEAST)
-        return cls(whole.city, names, claims, whole.ground, whole.corrections, whole=whole, crowd=crowd)
+        return cls(whole.indexed, names, claims, whole.ground, whole.corrections, whole=whole, crowd=crowd)
 
     def claims_among(self, documents: Bools) -> pd.DataFrame:
         """Without the names that too few of these documents use, and the claims that too few of them make."""

@@ -9,10 +9,10 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
-from geotext.names.city import City
 from geotext.parallel import map_parts
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m, kde
+from geotext.text.indexed import IndexedCorpus
 
 OUTER, CORE = 0.27, 0.6  # of the strength in the name's heartland
 MIN_CLAIMANTS = 3
@@ -85,16 +85,16 @@ class _Patch:
 class Ground:
     """A city, each document's weight, and how strongly each claims any name at all (`claiming`, from 0 to 1)."""
 
-    city: City
+    indexed: IndexedCorpus
     weights: Floats
     claiming: Floats
 
     @classmethod
-    def of(cls, city: City, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "Ground":
-        claiming = np.zeros(len(city.voices))
+    def of(cls, indexed: IndexedCorpus, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "Ground":
+        claiming = np.zeros(len(indexed.voices))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
         np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1).take(name))
-        return cls(city, city.weights * ~excluded, claiming)
+        return cls(indexed, indexed.weights * ~excluded, claiming)
 
     @cached_property
     def say(self) -> Floats:
@@ -111,7 +111,7 @@ class Ground:
         authors, claimed = len(pd.unique(patch.voices[inside])), patch.own[inside].sum()
         scattered = claimed < max(0.3 * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
-        mentioned = (strength >= OUTER)[grid.nearest(self.city.space.xy[documents])] @ self.weights[documents]
+        mentioned = (strength >= OUTER)[grid.nearest(self.indexed.space.xy[documents])] @ self.weights[documents]
         if authors < MIN_CLAIMANTS or scattered or heartland_share < 0.04 or claimed < _LEAST_CLAIMED * mentioned:
             return None
         outer, core = (self.clip(region(grid, strength, level)) for level in (OUTER, CORE))
@@ -139,13 +139,13 @@ class Ground:
         )
 
     def clip(self, shape: shapely.Geometry) -> shapely.Geometry:
-        boundary = self.city.space.boundary
+        boundary = self.indexed.space.boundary
         # A name on the far side of the line, within the buffer, is left whole.
         clipped = shape if boundary is None else shape.intersection(boundary).buffer(0)
         return clipped if clipped.area > 0.3 * shape.area else shape
 
     def _patch(self, documents: Ints, claim: Floats) -> _Patch | None:
-        space, voices = self.city.space, self.city.voices
+        space, voices = self.indexed.space, self.indexed.voices
         weights = claim * self.weights[documents]
         documents, weights = documents[weights > 0], weights[weights > 0]
         if len(pd.unique(voices[documents])) < MIN_CLAIMANTS:
@@ -181,14 +181,14 @@ class Ground:
 
     @cached_property
     def _overview(self) -> tuple[Grid, float, Floats]:
-        space = self.city.space
+        space = self.indexed.space
         bandwidth_m = 1.5 * default_bandwidth_m(space)
         grid = Grid.around(space, margin_m=bandwidth_m, cell_m=bandwidth_m / 1.5, most=128)
         return grid, bandwidth_m, authors_near(grid, bandwidth_m, space.xy, self.say)
 
     def _bandwidth_m(self, centre: Floats, spread_m: float, claimants: float) -> float:
         """In proportion to the name's own size, but never so fine that too few neighbours are in reach."""
-        space, usual_m = self.city.space, default_bandwidth_m(self.city.space)
+        space, usual_m = self.indexed.space, default_bandwidth_m(self.indexed.space)
         nearest = space.nearest(centre, 800)[0]
         twenty = min(np.searchsorted(np.cumsum(self.weights[nearest] * self.claiming[nearest]), 20), len(nearest) - 1)
         sparse_m = 0.25 * space.distance_m(space.xy[nearest[[twenty]]], centre)[0]

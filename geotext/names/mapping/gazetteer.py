@@ -9,11 +9,11 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.names.city import City
 from geotext.names.detection import claims as claiming
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.footprints import Footprint, Ground, Stability
 from geotext.names.spelling.spellings import Vocabulary
+from geotext.text.indexed import IndexedCorpus
 
 THRESHOLD = 0.25  # the score from which a name is put on the map
 _VOUCHED_FOR = 0.65  # the least weight of a mention in a footprint, where a reviewer says that the name belongs
@@ -31,7 +31,7 @@ class Gazetteer:
     Gazetteers under different decisions share one `ground` and its footprints, so no verdict redraws another name.
     """
 
-    city: City
+    indexed: IndexedCorpus
     names: pd.DataFrame
     claims: pd.DataFrame
     ground: Ground
@@ -40,14 +40,14 @@ class Gazetteer:
     _stabilities: dict[_Drawing, Stability | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, city: City, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools) -> "Gazetteer":
+    def of(cls, indexed: IndexedCorpus, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools) -> "Gazetteer":
         """The model's own names, without the documents that are `excluded`. `overrides.apply` describes them fully."""
         proposals = vocabulary.proposals
         names = pd.DataFrame([(proposal.keys, proposal.score) for proposal in proposals], columns=["keys", "score"])
         names["key"] = pd.array([keys[0] for keys in names["keys"]], dtype="str")
         names["term"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
-        names, claims = pool_mentions(city, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
-        return cls(city, names, claims, Ground.of(city, claims, names["score"].to_numpy(), excluded))
+        names, claims = pool_mentions(indexed, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
+        return cls(indexed, names, claims, Ground.of(indexed, claims, names["score"].to_numpy(), excluded))
 
     @cached_property
     def _starts(self) -> Ints:
@@ -68,7 +68,7 @@ class Gazetteer:
         documents, claim = self.claims_of(name)
         if not place:
             return documents, np.zeros(len(documents))
-        space, (latitude, longitude) = self.city.space, np.array(place.split(","), float)[:, None]
+        space, (latitude, longitude) = self.indexed.space, np.array(place.split(","), float)[:, None]
         distance_m = space.distance_m(space.xy[documents], space.project(latitude, longitude))
         return documents, np.where(distance_m <= space.scale_m / 3, np.maximum(claim, _VOUCHED_FOR), 0)
 
@@ -90,8 +90,8 @@ class Gazetteer:
 
     def claimants_within(self, name: int, shape: shapely.Geometry) -> int:
         documents, claim = self.claims_of(name)
-        inside = shapely.contains_xy(shape, *self.city.space.xy[documents].T)
-        return len(pd.unique(self.city.voices[documents[inside & (claim > 0)]]))
+        inside = shapely.contains_xy(shape, *self.indexed.space.xy[documents].T)
+        return len(pd.unique(self.indexed.voices[documents[inside & (claim > 0)]]))
 
     def stability(self, name: int) -> Stability | None:
         if (drawing := self._drawing(name)) not in self._stabilities:
@@ -118,15 +118,15 @@ class Gazetteer:
 
     def at(self, xy: Floats, reach_m: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
         """The names used around a point, as `shares`, and the number of authors there."""
-        near, distance_m = self.city.space.within(xy, reach_m)
-        weights = np.zeros(len(self.city.voices))
-        weights[near] = self.city.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
+        near, distance_m = self.indexed.space.within(xy, reach_m)
+        weights = np.zeros(len(self.indexed.voices))
+        weights[near] = self.indexed.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
         shares = self.shares(weights, threshold)
-        return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.city.voices[near]))
+        return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.indexed.voices[near]))
 
 
 def pool_mentions(
-    city: City, names: pd.DataFrame, phrase_keys: Sequence[str], mentions: pd.DataFrame, excluded: Bools
+    indexed: IndexedCorpus, names: pd.DataFrame, phrase_keys: Sequence[str], mentions: pd.DataFrame, excluded: Bools
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Pool the mentions of each name's `keys`. Returns the names with their counts, and a gazetteer's `claims`."""
     number = {key: name for name, keys in enumerate(names["keys"]) for key in keys}
@@ -136,7 +136,7 @@ def pool_mentions(
         name[excluded[document]] = -1
     order = np.argsort(document, kind="stable")
     name, document, claim, counts = _pool(
-        name, document, claiming.strength(probability), order, len(names), city.voices
+        name, document, claiming.strength(probability), order, len(names), indexed.voices
     )
     claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
     return names.assign(**dict(zip(("documents", "authors", "claimants"), counts.T, strict=True))), claims

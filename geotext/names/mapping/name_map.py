@@ -53,10 +53,10 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     zones = _zones(wholes, gazetteer.ground)
     areas["zone"] = [zones.get(name, footprint.core) for name, footprint in prints.items()]
 
-    space = gazetteer.city.space
+    space = gazetteer.indexed.space
     bandwidth_m = default_bandwidth_m(space)
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
-    authors = authors_near(grid, bandwidth_m, space.xy, gazetteer.city.weights)
+    authors = authors_near(grid, bandwidth_m, space.xy, gazetteer.indexed.weights)
     named = shapely.union_all([*areas["outer"], *zones.values()])
     unnamed = region(grid, authors, _ENOUGH_AUTHORS).difference(named)
     if space.boundary is not None:
@@ -83,8 +83,8 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
         a, b = names[small], names[large]
         covered = shapes[small].intersection(shapes[large]).area / area[small]
         documents, claim = gazetteer.claims_of(a)
-        of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.city.voices))
-        weights = claim * gazetteer.city.weights[documents]
+        of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.indexed.voices))
+        weights = claim * gazetteer.indexed.weights[documents]
         both = of_larger[documents] @ weights / max(weights.sum(), 1e-9)
         if covered >= 0.7 and area[large] >= 2 * area[small] and both >= 0.2 and prints[b].authors > prints[a].authors:
             part_of[a] = b

@@ -7,12 +7,12 @@ import pandas as pd
 
 from geotext.arrays import Bools
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.city import City
 from geotext.names.models.tree_ensemble import Trees
 from geotext.resources import DATA
 from geotext.spatial.predictors import PREDICTORS, predictors
 from geotext.spatial.space import Space
 from geotext.text import ngrams
+from geotext.text.indexed import IndexedCorpus
 
 FOREST_FILE = DATA / "models" / "paper-forest.npz"
 THRESHOLD = 0.35
@@ -23,15 +23,15 @@ def one_per_position(space: Space) -> Bools:
     return ~np.asarray(pd.DataFrame(space.xy).duplicated())
 
 
-def describe(city: City) -> tuple[pd.DataFrame, ngrams.Index]:
-    """The paper's n-grams with their predictors, and their index. `city` has one document per position."""
-    index = ngrams.paper_index(city.stream)
+def describe(indexed: IndexedCorpus) -> tuple[pd.DataFrame, ngrams.Index]:
+    """The paper's n-grams with their predictors, and their index. `indexed` has one document per position."""
+    index = ngrams.paper_index(indexed.stream)
     if not len(index):
         raise UnsuitableCorpusError(
             f"The paper's method needs phrases that are used {ngrams.PAPER_MIN_USES} times, counting one text per "
             "position, and this corpus has none. The default method manages with less."
         )
-    return index.terms.join(predictors(city.space, index.matrix, index.terms["key"])), index
+    return index.terms.join(predictors(indexed.space, index.matrix, index.terms["key"])), index
 
 
 def scaled(described: pd.DataFrame) -> pd.DataFrame:

@@ -9,9 +9,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from geotext.names.city import City
 from geotext.names.detection.ranker import Ranking
 from geotext.names.spelling import lexicon, string_similarity
+from geotext.text.indexed import IndexedCorpus
 
 _MOST_FORMS = 64
 
@@ -30,13 +30,13 @@ class Proposal:
 class Vocabulary:
     """The model's `proposals`, best first, and how each ranked phrase is written (`terms`, by key)."""
 
-    city: City | None
+    indexed: IndexedCorpus | None
     proposals: Sequence[Proposal] = ()
     terms: Mapping[str, str] = field(default_factory=dict)
     _in_use: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, city: City, ranking: Ranking) -> "Vocabulary":
+    def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Vocabulary":
         """A name goes by the most claimed of its spellings that is itself a plausible name."""
         phrases, mentions = ranking.phrases, ranking.mentions
         claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
@@ -49,7 +49,7 @@ class Vocabulary:
         proposals = [
             Proposal(row, tuple(keys[row]), key, score) for row, key, score in heads[["key", "score"]].itertuples()
         ]
-        return cls(city, proposals, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
+        return cls(indexed, proposals, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
 
     def label(self, key: str, typed: str = "") -> str:
         """How a name that goes by this phrase is shown."""
@@ -63,8 +63,8 @@ class Vocabulary:
 
     def in_use(self, key: str) -> list[str]:
         """The keys of the phrase and of its plural, abbreviated and joined forms, as far as the texts use them."""
-        if self.city is not None and key not in self._in_use:
-            stream = self.city.stream
+        if self.indexed is not None and key not in self._in_use:
+            stream = self.indexed.stream
             forms = (form for form in _forms(key) if all(word in stream.word_numbers for word in form.split(" ")))
             self._in_use[key] = [form for form in forms if len(stream.find(form))]
         return self._in_use.get(key, [])
