@@ -30,7 +30,7 @@ def examples(city: str) -> Iterator[Example]:
     if (whole != "").any().sum() > 1:
         texts += [whole[["name"]], whole.assign(name="", description="")]
     views = [replace(corpus, texts=Texts.of(some)).take((some != "").any(axis=1).to_numpy()) for some in texts]
-    for view in (corpus, corpus.take(corpus.voices % 8 == 0), *views):
+    for view in (corpus, corpus.take(corpus.author_ids % 8 == 0), *views):
         yield Example(city, candidates.gather(Study(view).indexed), listed, doubtful, 1 if view is corpus else 0.5)
 
 

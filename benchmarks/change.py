@@ -21,7 +21,7 @@ NEW_NAME = "Quillmoor"
 
 
 def halves(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
-    side = np.random.default_rng(seed).random(corpus.voices.max() + 1)[corpus.voices] < 0.5
+    side = np.random.default_rng(seed).random(corpus.author_ids.max() + 1)[corpus.author_ids] < 0.5
     return corpus.take(side), corpus.take(~side)
 
 
@@ -34,7 +34,7 @@ def before_a_boom(corpus: Corpus, name: str) -> Corpus:
     place = corpus.documents[["latitude", "longitude"]]
     centre = place[corpus.texts.frame()["name"].str.contains(name)].median()
     near = np.hypot(*((place - centre) * [111, 111 * np.cos(np.radians(centre["latitude"]))]).to_numpy().T) < 1
-    return corpus.take(~near | (corpus.voices % 4 == 0))
+    return corpus.take(~near | (corpus.author_ids % 4 == 0))
 
 
 def main() -> None:

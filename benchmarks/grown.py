@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 import geotext
 from benchmarks import real_data
-from geotext.arrays import Ints, owners, pointers
+from geotext.arrays import Ints, row_ids, to_indptr
 
 SEEDS = {"city": "cities/washington-dc/listings.csv.gz", "world": "dated/osm-notes.parquet"}
 _BATCH = 250_000
@@ -24,7 +24,7 @@ def _seed(extent: str) -> tuple[pd.DataFrame, pa.Array, Ints]:
     table = geotext.read(real_data.root() / SEEDS[extent]).mapped().to_frame()
     table = table.iloc[np.lexsort((table["longitude"], table["latitude"].round(0 if extent == "world" else 2)))]
     words = pc.split_pattern(pa.array((table["text"] + "\n").tolist(), pa.large_string()), " ")
-    return table, words.flatten(), pointers(pc.list_value_length(words).to_numpy())
+    return table, words.flatten(), to_indptr(pc.list_value_length(words).to_numpy())
 
 
 def _coined(numbers: Ints) -> pa.Array:
@@ -37,14 +37,14 @@ def batches(extent: str, documents: int, words: int = 50) -> Iterator[pd.DataFra
 
     One word in twenty is replaced from an endless Zipf lexicon, so that the vocabulary grows with the corpus.
     """
-    table, real, pointer = _seed(extent)
-    owner, random = owners(pointer), np.random.default_rng(0)
+    table, real, indptr = _seed(extent)
+    owner, random = row_ids(indptr), np.random.default_rng(0)
     for first in range(0, documents, _BATCH):
         count = min(_BATCH, documents - first)
         author = random.integers(0, count // 2, count)
         start = random.integers(0, len(real), count // 2)[author]
         source = owner[start]
-        start = np.where(random.random(count) < 0.5, pointer[source], start)
+        start = np.where(random.random(count) < 0.5, indptr[source], start)
         picks = (start[:, None] + np.arange(words)).ravel() % len(real)
         replaced = np.flatnonzero(random.random(len(picks)) < _COINED_SHARE)
         picks[replaced] = len(real) + np.arange(len(replaced))

@@ -42,7 +42,7 @@ def main() -> None:
     posts, inside = read(*TRAINING)
     trainer = pycrfsuite.Trainer(params={"c1": 0.3, "c2": 0.3, "max_iterations": 200}, verbose=False)
     labels = np.where(inside, tagger.INSIDE, tagger.OUTSIDE).tolist()
-    for features, (first, last) in zip(tagger.features(posts.stream), pairwise(posts.stream.pointer), strict=True):
+    for features, (first, last) in zip(tagger.features(posts.stream), pairwise(posts.stream.indptr), strict=True):
         trainer.append(features, labels[first:last])
     trainer.train(str(tagger.MODEL))
     for file in TESTS:

@@ -24,14 +24,14 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, compiler(function))
 
 
-def pointers(lengths: Ints) -> Ints:
+def to_indptr(lengths: Ints) -> Ints:
     """Where each run starts, and where the last one ends, when runs of these lengths lie end to end."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def owners(pointer: Ints) -> Ints:
-    """The run that each item belongs to: the inverse of `pointers`."""
-    return np.repeat(np.arange(len(pointer) - 1, dtype=np.int32), np.diff(pointer))
+def row_ids(indptr: Ints) -> Ints:
+    """The run that each item belongs to: the inverse of `to_indptr`."""
+    return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
 def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> float:

@@ -34,7 +34,7 @@ class Posts:
 
     @cached_property
     def bounds(self) -> list[tuple[int, int]]:
-        return list(pairwise(self.stream.pointer.tolist()))
+        return list(pairwise(self.stream.indptr.tolist()))
 
     @cached_property
     def lemmas(self) -> list[tuple[str, ...]]:

@@ -36,7 +36,7 @@ def features(stream: TokenStream) -> Iterator[list[list[str]]]:
     """For each text, the features of each of its tokens."""
     own = [_describe(stream.spellings[spelling]) for spelling in stream.spelling.tolist()]
     gaps, capitals = [*stream.gap.tolist(), 0], stream.capital
-    for first, last in pairwise(stream.pointer[:: stream.fields].tolist()):
+    for first, last in pairwise(stream.indptr[:: stream.fields].tolist()):
         headline = last > first and capitals[first:last].mean() > 0.6
         yield [
             [

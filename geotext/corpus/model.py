@@ -113,15 +113,15 @@ class Corpus:
         return table.join(self.attributes.rename(columns=lambda name: f"{name} (file)" if name in table else name))
 
     @cached_property
-    def voices(self) -> Ints:
+    def author_ids(self) -> Ints:
         """A number per document, the same for documents of one author. Anonymous copies of a text are one voice."""
-        voices, _ = pd.factorize(self.documents["author"])
+        author_ids, _ = pd.factorize(self.documents["author"])
         anonymous = (self.documents["author"] == "").to_numpy()
         if anonymous.any():
             parts = (join_fields(part.frame()).to_numpy(object) for part in self.texts.take(anonymous).partitions())
             digests = np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
-            voices[anonymous] = len(self) + pd.factorize(digests)[0]
-        numbered: Ints = pd.factorize(voices)[0].astype(np.int32)
+            author_ids[anonymous] = len(self) + pd.factorize(digests)[0]
+        numbered: Ints = pd.factorize(author_ids)[0].astype(np.int32)
         return numbered
 
     def take(self, keep: Bools) -> Corpus:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from geotext.arrays import Bools, Ints, pointers
+from geotext.arrays import Bools, Ints, to_indptr
 from geotext.errors import WorkspaceError
 from geotext.parallel import shards
 
@@ -88,7 +88,7 @@ class Texts:
 
     @cached_property
     def _pointer(self) -> Ints:
-        return pointers(np.array([len(block.rows) for block in self.blocks], np.int64))
+        return to_indptr(np.array([len(block.rows) for block in self.blocks], np.int64))
 
     @property
     def size(self) -> int:

@@ -26,24 +26,26 @@ class Cells:
     cell_m: float
     xy: Floats
     cell: Ints
-    voices: Ints
+    author_ids: Ints
 
     @classmethod
-    def of(cls, space: Space, voices: Ints) -> "Cells":
+    def of(cls, space: Space, author_ids: Ints) -> "Cells":
         cell_m = _PAPER_CELL_M if space.planar else max(_PAPER_CELL_M, round_figure(space.scale_m / 20))
         squares, cell = np.unique(np.floor(space.xy / cell_m), axis=0, return_inverse=True)
-        enough = pd.Series(voices).groupby(cell).nunique().to_numpy() >= LEAST_AUTHORS
+        enough = pd.Series(author_ids).groupby(cell).nunique().to_numpy() >= LEAST_AUTHORS
         if enough.sum() < 4:
             raise UnsuitableCorpusError(
                 f"The paper's methods need four cells of {cell_m / 1000:g} km that each hold {LEAST_AUTHORS} authors. "
                 f"This corpus has {enough.sum()}."
             )
-        return cls(cell_m, (squares[enough] + 0.5) * cell_m, np.where(enough, np.cumsum(enough) - 1, -1)[cell], voices)
+        return cls(
+            cell_m, (squares[enough] + 0.5) * cell_m, np.where(enough, np.cumsum(enough) - 1, -1)[cell], author_ids
+        )
 
     def members(self, *, by_author: bool = False) -> sparse.csr_array:
         """Cells by documents. `by_author`, an author's documents in a cell add up to one."""
         inside = np.flatnonzero(self.cell >= 0)
-        pair = pd.factorize(self.cell[inside].astype(np.int64) << 32 | self.voices[inside])[0]
+        pair = pd.factorize(self.cell[inside].astype(np.int64) << 32 | self.author_ids[inside])[0]
         weights = 1 / np.bincount(pair)[pair] if by_author else np.ones(len(inside))
         return sparse.csr_array((weights, (self.cell[inside], inside)), shape=(len(self.xy), len(self.cell)))
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, kernel, owners
+from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
 from geotext.locate.sites import Sites
 from geotext.spatial.crowd import LEAST
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -33,7 +33,7 @@ class Mentions:
         document = stream.document[token]
         first = (np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
         term, token, document = term[first], token[first], document[first]
-        start = stream.pointer[:: stream.fields][document]
+        start = stream.indptr[:: stream.fields][document]
         sentence = np.cumsum(stream.gap >= SENTENCE, dtype=np.int32)
         capital, opening = stream.capital[token], sentence[token] == sentence[start]
         value = ((1 + 0.7 * capital) * (1 + 0.3 * opening) * (1 + (token - start) / 30) ** -0.25).astype(np.float32)
@@ -72,12 +72,12 @@ class Clues:
 
     @classmethod
     def learn(
-        cls, sites: Sites, texts: sparse.csr_array, words: Ints, site: Ints, voices: Ints
+        cls, sites: Sites, texts: sparse.csr_array, words: Ints, site: Ints, author_ids: Ints
     ) -> tuple["Clues", Ints]:
         """Also gives the columns of `texts` that were kept. `words` are the terms' lengths."""
         by_term = texts.T.tocsr()
-        term = owners(by_term.indptr)
-        once = ~pd.Series(term.astype(np.int64) << 32 | voices[by_term.indices]).duplicated().to_numpy()
+        term = row_ids(by_term.indptr)
+        once = ~pd.Series(term.astype(np.int64) << 32 | author_ids[by_term.indices]).duplicated().to_numpy()
         authors = sparse.csr_array(
             (np.ones(once.sum(), np.float32), (term[once], site[by_term.indices[once]])), shape=(len(words), len(sites))
         )
@@ -85,14 +85,14 @@ class Clues:
         chance = sites.share @ near @ sites.share
         close = _closeness(authors.indptr.astype(np.int64), authors.indices.astype(np.int32), authors.data, near)
         concentration = np.clip((close - chance) / max(1 - chance, 1e-6), 0, 1)
-        rarity = np.log(2 * len(np.unique(voices)) / np.maximum(count, 1))
+        rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
         weight = concentration**0.35 * (count - 1) / (count + 0.5) * words**-0.6 * rarity
         kept = np.flatnonzero(concentration >= _LEAST_CONCENTRATION)
         kept = np.sort(kept[np.argsort(-(weight * np.sqrt(count))[kept], kind="stable")[: _MOST_WEIGHTS // len(sites)]])
         weight = weight[kept].astype(np.float32)
         norms = _norms(texts[:, kept], weight)
         usual = float(np.median(norms[norms > 0])) if norms.any() else 1.0
-        pull = ridge.fit(_scaled(texts[:, kept], weight, usual), site, len(sites), voice_weights(voices) ** -0.5)
+        pull = ridge.fit(_scaled(texts[:, kept], weight, usual), site, len(sites), author_weights(author_ids) ** -0.5)
         return cls(sites, weight, authors[kept], pull, usual), kept
 
     @cached_property
@@ -145,14 +145,14 @@ def _scaled(texts: sparse.csr_array, weight: Floats, usual_norm: float) -> spars
 
 
 @kernel
-def _closeness(pointer: Ints, site: Ints, authors: Floats, near: Floats) -> Floats:
+def _closeness(indptr: Ints, site: Ints, authors: Floats, near: Floats) -> Floats:
     """For each term, the mean nearness of two different authors who use it."""
-    means = np.zeros(len(pointer) - 1)
+    means = np.zeros(len(indptr) - 1)
     for term in range(len(means)):
         total = count = 0.0
-        for i in range(pointer[term], pointer[term + 1]):
+        for i in range(indptr[term], indptr[term + 1]):
             row, others = near[site[i]], 0.0
-            for j in range(pointer[term], i):
+            for j in range(indptr[term], i):
                 others += authors[j] * row[site[j]]
             total += authors[i] * (2 * others + authors[i] - 1)
             count += authors[i]

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, sparse, special
 
-from geotext.arrays import Floats, Ints, owners, weighted_quantile
+from geotext.arrays import Floats, Ints, row_ids, weighted_quantile
 from geotext.errors import UnsuitableCorpusError
 from geotext.locate.clues import Clues, Mentions
 from geotext.locate.sites import Sites, bell
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text import copies, ngrams, phrases
 from geotext.text.matching import Phrasebook
@@ -44,25 +44,25 @@ class Locator:
     region_mass: float
 
     @classmethod
-    def train(cls, stream: TokenStream, space: Space, voices: Ints) -> "Locator":
+    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> "Locator":
         if len(stream) > _MOST_TOKENS:  # the memory that it needs grows with the phrases, at 300 bytes a word
             some = np.random.default_rng(0).random(len(space)) < _MOST_TOKENS / len(stream)
-            stream, space, voices = stream.take(some).compact(), space.take(some), pd.factorize(voices[some])[0]
-        held = copies.hold_out(copies.families(stream, voices), min(len(space) / 5, _MOST_HELD_OUT))
+            stream, space, author_ids = stream.take(some).compact(), space.take(some), pd.factorize(author_ids[some])[0]
+        held = copies.hold_out(copies.families(stream, author_ids), min(len(space) / 5, _MOST_HELD_OUT))
         if held.sum() < LEAST_HELD_OUT:
             raise UnsuitableCorpusError(
                 f"Locating needs about {5 * LEAST_HELD_OUT} texts with positions, by different authors and not copies "
                 "of one another. This corpus has too few."
             )
         report("Finding the words that tell of place")
-        sites = Sites.of(space, voice_weights(voices))
+        sites = Sites.of(space, author_weights(author_ids))
         site, index = sites.nearest(space.xy), ngrams.build(stream, min_documents=2 + len(space) // 250_000)
-        mentions, words = Mentions.of(stream, owners(index.pointer), index.tokens, len(index)), index.terms["words"]
+        mentions, words = Mentions.of(stream, row_ids(index.indptr), index.tokens, len(index)), index.terms["words"]
         seen, unseen = np.flatnonzero(~held), np.flatnonzero(held)
-        clues, kept = Clues.learn(sites, mentions.every[seen], words.to_numpy(), site[seen], voices[seen])
+        clues, kept = Clues.learn(sites, mentions.every[seen], words.to_numpy(), site[seen], author_ids[seen])
 
         report("Checking them on other authors")
-        surfaces, weights = clues.surfaces(mentions.take(unseen, kept)), voice_weights(voices[unseen]) ** 0.5
+        surfaces, weights = clues.surfaces(mentions.take(unseen, kept)), author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so single sentences take part in the weighing.
         brief = _one_sentence(stream.take(held))
         asked = Mentions.of(brief, *Phrasebook(index.terms["key"].iloc[kept].tolist()).uses(brief), len(kept))
@@ -85,7 +85,7 @@ class Locator:
         if held.mean() > 0.03:
             report("Learning from every text")
             del clues, surfaces
-            clues, kept = Clues.learn(sites, mentions.every, words.to_numpy(), site, voices)
+            clues, kept = Clues.learn(sites, mentions.every, words.to_numpy(), site, author_ids)
         return cls(index.terms.loc[kept, ["key", "term"]].reset_index(drop=True), clues, blend, *masses)
 
     @property
@@ -165,7 +165,7 @@ class Locator:
 
 def _one_sentence(stream: TokenStream) -> TokenStream:
     """Of each text, the sentence around a token drawn at random."""
-    sentence, bounds = np.cumsum(stream.gap >= SENTENCE), stream.pointer[:: stream.fields]
+    sentence, bounds = np.cumsum(stream.gap >= SENTENCE), stream.indptr[:: stream.fields]
     drawn = bounds[:-1] + (np.random.default_rng(0).random(stream.documents) * np.diff(bounds)).astype(int)
     return stream.without(sentence != sentence[drawn[stream.document]])
 

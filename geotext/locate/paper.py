@@ -36,7 +36,7 @@ class Paper:
 
     stream: TokenStream
     space: Space
-    voices: Ints
+    author_ids: Ints
     documents: Ints
     vocabulary: pd.DataFrame
 
@@ -49,7 +49,7 @@ class Paper:
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells.of(self.space, self.voices)
+        return Cells.of(self.space, self.author_ids)
 
     @cached_property
     def concepts(self) -> ConceptSpace:
@@ -140,5 +140,5 @@ class Paper:
         table = pd.DataFrame({"document": self.documents, "similarity": cosine, "distance_m": distance_m})
         order = np.argsort(-cosine, kind="stable")
         order = order[distance_m[order] >= self.cells.cell_m]
-        order = order[~pd.Series(self.voices[order]).duplicated()]
+        order = order[~pd.Series(self.author_ids[order]).duplicated()]
         return table.iloc[order[: most if asked[:, self.concepts.words].nnz else 0]].reset_index(drop=True)

@@ -29,7 +29,7 @@ _CONTEXTS, _REACH = 3, 3
 
 
 def long_enough(stream: TokenStream) -> Bools:
-    return np.asarray(np.diff(stream.pointer[:: stream.fields]) >= LEAST_WORDS)
+    return np.asarray(np.diff(stream.indptr[:: stream.fields]) >= LEAST_WORDS)
 
 
 def tagger_note(language: str | None) -> str:
@@ -44,7 +44,7 @@ def tagger_note(language: str | None) -> str:
 def vocabulary(stream: TokenStream, zipf: Floats, language: str | None) -> pd.DataFrame:
     """The `key` and `term` of each word to use. `zipf` is by word, and shows the stop words."""
     index = ngrams.build(stream, min_uses=LEAST_USES, max_words=1)
-    word, key = stream.word[index.tokens[index.pointer[:-1]]], index.terms["key"]
+    word, key = stream.word[index.tokens[index.indptr[:-1]]], index.terms["key"]
     index = index.take((zipf[word] < _STOP_WORD_ZIPF) & ~key.str.match(r"\d").to_numpy())
     if language and not tagger_note(language):
         index = index.take(_nouns_and_adjectives(index, language))

@@ -16,14 +16,14 @@ def fit(texts: sparse.csr_array, site: Ints, sites: int, penalty: Floats, *, pas
     random = np.random.default_rng(0)
     order = np.concatenate([random.permutation(len(site)) for _ in range(passes)])
     step = 1 / (texts.multiply(texts).sum(axis=1) + penalty)
-    pointer, terms, values = (
+    indptr, terms, values = (
         texts.indptr.astype(np.int64),
         texts.indices.astype(np.int32),
         texts.data.astype(np.float32),
     )
 
     def solve(first: int) -> None:
-        block = _descend(pointer, terms, values, site - first, penalty, step, order, len(weights))
+        block = _descend(indptr, terms, values, site - first, penalty, step, order, len(weights))
         weights[:, first : first + _BLOCK] = block[:, : sites - first]
 
     map_parts(solve, range(0, sites, _BLOCK))
@@ -32,7 +32,7 @@ def fit(texts: sparse.csr_array, site: Ints, sites: int, penalty: Floats, *, pas
 
 @kernel
 def _descend(
-    pointer: Ints, terms: Ints, values: Floats, site: Ints, penalty: Floats, step: Floats, order: Ints, size: int
+    indptr: Ints, terms: Ints, values: Floats, site: Ints, penalty: Floats, step: Floats, order: Ints, size: int
 ) -> Floats:
     """Coordinate descent on the dual problem: each step fits one text exactly."""
     weights, dual = np.zeros((size, _BLOCK), np.float32), np.zeros((len(site), _BLOCK), np.float32)
@@ -41,14 +41,14 @@ def _descend(
         own = dual[text]
         for k in range(_BLOCK):
             change[k] = (site[text] == k) - penalty[text] * own[k]
-        for at in range(pointer[text], pointer[text + 1]):
+        for at in range(indptr[text], indptr[text + 1]):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 change[k] -= value * row[k]
         for k in range(_BLOCK):
             change[k] *= step[text]
             own[k] += change[k]
-        for at in range(pointer[text], pointer[text + 1]):
+        for at in range(indptr[text], indptr[text + 1]):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 row[k] += value * change[k]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, owners, pointers
+from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import PAUSE
 
@@ -23,8 +23,8 @@ class Occurrences:
     stop: Ints
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, tokens: Ints, pointer: Ints, lengths: Ints) -> "Occurrences":
-        phrase = owners(pointer)
+    def of(cls, indexed: IndexedCorpus, tokens: Ints, indptr: Ints, lengths: Ints) -> "Occurrences":
+        phrase = row_ids(indptr)
         return cls(indexed, len(lengths), phrase, tokens, (tokens + lengths[phrase]).astype(np.int32))
 
     def take(self, keep: Bools) -> "Occurrences":
@@ -54,7 +54,7 @@ class Occurrences:
     @cached_property
     def weight(self) -> Floats:
         """One author's uses of a phrase add up to one."""
-        pair = pd.factorize(self.phrase.astype(np.int64) << 32 | self.indexed.voices[self.document])[0]
+        pair = pd.factorize(self.phrase.astype(np.int64) << 32 | self.indexed.author_ids[self.document])[0]
         return np.asarray(1 / np.bincount(pair)[pair])
 
     @cached_property
@@ -65,9 +65,9 @@ class Occurrences:
     def members(self) -> sparse.csr_array:
         """Marks each phrase's (row's) documents."""
         first = self.first_of_mention
-        pointer = pointers(np.bincount(self.phrase[first], minlength=self.count))
-        shape = (self.count, len(self.indexed.voices))
-        return sparse.csr_array((np.ones(len(first), np.int8), self.document[first], pointer), shape=shape)
+        indptr = to_indptr(np.bincount(self.phrase[first], minlength=self.count))
+        shape = (self.count, len(self.indexed.author_ids))
+        return sparse.csr_array((np.ones(len(first), np.int8), self.document[first], indptr), shape=shape)
 
     def total(self, values: Floats | Bools | float) -> Floats:
         return np.asarray(np.bincount(self.phrase, self.weight * values, self.count))

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Floats, pointers
+from geotext.arrays import Bools, Floats, to_indptr
 from geotext.names.detection import claims, explanations
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
@@ -87,5 +87,5 @@ def _with_mentions_of(indexed: IndexedCorpus, ranking: Ranking, keys: list[str])
         return ranking.mentions
     found = [indexed.stream.find(key) for key in keys]
     sizes, lengths = np.array([len(tokens) for tokens in found]), np.array([key.count(" ") + 1 for key in keys])
-    added = claims.mentions(Occurrences.of(indexed, np.concatenate(found), pointers(sizes), lengths), None)
+    added = claims.mentions(Occurrences.of(indexed, np.concatenate(found), to_indptr(sizes), lengths), None)
     return pd.concat([ranking.mentions, added.assign(phrase=added["phrase"] + len(ranking.phrases))], ignore_index=True)

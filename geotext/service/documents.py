@@ -15,7 +15,7 @@ from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text.excerpts import excerpts
 from geotext.text.scanner import PAUSE
@@ -89,7 +89,7 @@ def backdrop(study: Study) -> Backdrop:
 def _peopled(study: Study) -> shapely.Geometry:
     space, bandwidth_m = study.space, 0.6 * default_bandwidth_m(study.space)
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 2)
-    shape = region(grid, authors_near(grid, bandwidth_m, space.xy, voice_weights(study.mapped.voices)), 0.8)
+    shape = region(grid, authors_near(grid, bandwidth_m, space.xy, author_weights(study.mapped.author_ids)), 0.8)
     sample = np.arange(0, len(space), len(space) // MOST_POINTS + 1)
     return space.shape_in_degrees(study.crowd.crowded(shape, sample))
 
@@ -118,7 +118,7 @@ def sentences(
     study.access.require_detail("read the texts")
     shuffled = np.random.default_rng(0).random(len(documents)) - weights
     ordered = documents[np.argsort(shuffled)]
-    chosen = ordered[~pd.Series(study.mapped.voices[ordered]).duplicated()][:most]
+    chosen = ordered[~pd.Series(study.mapped.author_ids[ordered]).duplicated()][:most]
     table = excerpts(study.mapped.texts.rows(chosen), keys, across=across)
     table["document"] = chosen[table["document"]]
     return table.assign(id=study.mapped.handles(table["document"].to_numpy()))

@@ -44,7 +44,7 @@ class Answer:
 
 def locator(study: Study) -> Locator:
     def train() -> dict[str, pd.DataFrame]:
-        return Locator.train(study.stream, study.space, study.indexed.voices).to_tables()
+        return Locator.train(study.stream, study.space, study.indexed.author_ids).to_tables()
 
     return study.once("locator", lambda: Locator.from_tables(study.space, study.kept("locator tables", train)))
 

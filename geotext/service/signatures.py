@@ -59,7 +59,7 @@ def split(study: Study) -> tuple[Bools, Bools, Ints]:
     """Four fifths to train on, the texts to test, and each text's family of one author's texts and their copies."""
 
     def build() -> tuple[Bools, Bools, Ints]:
-        family = copies.families(study.stream, study.indexed.voices)
+        family = copies.families(study.stream, study.indexed.author_ids)
         held = copies.hold_out(family, len(family) / 5, seed=1)
         if not held.any():
             raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")
@@ -87,7 +87,7 @@ def prepared(study: Study, place_names: str = REMOVED) -> Paper:
             ("paper words", variant, tagger_note(study)),
             lambda: {"words": preparation.vocabulary(texts, study.indexed.zipf, _language(study))},
         )["words"]
-        return Paper(texts, study.space.take(train), study.indexed.voices[train], np.flatnonzero(train), words)
+        return Paper(texts, study.space.take(train), study.indexed.author_ids[train], np.flatnonzero(train), words)
 
     variant = _variant(study, place_names)
     return study.once(("paper", variant), build)
@@ -146,7 +146,7 @@ def experiment(study: Study) -> dict[str, pd.DataFrame]:
 
 
 def _experiment(study: Study) -> dict[str, pd.DataFrame]:
-    (train, test, family), space, voices = split(study), study.space, study.indexed.voices
+    (train, test, family), space, author_ids = split(study), study.space, study.indexed.author_ids
     known, count = space.xy[train], int(test.sum())
     low, high = np.quantile(known, [0.005, 0.995], axis=0)
     baselines = {
@@ -157,7 +157,7 @@ def _experiment(study: Study) -> dict[str, pd.DataFrame]:
     for place_names in (KEPT, REMOVED):
         texts = stream(study, place_names)
         asked = texts.take(test)
-        found = Locator.train(texts.take(train), space.take(train), voices[train]).predict(asked)
+        found = Locator.train(texts.take(train), space.take(train), author_ids[train]).predict(asked)
         guesses[place_names, "default"] = found.assign(confidence=-found["radius80_m"])
         for method in paper.METHODS:
             try:

@@ -10,7 +10,7 @@ from geotext.service import names, terms
 from geotext.service.study import Study
 from geotext.spatial.crowd import LEAST
 from geotext.spatial.density import default_bandwidth_m, round_figure
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.text import phrases
 from geotext.text.matching import Phrasebook
 
@@ -72,7 +72,7 @@ def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> t
         radius_m = round_figure(1.25 * radius_m)
     around = np.flatnonzero(distance_m <= radius_m)
     around = around[:: len(around) // _SPOT_TEXTS + 1]
-    weights, texts = voice_weights(indexed.voices[around]), indexed.stream.take(around).compact()
+    weights, texts = author_weights(indexed.author_ids[around]), indexed.stream.take(around).compact()
     term, token = study.once(("phrasebook", detail), lambda: Phrasebook(known["key"].tolist())).uses(texts)
     members = sparse.csr_array((np.ones(len(term), bool), (term, texts.document[token])), (len(known), len(around)))
     here, overall = members @ weights, known["author_share"].to_numpy()

@@ -117,7 +117,7 @@ class Study:
 
     @property
     def crowd(self) -> Crowd:
-        return self.once("crowd", lambda: Crowd(self.space, self.mapped.voices))
+        return self.once("crowd", lambda: Crowd(self.space, self.mapped.author_ids))
 
     @property
     def stream(self) -> TokenStream:
@@ -129,4 +129,4 @@ class Study:
 
     @property
     def indexed(self) -> IndexedCorpus:
-        return self.once("city", lambda: IndexedCorpus(lambda: self.stream, self.space, self.mapped.voices))
+        return self.once("city", lambda: IndexedCorpus(lambda: self.stream, self.space, self.mapped.author_ids))

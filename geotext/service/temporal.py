@@ -35,7 +35,7 @@ class Course:
 def timeline(study: Study, window_days: float | None = None) -> Timeline:
     return study.once(
         ("timeline", window_days),
-        lambda: Timeline.of(study.space, study.mapped.documents["time"], study.mapped.voices, window_days),
+        lambda: Timeline.of(study.space, study.mapped.documents["time"], study.mapped.author_ids, window_days),
     )
 
 
@@ -98,8 +98,8 @@ def _default(study: Study, window_days: float | None) -> pd.DataFrame:
     corpus, index = background(study, window_days), _words(study)
     report("Following each word through time")
     members = corpus.timeline.order(index.matrix)
-    voices = corpus.timeline.voices
-    enough = np.array([len(pd.unique(voices[row])) for row in np.split(members.indices, members.indptr[1:-1])])
+    author_ids = corpus.timeline.author_ids
+    enough = np.array([len(pd.unique(author_ids[row])) for row in np.split(members.indices, members.indptr[1:-1])])
     enough = enough >= patterns.LEAST_AUTHORS
     if not enough.any():
         raise UnsuitableCorpusError(
@@ -139,7 +139,7 @@ def course(study: Study, text: str, method: Method = "default") -> Course | None
 
     def build() -> Course | None:
         period, members = timeline(study), _members(study, text)
-        if len(pd.unique(period.voices[members.indices])) < LEAST_USES:
+        if len(pd.unique(period.author_ids[members.indices])) < LEAST_USES:
             return None
         if method == "default":
             found = patterns.analyse(background(study), members)
@@ -206,7 +206,7 @@ def experiment(
             )
         cases = partial(geotagging.cases, study.space, place, study.mapped.documents["author"])
 
-        index, period = _words(study), Timeline.of(study.space, times.where(train), study.mapped.voices)
+        index, period = _words(study), Timeline.of(study.space, times.where(train), study.mapped.author_ids)
         fits = _paper(study, period)
         words = fits["mean"].index.to_numpy()
         members = period.order(index.matrix[words])
@@ -221,7 +221,7 @@ def experiment(
             place,
             day,
             times.dt.month.fillna(1).to_numpy(int),
-            study.mapped.voices,
+            study.mapped.author_ids,
         )
         every_word = np.flatnonzero(np.diff(period.order(index.matrix).indptr) >= patterns.LEAST_AUTHORS)
         tables = geotagging.compare(texts, train, test, cases, rankings, every_word)

@@ -63,7 +63,7 @@ def statistics(
         if chosen.terms.empty:
             raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
         report("Measuring where each term is used")
-        circles = locality(indexed.space, chosen.matrix, indexed.voices)
+        circles = locality(indexed.space, chosen.matrix, indexed.author_ids)
         if study.workspace and not paper and min_documents is None:
             study.kept("catalogue", lambda: _catalogue(study, circles))
         report("Measuring how each term is spread")
@@ -113,7 +113,7 @@ def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, p
     share = np.concatenate([members[rows].astype(bool) @ weights for rows in shards(np.diff(members.indptr), 5e6)])
     if circles is None:
         report("Finding the most local terms")
-        circles = locality(study.space, members[whole], study.indexed.voices).set_axis(np.flatnonzero(whole))
+        circles = locality(study.space, members[whole], study.indexed.author_ids).set_axis(np.flatnonzero(whole))
     table = index(study).terms[whole].join(circles).assign(author_share=share[whole] / weights.sum())
     return {"catalogue": table.sort_values(["locality", "documents"], ascending=False, kind="stable")}
 
@@ -157,14 +157,14 @@ def look_up(study: Study, text: str) -> Term:
         across = max(PAUSE, int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0)) + 1)
         documents = pd.unique(indexed.stream.document[indexed.stream.find(key, across=across)])
         members = sparse.csr_array(
-            (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(indexed.voices))
+            (np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(indexed.author_ids))
         )
         return Term(
             text,
             key,
             across,
             documents,
-            locality(indexed.space, members, indexed.voices).iloc[0] if len(documents) else None,
+            locality(indexed.space, members, indexed.author_ids).iloc[0] if len(documents) else None,
         )
 
     term = study.recent(("term", text), build)
@@ -181,7 +181,7 @@ def l_curve(study: Study, term: Term, *, border: bool = False) -> pd.DataFrame:
     settings = RipleySettings(bin_m=ripley.default_bin_m(study.space), border=border)
     return study.recent(
         ("curve", term.text, border),
-        lambda: ripley.curve(study.space, term.documents, study.indexed.voices, term.key, settings),
+        lambda: ripley.curve(study.space, term.documents, study.indexed.author_ids, term.key, settings),
     )
 
 

@@ -19,7 +19,7 @@ class Crowd:
     """Documents are enough if they have five voices (authors, or else distinct texts) and five distinct positions."""
 
     space: Space
-    voices: Ints
+    author_ids: Ints
 
     @cached_property
     def _spots(self) -> Ints:
@@ -32,13 +32,13 @@ class Crowd:
         """For each row of a matrix that marks documents."""
         return self._enough(members.indptr, members.indices)
 
-    def _enough(self, pointer: Ints, documents: Ints) -> Bools:
-        rows = (pointer.astype(np.int64), documents.astype(np.int32, copy=False))
-        return _varied(*rows, self.voices) & _varied(*rows, self._spots)
+    def _enough(self, indptr: Ints, documents: Ints) -> Bools:
+        rows = (indptr.astype(np.int64), documents.astype(np.int32, copy=False))
+        return _varied(*rows, self.author_ids) & _varied(*rows, self._spots)
 
     def enough_in_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         marks = (np.ones(len(group), bool), (group, documents))
-        return self.enough_in_rows(sparse.csr_array(marks, shape=(groups, len(self.voices))))
+        return self.enough_in_rows(sparse.csr_array(marks, shape=(groups, len(self.author_ids))))
 
     def crowded(self, shape: shapely.Geometry, documents: Ints) -> shapely.Geometry:
         """The parts of a shape that each hold enough of the documents. A small island would point to someone's door."""
@@ -48,12 +48,12 @@ class Crowd:
 
 
 @kernel
-def _varied(pointer: Ints, documents: Ints, numbers: Ints) -> Bools:
+def _varied(indptr: Ints, documents: Ints, numbers: Ints) -> Bools:
     """For each run of documents, whether they have `LEAST` different numbers."""
-    varied, met = np.zeros(len(pointer) - 1, np.bool_), np.empty(LEAST, np.int64)
+    varied, met = np.zeros(len(indptr) - 1, np.bool_), np.empty(LEAST, np.int64)
     for row in range(len(varied)):
-        count, at = 0, pointer[row]
-        while count < LEAST and at < pointer[row + 1]:
+        count, at = 0, indptr[row]
+        while count < LEAST and at < indptr[row + 1]:
             met[count], new = numbers[documents[at]], True
             for earlier in range(count):
                 new &= met[earlier] != met[count]

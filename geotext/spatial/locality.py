@@ -16,23 +16,23 @@ _CENTRES = 24
 _RINGS = 48
 
 
-def voice_weights(voices: Ints) -> Floats:
+def author_weights(author_ids: Ints) -> Floats:
     """Weights under which each author's documents add up to one."""
-    return np.asarray(1 / np.bincount(voices)[voices])
+    return np.asarray(1 / np.bincount(author_ids)[author_ids])
 
 
-def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFrame:
+def locality(space: Space, members: sparse.csr_array, author_ids: Ints) -> pd.DataFrame:
     """For each row of `members`, the circle in which the term is most over-represented.
 
     The circle has `radius_m` around the document `centre`. It holds `share` of the term's `authors` and
     `corpus_share` of everyone. `locality` is the difference, less what chance gives so few authors: from 0 to 1.
     """
-    ranked = np.cumsum(voice_weights(voices)[space.south_to_north])
+    ranked = np.cumsum(author_weights(author_ids)[space.south_to_north])
     picks = np.searchsorted(ranked, (np.arange(_BACKGROUND) + 0.5) / _BACKGROUND * ranked[-1])
     background = np.ascontiguousarray(space.points[space.south_to_north[picks]].T)
     smallest_m = space.scale_m / (32 if space.planar else 256)
-    run = partial(_shard, space.points, voices, background, smallest_m, space.radius_m)
-    budget = max(500_000, len(voices))
+    run = partial(_shard, space.points, author_ids, background, smallest_m, space.radius_m)
+    budget = max(500_000, len(author_ids))
     parts = distribute(run, shards(np.diff(members.indptr) + 200, budget), partial(rows_of, members))
     table = pd.DataFrame(np.concatenate(parts), columns=["authors", "centre", "radius_m", "share", "corpus_share"])
     table["locality"] = (table["share"] - table["corpus_share"] - 1.25 / np.sqrt(table["authors"])).clip(lower=0)
@@ -41,15 +41,21 @@ def locality(space: Space, members: sparse.csr_array, voices: Ints) -> pd.DataFr
 
 def rows_of(members: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
     """Where each of these rows' documents start, and the documents."""
-    pointer = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
-    return pointer - pointer[0], members.indices[pointer[0] : pointer[-1]].astype(np.int32, copy=False)
+    indptr = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    return indptr - indptr[0], members.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
 
 
 def _shard(
-    points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float, pointer: Ints, documents: Ints
+    points: Floats,
+    author_ids: Ints,
+    background: Floats,
+    smallest_m: float,
+    radius_m: float,
+    indptr: Ints,
+    documents: Ints,
 ) -> Floats:
     """In Python, since a kernel that is sent to a worker would be compiled again there."""
-    return _circles(pointer, documents, points, voices, background, smallest_m, radius_m)
+    return _circles(indptr, documents, points, author_ids, background, smallest_m, radius_m)
 
 
 @kernel
@@ -74,24 +80,30 @@ def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest
 
 @kernel
 def _circles(
-    pointer: Ints, documents: Ints, points: Floats, voices: Ints, background: Floats, smallest_m: float, radius_m: float
+    indptr: Ints,
+    documents: Ints,
+    points: Floats,
+    author_ids: Ints,
+    background: Floats,
+    smallest_m: float,
+    radius_m: float,
 ) -> Floats:
-    circles = np.zeros((len(pointer) - 1, 5))
-    used = np.zeros(len(voices), np.int32)
+    circles = np.zeros((len(indptr) - 1, 5))
+    used = np.zeros(len(author_ids), np.int32)
     own, everyone, even = np.empty(_RINGS), np.empty(_RINGS), np.ones(background.shape[1])
     for term in range(len(circles)):
-        members = documents[pointer[term] : pointer[term + 1]]
+        members = documents[indptr[term] : indptr[term + 1]]
         n = len(members)
         if n == 0:
             continue
         axes, weights = np.empty((3, n)), np.empty(n)
         for document in members:
-            used[voices[document]] += 1
+            used[author_ids[document]] += 1
         for i, document in enumerate(members):
             axes[0, i], axes[1, i], axes[2, i] = points[document, 0], points[document, 1], points[document, 2]
-            weights[i] = 1 / used[voices[document]]
+            weights[i] = 1 / used[author_ids[document]]
         for document in members:
-            used[voices[document]] = 0
+            used[author_ids[document]] = 0
         # The centre is the document, of a few tried, with the most of the term close around it.
         centre, best = 0, -1.0
         for i in range(0, n, (n - 1) // _CENTRES + 1):

@@ -109,14 +109,14 @@ def _shard(
     step_m: float,
     budget: int,
     pairs_only: bool,
-    pointer: Ints,
+    indptr: Ints,
     documents: Ints,
     seeds: Ints,
 ) -> tuple[Floats, Floats]:
     rank, points, flat = in_order
     # One sort puts every term's documents in order from south to north.
-    ranks = np.sort(np.repeat(np.arange(len(pointer) - 1) << 32, np.diff(pointer)) | rank[documents]) & 0xFFFFFFFF
-    return _measure(pointer, ranks, points, flat, edge_m, seeds, radius_m, step_m, budget, pairs_only)
+    ranks = np.sort(np.repeat(np.arange(len(indptr) - 1) << 32, np.diff(indptr)) | rank[documents]) & 0xFFFFFFFF
+    return _measure(indptr, ranks, points, flat, edge_m, seeds, radius_m, step_m, budget, pairs_only)
 
 
 def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
@@ -126,7 +126,7 @@ def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
 
 @kernel
 def _measure(
-    pointer: Ints,
+    indptr: Ints,
     documents: Ints,
     points: Floats,
     flat: Floats,
@@ -137,11 +137,11 @@ def _measure(
     budget: int,
     pairs_only: bool,
 ) -> tuple[Floats, Floats]:
-    terms = len(pointer) - 1
+    terms = len(indptr) - 1
     measured, shares = np.full((terms, 11), np.nan), np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
     room = np.empty(max(budget, len(points)))
     for term in range(terms):
-        members = documents[pointer[term] : pointer[term + 1]]
+        members = documents[indptr[term] : indptr[term + 1]]
         n = measured[term, 0] = len(members)
         if n == 0:
             continue

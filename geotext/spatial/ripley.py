@@ -20,29 +20,29 @@ def default_bin_m(space: Space) -> float:
     return PAPER.bin_m if 1_200 <= space.scale_m <= 15_000 else round_figure(space.scale_m / 6)
 
 
-def curve(space: Space, documents: Ints, voices: Ints, key: str, settings: RipleySettings) -> pd.DataFrame:
-    """By `radius_m`: L of all the term's documents (`l_m`), and of one document per author (`voices_l_m`).
+def curve(space: Space, documents: Ints, author_ids: Ints, key: str, settings: RipleySettings) -> pd.DataFrame:
+    """By `radius_m`: L of all the term's documents (`l_m`), and of one document per author (`authors_l_m`).
 
-    `low_m` and `high_m` bound L for random sets of as many of the corpus's authors, so `voices_l_m` above them
+    `low_m` and `high_m` bound L for random sets of as many of the corpus's authors, so `authors_l_m` above them
     means more clustered than the corpus itself. For speed the comparison draws at most 400 authors.
     """
     random = np.random.default_rng(zlib.crc32(key.encode()))
 
     def one_each(among: Ints) -> Ints:
         shuffled = random.permutation(among)
-        pick = np.full(len(voices), -1)
-        pick[voices[shuffled]] = shuffled
+        pick = np.full(len(author_ids), -1)
+        pick[author_ids[shuffled]] = shuffled
         return pick[pick >= 0]
 
     own = random.permutation(one_each(documents))[:_MOST_POINTS]
     everyone = one_each(np.arange(len(space)))
     rows = [documents, own, *(random.choice(everyone, len(own), replace=False) for _ in range(SUBSETS))]
-    pointer = np.cumsum([0, *map(len, rows)])
+    indptr = np.cumsum([0, *map(len, rows)])
     members = sparse.csr_array(
-        (np.ones(pointer[-1], np.int8), np.concatenate(rows), pointer), shape=(len(rows), len(space))
+        (np.ones(indptr[-1], np.int8), np.concatenate(rows), indptr), shape=(len(rows), len(space))
     )
     curves = measure(space, members, [key] * len(rows), settings, pairs_only=True)[1]
     low, high = np.fmin.reduce(curves[2:]), np.fmax.reduce(curves[2:])
     return pd.DataFrame(
-        {"radius_m": settings.radii_m, "l_m": curves[0], "voices_l_m": curves[1], "low_m": low, "high_m": high}
+        {"radius_m": settings.radii_m, "l_m": curves[0], "authors_l_m": curves[1], "low_m": low, "high_m": high}
     )

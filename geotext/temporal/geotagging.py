@@ -11,7 +11,7 @@ from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import UnsuitableCorpusError
 from geotext.parallel import shards
 from geotext.progress import report
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 
 PAPER_METHODS = ("WHOLE", "SIN-MEAN", "SIN-MEDIAN")
@@ -87,7 +87,7 @@ def predict(texts: Texts, train: Bools, asked: Cases, words: Ints, dating: Datin
     rows = np.flatnonzero(train & (texts.place >= 0))
     known, queries = texts.counts[rows][:, words], asked.members @ texts.counts[:, words]
     recency = 0.5 ** ((texts.day[rows].max() - texts.day[rows]) / dating.half_life_days)
-    recency *= voice_weights(texts.voice[rows]) ** dating.fairness
+    recency *= author_weights(texts.voice[rows]) ** dating.fairness
     month = (
         (asked.members @ np.eye(12)[texts.month - 1]).argmax(axis=1) + 1
         if dating.season

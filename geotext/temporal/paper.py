@@ -43,18 +43,18 @@ def frequent(timeline: Timeline, members: sparse.csr_array) -> Bools:
 
 
 def series(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Series:
-    pointer, documents = members.indptr.astype(np.int64), members.indices.astype(np.int64)
-    return Series(*_series(pointer, documents, *_days(timeline), timeline.points, timeline.space.radius_m, seeds))
+    indptr, documents = members.indptr.astype(np.int64), members.indices.astype(np.int64)
+    return Series(*_series(indptr, documents, *_days(timeline), timeline.points, timeline.space.radius_m, seeds))
 
 
 def whole_m(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Floats:
     """WHOLE: the median over the whole period, taken as a single window."""
-    pointer, documents, day = (
+    indptr, documents, day = (
         members.indptr.astype(np.int64),
         members.indices.astype(np.int64),
         np.zeros(len(timeline.days), np.int64),
     )
-    return _series(pointer, documents, day, 1, timeline.points, timeline.space.radius_m, seeds)[1][:, 0]
+    return _series(indptr, documents, day, 1, timeline.points, timeline.space.radius_m, seeds)[1][:, 0]
 
 
 def tables(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> dict[str, pd.DataFrame]:
@@ -112,10 +112,10 @@ def loess(x: Floats, y: Floats, span: float = LOESS_SPAN, degree: int = 2) -> Fl
 
 
 @kernel
-def _full_windows(pointer: Ints, documents: Ints, day: Ints, windows: int) -> Ints:
-    full = np.zeros(len(pointer) - 1, np.int64)
+def _full_windows(indptr: Ints, documents: Ints, day: Ints, windows: int) -> Ints:
+    full = np.zeros(len(indptr) - 1, np.int64)
     for word in range(len(full)):
-        days = day[documents[pointer[word] : pointer[word + 1]]]
+        days = day[documents[indptr[word] : indptr[word + 1]]]
         counted = -1
         # Window t holds a run of enough uses if it starts by the first of them and has not ended by the last.
         for i in range(len(days) - LEAST_USES + 1):
@@ -127,14 +127,14 @@ def _full_windows(pointer: Ints, documents: Ints, day: Ints, windows: int) -> In
 
 @kernel
 def _series(
-    pointer: Ints, documents: Ints, day: Ints, windows: int, points: Floats, radius_m: float, seeds: Ints
+    indptr: Ints, documents: Ints, day: Ints, windows: int, points: Floats, radius_m: float, seeds: Ints
 ) -> tuple[Floats, Floats, Floats]:
     mean, median = np.full((len(seeds), windows), np.nan), np.full((len(seeds), windows), np.nan)
     count = np.zeros((len(seeds), windows))
     drawn, distances = np.empty(PAIRS, np.int64), np.empty(PAIRS)
     for word in range(len(seeds)):
         state = np.uint64(seeds[word])
-        own = documents[pointer[word] : pointer[word + 1]]
+        own = documents[indptr[word] : indptr[word + 1]]
         days = day[own]
         for window in range(windows):
             first = np.searchsorted(days, window)

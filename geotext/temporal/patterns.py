@@ -62,14 +62,14 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
     cycles = periodicity.find(distance_m, weights, omega_bounds)
     evidence = pd.DataFrame(
         _weigh(
-            uses.pointer,
+            uses.indptr,
             uses.documents,
             timeline.points,
             timeline.step,
             level,
             count,
             background.level,
-            background.voices,
+            background.author_ids,
             background.noise,
             spread.softening_m(timeline),
         ),
@@ -80,7 +80,7 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
     local = np.flatnonzero(evidence["local_share"] > 0.5)
     season_omega, season_p = np.zeros(len(level)), np.ones(len(level))
     if len(local):
-        season_omega[local], season_p[local] = _seasons(count[local], background.voices, omega_bounds)
+        season_omega[local], season_p[local] = _seasons(count[local], background.author_ids, omega_bounds)
 
     by_spread = _recurs(background, cycles, level, count)
     pattern = _patterns(background, evidence, by_spread | (season_p < SIGNIFICANT))
@@ -115,14 +115,17 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
     return Analysis(pd.DataFrame(result), distance_m, count, np.maximum(cycles.curve(timeline.windows), 0))
 
 
-def _seasons(count: Floats, voices: Floats, omega_bounds: tuple[float, float]) -> tuple[Floats, Floats]:
+def _seasons(count: Floats, author_ids: Floats, omega_bounds: tuple[float, float]) -> tuple[Floats, Floats]:
     """The cycle in each word's share of the corpus, with a p-value of 1 unless it falls silent out of season."""
-    share, weights = count / np.maximum(voices, 1), np.tile(voices / (voices + np.median(voices) + 1), (len(count), 1))
+    share, weights = (
+        count / np.maximum(author_ids, 1),
+        np.tile(author_ids / (author_ids + np.median(author_ids) + 1), (len(count), 1)),
+    )
     cycles = periodicity.find(np.sqrt(share), weights, omega_bounds, most=1)
     wave = cycles.waves[0]
-    off = wave.wave(len(voices)) < -0.5 * wave.amplitude[:, None]
-    quiet = (count * off).sum(axis=1) / np.maximum(off @ voices, 1) < 0.15 * count.sum(axis=1) / voices.sum()
-    returns = _returns(count, voices, wave.omega, wave.phase + np.pi)
+    off = wave.wave(len(author_ids)) < -0.5 * wave.amplitude[:, None]
+    quiet = (count * off).sum(axis=1) / np.maximum(off @ author_ids, 1) < 0.15 * count.sum(axis=1) / author_ids.sum()
+    returns = _returns(count, author_ids, wave.omega, wave.phase + np.pi)
     return wave.omega, np.where(quiet & returns, cycles.p_value, 1.0)
 
 
@@ -137,7 +140,7 @@ def _recurs(background: Background, cycles: Cycles, level: Floats, count: Floats
     trough_m, crest_m = background.metres(trough), background.metres(crest)
     swings = (trough_m < 0.75 * usual_m) & (crest_m > 1.3 * trough_m) & (crest_m - trough_m > 0.12 * usual_m)
     sure = (crest - trough) * np.sqrt(low.sum(axis=1) / STEPS_PER_WINDOW) > _SURE * background.noise
-    returns = _returns(count * (level < (trough + crest)[:, None] / 2), background.voices, main.omega, main.phase)
+    returns = _returns(count * (level < (trough + crest)[:, None] / 2), background.author_ids, main.omega, main.phase)
     return np.asarray((cycles.p_value < SIGNIFICANT) & swings & sure & returns)
 
 
@@ -161,15 +164,15 @@ def _patterns(background: Background, evidence: pd.DataFrame, recurring: Bools) 
 
 
 @kernel
-def _returns(count: Floats, voices: Floats, omega: Floats, phase: Floats) -> Bools:
+def _returns(count: Floats, author_ids: Floats, omega: Floats, phase: Floats) -> Bools:
     """Whether the counted uses come back in most of the sinusoid's troughs that the corpus covers, and in two."""
     returns = np.zeros(len(count), np.bool_)
     for word in range(len(count)):
-        turns = (omega[word] * np.arange(len(voices)) + phase[word]) / (2 * np.pi) + 2
+        turns = (omega[word] * np.arange(len(author_ids)) + phase[word]) / (2 * np.pi) + 2
         uses, everyone = np.zeros(int(turns[-1]) + 1), np.zeros(int(turns[-1]) + 1)
         for window in np.flatnonzero(turns % 1 > 0.5):
             uses[int(turns[window])] += count[word, window]
-            everyone[int(turns[window])] += voices[window]
+            everyone[int(turns[window])] += author_ids[window]
         covered = everyone > 0.2 * everyone.sum() / np.count_nonzero(everyone)
         met = np.count_nonzero(covered & (uses > 0.25 * everyone * uses.sum() / everyone.sum()))
         returns[word] = met >= max(2, 0.7 * covered.sum())
@@ -178,14 +181,14 @@ def _returns(count: Floats, voices: Floats, omega: Floats, phase: Floats) -> Boo
 
 @kernel
 def _weigh(
-    pointer: Ints,
+    indptr: Ints,
     documents: Ints,
     points: Floats,
     step: Ints,
     level: Floats,
     count: Floats,
     corpus_level: Floats,
-    voices: Floats,
+    author_ids: Floats,
     noise: float,
     softening_m: float,
 ) -> Floats:
@@ -196,9 +199,9 @@ def _weigh(
     and `extent` the least share of the corpus's time that holds four in five. `overall` takes no notice of time.
     """
     evidence, windows = np.zeros((len(level), 9)), level.shape[1]
-    elapsed = np.cumsum(voices) / voices.sum()
+    elapsed = np.cumsum(author_ids) / author_ids.sum()
     for word in range(len(level)):
-        own = documents[pointer[word] : pointer[word + 1]]
+        own = documents[indptr[word] : indptr[word + 1]]
         heard = np.flatnonzero(count[word])
         spell, first = np.zeros(windows, np.bool_), 0
         while first < len(heard):

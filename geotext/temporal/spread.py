@@ -20,7 +20,7 @@ _PAIRS = 2_000
 class Uses:
     """Those of word w are `documents[pointer[w]:pointer[w + 1]]`, numbered and ordered as in the timeline."""
 
-    pointer: Ints
+    indptr: Ints
     documents: Ints
     authors: Ints
 
@@ -31,7 +31,7 @@ class Uses:
             *_thin(
                 members.indptr.astype(np.int64),
                 members.indices.astype(np.int64),
-                timeline.voices.astype(np.int64),
+                timeline.author_ids.astype(np.int64),
                 timeline.step,
             )
         )
@@ -39,18 +39,20 @@ class Uses:
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """The corpus's own `level` and number of `voices` in each window; `noise` is the level's deviation for one use."""
+    """The corpus's own `level` and number of `author_ids` in each window; `noise` is the level's deviation for one use."""
 
     timeline: Timeline
     level: Floats
-    voices: Floats
+    author_ids: Floats
     noise: float
 
     @classmethod
     def of(cls, timeline: Timeline) -> "Background":
         count, softening = len(timeline.days), softening_m(timeline)
-        documents = _thin(np.array([0, count]), np.arange(count), timeline.voices.astype(np.int64), timeline.step)[1]
-        level, voices = _levels(
+        documents = _thin(np.array([0, count]), np.arange(count), timeline.author_ids.astype(np.int64), timeline.step)[
+            1
+        ]
+        level, author_ids = _levels(
             np.array([0, len(documents)]),
             documents,
             timeline.points,
@@ -65,12 +67,12 @@ class Background:
         drawn = documents[around % len(documents)]
         windows = np.minimum(timeline.step[drawn[:, 0]], timeline.windows - 1)
         chance = np.array([level_of(timeline.points, row, softening, _PAIRS) for row in drawn]) - level[0, windows]
-        return cls(timeline, level[0], voices[0], max(float(np.nanstd(chance)), 0.05) * LEAST_USES**0.5)
+        return cls(timeline, level[0], author_ids[0], max(float(np.nanstd(chance)), 0.05) * LEAST_USES**0.5)
 
     @property
     def usual(self) -> float:
-        heard = self.voices > 0
-        return float(np.average(self.level[heard], weights=self.voices[heard]))
+        heard = self.author_ids > 0
+        return float(np.average(self.level[heard], weights=self.author_ids[heard]))
 
     @property
     def usual_m(self) -> float:
@@ -96,7 +98,7 @@ def series(background: Background, uses: Uses) -> tuple[Floats, Floats]:
     """By word and window: the level less the corpus's own (NaN if the word is not used), and the number of uses."""
     timeline = background.timeline
     level, count = _levels(
-        uses.pointer,
+        uses.indptr,
         uses.documents,
         timeline.points,
         timeline.step,
@@ -110,16 +112,16 @@ def series(background: Background, uses: Uses) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _thin(pointer: Ints, documents: Ints, voices: Ints, step: Ints) -> tuple[Ints, Ints, Ints]:
-    kept, starts = np.empty(pointer[-1] - pointer[0], np.int64), np.zeros(len(pointer), np.int64)
-    authors = np.zeros(len(pointer) - 1, np.int64)
-    size = voices.max() + 1  # they are numbered in the whole corpus, of which this may be a period
+def _thin(indptr: Ints, documents: Ints, author_ids: Ints, step: Ints) -> tuple[Ints, Ints, Ints]:
+    kept, starts = np.empty(indptr[-1] - indptr[0], np.int64), np.zeros(len(indptr), np.int64)
+    authors = np.zeros(len(indptr) - 1, np.int64)
+    size = author_ids.max() + 1  # they are numbered in the whole corpus, of which this may be a period
     last, total, seen = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
     end = 0
     for word in range(len(authors)):
         begin = end
-        for document in documents[pointer[word] : pointer[word + 1]]:
-            voice = voices[document]
+        for document in documents[indptr[word] : indptr[word + 1]]:
+            voice = author_ids[document]
             if total[voice] == 0 or step[document] - last[voice] >= STEPS_PER_WINDOW:
                 authors[word] += total[voice] == 0
                 last[voice], kept[end] = step[document], document
@@ -129,16 +131,16 @@ def _thin(pointer: Ints, documents: Ints, voices: Ints, step: Ints) -> tuple[Int
         # The geometric mean over authors: summed over uses, each author's logarithm comes `total` times.
         typical = 0.0
         for document in candidates:
-            typical += np.log(total[voices[document]]) / total[voices[document]] / authors[word]
+            typical += np.log(total[author_ids[document]]) / total[author_ids[document]] / authors[word]
         most, end = int(max(3 * np.exp(typical), authors[word] / 20)), begin
         for document in candidates:
-            voice = voices[document]
+            voice = author_ids[document]
             seen[voice] += 1
             if seen[voice] * most // total[voice] > (seen[voice] - 1) * most // total[voice]:
                 kept[end] = document
                 end += 1
         for document in candidates:
-            total[voices[document]] = seen[voices[document]] = 0
+            total[author_ids[document]] = seen[author_ids[document]] = 0
         starts[word + 1] = end
     return starts, kept[:end], authors
 
@@ -177,7 +179,7 @@ def level_of(points: Floats, documents: Ints, softening_m: float, most_pairs: in
 
 @kernel
 def _levels(
-    pointer: Ints,
+    indptr: Ints,
     documents: Ints,
     points: Floats,
     step: Ints,
@@ -186,9 +188,9 @@ def _levels(
     most_pairs: int,
     least: int,
 ) -> tuple[Floats, Floats]:
-    level, count = np.full((len(pointer) - 1, windows), np.nan), np.zeros((len(pointer) - 1, windows))
+    level, count = np.full((len(indptr) - 1, windows), np.nan), np.zeros((len(indptr) - 1, windows))
     for word in range(len(level)):
-        own = documents[pointer[word] : pointer[word + 1]]
+        own = documents[indptr[word] : indptr[word + 1]]
         first = last = 0
         for window in range(windows):
             while first < len(own) and step[own[first]] < window:

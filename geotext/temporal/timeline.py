@@ -24,12 +24,12 @@ class Timeline:
     space: Space
     documents: Ints
     days: Floats
-    voices: Ints
+    author_ids: Ints
     start: pd.Timestamp
     window_days: float
 
     @classmethod
-    def of(cls, space: Space, times: pd.Series, voices: Ints, window_days: float | None = None) -> "Timeline":
+    def of(cls, space: Space, times: pd.Series, author_ids: Ints, window_days: float | None = None) -> "Timeline":
         if times.isna().all():
             raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
         ordered = _without_strays(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
@@ -38,12 +38,12 @@ class Timeline:
         if len(np.unique(days)) < _FEWEST_WINDOWS:
             raise UnsuitableCorpusError(f"This needs texts from at least {_FEWEST_WINDOWS} different dates.")
         if window_days is None:
-            window_days = _window_days(days, voices[documents])
+            window_days = _window_days(days, author_ids[documents])
         elif not days[-1] / 2_000 <= window_days <= days[-1] / _FEWEST_WINDOWS:
             raise InputError(
                 f"For this corpus a window can be {days[-1] / 2_000:.2g} to {days[-1] / _FEWEST_WINDOWS:.3g} days."
             )
-        return cls(space, documents, days, voices[documents], start, float(window_days))
+        return cls(space, documents, days, author_ids[documents], start, float(window_days))
 
     @property
     def step_days(self) -> float:
@@ -90,7 +90,7 @@ def _without_strays(times: pd.Series) -> pd.Series:
     return times.iloc[breaks[breaks <= first].max(initial=0) : breaks[breaks > last].min(initial=len(times))]
 
 
-def _window_days(days: Floats, voices: Ints) -> float:
+def _window_days(days: Floats, author_ids: Ints) -> float:
     """The shortest window in which a typical document has enough other voices, within what the span allows."""
     span = days[-1] - days[0]
     # Dates that give only the month, say, cannot fill a window of a week.
@@ -98,7 +98,7 @@ def _window_days(days: Floats, voices: Ints) -> float:
     choices = [window for window in WINDOWS_DAYS if window >= finest] or [finest]
     for window, wider in zip(choices, [*choices[1:], np.inf], strict=True):
         number = (days / window).astype(np.int64)
-        heard = pd.unique(number * (int(voices.max()) + 1) + voices) // (int(voices.max()) + 1)
+        heard = pd.unique(number * (int(author_ids.max()) + 1) + author_ids) // (int(author_ids.max()) + 1)
         if np.median(np.bincount(heard)[number]) >= _VOICES_PER_WINDOW or span / wider < 3 * _FEWEST_WINDOWS:
             break
     return window

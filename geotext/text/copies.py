@@ -12,15 +12,15 @@ from geotext.text.stream import TokenStream
 _BANDS, _ROWS = 12, 8
 
 
-def families(stream: TokenStream, voices: Ints) -> Ints:
+def families(stream: TokenStream, author_ids: Ints) -> Ints:
     """A number per document, shared by those that an author or a near-identical text links, at any remove."""
     multipliers = np.random.default_rng(0).integers(0, 2**31, _BANDS * _ROWS, np.uint32) * np.uint32(2) + np.uint32(1)
-    bands = _signatures(stream.word, np.ascontiguousarray(stream.pointer[:: stream.fields]), multipliers)
+    bands = _signatures(stream.word, np.ascontiguousarray(stream.indptr[:: stream.fields]), multipliers)
     firsts = []
-    for labels in (voices, *bands):
+    for labels in (author_ids, *bands):
         numbers = pd.factorize(labels)[0]
         firsts.append(np.flatnonzero(~pd.Series(numbers).duplicated())[numbers])
-    count = len(voices)
+    count = len(author_ids)
     ends = (np.tile(np.arange(count), len(firsts)), np.concatenate(firsts))
     links = sparse.coo_array((np.ones(len(ends[0]), bool), ends), shape=(count, count))
     return np.asarray(csgraph.connected_components(links, directed=False)[1])
@@ -35,13 +35,13 @@ def hold_out(family: Ints, count: float, *, seed: int = 0) -> Bools:
 
 
 @kernel
-def _signatures(word: Ints, pointer: Ints, multipliers: Ints) -> Ints:
-    bands = np.zeros((_BANDS, len(pointer) - 1), np.int64)
+def _signatures(word: Ints, indptr: Ints, multipliers: Ints) -> Ints:
+    bands = np.zeros((_BANDS, len(indptr) - 1), np.int64)
     least = np.empty(len(multipliers), np.uint32)
-    for document in range(len(pointer) - 1):
+    for document in range(len(indptr) - 1):
         least[:] = 0xFFFFFFFF
         previous = -1
-        for token in range(pointer[document], pointer[document + 1]):
+        for token in range(indptr[document], indptr[document + 1]):
             mixed = ((previous + 2) * 0x3779B97F4A7C15 + word[token]) * 0x2545F4914F6CDD1D
             pair, previous = np.uint32(mixed >> 32 & 0xFFFFFFFF), word[token]
             for k in range(len(least)):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, Ints
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text import languages
 from geotext.text.scanner import SENTENCE
@@ -19,14 +19,14 @@ _TITLE_TOKENS = 15
 
 @dataclass(frozen=True, eq=False)
 class IndexedCorpus:
-    """The same documents three ways: their tokens, their positions and their authors (`Corpus.voices`).
+    """The same documents three ways: their tokens, their positions and their authors (`Corpus.author_ids`).
 
     The tokens are only asked for when needed, since footprints and maps do without them.
     """
 
     tokens: Callable[[], TokenStream]
     space: Space
-    voices: Ints
+    author_ids: Ints
 
     @property
     def stream(self) -> TokenStream:
@@ -38,17 +38,17 @@ class IndexedCorpus:
         Otherwise a host's first name, which every guest repeats, would pass for the name of the place.
         """
         positions = pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0].astype(np.int32)
-        return replace(self, voices=positions) if 3 * positions.max() < self.voices.max() else self
+        return replace(self, author_ids=positions) if 3 * positions.max() < self.author_ids.max() else self
 
     def take(self, documents: Bools) -> "IndexedCorpus":
-        voices = pd.factorize(self.voices[documents])[0].astype(np.int32)
+        author_ids = pd.factorize(self.author_ids[documents])[0].astype(np.int32)
         stream = self.stream.take(documents).compact()
-        return IndexedCorpus(lambda: stream, self.space.take(documents), voices)
+        return IndexedCorpus(lambda: stream, self.space.take(documents), author_ids)
 
     @cached_property
     def weights(self) -> Floats:
         """By document: its share of its author's one voice."""
-        return voice_weights(self.voices)
+        return author_weights(self.author_ids)
 
     @cached_property
     def zipf(self) -> Floats:
@@ -62,12 +62,12 @@ class IndexedCorpus:
     def in_title(self) -> Bools:
         """By token: whether it is in a field of short texts or, with one long field, a short first sentence."""
         stream = self.stream
-        lengths = np.diff(stream.pointer).reshape(-1, stream.fields)
+        lengths = np.diff(stream.indptr).reshape(-1, stream.fields)
         short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in lengths.T])
         if short.any() or stream.fields > 1:
             return np.repeat((short & (lengths <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
         first = np.zeros(self.sentence[-1] + 1, bool)
-        first[self.sentence[stream.pointer[:-1][lengths[:, 0] > 0]]] = True
+        first[self.sentence[stream.indptr[:-1][lengths[:, 0] > 0]]] = True
         return np.asarray((first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence])
 
     @cached_property

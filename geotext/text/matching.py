@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Ints, owners, pointers
+from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.text.scanner import PAUSE
 from geotext.text.stream import TokenStream
 
@@ -25,7 +25,7 @@ class Phrasebook:
     def __init__(self, keys: Sequence[str]) -> None:
         split = [key.split(" ") for key in keys]
         self.lengths = np.array([len(words) for words in split], np.int64)
-        words, starts = digests(list(chain.from_iterable(split))), pointers(self.lengths)[:-1]
+        words, starts = digests(list(chain.from_iterable(split))), to_indptr(self.lengths)[:-1]
         codes = words[starts]
         for step in range(1, self.lengths.max(initial=0)):
             longer = self.lengths > step
@@ -53,7 +53,7 @@ class Phrasebook:
     def covered(self, stream: TokenStream) -> Bools:
         """By token: whether it is part of a use."""
         phrase, first = self.uses(stream)
-        pointer = pointers(self.lengths[phrase])
-        use, marks = owners(pointer), np.zeros(len(stream), bool)
-        marks[first[use] + np.arange(pointer[-1]) - pointer[use]] = True
+        indptr = to_indptr(self.lengths[phrase])
+        use, marks = row_ids(indptr), np.zeros(len(stream), bool)
+        marks[first[use] + np.arange(indptr[-1]) - indptr[use]] = True
         return marks

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Ints, kernel, pointers
+from geotext.arrays import Bools, Ints, kernel, to_indptr
 from geotext.parallel import map_parts, shards
 from geotext.text.scanner import JOINERS, PAUSE
 from geotext.text.stream import TokenStream
@@ -36,7 +36,7 @@ class Index:
     stream: TokenStream
     terms: pd.DataFrame
     tokens: Ints
-    pointer: Ints
+    indptr: Ints
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -44,21 +44,21 @@ class Index:
     @cached_property
     def matrix(self) -> sparse.csr_array:
         """How often each term (row) is used in each document (column), up to 32,767."""
-        rows = pointers(self.terms["documents"].to_numpy())
+        rows = to_indptr(self.terms["documents"].to_numpy())
         rows = rows.astype(np.int32) if rows[-1] < 2**31 else rows  # or the columns would be widened to match
-        documents, counts = _count_documents(self.tokens, self.pointer, self.stream.document, rows[-1])
+        documents, counts = _count_documents(self.tokens, self.indptr, self.stream.document, rows[-1])
         return sparse.csr_array((counts, documents, rows), shape=(len(self), self.stream.documents))
 
     def counts(self) -> Counts:
         return Counts(self.terms, self.matrix)
 
     def uses(self, term: int) -> Ints:
-        return self.tokens[self.pointer[term] : self.pointer[term + 1]]
+        return self.tokens[self.indptr[term] : self.indptr[term + 1]]
 
     def take(self, keep: Bools) -> "Index":
         uses = self.terms["uses"].to_numpy()
         terms = self.terms[keep].reset_index(drop=True)
-        return Index(self.stream, terms, self.tokens[np.repeat(keep, uses)], pointers(uses[keep]))
+        return Index(self.stream, terms, self.tokens[np.repeat(keep, uses)], to_indptr(uses[keep]))
 
 
 def default_min_documents(documents: int) -> int:
@@ -72,17 +72,17 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
     words, joiners = np.array(stream.words, object), np.array(JOINERS, object)
     levels, postings = [], []
 
-    def grow(length: int, tokens: Ints, pointer: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    def grow(length: int, tokens: Ints, indptr: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         longer, starts, documents = _extend(
-            tokens, pointer, length - 1, stream.word, stream.gap, stream.document, len(words), min_documents, min_uses
+            tokens, indptr, length - 1, stream.word, stream.gap, stream.document, len(words), min_documents, min_uses
         )
         example = _commonest_spelling(longer, starts, length, stream.spelling, stream.gap)
         return longer, np.diff(starts), documents, example
 
     tokens, uses = np.arange(len(stream), dtype=np.int32), np.array([len(stream)])
     for length in range(1, max_words + 1):
-        pointer = pointers(uses)
-        runs = [pointer[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
+        indptr = to_indptr(uses)
+        runs = [indptr[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
         parts = map_parts(lambda run: grow(length, tokens[run[0] : run[-1]], run - run[0]), runs)  # noqa: B023
         tokens, uses, documents, example = map(np.concatenate, zip(*parts, strict=True))
         del parts
@@ -94,7 +94,7 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
         postings.append(tokens)
     columns = zip(("key", "term", "words", "uses", "documents"), zip(*levels, strict=True), strict=True)
     terms = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns}).astype({"key": "str", "term": "str"})
-    return Index(stream, terms, np.concatenate(postings), pointers(terms["uses"].to_numpy()))
+    return Index(stream, terms, np.concatenate(postings), to_indptr(terms["uses"].to_numpy()))
 
 
 def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> Index:
@@ -112,7 +112,7 @@ def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> Index
 @kernel
 def _extend(
     tokens: Ints,
-    pointer: Ints,
+    indptr: Ints,
     length: int,
     word: Ints,
     gap: Ints,
@@ -129,9 +129,9 @@ def _extend(
     met = np.empty(words, np.int32)
     tally = np.zeros((words, 4), np.int32)  # uses, documents, last document + 1, next free place
     count = 0
-    for phrase in range(len(pointer) - 1):
+    for phrase in range(len(indptr) - 1):
         kinds = 0
-        for use in range(pointer[phrase], pointer[phrase + 1]):
+        for use in range(indptr[phrase], indptr[phrase + 1]):
             at = tokens[use] + length
             following[use] = -1
             if length == 0 or (at < len(word) and gap[at] < PAUSE):
@@ -149,7 +149,7 @@ def _extend(
                 starts[count + 1] = starts[count] + tally[w, 0]
                 count += 1
             tally[w, 0] = tally[w, 1] = tally[w, 2] = 0
-        for use in range(pointer[phrase], pointer[phrase + 1]):
+        for use in range(indptr[phrase], indptr[phrase + 1]):
             w = following[use]
             if w >= 0 and tally[w, 3] >= 0:
                 longer[tally[w, 3]] = tokens[use]
@@ -158,13 +158,13 @@ def _extend(
 
 
 @kernel
-def _commonest_spelling(tokens: Ints, pointer: Ints, length: int, spelling: Ints, gap: Ints) -> Ints:
+def _commonest_spelling(tokens: Ints, indptr: Ints, length: int, spelling: Ints, gap: Ints) -> Ints:
     """For each phrase, the first token of a use in its commonest spelling."""
-    examples = np.empty(len(pointer) - 1, np.int64)
+    examples = np.empty(len(indptr) - 1, np.int64)
     forms = np.empty((64, 3), np.int64)  # digest, uses, first token
     for phrase in range(len(examples)):
         kinds = best = 0
-        for token in tokens[pointer[phrase] : pointer[phrase + 1]]:
+        for token in tokens[indptr[phrase] : indptr[phrase + 1]]:
             digest = np.int64(spelling[token])
             for at in range(token + 1, token + length):
                 digest = (digest * 8 + gap[at]) * 0x3779B97F4A7C15 + spelling[at]
@@ -184,12 +184,12 @@ def _commonest_spelling(tokens: Ints, pointer: Ints, length: int, spelling: Ints
 
 
 @kernel
-def _count_documents(tokens: Ints, pointer: Ints, document: Ints, size: int) -> tuple[Ints, Ints]:
+def _count_documents(tokens: Ints, indptr: Ints, document: Ints, size: int) -> tuple[Ints, Ints]:
     documents, counts = np.empty(size, np.int32), np.zeros(size, np.int16)
     entry = -1
-    for phrase in range(len(pointer) - 1):
+    for phrase in range(len(indptr) - 1):
         last = -1
-        for token in tokens[pointer[phrase] : pointer[phrase + 1]]:
+        for token in tokens[indptr[phrase] : indptr[phrase + 1]]:
             entry += document[token] != last
             last = documents[entry] = document[token]
             counts[entry] += counts[entry] < 2**15 - 1

@@ -130,7 +130,7 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
     """Each token's first byte, last byte and gap, and where each text's tokens start, taking texts in `order`."""
     size = len(data) + 1
     starts, stops, gaps = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.uint8)
-    pointer = np.zeros(len(order) + 1, np.int64)
+    indptr = np.zeros(len(order) + 1, np.int64)
     count = 0
     for place, text in enumerate(order):
         at, limit = bounds[text], bounds[text + 1]
@@ -168,8 +168,8 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
                 else:
                     gap = max(gap, SENTENCE if kind in (_STOP, _PERIOD) else PAUSE)
             at = after
-        pointer[place + 1] = count
-    return starts[:count], stops[:count], gaps[:count].copy(), pointer
+        indptr[place + 1] = count
+    return starts[:count], stops[:count], gaps[:count].copy(), indptr
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from geotext.arrays import Bools, Ints, owners, pointers
+from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
 from geotext.parallel import distribute
@@ -35,7 +35,7 @@ class TokenStream:
 
     A token has a `spelling` (as written, so with its case), a `word` (without case or accents), the `gap` before
     it (a constant of `scanner`, which also marks sentences) and, if asked for, its byte `offset` in its field.
-    Field f of document d holds the tokens from `pointer[d * fields + f]` to the next pointer.
+    Field f of document d holds the tokens from `indptr[d * fields + f]` to the next pointer.
     """
 
     spellings: list[str]
@@ -44,7 +44,7 @@ class TokenStream:
     spelling: Ints
     gap: Ints
     offset: Ints
-    pointer: Ints
+    indptr: Ints
     fields: int
 
     def __len__(self) -> int:
@@ -52,7 +52,7 @@ class TokenStream:
 
     @property
     def documents(self) -> int:
-        return (len(self.pointer) - 1) // self.fields
+        return (len(self.indptr) - 1) // self.fields
 
     @cached_property
     def word(self) -> Ints:
@@ -60,7 +60,7 @@ class TokenStream:
 
     @cached_property
     def document(self) -> Ints:
-        return owners(self.pointer[:: self.fields])
+        return row_ids(self.indptr[:: self.fields])
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
@@ -79,18 +79,18 @@ class TokenStream:
             spelling=self.spelling[kept],
             gap=np.maximum.reduceat(gaps, np.append(0, kept[:-1] + 1)) if len(kept) else gaps,
             offset=self._offsets(kept),
-            pointer=np.searchsorted(kept, self.pointer),
+            indptr=np.searchsorted(kept, self.indptr),
         )
 
     def take(self, documents: Bools | Ints) -> "TokenStream":
         """Words keep their numbers, so some may have no use."""
         rows = np.arange(self.documents)[documents]
-        lengths = np.diff(self.pointer).reshape(-1, self.fields)[rows]
-        pointer = pointers(lengths.ravel())
-        shifts = (self.pointer[rows * self.fields] - pointer[: -1 : self.fields]).astype(np.int32)
-        kept = np.repeat(shifts, lengths.sum(axis=1)) + np.arange(pointer[-1], dtype=np.int32)
+        lengths = np.diff(self.indptr).reshape(-1, self.fields)[rows]
+        indptr = to_indptr(lengths.ravel())
+        shifts = (self.indptr[rows * self.fields] - indptr[: -1 : self.fields]).astype(np.int32)
+        kept = np.repeat(shifts, lengths.sum(axis=1)) + np.arange(indptr[-1], dtype=np.int32)
         return replace(
-            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self._offsets(kept), pointer=pointer
+            self, spelling=self.spelling[kept], gap=self.gap[kept], offset=self._offsets(kept), indptr=indptr
         )
 
     def _offsets(self, tokens: Ints) -> Ints:
@@ -109,7 +109,7 @@ class TokenStream:
         )
 
     def field(self, tokens: Ints) -> Ints:
-        return (np.searchsorted(self.pointer, tokens, side="right") - 1) % self.fields
+        return (np.searchsorted(self.indptr, tokens, side="right") - 1) % self.fields
 
     def find(self, key: str, *, across: int = scanner.PAUSE) -> Ints:
         """The first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
@@ -137,10 +137,10 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
     raw = data_buffer.to_pybytes()[: bounds[-1]]
     data = np.frombuffer(raw, np.uint8)
     order = np.arange(len(joined)).reshape(len(columns), -1).T.flatten()
-    starts, stops, gap, pointer = scanner.cut(data, bounds, order, scanner.character_classes(data))
+    starts, stops, gap, indptr = scanner.cut(data, bounds, order, scanner.character_classes(data))
     spelling, firsts = scanner.number(data, starts, stops)
     spellings = [raw[a:b].decode() for a, b in zip(starts[firsts].tolist(), stops[firsts].tolist(), strict=True)]
-    lengths = np.diff(pointer)
+    lengths = np.diff(indptr)
     offset = starts - np.repeat(bounds[order], lengths) if offsets else starts[:0]
     return Partition(spellings, spelling, gap, offset.astype(np.int32), lengths)
 
@@ -148,7 +148,7 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
 def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
     """One stream from consecutive partitions, the same wherever the documents were divided."""
     spellings: dict[str, int] = {}
-    bounds = pointers(np.array([len(part.spelling) for part in partitions]))
+    bounds = to_indptr(np.array([len(part.spelling) for part in partitions]))
     if bounds[-1] > MOST_TOKENS:
         raise UnsuitableCorpusError(
             f"This has more than {MOST_TOKENS:,} words, the most that can be indexed. Narrow it."
@@ -166,7 +166,7 @@ def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
         spelling=renumbered,
         gap=np.concatenate([part.gap for part in partitions]),
         offset=np.concatenate([part.offset for part in partitions]),
-        pointer=pointers(np.concatenate([part.lengths for part in partitions])),
+        indptr=to_indptr(np.concatenate([part.lengths for part in partitions])),
         fields=fields,
     )
 
@@ -175,4 +175,4 @@ def keys(phrases: Sequence[str]) -> list[str]:
     """The form in which phrases are matched: folded words with a space between."""
     stream = tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}))
     words = [stream.words[word] for word in stream.word.tolist()]
-    return [" ".join(words[a:b]) for a, b in zip(stream.pointer[:-1], stream.pointer[1:], strict=True)]
+    return [" ".join(words[a:b]) for a, b in zip(stream.indptr[:-1], stream.indptr[1:], strict=True)]

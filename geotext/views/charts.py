@@ -42,7 +42,7 @@ def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
                 showlegend=i == 0,
                 **band,
             ),
-            go.Scatter(x=x, y=km["voices_l_m"], mode="lines", line={"color": colour, "width": 2.5}, name=name),
+            go.Scatter(x=x, y=km["authors_l_m"], mode="lines", line={"color": colour, "width": 2.5}, name=name),
             go.Scatter(
                 x=bins["radius_m"],
                 y=bins["l_m"],

@@ -70,7 +70,7 @@ def verdict(term: Term, curve: pd.DataFrame | None) -> str:
         return f"belongs to one area: {where}"
     if circle["locality"] >= _LEANING:
         return f"leans towards one area: {where}"
-    if (curve["voices_l_m"] > curve["high_m"]).iloc[1:31].mean() > 0.6:
+    if (curve["authors_l_m"] > curve["high_m"]).iloc[1:31].mean() > 0.6:
         return f"has no single home, but its {authors:,} authors bunch together more than chance would have them."
     return f"is not tied to a place: its {authors:,} authors are spread much like everyone else."
 

@@ -57,12 +57,12 @@ def test_kml_folders_are_one_corpus():
 @pytest.mark.parametrize("name", ["map.kml", "map.gpkg", "map.shp", "map.geojson"])
 def test_a_file_cannot_make_the_reader_open_another(tmp_path, name):
     (tmp_path / "other.csv").write_text("text\nnot for reading\n")
-    pointer = (
+    indptr = (
         "<OGRVRTDataSource><!--<kml>--><OGRVRTLayer name='other'>"
         f"<SrcDataSource>{tmp_path}/other.csv</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>"
     )
     with pytest.raises(InputError, match="not"):
-        geotext.read(Upload(name, pointer.encode()))
+        geotext.read(Upload(name, indptr.encode()))
 
 
 def test_tweets_of_both_versions():

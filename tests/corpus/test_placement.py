@@ -54,4 +54,4 @@ def test_narrowing(town):
 
 def test_anonymous_copies_are_one_voice_and_none_is_deleted():
     corpus = geotext.read(pd.DataFrame({"text": ["same", "same", "other", "same"], "author": ["", "", "", "x"]}))
-    assert corpus.voices.tolist() == [0, 0, 1, 2]
+    assert corpus.author_ids.tolist() == [0, 0, 1, 2]

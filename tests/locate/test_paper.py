@@ -34,7 +34,7 @@ def test_moran_agrees_with_esda(seed):
 
 
 def test_words_used_at_random_are_not_geo_indicative(saltmere):
-    cells = Cells.of(saltmere.space, saltmere.indexed.voices)
+    cells = Cells.of(saltmere.space, saltmere.indexed.author_ids)
     random = np.random.default_rng(0)
     used = random.random((len(saltmere.space), 400)) < 0.05
     used[:, 0] = saltmere.space.xy[:, 0] < -2000
@@ -85,7 +85,7 @@ def test_the_experiment(saltmere, small_fits):
     assert set(tables["spaces"]["weighting"]) == {"tfidf", "ppmi"}
     assert not {"fenwick", "ropery"} & set(signatures.prepared(saltmere).vocabulary["key"])
     train, test, _ = signatures.split(saltmere)
-    assert not set(saltmere.indexed.voices[train]) & set(saltmere.indexed.voices[test])
+    assert not set(saltmere.indexed.author_ids[train]) & set(saltmere.indexed.author_ids[test])
 
 
 def test_similar_texts_are_elsewhere(saltmere):

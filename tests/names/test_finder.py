@@ -143,6 +143,6 @@ def test_pooled_claims_equal_plain_grouping(saltmere):
     plain = mentions.groupby(["head", "document"])["probability"].max().map(claims.strength)
     pooled = found.claims.assign(head=found.names["phrase"].to_numpy()[found.claims["name"]])
     assert pooled.set_index(["head", "document"])["claim"].to_dict() == plain.to_dict()
-    by_author = pooled.groupby(["name", found.indexed.voices[pooled["document"]]])["claim"].max()
+    by_author = pooled.groupby(["name", found.indexed.author_ids[pooled["document"]]])["claim"].max()
     counts = by_author.groupby("name").agg(authors="size", claimants=lambda claim: (claim >= 0.5).sum())
     assert found.names.loc[counts.index, counts.columns].to_dict() == counts.to_dict()

@@ -27,7 +27,7 @@ def test_verdicts(saltmere, phrase, said):
 def test_only_a_local_term_leaves_the_envelope(saltmere):
     def above(phrase):
         curve = terms.l_curve(saltmere, terms.look_up(saltmere, phrase)).iloc[1:40]
-        return (curve["voices_l_m"] > curve["high_m"]).mean()
+        return (curve["authors_l_m"] > curve["high_m"]).mean()
 
     assert above("Quillmoor") > 0.9
     assert above("piano") < 0.3

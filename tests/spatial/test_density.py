@@ -49,10 +49,10 @@ def test_at_world_extent_a_kernel_has_its_true_size_at_any_latitude():
 def test_locality_is_against_the_corpus_and_counts_an_author_once():
     random = np.random.default_rng(0)
     xy = np.vstack([random.normal(0, 500, (800, 2)), random.normal(5000, 300, (200, 2))])
-    voices = np.r_[np.arange(950), np.full(50, 950)].astype(np.int32)
+    author_ids = np.r_[np.arange(950), np.full(50, 950)].astype(np.int32)
     rows = np.arange(1000)
     members = sparse.csr_array(np.array([(rows >= 800) & (rows < 900), rows % 10 == 0, rows >= 950]))
-    local, everywhere, one_host = locality(Space(xy), members, voices).itertuples()
+    local, everywhere, one_host = locality(Space(xy), members, author_ids).itertuples()
     assert local.locality > 0.6
     assert everywhere.locality < 0.05
     assert (one_host.authors, one_host.locality) == (1, 0)

@@ -29,15 +29,15 @@ def test_no_phrase_spans_a_removed_word(texts):
     stream = stream_of(texts)
     left, expected = stream.without(Phrasebook(["b"]).covered(stream)), stream_of([t.replace("b", ",") for t in texts])
     assert left.gap.tolist() == expected.gap.tolist()
-    assert left.pointer.tolist() == expected.pointer.tolist()
+    assert left.indptr.tolist() == expected.indptr.tolist()
 
 
 def test_authors_and_copies_stay_on_one_side():
     random = np.random.default_rng(0)
     texts = [" ".join(f"w{n}" for n in random.integers(0, 500, 60)) for _ in range(200)]
     texts += [text + " again" for text in texts[:50]]
-    voices = np.append(np.arange(200) // 2, 100 + np.arange(50))
-    family = copies.families(stream_of(texts), voices)
+    author_ids = np.append(np.arange(200) // 2, 100 + np.arange(50))
+    family = copies.families(stream_of(texts), author_ids)
     assert (family[200:] == family[:50]).all()
     assert len(set(family)) == 100
     held = copies.hold_out(family, 50)

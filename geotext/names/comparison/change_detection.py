@@ -9,7 +9,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.progress import report
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 from geotext.text.indexed import IndexedCorpus
 
 SHUFFLES = 10_000
@@ -27,8 +27,8 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     One statistic asks whether the share of claims changed, and another whether they shifted in any direction.
     """
     indexed, space = gazetteer.indexed, gazetteer.indexed.space
-    unit = pd.factorize(indexed.voices * 2 + later)[0]
-    weights = voice_weights(unit)
+    unit = pd.factorize(indexed.author_ids * 2 + later)[0]
+    weights = author_weights(unit)
     periods = [replace(gazetteer.ground, weights=weights * (later == side)) for side in (False, True)]
     say, block = periods[0].say + periods[1].say, _blocks(space.xy, weights)
     rows, statistics = [], []
@@ -69,7 +69,7 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
         return table.assign(change="none", p_value=np.nan, q_value=np.nan)
     first = np.unique(unit, return_index=True)[1]
     growth, p_share, p_shift = _shuffle(
-        sparse.vstack(statistics, format="csr"), indexed.voices[first], later[first], block[first]
+        sparse.vstack(statistics, format="csr"), indexed.author_ids[first], later[first], block[first]
     )
     from scipy.stats import false_discovery_control  # slow to import, and only needed here
 
@@ -95,7 +95,7 @@ def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     place = np.arange(len(stream)) - starts[indexed.sentence]
     digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | place), starts)
     document = stream.document[starts]
-    digest += pd.util.hash_array(indexed.voices[document])
+    digest += pd.util.hash_array(indexed.author_ids[document])
     is_later, words = later[document], np.diff(starts, append=len(stream))
     return float((words * is_later * np.isin(digest, digest[~is_later])).sum() / max(words[is_later].sum(), 1))
 

@@ -14,7 +14,7 @@ from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.spatial.crowd import Crowd
-from geotext.spatial.locality import voice_weights
+from geotext.spatial.locality import author_weights
 
 MIN_AUTHORS = 5
 FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
@@ -97,8 +97,8 @@ def by_area(
         inside = np.flatnonzero(shapely.contains_xy(indexed.space.project_shape(shape), *indexed.space.xy.T))
         if crowd is not None and not crowd.enough(inside):
             continue
-        weights = np.zeros(len(indexed.voices))
-        weights[inside] = voice_weights(indexed.voices[inside])
+        weights = np.zeros(len(indexed.author_ids))
+        weights[inside] = author_weights(indexed.author_ids[inside])
         authors, names = round(weights.sum()), gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
         says, claims = _official_use(
             gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]

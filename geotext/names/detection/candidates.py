@@ -42,10 +42,10 @@ def gather(indexed: IndexedCorpus) -> Candidates:
     if not len(index):
         raise UnsuitableCorpusError(_TOO_LITTLE)
     index = index.take(_well_formed(indexed, index))
-    uses = Occurrences.of(indexed, index.tokens, index.pointer, index.terms["words"].to_numpy())
+    uses = Occurrences.of(indexed, index.tokens, index.indptr, index.terms["words"].to_numpy())
     said = context_features.cues(uses)
     claimed = uses.take(said.inside | said.head | (indexed.in_title[uses.start] & ~said.near))
-    where, where_claimed = (locality(indexed.space, some.members, indexed.voices) for some in (uses, claimed))
+    where, where_claimed = (locality(indexed.space, some.members, indexed.author_ids) for some in (uses, claimed))
     proper = np.nan_to_num(uses.mean(indexed.stream.capital[uses.stop - 1], indexed.case_tells[uses.stop - 1]), nan=0.5)
     excess = [w["share"] - w["corpus_share"] - 1 / np.sqrt(w["authors"]) for w in (where, where_claimed)]
     promise = np.maximum(*excess) + 0.3 * proper
@@ -80,7 +80,7 @@ def geography(indexed: IndexedCorpus, where: pd.DataFrame, prefix: str) -> pd.Da
 def _well_formed(indexed: IndexedCorpus, index: ngrams.Index) -> np.ndarray:
     """Leaves out phrases with a small word at either end, such as "to Dupont" and "Ballard is"."""
     stream, zipf = indexed.stream, indexed.zipf
-    first = index.tokens[index.pointer[:-1]]
+    first = index.tokens[index.indptr[:-1]]
     length = index.terms["words"].to_numpy()
     opening, closing = stream.word[first], stream.word[first + length - 1]
     naming = lexicon.marked(stream, lexicon.CONTEXT["qualifier"] | lexicon.CONTEXT["generic"])[:-1]

@@ -67,13 +67,11 @@ def _contexts(uses: Occurrences, said: context_features.Cues, trust: Floats) -> 
     indexed, stream = uses.indexed, uses.indexed.stream
     first, title = uses.first_of_mention, uses.indexed.in_title[uses.start]
     field = stream.field(uses.start)
-    sentences_in = (
-        indexed.sentence[uses.start] - indexed.sentence[stream.pointer[uses.document * stream.fields + field]]
-    )
+    sentences_in = indexed.sentence[uses.start] - indexed.sentence[stream.indptr[uses.document * stream.fields + field]]
     sure = trust[uses.phrase] > 0.25
     starts = np.unique(uses.start[sure])
     names_before = np.searchsorted(starts, uses.start) - np.searchsorted(
-        starts, stream.pointer[uses.document * stream.fields]
+        starts, stream.indptr[uses.document * stream.fields]
     )
     names_in_text = np.bincount(uses.document[first], sure[first], stream.documents)[uses.document]
     names_in_sentence = np.bincount(indexed.sentence[starts], minlength=indexed.sentence[-1] + 1)[
@@ -106,7 +104,7 @@ def _agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floa
     """For the judged mentions, from 0 to 1: how much the authors around claim the name, against its heartland's."""
     places, row = np.unique(document[judged], return_inverse=True)
     nearest = indexed.space.nearest(indexed.space.xy[places], _NEIGHBOURS)
-    support = _support(phrase, document, claim, judged, row, nearest, indexed.voices, indexed.weights)
+    support = _support(phrase, document, claim, judged, row, nearest, indexed.author_ids, indexed.weights)
     # Measured among the surest claims, or a name that is mentioned everywhere would seem at home everywhere.
     sure = claim[judged] ** 3
     squares, sums = (np.bincount(phrase[judged], sure * support**power)[phrase[judged]] for power in (2, 1))
@@ -116,9 +114,16 @@ def _agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floa
 
 @kernel
 def _support(
-    phrase: Ints, document: Ints, claim: Floats, judged: Ints, row: Ints, nearest: Ints, voices: Ints, weights: Floats
+    phrase: Ints,
+    document: Ints,
+    claim: Floats,
+    judged: Ints,
+    row: Ints,
+    nearest: Ints,
+    author_ids: Ints,
+    weights: Floats,
 ) -> Floats:
-    support, claims = np.empty(len(judged)), np.zeros(len(voices))
+    support, claims = np.empty(len(judged)), np.zeros(len(author_ids))
     start = stop = 0
     for i, mention in enumerate(judged):
         if mention >= stop:
@@ -133,7 +138,7 @@ def _support(
                 claims[document[other]] = claim[other]
         agreed, total = 0.0, 1.0
         for neighbour in nearest[row[i]]:
-            if voices[neighbour] != voices[document[mention]]:
+            if author_ids[neighbour] != author_ids[document[mention]]:
                 agreed += claims[neighbour] * weights[neighbour]
                 total += weights[neighbour]
         support[i] = agreed / total

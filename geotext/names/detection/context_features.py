@@ -80,7 +80,7 @@ def features(uses: Occurrences) -> pd.DataFrame:
         "title_authors": uses.total(title) if titled.mean() > 0.5 else np.full(uses.count, np.nan),
         "early": uses.mean(
             indexed.sentence[start]
-            - indexed.sentence[stream.pointer[uses.document * stream.fields + stream.field(start)]]
+            - indexed.sentence[stream.indptr[uses.document * stream.fields + stream.field(start)]]
             == 0,
             ~title,
         ),

@@ -53,7 +53,7 @@ def rank(indexed: IndexedCorpus, model: Model | None = None) -> Ranking:
     count, model = len(indexed.stream) // PART_TOKENS + 1, model or shipped_model()
     if count == 1:
         return _judge(indexed, model)
-    part = np.random.default_rng(0).permutation(len(indexed.voices)) % count
+    part = np.random.default_rng(0).permutation(len(indexed.author_ids)) % count
     ranking = _judge(indexed.take(part == 0), model)
     phrases, book = ranking.phrases, Phrasebook(ranking.phrases["key"].tolist())
     score, documents, found = phrases["score"].to_numpy(), phrases["documents"].to_numpy(copy=True), [ranking.mentions]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.arrays import Floats, Ints, owners, pointers
+from geotext.arrays import Floats, Ints, row_ids, to_indptr
 from geotext.names.detection import claims
 from geotext.names.detection.candidates import Candidates, geography
 from geotext.names.occurrences import Occurrences
@@ -29,9 +29,9 @@ def shortlist(candidates: Candidates, first_score: Floats) -> Candidates:
 
 def spans(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
     """Every token of every use: its use, its token, and where each use's tokens begin among them."""
-    pointer = pointers(uses.stop - uses.start)
-    use = owners(pointer)
-    return use, uses.start[use] + np.arange(len(use)) - pointer[use], pointer[:-1]
+    indptr = to_indptr(uses.stop - uses.start)
+    use = row_ids(indptr)
+    return use, uses.start[use] + np.arange(len(use)) - indptr[use], indptr[:-1]
 
 
 def longer_scores(uses: Occurrences, score: Floats) -> Floats:
@@ -129,13 +129,13 @@ def _ground(uses: Occurrences, score: Floats) -> pd.DataFrame:
     probability = claims.probabilities(free, score)
     first, claim = free.first_of_mention, claims.strength(probability)
     phrase, document = free.phrase[first], free.document[first]
-    best, runner_up = np.zeros((2, len(indexed.voices)))
+    best, runner_up = np.zeros((2, len(indexed.author_ids)))
     backed = claim * score[phrase]
     np.maximum.at(best, document, backed)
     np.maximum.at(runner_up, document, backed * (backed < best[document]))
     rival = np.where(backed < best[document], best[document], runner_up[document])
     claimed = free.take(claim[free.mention] > 0.5)
-    where = locality(indexed.space, claimed.members, indexed.voices)
+    where = locality(indexed.space, claimed.members, indexed.author_ids)
     nearest = indexed.space.nearest(indexed.space.xy[where["centre"]], 60)
     matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.members.shape)
     around = matrix[np.repeat(np.arange(uses.count), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)

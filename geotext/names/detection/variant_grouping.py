@@ -22,7 +22,7 @@ class _Phrase:
     documents: int
     centre: Floats
     spread_m: float
-    voices: float
+    author_ids: float
     claimed: float  # how likely its mentions are to be claims
     bound: bool  # hardly used outside longer phrases
 
@@ -108,7 +108,7 @@ class _Judge:
     def _together(self, phrase: _Phrase, name: _Phrase, leeway: float) -> bool:
         """Centred within `leeway` of the name's spread, plus what so few authors leave open, and no more diffuse."""
         gap_m = self.space.distance_m(phrase.centre[None], name.centre[None])[0]
-        doubt = 2 / np.sqrt(max(min(phrase.voices, name.voices), 1))
+        doubt = 2 / np.sqrt(max(min(phrase.author_ids, name.author_ids), 1))
         wider_m = np.clip(phrase.spread_m, name.spread_m, 2 * name.spread_m)
         diffuse = phrase.documents > 2 * name.documents and phrase.spread_m > 2 * name.spread_m
         return bool(gap_m <= leeway * name.spread_m + doubt * wider_m and not diffuse)
@@ -121,16 +121,16 @@ def _describe(indexed: IndexedCorpus, phrases: pd.DataFrame, mentions: pd.DataFr
     for row, (key, score, documents) in enumerate(phrases[["key", "score", "documents"]].itertuples(index=False)):
         own = rows.get(row, np.empty(0, int))
         xy, weights = indexed.space.xy[document[own]], probability[own] ** 2 * np.sqrt(indexed.weights[document[own]])
-        centre, spread_m, voices, claimed = np.full(2, np.nan), np.nan, 0.0, 0.0
+        centre, spread_m, author_ids, claimed = np.full(2, np.nan), np.nan, 0.0, 0.0
         if len(own):
             claimed = np.average(probability[own], weights=indexed.weights[document[own]])
             centre = np.array([weighted_quantile(axis, weights) for axis in xy.T])
             spread_m = max(
                 weighted_quantile(indexed.space.distance_m(xy, centre[None]), weights), indexed.space.scale_m / 20
             )
-            voices = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(indexed.voices[document[own]])))
-        bound = len(own) < 0.5 * documents and (voices < 3 or len(own) < 0.1 * documents)
+            author_ids = min(weights.sum() ** 2 / (weights**2).sum(), len(np.unique(indexed.author_ids[document[own]])))
+        bound = len(own) < 0.5 * documents and (author_ids < 3 or len(own) < 0.1 * documents)
         described.append(
-            _Phrase(string_similarity.core(key), score, documents, centre, spread_m, voices, claimed, bound)
+            _Phrase(string_similarity.core(key), score, documents, centre, spread_m, author_ids, claimed, bound)
         )
     return described

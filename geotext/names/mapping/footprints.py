@@ -62,7 +62,7 @@ class _Patch:
     grid: Grid
     bandwidth_m: float
     xy: Floats
-    voices: Ints
+    author_ids: Ints
     own: Floats
     say: Floats
 
@@ -91,7 +91,7 @@ class Ground:
 
     @classmethod
     def of(cls, indexed: IndexedCorpus, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "Ground":
-        claiming = np.zeros(len(indexed.voices))
+        claiming = np.zeros(len(indexed.author_ids))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
         np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1).take(name))
         return cls(indexed, indexed.weights * ~excluded, claiming)
@@ -108,7 +108,7 @@ class Ground:
             return None
         grid, (share, strength, heartland_share) = patch.grid, patch.surfaces()
         inside = (strength >= OUTER)[grid.nearest(patch.xy)] & (patch.own > 0)
-        authors, claimed = len(pd.unique(patch.voices[inside])), patch.own[inside].sum()
+        authors, claimed = len(pd.unique(patch.author_ids[inside])), patch.own[inside].sum()
         scattered = claimed < max(0.3 * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
         mentioned = (strength >= OUTER)[grid.nearest(self.indexed.space.xy[documents])] @ self.weights[documents]
@@ -121,17 +121,17 @@ class Ground:
         patch = self._patch(documents, claim)
         if patch is None:
             return None
-        voices = pd.factorize(patch.voices)[0]
+        author_ids = pd.factorize(patch.author_ids)[0]
         # Each resample is a stretch of one long run of draws, since drawing is most of the work in a large corpus.
         random = np.random.default_rng(0)
-        draws = random.poisson(1, voices.max() + _SLACK).astype(float)
+        draws = random.poisson(1, author_ids.max() + _SLACK).astype(float)
 
         def resample(start: int) -> Bools:
-            return patch.surfaces(draws[start:].take(voices))[1] >= OUTER
+            return patch.surfaces(draws[start:].take(author_ids))[1] >= OUTER
 
         starts = random.choice(_SLACK, RESAMPLES, replace=False).tolist()
         own = patch.surfaces()[1] >= OUTER
-        others = map_parts(resample, starts) if len(voices) > _SLACK else list(map(resample, starts))
+        others = map_parts(resample, starts) if len(author_ids) > _SLACK else list(map(resample, starts))
         often = ndimage.gaussian_filter(np.mean(others, axis=0), 0.7)
         band = region(patch.grid, often, 0.1).difference(region(patch.grid, often, 0.9))
         return Stability(
@@ -145,10 +145,10 @@ class Ground:
         return clipped if clipped.area > 0.3 * shape.area else shape
 
     def _patch(self, documents: Ints, claim: Floats) -> _Patch | None:
-        space, voices = self.indexed.space, self.indexed.voices
+        space, author_ids = self.indexed.space, self.indexed.author_ids
         weights = claim * self.weights[documents]
         documents, weights = documents[weights > 0], weights[weights > 0]
-        if len(pd.unique(voices[documents])) < MIN_CLAIMANTS:
+        if len(pd.unique(author_ids[documents])) < MIN_CLAIMANTS:
             return None
         xy = space.xy[documents]
         weights = weights * self._above_noise(xy, weights)
@@ -164,7 +164,7 @@ class Ground:
         if not own.any():
             return None
         return _Patch(
-            grid, bandwidth_m, space.xy.take(near, axis=0), voices[near], own, np.maximum(self.say[near], own)
+            grid, bandwidth_m, space.xy.take(near, axis=0), author_ids[near], own, np.maximum(self.say[near], own)
         )
 
     def _above_noise(self, xy: Floats, weights: Floats) -> Floats:

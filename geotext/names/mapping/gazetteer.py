@@ -91,7 +91,7 @@ class Gazetteer:
     def claimants_within(self, name: int, shape: shapely.Geometry) -> int:
         documents, claim = self.claims_of(name)
         inside = shapely.contains_xy(shape, *self.indexed.space.xy[documents].T)
-        return len(pd.unique(self.indexed.voices[documents[inside & (claim > 0)]]))
+        return len(pd.unique(self.indexed.author_ids[documents[inside & (claim > 0)]]))
 
     def stability(self, name: int) -> Stability | None:
         if (drawing := self._drawing(name)) not in self._stabilities:
@@ -119,10 +119,10 @@ class Gazetteer:
     def at(self, xy: Floats, reach_m: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
         """The names used around a point, as `shares`, and the number of authors there."""
         near, distance_m = self.indexed.space.within(xy, reach_m)
-        weights = np.zeros(len(self.indexed.voices))
+        weights = np.zeros(len(self.indexed.author_ids))
         weights[near] = self.indexed.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
         shares = self.shares(weights, threshold)
-        return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.indexed.voices[near]))
+        return shares[shares["claim_share"] >= 0.02], len(pd.unique(self.indexed.author_ids[near]))
 
 
 def pool_mentions(
@@ -136,7 +136,7 @@ def pool_mentions(
         name[excluded[document]] = -1
     order = np.argsort(document, kind="stable")
     name, document, claim, counts = _pool(
-        name, document, claiming.strength(probability), order, len(names), indexed.voices
+        name, document, claiming.strength(probability), order, len(names), indexed.author_ids
     )
     claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
     return names.assign(**dict(zip(("documents", "authors", "claimants"), counts.T, strict=True))), claims
@@ -144,7 +144,7 @@ def pool_mentions(
 
 @kernel
 def _pool(
-    name: Ints, document: Ints, claim: Floats, order: Ints, names: int, voices: Ints
+    name: Ints, document: Ints, claim: Floats, order: Ints, names: int, author_ids: Ints
 ) -> tuple[Ints, Ints, Floats, Ints]:
     """From mentions, which `order` sorts by document, the strongest claim of each name and document.
 
@@ -165,9 +165,9 @@ def _pool(
             place[own] += last[own] != document[i]
             last[own], at = document[i], place[own]
             owner[at], documents[at], claims[at] = own, document[i], max(claims[at], claim[i])
-    latest = np.full((len(voices), 2), -1, np.int32)  # by author: the last name used, and the last claimed
+    latest = np.full((len(author_ids), 2), -1, np.int32)  # by author: the last name used, and the last claimed
     for row in range(size):
         for kind in range(1 + (claims[row] >= 0.5)):
-            counts[owner[row], 1 + kind] += latest[voices[documents[row]], kind] != owner[row]
-            latest[voices[documents[row]], kind] = owner[row]
+            counts[owner[row], 1 + kind] += latest[author_ids[documents[row]], kind] != owner[row]
+            latest[author_ids[documents[row]], kind] = owner[row]
     return owner, documents, claims, counts

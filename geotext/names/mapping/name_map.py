@@ -83,7 +83,7 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
         a, b = names[small], names[large]
         covered = shapes[small].intersection(shapes[large]).area / area[small]
         documents, claim = gazetteer.claims_of(a)
-        of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.indexed.voices))
+        of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.indexed.author_ids))
         weights = claim * gazetteer.indexed.weights[documents]
         both = of_larger[documents] @ weights / max(weights.sum(), 1e-9)
         if covered >= 0.7 and area[large] >= 2 * area[small] and both >= 0.2 and prints[b].authors > prints[a].authors:

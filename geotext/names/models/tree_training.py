@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
-from geotext.arrays import pointers
+from geotext.arrays import to_indptr
 from geotext.names.models.tree_ensemble import Trees
 
 TREES = 500
@@ -62,7 +62,7 @@ def from_boosting(model: HistGradientBoostingClassifier) -> Trees:
 def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray, ...]]) -> Trees:
     sizes = np.array([len(part[0]) for part in parts])
     feature, threshold, missing_left, left, right, value = map(np.concatenate, zip(*parts, strict=True))
-    roots = pointers(sizes)[:-1]
+    roots = to_indptr(sizes)[:-1]
     children = np.column_stack([left, right]) + (np.repeat(roots, sizes) - np.arange(len(left)))[:, None]
     # Rounded down, a float32 threshold divides float32 values exactly as the original did.
     narrow = np.minimum(threshold, np.finfo(np.float32).max).astype(np.float32)
