@@ -11,10 +11,10 @@ from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.results import stack
+from geotext.result_tables import stack
 from geotext.service import api, evaluation, temporal, transfer
 from geotext.views import time_views
-from geotext.workspace.answers import Answers
+from geotext.workspace.reply_cache import Answers
 
 
 def _prepare(arguments: Namespace) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.cli import say
-from geotext.corpus import areas, questions, writing
+from geotext.corpus import areas, query_texts, writing
 from geotext.corpus.model import Corpus, Narrowing
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
@@ -79,11 +79,11 @@ def _same(first: Path, second: Path) -> bool:
     return False
 
 
-def texts(arguments: Namespace) -> questions.QuestionTable:
+def texts(arguments: Namespace) -> query_texts.QuestionTable:
     """The rows of TEXTS."""
     if arguments.texts in library(arguments).catalogue().index:
-        return questions.from_corpus(library(arguments).open(arguments.texts).corpus)
-    return questions.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
+        return query_texts.from_corpus(library(arguments).open(arguments.texts).corpus)
+    return query_texts.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 
 def remark_on(corpus: Corpus) -> None:

@@ -12,8 +12,8 @@ from geotext import earth
 from geotext.arrays import Bools, Floats
 from geotext.corpus import columns as guessing
 from geotext.corpus import delimited, positions, tables
+from geotext.corpus.column_names import NAMES, plain
 from geotext.corpus.options import Columns, ReadOptions, Source
-from geotext.corpus.vocabulary import NAMES, plain
 from geotext.errors import InputError
 
 BUFFER_M = 1_000  # McKenzie et al. keep listings this far outside the city, for neighbourhoods on its edge

@@ -7,9 +7,9 @@ import geopandas as gpd
 import pandas as pd
 
 from geotext.corpus import positions
-from geotext.corpus.grid import OVERFLOW
+from geotext.corpus.column_names import NAMES, ROW_INDEX, plain
+from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns
-from geotext.corpus.vocabulary import NAMES, ROW_INDEX, plain
 from geotext.errors import InputError
 
 _AIRBNB_TEXT = ("name", "description", "neighborhood_overview")

@@ -11,7 +11,7 @@ from itertools import chain, islice
 import chardet
 import pandas as pd
 
-from geotext.corpus import grid, limits
+from geotext.corpus import header_detection, limits
 from geotext.corpus.options import ReadOptions
 from geotext.errors import InputError
 
@@ -54,7 +54,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
         widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
         line_by_line = len(widths) == 1 and widths.total() > 1
         rows = map(_tab_cells, lines()) if line_by_line else _rows(name, lines(), separator)
-        return grid.table(name, rows, options.columns)
+        return header_detection.table(name, rows, options.columns)
 
 
 def _regularity(sample: str, separator: str) -> tuple[float, bool]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import geopandas as gpd
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from geotext.corpus.grid import distinct
+from geotext.corpus.header_detection import distinct
 from geotext.errors import InputError
 
 _FID, _GEOMETRY = "fid", "geom"

@@ -14,8 +14,8 @@ import shapely
 
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
+from geotext.corpus.column_names import ROW_INDEX, plain
 from geotext.corpus.texts import Texts, join_fields
-from geotext.corpus.vocabulary import ROW_INDEX, plain
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
 
 ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")

@@ -11,8 +11,8 @@ from pyproj.exceptions import CRSError
 
 from geotext import earth
 from geotext.arrays import Floats
+from geotext.corpus.column_names import PLAIN_NUMERALS, plain
 from geotext.corpus.options import Columns, ReadOptions
-from geotext.corpus.vocabulary import PLAIN_NUMERALS, plain
 from geotext.errors import AmbiguousInputError, InputError
 
 SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'

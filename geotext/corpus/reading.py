@@ -11,12 +11,12 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Floats
-from geotext.corpus import areas, grid, limits, markup, placement, positions, tables, times
+from geotext.corpus import areas, header_detection, limits, markup, positions, suspect_positions, tables, times
 from geotext.corpus import columns as guessing
+from geotext.corpus.column_names import plain
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import Texts
-from geotext.corpus.vocabulary import plain
 from geotext.errors import BoundaryError, InputError
 from geotext.progress import report
 
@@ -80,7 +80,7 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
     )
     attributes = tables.stack([part.attributes for part in parts])
     documents["doubt"] = (
-        "" if options.trust_positions else placement.doubts(documents, attributes, joined=places is not None)
+        "" if options.trust_positions else suspect_positions.doubts(documents, attributes, joined=places is not None)
     )
     notes = [note for part in parts for note in part.notes]
     notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
@@ -105,7 +105,7 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
 def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
     """Name lists by title, each cut to the corpus's city."""
     if not isinstance(sources, Mapping):
-        sources = dict(zip(grid.distinct(map(areas.list_name, sources)), sources, strict=True))
+        sources = dict(zip(header_detection.distinct(map(areas.list_name, sources)), sources, strict=True))
     lists = {}
     for title, source in sources.items():
         lists[title] = cut_to(corpus, areas.read_names(source))
@@ -134,8 +134,10 @@ def _part(
     def set_aside(rows: object, why: str) -> None:
         reason[(reason == "") & rows] = why
 
-    if grid.OVERFLOW in table:
-        set_aside(table[grid.OVERFLOW] != "", "with more cells than the header (a separator in unquoted text?)")
+    if header_detection.OVERFLOW in table:
+        set_aside(
+            table[header_detection.OVERFLOW] != "", "with more cells than the header (a separator in unquoted text?)"
+        )
     for column in columns.text:
         if table[column].str.len().max() > limits.TEXT_CHARACTERS:
             raise InputError(f"A text in {name} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters.")
@@ -186,11 +188,11 @@ def _part(
 
     keep = reason == ""
     cells = pd.DataFrame(table.select_dtypes("str"))
-    others = cells.drop(columns=[*columns.named(), grid.OVERFLOW], errors="ignore")
+    others = cells.drop(columns=[*columns.named(), header_detection.OVERFLOW], errors="ignore")
     lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": row_numbers}), cells], axis=1)[~keep]
     if isinstance(table, gpd.GeoDataFrame):
         lost.insert(len(lost.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
-    lost.columns = grid.distinct(lost.columns)
+    lost.columns = header_detection.distinct(lost.columns)
     return _Part(documents[keep], others[keep], lost, columns, notes), Texts.of(texts).take(keep.to_numpy())
 
 

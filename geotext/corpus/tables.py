@@ -18,9 +18,9 @@ import pyogrio
 import python_calamine
 from pyproj.exceptions import CRSError
 
-from geotext.corpus import delimited, grid, limits, nested
+from geotext.corpus import delimited, header_detection, json_files, limits
+from geotext.corpus.column_names import KNOWN, plain
 from geotext.corpus.options import ReadOptions, Source, Upload
-from geotext.corpus.vocabulary import KNOWN, plain
 from geotext.errors import AmbiguousInputError, InputError
 
 _JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js"}
@@ -118,7 +118,7 @@ def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iter
             beside = {p.suffix.lower(): d for n, d in files.items() if (p := PurePosixPath(n)).stem == path.stem}
             yield name, _layers(name, suffix, {s: d for s, d in beside.items() if s in (suffix, *_SIDECARS)}, options)
         elif suffix in _JSON:
-            yield name, nested.read(name, delimited.decode(name, data, options.encoding))
+            yield name, json_files.read(name, delimited.decode(name, data, options.encoding))
         else:
             yield name, delimited.read(name, data, options)
 
@@ -174,7 +174,9 @@ def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     for title in book.sheet_names:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         rows = ([_cell(value) for value in row] for row in sheet.to_python())
-        sheets[title] = grid.table(name, rows, options.columns, first_row=sheet.start[0] + 1 if sheet.start else 1)
+        sheets[title] = header_detection.table(
+            name, rows, options.columns, first_row=sheet.start[0] + 1 if sheet.start else 1
+        )
     return _choose(name, sheets, options.layer, "sheet")
 
 
@@ -233,10 +235,10 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     geometry = frame.active_geometry_name if isinstance(frame, gpd.GeoDataFrame) else None
     others = pd.DataFrame(frame.drop(columns=geometry or []))
     cells: dict[str, pd.Series] = {}
-    for name, (_, column) in zip(grid.distinct(others.columns), others.items(), strict=True):
+    for name, (_, column) in zip(header_detection.distinct(others.columns), others.items(), strict=True):
         first = next(iter(column.dropna().head(1)), None)
         if isinstance(first, dict):
-            records = [nested.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
+            records = [json_files.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
             cells |= dict(pd.DataFrame(records, dtype="str").fillna("").items())
         elif isinstance(first, str) or pd.api.types.is_integer_dtype(column):
             cells[name] = column.astype("str").fillna("")

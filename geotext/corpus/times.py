@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from geotext.corpus.vocabulary import PLAIN_NUMERALS
+from geotext.corpus.column_names import PLAIN_NUMERALS
 from geotext.errors import AmbiguousInputError, InputError
 
 _DAY_AND_MONTH = r"^(?:[A-Za-z]+,? )?(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d{2})\b,?(.*)$"

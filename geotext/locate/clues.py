@@ -10,7 +10,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
 from geotext.locate.sites import Sites
-from geotext.spatial.crowd import LEAST
+from geotext.spatial.anonymity import LEAST
 from geotext.spatial.locality import author_weights
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream

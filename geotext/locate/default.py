@@ -15,7 +15,7 @@ from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
-from geotext.text import copies, ngrams, phrases
+from geotext.text import near_duplicates, ngrams, phrase_filters
 from geotext.text.matching import Phrasebook
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
@@ -48,7 +48,9 @@ class Locator:
         if len(stream) > _MOST_TOKENS:  # the memory that it needs grows with the phrases, at 300 bytes a word
             some = np.random.default_rng(0).random(len(space)) < _MOST_TOKENS / len(stream)
             stream, space, author_ids = stream.take(some).compact(), space.take(some), pd.factorize(author_ids[some])[0]
-        held = copies.hold_out(copies.families(stream, author_ids), min(len(space) / 5, _MOST_HELD_OUT))
+        held = near_duplicates.hold_out(
+            near_duplicates.families(stream, author_ids), min(len(space) / 5, _MOST_HELD_OUT)
+        )
         if held.sum() < LEAST_HELD_OUT:
             raise UnsuitableCorpusError(
                 f"Locating needs about {5 * LEAST_HELD_OUT} texts with positions, by different authors and not copies "
@@ -136,7 +138,7 @@ class Locator:
             0 < 0.3 * min(counts.get(w[0], 0), counts.get(w[-1], 0)) <= n for w, n in zip(words, count, strict=True)
         ]
         table = table.assign(rank=pull * words.map(len) ** 2)[(pull > 0) & np.array(whole, bool)]
-        table = phrases.distinct(table.sort_values("rank", ascending=False), most).drop(columns="rank")
+        table = phrase_filters.distinct(table.sort_values("rank", ascending=False), most).drop(columns="rank")
         return table.assign(share=table["share"] / table["share"].sum()).sort_values("share", ascending=False)
 
     def to_tables(self) -> dict[str, pd.DataFrame]:

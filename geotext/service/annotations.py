@@ -15,7 +15,7 @@ from geotext.service import decision_files, queue, reconciling, review
 from geotext.service.access import Role
 from geotext.service.library import Library
 from geotext.service.study import Study
-from geotext.workspace import log
+from geotext.workspace import decision_log
 
 _MOST_REMARKS = 12
 _NO_EFFECT = "The row has no effect here."
@@ -32,7 +32,7 @@ class Imported:
 def export(library: Library, name: str) -> pd.DataFrame:
     """The whole history, also of a corpus that has been removed."""
     library.access.require(Role.OWNER, "export decisions")
-    table = log.read(library.workspace, name)
+    table = decision_log.read(library.workspace, name)
     if table.empty and name not in library.catalogue().index:
         raise InputError(f"There is no stored corpus named {name!r}, and no decisions under that name.")
     # A spreadsheet would round a long document id. With a letter in front, it leaves it alone.
@@ -65,7 +65,7 @@ def load(library: Library, name: str, source: Source, *, day_first: bool | None 
         remarks.append(
             f"Reviewers disagree, so these are disputed until the owner settles them: {', '.join(disputed)}."
         )
-    return Imported(log.append(library.workspace, name, new), remarks)
+    return Imported(decision_log.append(library.workspace, name, new), remarks)
 
 
 def _on_names(new: pd.DataFrame, before: Ledger, after: Ledger) -> Iterator[str]:

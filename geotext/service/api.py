@@ -8,7 +8,7 @@ import geopandas as gpd
 import pandas as pd
 
 from geotext.classify.knowledge import Knowledge
-from geotext.corpus import questions, reading
+from geotext.corpus import query_texts, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions, Source
 from geotext.errors import UnsuitableCorpusError
@@ -110,9 +110,11 @@ def evaluate_time(
     return temporal.experiment(as_study(subject), places_from=places_from, cell_m=cell_m, at=at and pd.Timestamp(at))
 
 
-def locate_texts(subject: Subject, texts: questions.Questions, *, method: locating.Method = "default") -> pd.DataFrame:
+def locate_texts(
+    subject: Subject, texts: query_texts.Questions, *, method: locating.Method = "default"
+) -> pd.DataFrame:
     """A row per text, as `geotext locate` writes. `texts` is a list of them, a DataFrame or a file."""
-    return locating.locate(as_study(subject), questions.read(texts), method)
+    return locating.locate(as_study(subject), query_texts.read(texts), method)
 
 
 def explain_location(subject: Subject, text: str) -> locating.Answer:
@@ -145,13 +147,13 @@ def evaluate_locate(subject: Subject) -> dict[str, pd.DataFrame]:
 
 
 def classify_texts(
-    labelled: Subject | Sequence[Subject], texts: questions.Questions, *, embeddings: bool = False, adapt: bool = True
+    labelled: Subject | Sequence[Subject], texts: query_texts.Questions, *, embeddings: bool = False, adapt: bool = True
 ) -> pd.DataFrame:
     """A row per text, as `geotext classify` writes, by what one labelled corpus or several teach."""
     from geotext.service import classifying
 
     teachers = [as_study(subject) for subject in (labelled if isinstance(labelled, Sequence) else [labelled])]
-    return classifying.classify(teachers, questions.read(texts), embedded=embeddings, adapt=adapt)
+    return classifying.classify(teachers, query_texts.read(texts), embedded=embeddings, adapt=adapt)
 
 
 def evaluate_classify(

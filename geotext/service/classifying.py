@@ -11,8 +11,8 @@ import pandas as pd
 from geotext.classify import wordnet
 from geotext.classify.default import Classifier
 from geotext.classify.posts import DATE, LOC, TIME, Posts
-from geotext.corpus.grid import distinct
-from geotext.corpus.questions import QuestionTable
+from geotext.corpus.header_detection import distinct
+from geotext.corpus.query_texts import QuestionTable
 from geotext.corpus.texts import join_fields
 from geotext.errors import UnsuitableCorpusError
 from geotext.service.access import Role

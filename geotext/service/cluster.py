@@ -11,7 +11,7 @@ from typing import Any
 
 from geotext import parallel
 from geotext.errors import ClusterError
-from geotext.workspace.kept import code_version
+from geotext.workspace.result_store import code_version
 
 _PATIENCE_S = 30
 _TASKS_PER_THREAD = 5

@@ -11,13 +11,13 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison import change_detection, snapshots
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD
 from geotext.names.mapping.gazetteer import THRESHOLD
-from geotext.results import Tables, packed, unpacked
+from geotext.result_tables import Tables, packed, unpacked
 from geotext.review import decisions
 from geotext.service import names, review
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.service.surfaces import in_degrees
-from geotext.spatial.crowd import LEAST
+from geotext.spatial.anonymity import LEAST
 
 ANOTHER = "another snapshot"
 _LATEST = "latest changes"

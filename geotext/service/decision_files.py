@@ -3,12 +3,12 @@
 import pandas as pd
 
 from geotext.corpus import tables, times
-from geotext.corpus.grid import OVERFLOW
+from geotext.corpus.column_names import plain
+from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns, ReadOptions, Source
-from geotext.corpus.vocabulary import plain
 from geotext.errors import AmbiguousInputError, InputError
 from geotext.service import review
-from geotext.workspace import log
+from geotext.workspace import decision_log
 
 _SAID = {
     "accepted": "accept",
@@ -39,7 +39,7 @@ def read(source: Source) -> tuple[pd.DataFrame, list[str]]:
         raise InputError(
             f"{file} needs one column named action and one named term. It has: {', '.join(found.columns)}."
         )
-    rows = found.reindex(columns=log.COLUMNS, fill_value="").apply(
+    rows = found.reindex(columns=decision_log.COLUMNS, fill_value="").apply(
         lambda column: column if column.name == "note" else column.str.strip()
     )
     rows["where"] = [f"{name}, row {number}" for name, table in parts for number in table.index]
@@ -56,7 +56,7 @@ def read(source: Source) -> tuple[pd.DataFrame, list[str]]:
         except InputError as error:
             raise refusal(row.where, str(error)) from None
     rows["final"] = rows["final"].str.lower().isin(_TRUE)
-    return rows, [column for column in log.COLUMNS if column not in found]
+    return rows, [column for column in decision_log.COLUMNS if column not in found]
 
 
 def read_times(rows: pd.DataFrame, needed: pd.Series, *, now: pd.Timestamp, day_first: bool | None) -> pd.Series:

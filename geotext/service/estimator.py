@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from geotext.classify.default import Classifier
-from geotext.corpus import questions
+from geotext.corpus import query_texts
 from geotext.corpus.texts import join_fields
 from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import locating, names
@@ -52,12 +52,12 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
         self.locate([""])
         return self
 
-    def locate(self, texts: questions.Questions) -> pd.DataFrame:
+    def locate(self, texts: query_texts.Questions) -> pd.DataFrame:
         """With the ids and radii too."""
         check_is_fitted(self)
-        return locating.locate(self.study_, questions.read(texts), self.method)
+        return locating.locate(self.study_, query_texts.read(texts), self.method)
 
-    def predict(self, texts: questions.Questions) -> np.ndarray:
+    def predict(self, texts: query_texts.Questions) -> np.ndarray:
         return np.asarray(self.locate(texts)[["latitude", "longitude"]])
 
 
@@ -67,21 +67,23 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(self, embeddings: bool = False) -> None:
         self.embeddings = embeddings
 
-    def fit(self, texts: questions.Questions, y: Sequence[Any], unlabelled: questions.Questions | None = None) -> Self:
+    def fit(
+        self, texts: query_texts.Questions, y: Sequence[Any], unlabelled: query_texts.Questions | None = None
+    ) -> Self:
         self.classes_, numbers = np.unique(y, return_inverse=True)
         known = Labelled.of(_texts(texts), pd.Series(numbers, dtype="str"))
         others = None if unlabelled is None else _texts(unlabelled)
         self.model_ = Classifier.train(known.texts, numbers, unlabelled=others, embedded=self.embeddings)
         return self
 
-    def predict_proba(self, texts: questions.Questions) -> np.ndarray:
+    def predict_proba(self, texts: query_texts.Questions) -> np.ndarray:
         check_is_fitted(self)
         return self.model_.probabilities(_texts(texts))
 
-    def predict(self, texts: questions.Questions) -> np.ndarray:
+    def predict(self, texts: query_texts.Questions) -> np.ndarray:
         best = self.predict_proba(texts).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
 
-def _texts(texts: questions.Questions) -> pd.Series:
-    return join_fields(questions.read(texts).texts)
+def _texts(texts: query_texts.Questions) -> pd.Series:
+    return join_fields(query_texts.read(texts).texts)

@@ -16,7 +16,7 @@ from geotext.progress import report
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.service.study import Study
-from geotext.workspace import corpora, kept, log, sharing
+from geotext.workspace import corpora, decision_log, result_store, sharing
 from geotext.workspace.database import Workspace
 
 EVERYTHING = Narrowing()
@@ -39,7 +39,7 @@ class Library:
             (name, f"{city['title']} (invented example)", city["listings"] + posts.COUNT, "", True, True)
             for name, city in cities.EXAMPLES.items()
         ]
-        decisions = log.counts(self.workspace)
+        decisions = decision_log.counts(self.workspace)
         seen = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]
         return pd.DataFrame(
             seen, columns=["name", "title", "documents", "imported", "invented", "labelled", "decisions"]
@@ -110,7 +110,7 @@ class Library:
         entry = self.entry(name)
         sharing.remove_links_to(self.workspace, name)  # first, lest they open some later corpus of this name
         corpora.remove(self.workspace, entry)
-        return log.counts(self.workspace).get(name, 0)
+        return decision_log.counts(self.workspace).get(name, 0)
 
     def open(self, name: str, part: Narrowing = EVERYTHING) -> Study:
         if not self.access.sees(name):
@@ -126,7 +126,7 @@ class Library:
                 corpus,
                 workspace=self.workspace,
                 name=name,
-                fingerprint=entry.fingerprint if entry else kept.EXAMPLES,
+                fingerprint=entry.fingerprint if entry else result_store.EXAMPLES,
                 part=name if entry is None else None,
             )
 

@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Floats, weighted_quantile
-from geotext.corpus import questions
+from geotext.corpus import query_texts
 from geotext.earth import wrap
 from geotext.errors import InputError
 from geotext.locate.default import COVERAGE, Locator
@@ -54,7 +54,7 @@ def in_degrees(space: Space, xy: Floats) -> pd.DataFrame:
     return pd.DataFrame({"latitude": latitude, "longitude": wrap(longitude)})
 
 
-def locate(study: Study, asked: questions.QuestionTable, method: Method = "default") -> pd.DataFrame:
+def locate(study: Study, asked: query_texts.QuestionTable, method: Method = "default") -> pd.DataFrame:
     """The rows that were asked about, each with its position and radius."""
     study.require(Role.OWNER, "locate a file of texts")
     stream = tokenise(asked.texts)
@@ -94,7 +94,7 @@ def answer(study: Study, text: str) -> Answer:
 
 def _answer(study: Study, text: str, areas: pd.DataFrame) -> Answer:
     model = locator(study)
-    sites, mentions = model.sites, model.mentions(tokenise(questions.read([text]).texts))
+    sites, mentions = model.sites, model.mentions(tokenise(query_texts.read([text]).texts))
     if not study.access.detail:
         mentions = mentions.only(model.clues.widely_used)
     chance = model.chances(mentions)

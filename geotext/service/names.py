@@ -23,7 +23,7 @@ from geotext.names.paper import random_forest
 from geotext.names.status import APPROVED, REJECTED, UNREVIEWED
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.results import Tables, packed, unpacked
+from geotext.result_tables import Tables, packed, unpacked
 from geotext.review import decisions, overrides, retraining
 from geotext.service import documents, review, terms
 from geotext.service.access import Role

@@ -18,7 +18,7 @@ from geotext.service import proposals
 from geotext.service.access import Access, Role
 from geotext.service.study import Study
 from geotext.text.stream import keys
-from geotext.workspace import log
+from geotext.workspace import decision_log
 
 _MAX_CHARACTERS = 2_000
 
@@ -38,15 +38,15 @@ def frozen(study: Study) -> Study:
     """For one run of a page. Names are numbered by rank, so another's decision part-way would swap them."""
     if study.workspace is None or study.decisions is not None:
         return study
-    return replace(study, decisions=log.counts(study.workspace).get(study.name, 0))
+    return replace(study, decisions=decision_log.counts(study.workspace).get(study.name, 0))
 
 
 def history(study: Study) -> pd.DataFrame:
     """Every decision ever made on the corpus, oldest first, with the keys of its term and its value."""
     if study.workspace is None:
-        return with_keys(pd.DataFrame(columns=log.COLUMNS, dtype="str").astype({"final": bool}))
+        return with_keys(pd.DataFrame(columns=decision_log.COLUMNS, dtype="str").astype({"final": bool}))
     workspace, count = study.workspace, frozen(study).decisions
-    return study.recent(("history", count), lambda: with_keys(log.read(workspace, study.name, count)))
+    return study.recent(("history", count), lambda: with_keys(decision_log.read(workspace, study.name, count)))
 
 
 def with_keys(rows: pd.DataFrame) -> pd.DataFrame:
@@ -143,7 +143,7 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
     places = pd.Series([name and name.area for name in subjects], dtype="str").fillna("")
     rows["value"] = rows["value"].mask((rows["action"] == "accept") & (rows["value"] == ""), places)
     remarks = _remarks(ledger_with(study, rows), rows)
-    log.append(study.workspace, study.name, rows)
+    decision_log.append(study.workspace, study.name, rows)
     return remarks
 
 

@@ -17,7 +17,7 @@ from geotext.service import names, terms
 from geotext.service.locating import Kind
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
-from geotext.text import copies, languages
+from geotext.text import languages, near_duplicates
 from geotext.text.matching import Phrasebook
 from geotext.text.stream import TokenStream, keys, tokenise
 
@@ -59,8 +59,8 @@ def split(study: Study) -> tuple[Bools, Bools, Ints]:
     """Four fifths to train on, the texts to test, and each text's family of one author's texts and their copies."""
 
     def build() -> tuple[Bools, Bools, Ints]:
-        family = copies.families(study.stream, study.indexed.author_ids)
-        held = copies.hold_out(family, len(family) / 5, seed=1)
+        family = near_duplicates.families(study.stream, study.indexed.author_ids)
+        held = near_duplicates.hold_out(family, len(family) / 5, seed=1)
         if not held.any():
             raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")
         tested = np.random.default_rng(0).permutation(np.flatnonzero(held))[:_MOST_TESTED]

@@ -8,10 +8,10 @@ from geotext.earth import RADIUS_M
 from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import names, terms
 from geotext.service.study import Study
-from geotext.spatial.crowd import LEAST
+from geotext.spatial.anonymity import LEAST
 from geotext.spatial.density import default_bandwidth_m, round_figure
 from geotext.spatial.locality import author_weights
-from geotext.text import phrases
+from geotext.text import phrase_filters
 from geotext.text.matching import Phrasebook
 
 _SPOT_AUTHORS, _SPOT_TEXTS = 40, 10_000
@@ -81,4 +81,4 @@ def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> t
     table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
         (share > overall) & (here >= (2.5 if detail else LEAST))
     ]
-    return phrases.distinct(table.sort_values("surprise", ascending=False), most), radius_m
+    return phrase_filters.distinct(table.sort_values("surprise", ascending=False), most), radius_m

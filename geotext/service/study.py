@@ -10,14 +10,14 @@ import pandas as pd
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError
 from geotext.progress import report
-from geotext.results import Tables
+from geotext.result_tables import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
-from geotext.spatial.crowd import Crowd
+from geotext.spatial.anonymity import Crowd
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import TokenStream, tokenise
-from geotext.workspace import kept
+from geotext.workspace import result_store
 from geotext.workspace.database import Workspace
 
 _Value = TypeVar("_Value")
@@ -66,13 +66,13 @@ class Study:
         """As `once`, and also on disk if the corpus is stored. This is the long work, which only the owner starts."""
 
         def fetch() -> Tables:
-            if self.workspace and (tables := kept.read(self.workspace, self.fingerprint, (self.part, key))):
+            if self.workspace and (tables := result_store.read(self.workspace, self.fingerprint, (self.part, key))):
                 return tables
             if not self.access.owns:
                 raise NotPreparedError
             tables = compute()
             if self.workspace:
-                kept.write(self.workspace, self.fingerprint, (self.part, key), tables)
+                result_store.write(self.workspace, self.fingerprint, (self.part, key), tables)
             return tables
 
         return self.once(key, fetch)
@@ -82,21 +82,21 @@ class Study:
         if self.workspace is None:
             return compute()
         address = (self.workspace, self.fingerprint, (self.part, self.name, key))
-        tables = kept.read(*address)
+        tables = result_store.read(*address)
         if not tables or tables.pop("state").at[0, "state"] != state:
-            kept.write(*address, (tables := compute()) | {"state": pd.DataFrame({"state": [state]})})
+            result_store.write(*address, (tables := compute()) | {"state": pd.DataFrame({"state": [state]})})
         return tables
 
     def publish(self, key: str, tables: Tables) -> Tables:
         """Makes these the ones that `published` gives, for a result that depends on the owner's choice of corpora."""
         if self.workspace and self._published.get(key) is not tables:
-            kept.write(self.workspace, self.fingerprint, (self.part, key), tables)
+            result_store.write(self.workspace, self.fingerprint, (self.part, key), tables)
         self._published[key] = tables
         return tables
 
     def published(self, key: str) -> Tables:
         if key not in self._published:
-            tables = self.workspace and kept.read(self.workspace, self.fingerprint, (self.part, key))
+            tables = self.workspace and result_store.read(self.workspace, self.fingerprint, (self.part, key))
             if not tables:
                 raise NotPreparedError
             self._published[key] = tables

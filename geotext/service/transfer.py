@@ -18,12 +18,12 @@ from geotext.classify.trials import ACROSS, FOLDS, WITHIN
 from geotext.errors import UnsuitableCorpusError
 from geotext.parallel import in_processes
 from geotext.progress import listening, report
-from geotext.results import Tables, stack
+from geotext.result_tables import Tables, stack
 from geotext.service import classifying
 from geotext.service.access import Role
 from geotext.service.classifying import Labelled
 from geotext.service.study import Study
-from geotext.workspace import kept
+from geotext.workspace import result_store
 from geotext.workspace.database import Workspace
 
 PLAIN, DEFAULT, EMBEDDED = "Plain SVM", "Default", "Default with embeddings"
@@ -127,14 +127,14 @@ class Grid:
 
     def run(self) -> dict[str, pd.DataFrame]:
         units, concepts = self._units(), self._concepts
-        found = ((unit, kept.read(self.workspace, *self._address(unit))) for unit in units if self.workspace)
+        found = ((unit, result_store.read(self.workspace, *self._address(unit))) for unit in units if self.workspace)
         done = {unit: result for unit, result in found if result}
         waiting = [unit for unit in units if unit not in done]
         report("Training and testing", 1 - len(waiting) / len(units))
         for count, result in enumerate(in_processes(self._work(waiting), alone=len(waiting) < 12), 1):
             done[waiting[count - 1]] = result
             if self.workspace:
-                kept.write(self.workspace, *self._address(waiting[count - 1]), result)
+                result_store.write(self.workspace, *self._address(waiting[count - 1]), result)
             report(done=1 - (len(waiting) - count) / len(units))
         tables = self._tables({unit: done[unit] for unit in units})
         return tables | ({"concepts": comparison.top_concepts(concepts, self._all.labels)} if concepts else {})

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
 from geotext.parallel import distribute, shards
-from geotext.spatial.patterns import arc
+from geotext.spatial.pattern_kernels import arc
 from geotext.spatial.space import Space
 
 _BACKGROUND = 1_000

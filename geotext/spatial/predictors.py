@@ -12,7 +12,7 @@ from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
 from geotext.parallel import distribute, shards
-from geotext.spatial import patterns
+from geotext.spatial import pattern_kernels
 from geotext.spatial.locality import rows_of
 from geotext.spatial.space import Space
 
@@ -151,16 +151,18 @@ def _measure(
             xy[i, 0], xy[i, 1] = flat[document, 0], flat[document, 1]
             edges[i] = edge_m[document] if len(edge_m) else 0.0
         if not pairs_only:
-            measured[term, 1] = patterns.standard_distance(pattern, radius_m)
-            measured[term, 10] = patterns.hull_area(xy)
-            nearest = patterns.neighbours(pattern, radius_m)
+            measured[term, 1] = pattern_kernels.standard_distance(pattern, radius_m)
+            measured[term, 10] = pattern_kernels.hull_area(xy)
+            nearest = pattern_kernels.neighbours(pattern, radius_m)
             for rank in range(min(3, n - 1)):
                 measured[term, 2 + rank] = nearest[rank].sum() / n
-                measured[term, 5 + rank] = patterns.middle_value(nearest[rank], (n - 1) // 2, n // 2)
+                measured[term, 5 + rank] = pattern_kernels.middle_value(nearest[rank], (n - 1) // 2, n // 2)
         if n == 1:
             continue
-        mean, median = patterns.pairs(pattern, radius_m, step_m, seeds[term], room[: max(budget, n)], shares[term])
+        mean, median = pattern_kernels.pairs(
+            pattern, radius_m, step_m, seeds[term], room[: max(budget, n)], shares[term]
+        )
         measured[term, 8], measured[term, 9] = mean, median
         if len(edge_m):
-            patterns.border_shares(pattern, edges, radius_m, step_m, max(budget, 500 * n), shares[term])
+            pattern_kernels.border_shares(pattern, edges, radius_m, step_m, max(budget, 500 * n), shares[term])
     return measured, shares

@@ -9,7 +9,7 @@ from scipy import sparse, special
 
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
-from geotext.spatial.patterns import arc
+from geotext.spatial.pattern_kernels import arc
 from geotext.temporal.timeline import Timeline
 
 WINDOW_DAYS = 14

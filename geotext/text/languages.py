@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from geotext.arrays import Floats
-from geotext.text.spelling import fold
+from geotext.text.normalisation import fold
 from geotext.text.stream import TokenStream
 
 _TELLING_WORDS = 30

@@ -13,7 +13,7 @@ from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
 from geotext.parallel import distribute
 from geotext.text import scanner
-from geotext.text.spelling import fold
+from geotext.text.normalisation import fold
 
 MOST_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
 

@@ -21,7 +21,7 @@ import shapely
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 from geotext.errors import WorkspaceError
-from geotext.workspace import kept
+from geotext.workspace import result_store
 from geotext.workspace.database import Workspace
 
 _TABLES = ("documents", "attributes", "set_aside")
@@ -193,7 +193,7 @@ def _sweep(workspace: Workspace, replaced: str | None) -> None:
     for folder in _folders(workspace):
         if folder.name not in listed and (folder.name == replaced or _is_abandoned(folder)):
             shutil.rmtree(folder, ignore_errors=True)
-    kept.sweep(workspace, {entry.fingerprint for entry in current})
+    result_store.sweep(workspace, {entry.fingerprint for entry in current})
 
 
 def _is_abandoned(folder: Path) -> bool:

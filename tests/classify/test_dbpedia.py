@@ -9,7 +9,7 @@ import pytest
 
 import geotext
 from geotext.classify.knowledge import Concepts
-from geotext.workspace.answers import Answers
+from geotext.workspace.reply_cache import Answers
 
 ROOT = "http://dbpedia.org/resource/"
 

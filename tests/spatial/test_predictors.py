@@ -14,7 +14,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from geotext import earth
 from geotext.service import terms
-from geotext.spatial import patterns
+from geotext.spatial import pattern_kernels
 from geotext.spatial.predictors import PAPER, PREDICTORS, RipleySettings, measure, predictors
 from geotext.spatial.space import Space
 
@@ -142,5 +142,7 @@ def test_neighbours_by_strips_and_the_hull_equal_the_libraries(count, reach):
     degrees = (random.uniform(-1, 1, (2, count)) ** 5 * reach).round(3)  # crowded, with ties
     space = Space.of(degrees[0], 2 * degrees[1])
     expected = space.along_surface_m(KDTree(space.points).query(space.points, [2, 3, 4])[0].T)
-    np.testing.assert_allclose(np.sort(patterns.neighbours(space.in_order[1], space.radius_m)), np.sort(expected))
+    np.testing.assert_allclose(
+        np.sort(pattern_kernels.neighbours(space.in_order[1], space.radius_m)), np.sort(expected)
+    )
     assert space.window.equals(shapely.MultiPoint(space.xy).convex_hull)

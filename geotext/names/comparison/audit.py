@@ -11,7 +11,7 @@ import shapely
 from geotext.arrays import Ints
 from geotext.names.comparison import name_lists
 from geotext.names.status import REJECTED
-from geotext.spatial.crowd import Crowd
+from geotext.spatial.anonymity import Crowd
 from geotext.text.indexed import IndexedCorpus
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"

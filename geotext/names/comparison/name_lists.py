@@ -11,7 +11,7 @@ import pandas as pd
 
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.spelling import lexicon, string_similarity
-from geotext.text.spelling import fold
+from geotext.text.normalisation import fold
 from geotext.text.stream import keys
 
 _JOINED = r"\s*(?:,|/| - |–|—)\s*"

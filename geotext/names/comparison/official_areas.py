@@ -13,7 +13,7 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
-from geotext.spatial.crowd import Crowd
+from geotext.spatial.anonymity import Crowd
 from geotext.spatial.locality import author_weights
 
 MIN_AUTHORS = 5

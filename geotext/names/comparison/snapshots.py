@@ -9,9 +9,9 @@ import pandas as pd
 
 from geotext.arrays import Bools
 from geotext.corpus import tables, times
+from geotext.corpus.column_names import NAMES, plain
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
-from geotext.corpus.vocabulary import NAMES, plain
 from geotext.errors import InputError, UnsuitableCorpusError
 
 _DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken

@@ -8,7 +8,7 @@ import pandas as pd
 from geotext.arrays import Bools
 from geotext.names.mapping.footprints import Footprint, Stability
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.spatial.crowd import LEAST, Crowd
+from geotext.spatial.anonymity import LEAST, Crowd
 from geotext.text.stream import keys
 
 WITHHELD = -1.0  # a score below every threshold

@@ -11,7 +11,7 @@ from geotext.arrays import Floats
 from geotext.names.mapping.footprints import Footprint, Ground, authors_near
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.parallel import map_parts
-from geotext.results import Tables, packed, unpacked
+from geotext.result_tables import Tables, packed, unpacked
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from geotext.arrays import Bools
 from geotext.resources import DATA
-from geotext.text.spelling import fold
+from geotext.text.normalisation import fold
 from geotext.text.stream import TokenStream
 
 _FILE = tomllib.loads((DATA / "words" / "cues.toml").read_text(encoding="utf-8"))

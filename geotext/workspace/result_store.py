@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.resources import DATA, PACKAGE
-from geotext.results import Tables
+from geotext.result_tables import Tables
 from geotext.workspace.database import Workspace
 
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers

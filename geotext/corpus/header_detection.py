@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 from geotext.corpus import limits
+from geotext.corpus.column_names import KNOWN, plain
 from geotext.corpus.options import Columns
-from geotext.corpus.vocabulary import KNOWN, plain
 
 OVERFLOW = "(cells past the header)"
 _BATCH = 20_000

@@ -5,7 +5,7 @@ import pandas as pd
 
 from geotext import earth
 from geotext.arrays import Bools
-from geotext.corpus.vocabulary import plain
+from geotext.corpus.column_names import plain
 
 _FEW = 0.05
 _CROWD = 100

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.corpus import columns as guessing
-from geotext.corpus import grid, markup, reading, tables
+from geotext.corpus import header_detection, markup, reading, tables
 from geotext.corpus.model import ROLES, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import join_fields
@@ -42,7 +42,7 @@ class QuestionTable:
             theirs = theirs.drop(columns="id")
         names = [f"{name} (file)" if str(name).casefold() in ours else name for name in theirs]
         # Answers that are answered again already have a "label (file)".
-        names = names if len(set(names)) == len(names) else grid.distinct(names)
+        names = names if len(set(names)) == len(names) else header_detection.distinct(names)
         return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
 
 
@@ -96,7 +96,7 @@ def _ids_and_texts(
         columns = guessing.resolve(name, table, _roles(text, id_column))
         if not columns.text:
             raise InputError(f"No column of {name} looks like text. Name one with --texts-column: {', '.join(table)}.")
-        if grid.OVERFLOW in table and (ragged := table[grid.OVERFLOW] != "").any():
+        if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
             raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
