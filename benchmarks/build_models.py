@@ -12,7 +12,7 @@ from geotext.names.comparison import name_lists
 from geotext.names.detection import candidates, ranker
 from geotext.names.detection.training import Example, Trainer
 from geotext.names.models import tree_training
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import random_forest
 from geotext.names.paper.experiment import Labelled
 from geotext.service import names
@@ -43,7 +43,7 @@ def labelled_cities() -> dict[str, Labelled]:
     return {city: Labelled.of(names.paper_ngrams(study), names.listed(study)) for city, study in studies}
 
 
-def forest(cities: Mapping[str, Labelled], without: Collection[str] = ()) -> Trees:
+def forest(cities: Mapping[str, Labelled], without: Collection[str] = ()) -> TreeEnsemble:
     used = [labelled for city, labelled in cities.items() if city not in without]
     x, common = pd.concat(city.x for city in used), np.concatenate([city.common for city in used])
     return tree_training.from_forest(tree_training.paper_forest().set_params(n_jobs=-1).fit(x, common))

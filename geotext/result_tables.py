@@ -19,12 +19,12 @@ def stack(results: Mapping[str, Tables], column: str) -> Tables:
     }
 
 
-def packed(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
+def shapes_to_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
     """With these columns of shapes as WKB, which can be kept."""
     return table.assign(**{column: shapely.to_wkb(table[column].to_numpy(object)) for column in shapes})
 
 
-def unpacked(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
+def shapes_from_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
     return table.assign(
         **{column: shapely.from_wkb(table[column].to_numpy(object, na_value=None)) for column in shapes}
     )

@@ -14,7 +14,7 @@ from geotext.errors import InputError
 from geotext.result_tables import stack
 from geotext.service import api, evaluation, temporal, transfer
 from geotext.views import time_views
-from geotext.workspace.reply_cache import Answers
+from geotext.workspace.reply_cache import ReplyCache
 
 
 def _prepare(arguments: Namespace) -> None:
@@ -112,7 +112,7 @@ def classify(arguments: Namespace) -> None:
     titles = stems if len(set(stems)) == len(stems) else arguments.sources
     tables = transfer.experiment(
         {title: sources.open_study(arguments, source) for title, source in zip(titles, arguments.sources, strict=True)},
-        knowledge=arguments.spotlight and DBpedia(arguments.spotlight, arguments.sparql, Answers(workspace)),
+        knowledge=arguments.spotlight and DBpedia(arguments.spotlight, arguments.sparql, ReplyCache(workspace)),
         workspace=workspace,
         quick=arguments.quick,
         embedded=arguments.embeddings,

@@ -79,7 +79,7 @@ def _same(first: Path, second: Path) -> bool:
     return False
 
 
-def texts(arguments: Namespace) -> query_texts.QuestionTable:
+def texts(arguments: Namespace) -> query_texts.QueryTexts:
     """The rows of TEXTS."""
     if arguments.texts in library(arguments).catalogue().index:
         return query_texts.from_corpus(library(arguments).open(arguments.texts).corpus)

@@ -80,7 +80,7 @@ class Corpus:
     def text(self, rows: Ints | slice = slice(None)) -> pd.Series:
         return join_fields(self.texts.rows(rows))
 
-    def handles(self, rows: Ints | slice = slice(None)) -> pd.Series:
+    def stable_ids(self, rows: Ints | slice = slice(None)) -> pd.Series:
         """What names a document from one import to the next: the file's id or else a digest of its text.
 
         A file's numbering of its rows is no such id, since the next file numbers other texts.
@@ -89,7 +89,7 @@ class Corpus:
             return self.documents["id"].iloc[rows].reset_index(drop=True)
         return self._digests(rows)
 
-    def has_handle(self, handles: Collection[str]) -> Bools:
+    def has_stable_id(self, handles: Collection[str]) -> Bools:
         """Mark the documents that these handles name, whether by id or by text."""
         marked = self.documents["id"].isin(handles).to_numpy() & bool(self.columns.get("id"))
         if any(handle.startswith(_DIGEST) for handle in handles):

@@ -15,12 +15,12 @@ from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
 
-Questions: TypeAlias = Source | Sequence[str] | pd.Series
+TextInput: TypeAlias = Source | Sequence[str] | pd.Series
 _ONLY_TEXT_AND_ID = Columns(lat="", lon="", position="", time="", label="", group="")
 
 
 @dataclass(frozen=True, eq=False)
-class QuestionTable:
+class QueryTexts:
     """The user's `rows` as they were given, and the `ids` and `texts` (a column per field) that were read from them."""
 
     rows: pd.DataFrame
@@ -46,17 +46,17 @@ class QuestionTable:
         return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
 
 
-def read(source: Questions, *, text: Sequence[str] | None = None, id_column: str | None = None) -> QuestionTable:
+def read(source: TextInput, *, text: Sequence[str] | None = None, id_column: str | None = None) -> QueryTexts:
     """Read a file, a DataFrame or a list of texts. The columns of the text and the ids are guessed unless given."""
     if isinstance(source, pd.Series | np.ndarray | list | tuple):
         rows = pd.Series(source, dtype="str").to_frame("text")
         ids = _index_as_ids(source) if isinstance(source, pd.Series) else _numbers(len(rows))
-        return QuestionTable(rows, ids, markup.strip(rows["text"].fillna("").reset_index(drop=True)).to_frame())
+        return QueryTexts(rows, ids, markup.strip(rows["text"].fillna("").reset_index(drop=True)).to_frame())
     found = tables.read(source, ReadOptions(columns=_roles(text, id_column)))
     if not isinstance(source, pd.DataFrame):
         return from_tables(found, text=text, id_column=id_column)
     ids, texts = _ids_and_texts(found, text, id_column)
-    return QuestionTable(pd.DataFrame(source), _index_as_ids(source) if ids is None else ids, texts)
+    return QueryTexts(pd.DataFrame(source), _index_as_ids(source) if ids is None else ids, texts)
 
 
 def parse(source: Source) -> list[tuple[str, pd.DataFrame]]:
@@ -70,17 +70,17 @@ def guess_columns(found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
 
 def from_tables(
     found: Sequence[tuple[str, pd.DataFrame]], *, text: Sequence[str] | None, id_column: str | None
-) -> QuestionTable:
+) -> QueryTexts:
     ids, texts = _ids_and_texts(found, text, id_column)
     rows = tables.stack([_with_wkt(table) for _, table in found])
-    return QuestionTable(rows, _numbers(len(rows)) if ids is None else ids, texts)
+    return QueryTexts(rows, _numbers(len(rows)) if ids is None else ids, texts)
 
 
-def from_corpus(corpus: Corpus) -> QuestionTable:
+def from_corpus(corpus: Corpus) -> QueryTexts:
     """A stored corpus's documents, with the columns that it has."""
     texts = corpus.texts.frame()
     table = corpus.documents.assign(text=join_fields(texts))[["id", "text", *filter(corpus.has, ROLES[1:])]]
-    return QuestionTable(corpus.with_attributes(table), table["id"], texts)
+    return QueryTexts(corpus.with_attributes(table), table["id"], texts)
 
 
 def _roles(text: Sequence[str] | None, id_column: str | None) -> Columns:

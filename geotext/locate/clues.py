@@ -10,7 +10,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
 from geotext.locate.sites import Sites
-from geotext.spatial.anonymity import LEAST
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
@@ -98,7 +98,7 @@ class Clues:
     @cached_property
     def widely_used(self) -> Bools:
         """By term: whether enough authors use it, at more than one site, that it points to nobody's door."""
-        return np.asarray((self.authors.sum(axis=1) >= LEAST) & (np.diff(self.authors.indptr) > 1))
+        return np.asarray((self.authors.sum(axis=1) >= MIN_AUTHORS_SHOWN) & (np.diff(self.authors.indptr) > 1))
 
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
         return _scaled(texts, self.weight, self.usual_norm)

@@ -16,7 +16,7 @@ from geotext.progress import report
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text import near_duplicates, ngrams, phrase_filters
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -67,7 +67,7 @@ class Locator:
         surfaces, weights = clues.surfaces(mentions.take(unseen, kept)), author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so single sentences take part in the weighing.
         brief = _one_sentence(stream.take(held))
-        asked = Mentions.of(brief, *Phrasebook(index.terms["key"].iloc[kept].tolist()).uses(brief), len(kept))
+        asked = Mentions.of(brief, *PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(brief), len(kept))
         blend = _blend(
             np.concatenate([surfaces, clues.surfaces(asked)], axis=1),
             sites,
@@ -95,8 +95,8 @@ class Locator:
         return self.clues.sites
 
     @cached_property
-    def _phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.terms["key"].tolist())
+    def _phrasebook(self) -> PhraseMatcher:
+        return PhraseMatcher(self.terms["key"].tolist())
 
     def mentions(self, stream: TokenStream) -> Mentions:
         return Mentions.of(stream, *self._phrasebook.uses(stream), len(self.terms))
@@ -209,7 +209,7 @@ def _points(sites: Sites, chance: Floats) -> Floats:
     for _ in range(3):
         distance_m = np.hypot(sites.distances_m(xy), sites.spacing_m / 2)
         pull = chance / (distance_m * (distance_m + tolerance_m))
-        xy = sites.space.lower(pull @ sites.points / pull.sum(axis=1, keepdims=True))
+        xy = sites.space.from_cartesian(pull @ sites.points / pull.sum(axis=1, keepdims=True))
     return xy
 
 

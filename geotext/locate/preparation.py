@@ -12,7 +12,7 @@ from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import UnsuitableCorpusError
 from geotext.progress import report
 from geotext.text import ngrams
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -56,7 +56,7 @@ def vocabulary(stream: TokenStream, zipf: Floats, language: str | None) -> pd.Da
     return index.terms[["key", "term"]]
 
 
-def _nouns_and_adjectives(index: ngrams.Index, language: str) -> Bools:
+def _nouns_and_adjectives(index: ngrams.NgramIndex, language: str) -> Bools:
     """By the commonest tag of a few uses in context, which takes seconds where tagging everything takes minutes."""
     from HanTa.HanoverTagger import HanoverTagger
 
@@ -83,5 +83,5 @@ def _nouns_and_adjectives(index: ngrams.Index, language: str) -> Bools:
 
 def bags(stream: TokenStream, keys: Sequence[str]) -> sparse.csr_array:
     """How often each text (row) uses each word."""
-    word, token = Phrasebook(keys).uses(stream)
+    word, token = PhraseMatcher(keys).uses(stream)
     return sparse.csr_array((np.ones(len(word)), (stream.document[token], word)), shape=(stream.documents, len(keys)))

@@ -36,7 +36,7 @@ class Sites:
             nearest = pd.factorize(KDTree(centres).query(points)[1])[0]
             centres = np.column_stack([np.bincount(nearest, weight * axis) for axis in points.T])
             centres /= np.bincount(nearest, weight)[:, None]
-        empty = cls(space, space.lower(centres), np.empty(0))
+        empty = cls(space, space.from_cartesian(centres), np.empty(0))
         authors = np.bincount(empty.nearest(space.xy), weights, len(centres)) + 0.01
         return cls(space, empty.xy, authors / authors.sum())
 
@@ -45,14 +45,14 @@ class Sites:
 
     @cached_property
     def points(self) -> Floats:
-        return self.space.lift(self.xy)
+        return self.space.to_cartesian(self.xy)
 
     def nearest(self, xy: Floats) -> Ints:
-        return np.asarray(KDTree(self.points).query(self.space.lift(xy))[1])
+        return np.asarray(KDTree(self.points).query(self.space.to_cartesian(xy))[1])
 
     def distances_m(self, xy: Floats) -> Floats:
         """From each point (row) to each site."""
-        return self.space.along_surface_m(distance.cdist(self.space.lift(xy), self.points)).astype(np.float32)
+        return self.space.along_surface_m(distance.cdist(self.space.to_cartesian(xy), self.points)).astype(np.float32)
 
     @cached_property
     def between_m(self) -> Floats:

@@ -15,7 +15,7 @@ from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
 from geotext.names.occurrences import Occurrences
 from geotext.names.status import APPROVED, REJECTED
-from geotext.review.state import Ledger
+from geotext.review.state import ReviewState
 from geotext.review.verdicts import Name
 from geotext.text.indexed import IndexedCorpus
 
@@ -27,7 +27,7 @@ def scores(status: pd.Series, model_score: pd.Series) -> Floats:
 
 
 def apply(
-    model: Gazetteer, ranking: Ranking, ledger: Ledger, excluded: Bools, *, apart: Name | None = None
+    model: Gazetteer, ranking: Ranking, ledger: ReviewState, excluded: Bools, *, apart: Name | None = None
 ) -> Gazetteer:
     """The gazetteer as reviewed. Its names gain `status`, `note` and `model_score`; `score` is 1 or 0 once decided.
 

@@ -40,7 +40,7 @@ class Problem:
     other: Name | None = None
 
 
-class Ledger:
+class ReviewState:
     """Every name with its decisions, the ids of the `excluded` documents, and the `problems` by decision's id.
 
     The log needs `key` and `value_key`, which are the keys of `term` and `value`.

@@ -10,7 +10,7 @@ from geotext.errors import InputError
 from geotext.names.spelling import spellings
 from geotext.names.status import DISPUTED
 from geotext.review import decisions
-from geotext.review.state import Ledger, Trouble
+from geotext.review.state import ReviewState, Trouble
 from geotext.service import decision_files, queue, reconciling, review
 from geotext.service.access import Role
 from geotext.service.library import Library
@@ -68,7 +68,7 @@ def load(library: Library, name: str, source: Source, *, day_first: bool | None 
     return Imported(decision_log.append(library.workspace, name, new), remarks)
 
 
-def _on_names(new: pd.DataFrame, before: Ledger, after: Ledger) -> Iterator[str]:
+def _on_names(new: pd.DataFrame, before: ReviewState, after: ReviewState) -> Iterator[str]:
     """Name the rows that do not do what they say. A typed slip, or a new name that is taken, is refused."""
     terms = {
         key: name.term
@@ -95,7 +95,7 @@ def _on_names(new: pd.DataFrame, before: Ledger, after: Ledger) -> Iterator[str]
 def _on_places(study: Study, new: pd.DataFrame) -> Iterator[str]:
     """Name the rows whose text or place is not there. A typed place where the name cannot be drawn is refused."""
     for row in new.itertuples():
-        if row.action == "exclude" and not study.corpus.has_handle([row.value]).any():
+        if row.action == "exclude" and not study.corpus.has_stable_id([row.value]).any():
             yield f"{row.where}: No text has the id {row.value}. {_NO_EFFECT}"
         if row.action == "wrong_area" and row.value and review.ledger(study).vocabulary.proposals:
             card = queue.card(study, row.key)
@@ -106,7 +106,7 @@ def _on_places(study: Study, new: pd.DataFrame) -> Iterator[str]:
                 yield f"{row.where}: {message}"
 
 
-def _on_order(new: pd.DataFrame, after: Ledger) -> Iterator[str]:
+def _on_order(new: pd.DataFrame, after: ReviewState) -> Iterator[str]:
     """Name the typed verdicts whose times put them before one that the same reviewer had already given."""
     imported = set(new["id"])
     for row in new[new["by_hand"] & new["action"].isin(decisions.VERDICTS)].itertuples():

@@ -111,7 +111,7 @@ def evaluate_time(
 
 
 def locate_texts(
-    subject: Subject, texts: query_texts.Questions, *, method: locating.Method = "default"
+    subject: Subject, texts: query_texts.TextInput, *, method: locating.Method = "default"
 ) -> pd.DataFrame:
     """A row per text, as `geotext locate` writes. `texts` is a list of them, a DataFrame or a file."""
     return locating.locate(as_study(subject), query_texts.read(texts), method)
@@ -147,7 +147,7 @@ def evaluate_locate(subject: Subject) -> dict[str, pd.DataFrame]:
 
 
 def classify_texts(
-    labelled: Subject | Sequence[Subject], texts: query_texts.Questions, *, embeddings: bool = False, adapt: bool = True
+    labelled: Subject | Sequence[Subject], texts: query_texts.TextInput, *, embeddings: bool = False, adapt: bool = True
 ) -> pd.DataFrame:
     """A row per text, as `geotext classify` writes, by what one labelled corpus or several teach."""
     from geotext.service import classifying

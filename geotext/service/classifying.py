@@ -12,7 +12,7 @@ from geotext.classify import wordnet
 from geotext.classify.default import Classifier
 from geotext.classify.posts import DATE, LOC, TIME, Posts
 from geotext.corpus.header_detection import distinct
-from geotext.corpus.query_texts import QuestionTable
+from geotext.corpus.query_texts import QueryTexts
 from geotext.corpus.texts import join_fields
 from geotext.errors import UnsuitableCorpusError
 from geotext.service.access import Role
@@ -109,7 +109,7 @@ def classifier(teachers: Sequence[Study], *, embedded: bool = False) -> Classifi
 
 
 def classify(
-    teachers: Sequence[Study], asked: QuestionTable, *, embedded: bool = False, adapt: bool = True
+    teachers: Sequence[Study], asked: QueryTexts, *, embedded: bool = False, adapt: bool = True
 ) -> pd.DataFrame:
     """The rows that were asked about, each with its `label` and `probability`."""
     return asked.with_answers(_predict(_pool(teachers), asked.texts, embedded=embedded, adapt=adapt))
@@ -154,7 +154,7 @@ def latest(study: Study) -> pd.DataFrame:
         return classes
     label, labels = pd.factorize(classes["label"])
     return classes.assign(
-        notable=classes["notable"] & study.crowd.enough_in_groups(label, np.arange(len(label)), len(labels))[label]
+        notable=classes["notable"] & study.anonymity.safe_groups(label, np.arange(len(label)), len(labels))[label]
     )
 
 
@@ -169,7 +169,7 @@ def timeline(study: Study, classes: pd.DataFrame) -> pd.DataFrame:
     counts = periods.size().reset_index(name="posts")
     if study.access.detail or counts.empty:
         return counts
-    return counts[study.crowd.enough_in_groups(periods.ngroup().to_numpy(), dated.index.to_numpy(), len(counts))]
+    return counts[study.anonymity.safe_groups(periods.ngroup().to_numpy(), dated.index.to_numpy(), len(counts))]
 
 
 def mistakes(cities: Mapping[str, Labelled], train: str, test: str) -> pd.DataFrame:

@@ -11,13 +11,13 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison import change_detection, snapshots
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD
 from geotext.names.mapping.gazetteer import THRESHOLD
-from geotext.result_tables import Tables, packed, unpacked
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.review import decisions
 from geotext.service import names, review
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.service.surfaces import in_degrees
-from geotext.spatial.anonymity import LEAST
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 
 ANOTHER = "another snapshot"
 _LATEST = "latest changes"
@@ -119,7 +119,7 @@ def _changes(study: Study, periods: snapshots.Periods, key: object, *, reverse: 
     sides = dict(zip(("later", "earlier") if reverse else ("earlier", "later"), _SIDES, strict=True))
 
     def compare() -> Tables:
-        table = packed(change_detection.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
+        table = shapes_to_wkb(change_detection.compare(names.gazetteer(study), after, THRESHOLD), *_SIDES)
         return {
             "table": table,
             "carried": pd.DataFrame({"over": [change_detection.carried_over(study.indexed, after)]}),
@@ -127,7 +127,7 @@ def _changes(study: Study, periods: snapshots.Periods, key: object, *, reverse: 
 
     def fetch() -> Changes:
         tables = study.latest("changes", f"{key} {reverse} {state}", compare)
-        table, sizes = unpacked(tables["table"], *_SIDES), (int((~after).sum()), int(after.sum()))
+        table, sizes = shapes_from_wkb(tables["table"], *_SIDES), (int((~after).sum()), int(after.sum()))
         return Changes(
             study, table, tables["carried"].at[0, "over"], sizes, _SIDES, periods.columns.rename(columns=sides)
         )
@@ -160,21 +160,22 @@ def _for_outsiders(changes: Changes) -> pd.DataFrame:
         return table
     everyone = np.arange(len(both.space))
     for when in _SIDES:
-        few = table[f"claimants_{when}"] < LEAST
+        few = table[f"claimants_{when}"] < MIN_AUTHORS_SHOWN
         shapes = [
-            None if shape is None else both.crowd.crowded(shape, everyone) for shape in table[when].mask(few, None)
+            None if shape is None else both.anonymity.safe_parts(shape, everyone)
+            for shape in table[when].mask(few, None)
         ]
         table[when] = pd.Series([both.space.shape_in_degrees(shape) or None for shape in shapes], table.index, object)
         table = table.astype({f"claimants_{when}": "Int64", f"documents_{when}": "Int64"})
         for column in (f"claimants_{when}", f"documents_{when}", f"share_{when}", f"area_{when}_km2", "shift_m"):
             table[column] = table[column].mask(few)
-    return packed(table.dropna(subset=list(_SIDES), how="all"), *_SIDES)
+    return shapes_to_wkb(table.dropna(subset=list(_SIDES), how="all"), *_SIDES)
 
 
 def latest(study: Study) -> Changes:
     """The comparison with the past that the owner last looked at."""
     tables = study.published(_LATEST)
-    table, sides = unpacked(tables["table"], *_SIDES), tables["sides"]
+    table, sides = shapes_from_wkb(tables["table"], *_SIDES), tables["sides"]
     for when in _SIDES:
         table[when] = pd.Series(
             [shape and study.space.project_shape(shape) for shape in table[when]], table.index, object

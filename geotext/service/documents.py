@@ -91,7 +91,7 @@ def _peopled(study: Study) -> shapely.Geometry:
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 2)
     shape = region(grid, authors_near(grid, bandwidth_m, space.xy, author_weights(study.mapped.author_ids)), 0.8)
     sample = np.arange(0, len(space), len(space) // MOST_POINTS + 1)
-    return space.shape_in_degrees(study.crowd.crowded(shape, sample))
+    return space.shape_in_degrees(study.anonymity.safe_parts(shape, sample))
 
 
 def positions(study: Study, documents: Ints) -> Floats:
@@ -121,7 +121,7 @@ def sentences(
     chosen = ordered[~pd.Series(study.mapped.author_ids[ordered]).duplicated()][:most]
     table = excerpts(study.mapped.texts.rows(chosen), keys, across=across)
     table["document"] = chosen[table["document"]]
-    return table.assign(id=study.mapped.handles(table["document"].to_numpy()))
+    return table.assign(id=study.mapped.stable_ids(table["document"].to_numpy()))
 
 
 def quote(study: Study, documents: Ints, *, most_characters: int = 400) -> pd.DataFrame:

@@ -52,12 +52,12 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
         self.locate([""])
         return self
 
-    def locate(self, texts: query_texts.Questions) -> pd.DataFrame:
+    def locate(self, texts: query_texts.TextInput) -> pd.DataFrame:
         """With the ids and radii too."""
         check_is_fitted(self)
         return locating.locate(self.study_, query_texts.read(texts), self.method)
 
-    def predict(self, texts: query_texts.Questions) -> np.ndarray:
+    def predict(self, texts: query_texts.TextInput) -> np.ndarray:
         return np.asarray(self.locate(texts)[["latitude", "longitude"]])
 
 
@@ -68,7 +68,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.embeddings = embeddings
 
     def fit(
-        self, texts: query_texts.Questions, y: Sequence[Any], unlabelled: query_texts.Questions | None = None
+        self, texts: query_texts.TextInput, y: Sequence[Any], unlabelled: query_texts.TextInput | None = None
     ) -> Self:
         self.classes_, numbers = np.unique(y, return_inverse=True)
         known = Labelled.of(_texts(texts), pd.Series(numbers, dtype="str"))
@@ -76,14 +76,14 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = Classifier.train(known.texts, numbers, unlabelled=others, embedded=self.embeddings)
         return self
 
-    def predict_proba(self, texts: query_texts.Questions) -> np.ndarray:
+    def predict_proba(self, texts: query_texts.TextInput) -> np.ndarray:
         check_is_fitted(self)
         return self.model_.probabilities(_texts(texts))
 
-    def predict(self, texts: query_texts.Questions) -> np.ndarray:
+    def predict(self, texts: query_texts.TextInput) -> np.ndarray:
         best = self.predict_proba(texts).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
 
-def _texts(texts: query_texts.Questions) -> pd.Series:
+def _texts(texts: query_texts.TextInput) -> pd.Series:
     return join_fields(query_texts.read(texts).texts)

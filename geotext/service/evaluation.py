@@ -64,7 +64,7 @@ def _audit(study: Study, found: pd.DataFrame, method: names.Method, threshold: f
         listed,
         threshold,
         rare_below=PAPER_MIN_USES if by_paper else 10,
-        crowd=None if study.access.detail else study.crowd,
+        anonymity=None if study.access.detail else study.anonymity,
     )
     return Audit(wrong.assign(kind=_kinds(study, wrong["key"])) if by_paper else wrong, outcomes)
 
@@ -104,7 +104,7 @@ def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.
         areas = audit.bias(study.indexed, study.corpus.references[title], result.outcomes)
         contrast = audit.contrast(areas)
         if not study.access.detail:
-            areas = areas.assign(**audit.documents_inside(study.indexed, areas.geometry, study.crowd))
+            areas = areas.assign(**audit.documents_inside(study.indexed, areas.geometry, study.anonymity))
         return areas, contrast
 
     return study.recent(("bias", title, result), build)

@@ -3,14 +3,14 @@
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.workspace import sharing
-from geotext.workspace.sharing import Foreword
+from geotext.workspace.sharing import ReportMetadata
 
 
-def read(study: Study) -> Foreword:
-    return sharing.foreword(study.workspace, study.name) if study.workspace else Foreword()
+def read(study: Study) -> ReportMetadata:
+    return sharing.foreword(study.workspace, study.name) if study.workspace else ReportMetadata()
 
 
-def save(study: Study, written: Foreword) -> None:
+def save(study: Study, written: ReportMetadata) -> None:
     study.require(Role.OWNER, "write the report's summary")
     if study.workspace:
         sharing.save_foreword(study.workspace, study.name, written)

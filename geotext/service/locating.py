@@ -54,7 +54,7 @@ def in_degrees(space: Space, xy: Floats) -> pd.DataFrame:
     return pd.DataFrame({"latitude": latitude, "longitude": wrap(longitude)})
 
 
-def locate(study: Study, asked: query_texts.QuestionTable, method: Method = "default") -> pd.DataFrame:
+def locate(study: Study, asked: query_texts.QueryTexts, method: Method = "default") -> pd.DataFrame:
     """The rows that were asked about, each with its position and radius."""
     study.require(Role.OWNER, "locate a file of texts")
     stream = tokenise(asked.texts)

@@ -16,14 +16,14 @@ from geotext.errors import InputError
 from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
 from geotext.names.mapping import name_map
-from geotext.names.mapping.anonymous_gazetteer import WITHHELD, Discreet
+from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
 from geotext.names.paper import random_forest
 from geotext.names.status import APPROVED, REJECTED, UNREVIEWED
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.result_tables import Tables, packed, unpacked
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.review import decisions, overrides, retraining
 from geotext.service import documents, review, terms
 from geotext.service.access import Role
@@ -70,14 +70,16 @@ def gazetteer(study: Study, *, before_retraining: bool = False, apart: str | Non
     whole = study.recent(("gazetteer", len(log), len(retrains), apart), build)
     if study.access.detail:
         return whole
-    return study.recent(("discreet", whole), lambda: Discreet.over(whole, study.crowd, terms.common(study)))
+    return study.recent(
+        ("discreet", whole), lambda: KAnonymousGazetteer.over(whole, study.anonymity, terms.common(study))
+    )
 
 
 def _unreviewed(study: Study, handles: Collection[str] = ()) -> tuple[Gazetteer, Bools]:
     """The model's gazetteer without the documents that some handles name, and those documents."""
 
     def build() -> tuple[Gazetteer, Bools]:
-        excluded = study.mapped.has_handle(handles)
+        excluded = study.mapped.has_stable_id(handles)
         return Gazetteer.of(indexed(study), ranking(study), vocabulary(study), excluded), excluded
 
     return study.recent(("unreviewed", frozenset(handles)), build)
@@ -131,7 +133,7 @@ def state(study: Study) -> str:
     return hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
 
 
-def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.Atlas:
+def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.NameMap:
     """Kept, so that a later launch can show it before reading any text."""
     study, detail = review.frozen(study), study.access.detail
 
@@ -139,12 +141,14 @@ def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.Atlas:
         found = gazetteer(study)
         report("Drawing the footprints")
         drawn, everyone = name_map.draw(found, threshold), np.arange(len(study.space))
-        return (drawn if detail else replace(drawn, unnamed=study.crowd.crowded(drawn.unnamed, everyone))).to_tables()
+        return (
+            drawn if detail else replace(drawn, unnamed=study.anonymity.safe_parts(drawn.unnamed, everyone))
+        ).to_tables()
 
-    def fetch() -> name_map.Atlas:
+    def fetch() -> name_map.NameMap:
         if threshold != THRESHOLD:
-            return name_map.Atlas.from_tables(draw())
-        return name_map.Atlas.from_tables(study.latest(("atlas", detail), state(study), draw))
+            return name_map.NameMap.from_tables(draw())
+        return name_map.NameMap.from_tables(study.latest(("atlas", detail), state(study), draw))
 
     return study.recent(("atlas", study.decisions, threshold, detail), fetch)
 
@@ -224,7 +228,7 @@ def table(
     else:
         names = result.index[: max(MOST_FOOTPRINTS, (result["score"] >= THRESHOLD).sum())].tolist()
         address = (("footprints", shape, study.access.detail, min_score), state(study))
-        drawn = unpacked(study.latest(*address, lambda: _footprints(study, names, shape))["footprints"], "shape")
+        drawn = shapes_from_wkb(study.latest(*address, lambda: _footprints(study, names, shape))["footprints"], "shape")
         result = result.join(drawn.drop(columns="shape"))
         geometry = [drawn["shape"].get(name) for name in result.index]
     return gpd.GeoDataFrame(result, geometry=[split_at_antimeridian(g) for g in geometry], crs=4326).reset_index(
@@ -252,7 +256,7 @@ def _footprints(study: Study, chosen: list[int], shape: Shape) -> Tables:
             shapes[name] = space.shape_in_degrees(getattr(stability if shape == "band" else footprint, shape))
     added = pd.DataFrame.from_dict(rows, "index", columns=["footprint_authors", "area_km2", "stability", "part_of"])
     added = added.astype({"footprint_authors": "Int64", "area_km2": float, "stability": float, "part_of": "str"})
-    return {"footprints": packed(added.assign(shape=pd.Series(shapes, dtype=object)), "shape")}
+    return {"footprints": shapes_to_wkb(added.assign(shape=pd.Series(shapes, dtype=object)), "shape")}
 
 
 def signposts(study: Study) -> pd.DataFrame:
@@ -266,7 +270,7 @@ def signposts(study: Study) -> pd.DataFrame:
     def draw() -> Tables:
         return name_map.draw(_unreviewed(study)[0], 0.5).to_tables()
 
-    drawn = study.once("signposts", lambda: name_map.Atlas.from_tables(study.latest("signposts", "", draw)).areas)
+    drawn = study.once("signposts", lambda: name_map.NameMap.from_tables(study.latest("signposts", "", draw)).areas)
     found = gazetteer(study)
     standing = found.names.drop(list(found.corrections)).query("status != @REJECTED")[["key", "term"]]
     return drawn.sort_values("authors", ascending=False)[["key", "core"]].merge(standing)

@@ -34,7 +34,9 @@ def against_lines(study: Study, title: str | None = None) -> Lines:
 
     def build() -> Lines:
         matched = official_areas.match(found, polygons)
-        areas, shares = official_areas.by_area(found, matched, THRESHOLD, None if study.access.detail else study.crowd)
+        areas, shares = official_areas.by_area(
+            found, matched, THRESHOLD, None if study.access.detail else study.anonymity
+        )
         return Lines(areas, shares, official_areas.by_name(found, matched, THRESHOLD))
 
     return study.recent(("lines", found, title), build)

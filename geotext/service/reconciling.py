@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.review import decisions
-from geotext.review.state import Ledger
+from geotext.review.state import ReviewState
 from geotext.service import decision_files, review
 from geotext.service.study import Study
 from geotext.workspace import sharing
@@ -36,7 +36,7 @@ def edited_but_undone(rows: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     return both[(both["action"] != both["action stored"]) | (both["term"] != both["term stored"])]
 
 
-def _identified(rows: pd.DataFrame, absent: list[str], stored: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+def _identified(rows: pd.DataFrame, absent: list[str], stored: pd.DataFrame, ledger: ReviewState) -> pd.DataFrame:
     """Fill in what the file leaves unsaid, and mark the rows that were typed `by_hand`."""
     # A row that was copied and changed is a new decision, made now. Joined exports also repeat what was undone.
     copied = rows["id"].duplicated() & (rows["id"] != "")
@@ -70,7 +70,7 @@ def _with_links(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(link=links.astype("str").fillna(rows["link"]))
 
 
-def _names(rows: pd.DataFrame, ledger: Ledger) -> list[str]:
+def _names(rows: pd.DataFrame, ledger: ReviewState) -> list[str]:
     return [name.keys[0] if (name := ledger.find(key)) else key for key in rows["key"]]
 
 
@@ -91,7 +91,7 @@ def _timed(rows: pd.DataFrame, stored: pd.DataFrame, now: pd.Timestamp, day_firs
     )
 
 
-def _edits(rows: pd.DataFrame, stored: pd.DataFrame, ledger: Ledger) -> Iterator[pd.DataFrame]:
+def _edits(rows: pd.DataFrame, stored: pd.DataFrame, ledger: ReviewState) -> Iterator[pd.DataFrame]:
     """For each row that differs from the last version of its decision: an undo of that, and the row as the next."""
     contents, versions = dict(zip(stored["id"], _content(stored), strict=True)), defaultdict(list)
     for stored_id in sorted(stored["id"], key=lambda text: (len(text), text)):
@@ -115,7 +115,7 @@ def _edits(rows: pd.DataFrame, stored: pd.DataFrame, ledger: Ledger) -> Iterator
         yield row.assign(id=f"{own}{_VERSION}{len(versions[own]) + 1}", by_hand=True, when=when)
 
 
-def _not_yet_made(rows: pd.DataFrame, history: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+def _not_yet_made(rows: pd.DataFrame, history: pd.DataFrame, ledger: ReviewState) -> pd.DataFrame:
     """Of rows with no id or time, those that are not already their reviewer's last decisions on their name."""
     undone = set(history.loc[history["action"] == "undo", "value"])
     for row in rows[(rows["action"] == "undo") & ~rows["value"].isin(history["id"])].itertuples():

@@ -13,7 +13,7 @@ from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import DISPUTED
 from geotext.review import decisions
 from geotext.review.decisions import Reviewer
-from geotext.review.state import Ledger, Trouble
+from geotext.review.state import ReviewState, Trouble
 from geotext.service import proposals
 from geotext.service.access import Access, Role
 from geotext.service.study import Study
@@ -54,16 +54,16 @@ def with_keys(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(key=found[: len(rows)], value_key=found[len(rows) :])
 
 
-def replay(study: Study, rows: pd.DataFrame, vocabulary: Vocabulary) -> Ledger:
-    return study.recent(("ledger", vocabulary, *rows["id"].tolist()), lambda: Ledger(vocabulary, rows))
+def replay(study: Study, rows: pd.DataFrame, vocabulary: Vocabulary) -> ReviewState:
+    return study.recent(("ledger", vocabulary, *rows["id"].tolist()), lambda: ReviewState(vocabulary, rows))
 
 
-def ledger(study: Study) -> Ledger:
+def ledger(study: Study) -> ReviewState:
     """What the corpus's decisions come to."""
     return replay(study, history(study), proposals.any_vocabulary(study))
 
 
-def ledger_with(study: Study, new: pd.DataFrame) -> Ledger:
+def ledger_with(study: Study, new: pd.DataFrame) -> ReviewState:
     """What they would come to if some more were recorded. `new` is `with_keys`, as the history is."""
     stored = history(study)
     rows = pd.concat([stored, new[stored.columns]], ignore_index=True)
@@ -147,11 +147,11 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
     return remarks
 
 
-def _refuse_if_redrawn(seen: Ledger, current: Ledger, accepted: pd.Series) -> None:
+def _refuse_if_redrawn(seen: ReviewState, current: ReviewState, accepted: pd.Series) -> None:
     """Raise if someone has changed the shape of a name since the reviewer's page was drawn."""
     parts = {known: known.standing() for known in (seen, current)}
 
-    def drawing(known: Ledger, key: str) -> object:
+    def drawing(known: ReviewState, key: str) -> object:
         name = known.find(key)
         return name and (name.area, [part.keys for part in parts[known].get(known.whole(name), ())])
 
@@ -160,7 +160,7 @@ def _refuse_if_redrawn(seen: Ledger, current: Ledger, accepted: pd.Series) -> No
             raise InputError(f"Someone has just changed {name.term}, so nothing was saved. Look at it again.")
 
 
-def _remarks(after: Ledger, rows: pd.DataFrame) -> list[str]:
+def _remarks(after: ReviewState, rows: pd.DataFrame) -> list[str]:
     """Raise for a decision that would do nothing, and say of the others where they do not stand."""
     remarks = []
     for row in rows.itertuples():

@@ -18,7 +18,7 @@ from geotext.service.locating import Kind
 from geotext.service.study import Study
 from geotext.service.surfaces import Surface
 from geotext.text import languages, near_duplicates
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 from geotext.text.stream import TokenStream, keys, tokenise
 
 KINDS: tuple[Kind, ...] = ("topics", "regions", "directions", "words")
@@ -41,7 +41,7 @@ def _place_names(study: Study) -> tuple[int, list[str]]:
 
 
 def without_names(study: Study, texts: TokenStream) -> TokenStream:
-    return texts.without(Phrasebook(_place_names(study)[1]).covered(texts))
+    return texts.without(PhraseMatcher(_place_names(study)[1]).covered(texts))
 
 
 def _variant(study: Study, place_names: str) -> int | None:

@@ -8,11 +8,11 @@ from geotext.earth import RADIUS_M
 from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.service import names, terms
 from geotext.service.study import Study
-from geotext.spatial.anonymity import LEAST
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.density import default_bandwidth_m, round_figure
 from geotext.spatial.locality import author_weights
 from geotext.text import phrase_filters
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 
 _SPOT_AUTHORS, _SPOT_TEXTS = 40, 10_000
 
@@ -31,7 +31,9 @@ def used_at(study: Study, latitude: float, longitude: float, threshold: float = 
     shares, authors = names.gazetteer(study).at(xy[0], reach_m(study), threshold)
     around = study.space.within(xy[0], reach_m(study))[0]
     return (
-        (shares, authors) if authors >= 3 and (study.access.detail or study.crowd.enough(around)) else (shares[:0], 0)
+        (shares, authors)
+        if authors >= 3 and (study.access.detail or study.anonymity.is_safe(around))
+        else (shares[:0], 0)
     )
 
 
@@ -73,12 +75,12 @@ def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> t
     around = np.flatnonzero(distance_m <= radius_m)
     around = around[:: len(around) // _SPOT_TEXTS + 1]
     weights, texts = author_weights(indexed.author_ids[around]), indexed.stream.take(around).compact()
-    term, token = study.once(("phrasebook", detail), lambda: Phrasebook(known["key"].tolist())).uses(texts)
+    term, token = study.once(("phrasebook", detail), lambda: PhraseMatcher(known["key"].tolist())).uses(texts)
     members = sparse.csr_array((np.ones(len(term), bool), (term, texts.document[token])), (len(known), len(around)))
     here, overall = members @ weights, known["author_share"].to_numpy()
     share = np.minimum(here / weights.sum(), 1)
     surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
     table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
-        (share > overall) & (here >= (2.5 if detail else LEAST))
+        (share > overall) & (here >= (2.5 if detail else MIN_AUTHORS_SHOWN))
     ]
     return phrase_filters.distinct(table.sort_values("surprise", ascending=False), most), radius_m

@@ -13,7 +13,7 @@ from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
-from geotext.spatial.anonymity import Crowd
+from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import TokenStream, tokenise
@@ -116,8 +116,8 @@ class Study:
         )
 
     @property
-    def crowd(self) -> Crowd:
-        return self.once("crowd", lambda: Crowd(self.space, self.mapped.author_ids))
+    def anonymity(self) -> KAnonymity:
+        return self.once("crowd", lambda: KAnonymity(self.space, self.mapped.author_ids))
 
     @property
     def stream(self) -> TokenStream:

@@ -34,7 +34,7 @@ class Surface:
         """Without detail, only where enough of the documents that it is drawn from lie together."""
         if study.access.detail:
             return self
-        regions = [study.crowd.crowded(shape, documents) for shape in self.regions]
+        regions = [study.anonymity.safe_parts(shape, documents) for shape in self.regions]
         inside = shapely.contains_xy(regions[0], *self.grid.nodes.T).reshape(self.values.shape)
         return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
 

@@ -24,7 +24,7 @@ COLUMNS = ["term", "pattern", "c_m", "amplitude_m", "period_days", "phase", "p_v
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class WordSeries:
     """For one word, `series` has `date`, `distance_m`, `smooth_m`, `fitted_m` and `uses`; `row` its figures."""
 
     text: str
@@ -58,7 +58,7 @@ def striking(words: pd.DataFrame) -> list[str]:
     return list((recurring if len(recurring) else words.head(1))["term"])
 
 
-def _words(study: Study) -> ngrams.Counts:
+def _words(study: Study) -> ngrams.NgramCounts:
     return study.once(
         "words", lambda: ngrams.build(study.stream, min_documents=patterns.LEAST_AUTHORS, max_words=1).counts()
     )
@@ -75,7 +75,7 @@ def table(study: Study, method: Method = "default", window_days: float | None = 
     if study.access.detail:
         return words
     index = _words(study)
-    shown = study.once("open words", lambda: index.terms["term"][study.crowd.enough_in_rows(index.matrix)])
+    shown = study.once("open words", lambda: index.terms["term"][study.anonymity.safe_rows(index.matrix)])
     if not (words := words[words["term"].isin(shown)]).size:
         raise UnsuitableCorpusError("No word is used by enough authors, at enough places, to be shown.")
     return words
@@ -134,10 +134,10 @@ def _members(study: Study, text: str) -> sparse.csr_array:
     )
 
 
-def course(study: Study, text: str, method: Method = "default") -> Course | None:
+def course(study: Study, text: str, method: Method = "default") -> WordSeries | None:
     """Of any word or phrase; None if it is too rare for the method."""
 
-    def build() -> Course | None:
+    def build() -> WordSeries | None:
         period, members = timeline(study), _members(study, text)
         if len(pd.unique(period.author_ids[members.indices])) < LEAST_USES:
             return None
@@ -158,7 +158,7 @@ def course(study: Study, text: str, method: Method = "default") -> Course | None
         span = paper.LOESS_SPAN if method != "default" else min(paper.LOESS_SPAN, 12 / seen.sum())
         smooth_m[seen] = np.maximum(paper.loess(days[seen], distance_m[seen], span), 0)
         columns = {"distance_m": distance_m, "smooth_m": smooth_m, "fitted_m": fitted_m, "uses": uses}
-        return Course(text, pd.DataFrame({"date": period.dates(days), **columns}), row)
+        return WordSeries(text, pd.DataFrame({"date": period.dates(days), **columns}), row)
 
     return study.recent(("course", text, method, study.access.detail), build)
 

@@ -40,7 +40,7 @@ class Term:
     withheld: bool = False
 
 
-def index(study: Study, min_documents: int | None = None) -> ngrams.Counts:
+def index(study: Study, min_documents: int | None = None) -> ngrams.NgramCounts:
     if min_documents is not None and min_documents < 1:
         raise InputError("The least number of documents must be 1 or more.")
     least = min_documents or ngrams.default_min_documents(len(study.mapped))
@@ -94,7 +94,7 @@ def common(study: Study) -> set[str]:
 
     def count() -> dict[str, pd.DataFrame]:
         counted = index(study)
-        return {"keys": counted.terms.loc[study.crowd.enough_in_rows(counted.matrix), ["key"]]}
+        return {"keys": counted.terms.loc[study.anonymity.safe_rows(counted.matrix), ["key"]]}
 
     return study.once("common", lambda: set(study.latest("common", "", count)["keys"]["key"].tolist()))
 
@@ -168,7 +168,7 @@ def look_up(study: Study, text: str) -> Term:
         )
 
     term = study.recent(("term", text), build)
-    if study.access.detail or study.crowd.enough(term.documents):
+    if study.access.detail or study.anonymity.is_safe(term.documents):
         return term
     return Term(text, term.key, term.across, term.documents[:0], None, withheld=True)
 

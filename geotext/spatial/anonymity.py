@@ -11,11 +11,11 @@ from scipy import sparse
 from geotext.arrays import Bools, Ints, kernel
 from geotext.spatial.space import Space
 
-LEAST = 5
+MIN_AUTHORS_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Crowd:
+class KAnonymity:
     """Documents are enough if they have five voices (authors, or else distinct texts) and five distinct positions."""
 
     space: Space
@@ -25,10 +25,10 @@ class Crowd:
     def _spots(self) -> Ints:
         return np.asarray(pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0], np.int32)
 
-    def enough(self, documents: Ints) -> bool:
+    def is_safe(self, documents: Ints) -> bool:
         return bool(self._enough(np.array([0, len(documents)]), documents)[0])
 
-    def enough_in_rows(self, members: sparse.csr_array) -> Bools:
+    def safe_rows(self, members: sparse.csr_array) -> Bools:
         """For each row of a matrix that marks documents."""
         return self._enough(members.indptr, members.indices)
 
@@ -36,27 +36,27 @@ class Crowd:
         rows = (indptr.astype(np.int64), documents.astype(np.int32, copy=False))
         return _varied(*rows, self.author_ids) & _varied(*rows, self._spots)
 
-    def enough_in_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
+    def safe_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         marks = (np.ones(len(group), bool), (group, documents))
-        return self.enough_in_rows(sparse.csr_array(marks, shape=(groups, len(self.author_ids))))
+        return self.safe_rows(sparse.csr_array(marks, shape=(groups, len(self.author_ids))))
 
-    def crowded(self, shape: shapely.Geometry, documents: Ints) -> shapely.Geometry:
+    def safe_parts(self, shape: shapely.Geometry, documents: Ints) -> shapely.Geometry:
         """The parts of a shape that each hold enough of the documents. A small island would point to someone's door."""
         x, y = self.space.xy[documents].T
         parts = [part for part in shapely.get_parts(shape) if part.area > 0]
-        return shapely.MultiPolygon([p for p in parts if self.enough(documents[shapely.contains_xy(p, x, y)])])
+        return shapely.MultiPolygon([p for p in parts if self.is_safe(documents[shapely.contains_xy(p, x, y)])])
 
 
 @kernel
 def _varied(indptr: Ints, documents: Ints, numbers: Ints) -> Bools:
-    """For each run of documents, whether they have `LEAST` different numbers."""
-    varied, met = np.zeros(len(indptr) - 1, np.bool_), np.empty(LEAST, np.int64)
+    """For each run of documents, whether they have `MIN_AUTHORS_SHOWN` different numbers."""
+    varied, met = np.zeros(len(indptr) - 1, np.bool_), np.empty(MIN_AUTHORS_SHOWN, np.int64)
     for row in range(len(varied)):
         count, at = 0, indptr[row]
-        while count < LEAST and at < indptr[row + 1]:
+        while count < MIN_AUTHORS_SHOWN and at < indptr[row + 1]:
             met[count], new = numbers[documents[at]], True
             for earlier in range(count):
                 new &= met[earlier] != met[count]
             count, at = count + new, at + 1
-        varied[row] = count == LEAST
+        varied[row] = count == MIN_AUTHORS_SHOWN
     return varied

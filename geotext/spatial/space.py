@@ -74,7 +74,7 @@ class Space:
     def shape_in_degrees(self, shape: shapely.Geometry) -> shapely.Geometry:
         return shapely.transform(shape, self.degrees)
 
-    def lift(self, xy: Floats) -> Floats:
+    def to_cartesian(self, xy: Floats) -> Floats:
         """Points of the plane as rows like those of `points`. The first coordinate always grows northwards."""
         if self.planar:
             return np.column_stack([xy[:, 1], xy[:, 0], np.zeros(len(xy))])
@@ -82,8 +82,8 @@ class Space:
         unit: Floats = np.column_stack([np.sin(north), np.cos(north) * np.sin(east), np.cos(north) * np.cos(east)])
         return unit * earth.RADIUS_M
 
-    def lower(self, points: Floats) -> Floats:
-        """The inverse of `lift`. A point within the sphere, such as a mean, goes to the surface above it."""
+    def from_cartesian(self, points: Floats) -> Floats:
+        """The inverse of `to_cartesian`. A point within the sphere, such as a mean, goes to the surface above it."""
         if self.planar:
             return np.ascontiguousarray(points[:, 1::-1], dtype=float)
         up, east, ahead = points.T
@@ -96,7 +96,7 @@ class Space:
 
     @cached_property
     def points(self) -> Floats:
-        return self.lift(self.xy)
+        return self.to_cartesian(self.xy)
 
     @property
     def radius_m(self) -> float:
@@ -105,7 +105,7 @@ class Space:
 
     def distance_m(self, a: Floats, b: Floats) -> Floats:
         """Between rows of two arrays of points of the plane."""
-        return self.along_surface_m(np.linalg.norm(self.lift(a) - self.lift(b), axis=1))
+        return self.along_surface_m(np.linalg.norm(self.to_cartesian(a) - self.to_cartesian(b), axis=1))
 
     def along_surface_m(self, chord: Floats) -> Floats:
         """True distances, from the straight lines between rows of `points`."""
@@ -126,11 +126,11 @@ class Space:
         return float(shapely.area(shapely.transform(shape, self.equal_area)))
 
     def equal_area(self, xy: Floats) -> Floats:
-        return xy if self.planar else np.column_stack([xy[:, 0], self.lift(xy)[:, 0]])
+        return xy if self.planar else np.column_stack([xy[:, 0], self.to_cartesian(xy)[:, 0]])
 
     def nearest(self, xy: Floats, count: int) -> Ints:
         """For each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
-        return np.asarray(self._tree.query(self.lift(xy), k=[*range(1, min(count, len(self)) + 1)])[1])
+        return np.asarray(self._tree.query(self.to_cartesian(xy), k=[*range(1, min(count, len(self)) + 1)])[1])
 
     def within(self, xy: Floats, radius_m: float) -> tuple[Ints, Floats]:
         """The documents less than a true distance from a point, and their distances."""

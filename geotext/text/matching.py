@@ -19,7 +19,7 @@ def digests(words: Sequence[str]) -> Ints:
     return np.asarray(pd.util.hash_array(np.array(words, object), categorize=False))
 
 
-class Phrasebook:
+class PhraseMatcher:
     """Distinct keys, each of which goes by a digest of its words."""
 
     def __init__(self, keys: Sequence[str]) -> None:

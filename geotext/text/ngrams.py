@@ -19,7 +19,7 @@ _SHARD_USES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class NgramCounts:
     """An index's `terms` and `matrix`, without the uses that take as much room again."""
 
     terms: pd.DataFrame
@@ -27,7 +27,7 @@ class Counts:
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
+class NgramIndex:
     """`terms` has a row per n-gram: its `key`, commonest spelling (`term`), `words`, `uses` and `documents`.
 
     The uses of term t start at the tokens `tokens[pointer[t]:pointer[t + 1]]`, in reading order.
@@ -49,16 +49,16 @@ class Index:
         documents, counts = _count_documents(self.tokens, self.indptr, self.stream.document, rows[-1])
         return sparse.csr_array((counts, documents, rows), shape=(len(self), self.stream.documents))
 
-    def counts(self) -> Counts:
-        return Counts(self.terms, self.matrix)
+    def counts(self) -> NgramCounts:
+        return NgramCounts(self.terms, self.matrix)
 
     def uses(self, term: int) -> Ints:
         return self.tokens[self.indptr[term] : self.indptr[term + 1]]
 
-    def take(self, keep: Bools) -> "Index":
+    def take(self, keep: Bools) -> "NgramIndex":
         uses = self.terms["uses"].to_numpy()
         terms = self.terms[keep].reset_index(drop=True)
-        return Index(self.stream, terms, self.tokens[np.repeat(keep, uses)], to_indptr(uses[keep]))
+        return NgramIndex(self.stream, terms, self.tokens[np.repeat(keep, uses)], to_indptr(uses[keep]))
 
 
 def default_min_documents(documents: int) -> int:
@@ -66,7 +66,7 @@ def default_min_documents(documents: int) -> int:
     return max(2, round(0.14 * documents**0.5))
 
 
-def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> Index:
+def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> NgramIndex:
     """Grows phrases a word at a time. Only a frequent phrase can start a frequent one, so no other is counted."""
     spellings = np.array(stream.spellings, object)
     words, joiners = np.array(stream.words, object), np.array(JOINERS, object)
@@ -94,10 +94,10 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
         postings.append(tokens)
     columns = zip(("key", "term", "words", "uses", "documents"), zip(*levels, strict=True), strict=True)
     terms = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns}).astype({"key": "str", "term": "str"})
-    return Index(stream, terms, np.concatenate(postings), to_indptr(terms["uses"].to_numpy()))
+    return NgramIndex(stream, terms, np.concatenate(postings), to_indptr(terms["uses"].to_numpy()))
 
 
-def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> Index:
+def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> NgramIndex:
     """The n-grams of McKenzie et al.: used 50 times, of 3 characters, and within 4 standard deviations of the mean.
 
     The deviation is over the n-grams used 50 times. Over all of them, most used once, it is so small that the cut

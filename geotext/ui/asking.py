@@ -14,7 +14,7 @@ from geotext.ui import text
 from geotext.ui.waiting import wait
 
 
-def upload(key: str) -> tuple[Hashable, query_texts.QuestionTable] | None:
+def upload(key: str) -> tuple[Hashable, query_texts.QueryTexts] | None:
     """Ask for a file and its columns. Returns what identifies that choice, and the rows."""
     file = st.file_uploader("A table with a column of texts", key=f"texts to {key}", label_visibility="collapsed")
     if file is None:
@@ -46,6 +46,6 @@ def upload(key: str) -> tuple[Hashable, query_texts.QuestionTable] | None:
     return identity, held.get(identity, lambda: query_texts.from_tables(found, text=chosen, id_column=id_column))
 
 
-def with_texts(answers: pd.DataFrame, asked: query_texts.QuestionTable, most: int = 2000) -> pd.DataFrame:
+def with_texts(answers: pd.DataFrame, asked: query_texts.QueryTexts, most: int = 2000) -> pd.DataFrame:
     """The first answers, each beside the text as it was read."""
     return answers.head(most).assign(text=join_fields(asked.texts.head(most)))

@@ -44,7 +44,7 @@ def _by_area(study: Study, lines: official_lines.Lines) -> None:
     text.lead(wording.official_area(row))
     left, right = st.columns([1, 1], gap="large")
     with left:
-        maps.show(study, name_maps.official_areas(study.space, lines.areas, chosen=row["area"]), key="areas")
+        maps.show(study, name_maps.area_verdicts(study.space, lines.areas, chosen=row["area"]), key="areas")
     with right:
         columns = {
             "area": "Official area",

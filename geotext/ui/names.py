@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
-from geotext.names.mapping.name_map import Atlas
+from geotext.names.mapping.name_map import NameMap
 from geotext.service import documents, names, spots
 from geotext.service.study import Study
 from geotext.ui import maps, tables, text
@@ -22,7 +22,7 @@ def found(study: Study) -> Gazetteer:
     return wait("Finding names", key, lambda: names.gazetteer(study))
 
 
-def atlas(study: Study, threshold: float = THRESHOLD) -> Atlas:
+def atlas(study: Study, threshold: float = THRESHOLD) -> NameMap:
     key = (study.identity, "map", study.decisions, threshold, study.access.detail)
     return wait("Finding names", key, lambda: names.city_map(study, threshold))
 

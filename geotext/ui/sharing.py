@@ -13,7 +13,7 @@ from geotext.ui import context, exports, gate, tables, text
 from geotext.ui import names as shown
 from geotext.ui.waiting import wait
 from geotext.views import name_maps, wording
-from geotext.workspace.sharing import Foreword, Link
+from geotext.workspace.sharing import Link, ReportMetadata
 
 _ROLES = {
     Role.VIEWER: "A viewer reads the results and explores them.",
@@ -31,7 +31,7 @@ def report(study: Study) -> None:
         stored, keys = forewords.read(study), (f"summary {study.name}", f"credit {study.name}")
 
         def save() -> None:
-            forewords.save(study, Foreword(*(st.session_state[key] for key in keys)))
+            forewords.save(study, ReportMetadata(*(st.session_state[key] for key in keys)))
 
         st.text_area(
             "Your summary",

@@ -12,7 +12,7 @@ from geotext import earth
 from geotext.arrays import Floats
 from geotext.names.comparison import audit, official_areas
 from geotext.names.mapping.footprints import Footprint, Stability
-from geotext.names.mapping.name_map import Atlas
+from geotext.names.mapping.name_map import NameMap
 from geotext.spatial.contours import region
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
@@ -32,13 +32,13 @@ _VERDICTS = {
 OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
 
 
-def city(space: Space, atlas: Atlas) -> list[Layer]:
+def city(space: Space, atlas: NameMap) -> list[Layer]:
     """The dominant name at each spot."""
     return [copy.copy(layer) for layer in _city(space, atlas)]  # a layer can belong to one map only
 
 
 @lru_cache(4)
-def _city(space: Space, atlas: Atlas) -> list[Layer]:
+def _city(space: Space, atlas: NameMap) -> list[Layer]:
     areas = atlas.areas.sort_values("authors", ascending=False, kind="stable")
     wholes, parts = areas[areas["leads"]], areas[areas["part_of"] >= 0]
     rival = ~areas["leads"] & (areas["part_of"] < 0)
@@ -158,7 +158,7 @@ def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
     return [layers.shapes(shapes), layers.legend(list(zip(styles.values(), meanings, strict=True)))]
 
 
-def official_areas(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None = None) -> list[Layer]:
+def area_verdicts(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None = None) -> list[Layer]:
     """The official polygons by their verdicts, labelled where people's name is another. One may be `chosen`."""
     shapes, outline, named = [], [], list[tuple[shapely.Geometry, str, float, bool]]()
     for shape, row in zip(_polygons(space, areas), areas.itertuples(), strict=True):

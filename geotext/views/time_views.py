@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.arrays import Floats
-from geotext.service.temporal import Course
+from geotext.service.temporal import WordSeries
 from geotext.temporal import geotagging
 from geotext.temporal.timeline import Timeline
 from geotext.views import layers, wording
@@ -54,7 +54,7 @@ def period(days: float) -> str:
     return next(near, f"every {duration(days)}")
 
 
-def verdict(course: Course | None, usual_m: float) -> str:
+def verdict(course: WordSeries | None, usual_m: float) -> str:
     """One sentence on a word's course, to follow its name."""
     if course is None:
         return "is used too little for this method to follow it through time."
@@ -101,7 +101,7 @@ def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: 
     return [layer, layers.legend(rows)]
 
 
-def courses(words: Sequence[tuple[str, Course]], usual_m: float | None) -> go.Figure:
+def courses(words: Sequence[tuple[str, WordSeries]], usual_m: float | None) -> go.Figure:
     """Each word is its colour and course: the series, its smoothing and the fit above, and its uses below."""
     traces = []
     for i, (colour, course) in enumerate(words):

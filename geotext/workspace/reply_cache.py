@@ -9,7 +9,7 @@ from geotext.workspace.database import Workspace
 
 
 @dataclass(frozen=True)
-class Answers:
+class ReplyCache:
     """Best effort, like every kept result."""
 
     workspace: Workspace

@@ -20,7 +20,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Foreword:
+class ReportMetadata:
     summary: str = ""
     credit: str = ""
 
@@ -53,12 +53,12 @@ def remove_links_to(workspace: Workspace, corpus: str) -> None:
     _write(workspace, "DELETE FROM links WHERE corpus = ? AND role != 'owner'", corpus)
 
 
-def foreword(workspace: Workspace, corpus: str) -> Foreword:
+def foreword(workspace: Workspace, corpus: str) -> ReportMetadata:
     rows = _read(workspace, "SELECT summary, credit FROM forewords WHERE corpus = ?", corpus)
-    return Foreword(**rows[0]) if rows else Foreword()
+    return ReportMetadata(**rows[0]) if rows else ReportMetadata()
 
 
-def save_foreword(workspace: Workspace, corpus: str, written: Foreword) -> None:
+def save_foreword(workspace: Workspace, corpus: str, written: ReportMetadata) -> None:
     _write(workspace, "INSERT OR REPLACE INTO forewords VALUES (?, ?, ?)", corpus, *astuple(written))
 
 

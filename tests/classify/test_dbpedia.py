@@ -9,7 +9,7 @@ import pytest
 
 import geotext
 from geotext.classify.knowledge import Concepts
-from geotext.workspace.reply_cache import Answers
+from geotext.workspace.reply_cache import ReplyCache
 
 ROOT = "http://dbpedia.org/resource/"
 
@@ -51,7 +51,9 @@ def server(monkeypatch):
 
 
 def source(server, library, sparql="sparql"):
-    return geotext.DBpedia(f"{server.url}/rest", f"{server.url}/{sparql}", Answers(library.workspace), per_second=100)
+    return geotext.DBpedia(
+        f"{server.url}/rest", f"{server.url}/{sparql}", ReplyCache(library.workspace), per_second=100
+    )
 
 
 def test_answers_are_whole_paced_and_kept(server, library):

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 import geotext
 from geotext.names.models import tree_training
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import random_forest
 from geotext.service import evaluation, names
 from geotext.service.study import Study
@@ -23,7 +23,7 @@ def test_a_forest_predicts_the_same_from_plain_arrays(data, tmp_path):
     forest = tree_training.paper_forest(trees=20).fit(*data)
     tree_training.from_forest(forest).save(tmp_path / "forest.npz")
     np.testing.assert_allclose(
-        Trees.load(tmp_path / "forest.npz").predict(data[0]), forest.predict_proba(data[0])[:, 1], atol=1e-6
+        TreeEnsemble.load(tmp_path / "forest.npz").predict(data[0]), forest.predict_proba(data[0])[:, 1], atol=1e-6
     )
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geotext.text import near_duplicates
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 from geotext.text.stream import tokenise
 
 TEXTS = st.lists(
@@ -20,14 +20,17 @@ def stream_of(texts):
 @given(TEXTS, KEYS)
 def test_a_phrasebook_finds_what_a_search_for_each_does(texts, keys):
     stream = stream_of(texts)
-    found = list(zip(*Phrasebook(keys).uses(stream), strict=True))
+    found = list(zip(*PhraseMatcher(keys).uses(stream), strict=True))
     assert found == [(number, token) for number, key in enumerate(keys) for token in stream.find(key)]
 
 
 @given(TEXTS)
 def test_no_phrase_spans_a_removed_word(texts):
     stream = stream_of(texts)
-    left, expected = stream.without(Phrasebook(["b"]).covered(stream)), stream_of([t.replace("b", ",") for t in texts])
+    left, expected = (
+        stream.without(PhraseMatcher(["b"]).covered(stream)),
+        stream_of([t.replace("b", ",") for t in texts]),
+    )
     assert left.gap.tolist() == expected.gap.tolist()
     assert left.indptr.tolist() == expected.indptr.tolist()
 

@@ -11,7 +11,7 @@ import shapely
 from geotext.arrays import Ints
 from geotext.names.comparison import name_lists
 from geotext.names.status import REJECTED
-from geotext.spatial.anonymity import Crowd
+from geotext.spatial.anonymity import KAnonymity
 from geotext.text.indexed import IndexedCorpus
 
 FOUND, NEWLY_FOUND, MISSED = "found", "newly found", "missed"
@@ -53,11 +53,11 @@ def outcomes(
     threshold: float,
     *,
     rare_below: int,
-    crowd: Crowd | None = None,
+    anonymity: KAnonymity | None = None,
 ) -> gpd.GeoDataFrame:
     """Each listed name's `outcome`, and the `cause` of a miss. Names on a minority of lists are "newly found".
 
-    With a `crowd`, counts that rest on too few authors are NaN, and no cause tells a few from none.
+    With a `anonymity`, counts that rest on too few authors are NaN, and no cause tells a few from none.
     """
     matched = candidates.loc[matches.index].set_axis(matches.to_numpy())
     score = matched["score"].groupby(level=0).max().reindex(names.index)
@@ -66,8 +66,8 @@ def outcomes(
         likeliest = matched.sort_values("model_score")["status"].groupby(level=0).last()
         rejected = (likeliest.reindex(names.index) == REJECTED).to_numpy()
     using = (np.unique(indexed.stream.document[indexed.stream.find(key)]) for key in names["key"])
-    mentions = pd.Series([_count(documents, crowd) for documents in using], names.index, dtype=float)
-    inside = documents_inside(indexed, names.geometry, crowd)["documents"]
+    mentions = pd.Series([_count(documents, anonymity) for documents in using], names.index, dtype=float)
+    inside = documents_inside(indexed, names.geometry, anonymity)["documents"]
     found = score >= threshold
     causes = {
         "": found,
@@ -81,16 +81,18 @@ def outcomes(
     return names.assign(outcome=outcome, cause=cause, score=score, mentions=mentions.astype("Int64"), documents=inside)
 
 
-def _count(documents: Ints, crowd: Crowd | None) -> float:
-    return len(documents) if crowd is None or crowd.enough(documents) else np.nan
+def _count(documents: Ints, anonymity: KAnonymity | None) -> float:
+    return len(documents) if anonymity is None or anonymity.is_safe(documents) else np.nan
 
 
-def documents_inside(indexed: IndexedCorpus, shapes: gpd.GeoSeries, crowd: Crowd | None = None) -> pd.DataFrame:
-    """For each polygon, its `documents` and `documents_per_km2`. NaN for other shapes, and for less than a `crowd`."""
+def documents_inside(
+    indexed: IndexedCorpus, shapes: gpd.GeoSeries, anonymity: KAnonymity | None = None
+) -> pd.DataFrame:
+    """For each polygon, its `documents` and `documents_per_km2`. NaN for other shapes, and under `anonymity`."""
     rows = {}
     for row, shape in shapes[shapely.area(shapes.to_numpy()) > 0].items():
         flat = indexed.space.project_shape(shape)
-        count = _count(np.flatnonzero(shapely.contains_xy(flat, *indexed.space.xy.T)), crowd)
+        count = _count(np.flatnonzero(shapely.contains_xy(flat, *indexed.space.xy.T)), anonymity)
         rows[row] = (count, count / indexed.space.area_m2(flat) * 1e6)
     return pd.DataFrame.from_dict(rows, "index", float, ["documents", "documents_per_km2"]).reindex(shapes.index)
 

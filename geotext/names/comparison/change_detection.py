@@ -29,13 +29,13 @@ def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFram
     indexed, space = gazetteer.indexed, gazetteer.indexed.space
     unit = pd.factorize(indexed.author_ids * 2 + later)[0]
     weights = author_weights(unit)
-    periods = [replace(gazetteer.ground, weights=weights * (later == side)) for side in (False, True)]
+    periods = [replace(gazetteer.estimator, weights=weights * (later == side)) for side in (False, True)]
     say, block = periods[0].say + periods[1].say, _blocks(space.xy, weights)
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
         documents, claim = gazetteer.claims_of(name)
         support = gazetteer.support_of(name)
-        prints = [ground.footprint(*support) for ground in periods]
+        prints = [estimator.footprint(*support) for estimator in periods]
         if not any(prints) or not claim.any():
             continue
         own = np.zeros(len(unit))

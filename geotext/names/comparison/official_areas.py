@@ -13,7 +13,7 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
-from geotext.spatial.anonymity import Crowd
+from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
 
 MIN_AUTHORS = 5
@@ -83,19 +83,19 @@ def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]
 
 
 def by_area(
-    gazetteer: Gazetteer, official: OfficialAreas, threshold: float, crowd: Crowd | None = None
+    gazetteer: Gazetteer, official: OfficialAreas, threshold: float, anonymity: KAnonymity | None = None
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """What the authors within each polygon call it, largest `difference` first; and every name's share in each.
 
     `says_*` is the share who use a name at all, and `claims_*` the share who say that they are in it.
     The difference is how far the most claimed name leads the official ones, discounted where authors are few.
-    With a `crowd`, areas with too few authors are left out, and shares that rest on too few are NaN.
+    With a `anonymity`, areas with too few authors are left out, and shares that rest on too few are NaN.
     """
     indexed, polygons, parts, own = gazetteer.indexed, official.polygons, official.entries, official.bears
     rows, used = {}, []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
         inside = np.flatnonzero(shapely.contains_xy(indexed.space.project_shape(shape), *indexed.space.xy.T))
-        if crowd is not None and not crowd.enough(inside):
+        if anonymity is not None and not anonymity.is_safe(inside):
             continue
         weights = np.zeros(len(indexed.author_ids))
         weights[inside] = author_weights(indexed.author_ids[inside])
@@ -104,7 +104,7 @@ def by_area(
             gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
         )
         top = names.iloc[0] if len(names) else pd.Series({"term": "", "claim_share": 0.0, "mention_share": 0.0})
-        shown = _share(claims, weights, crowd)
+        shown = _share(claims, weights, anonymity)
         # A withheld share counts as none, or it could be worked out from the difference.
         claims_official = np.nan_to_num(shown)
         lead = max(top["claim_share"] - claims_official, 0)
@@ -112,7 +112,7 @@ def by_area(
         rows[row] = {
             "area": title,
             "authors": authors,
-            "says_official": _share(says, weights, crowd),
+            "says_official": _share(says, weights, anonymity),
             "claims_official": shown,
             "top_name": top["term"],
             "says_top": top["mention_share"],
@@ -142,8 +142,8 @@ def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tu
     return says, claims
 
 
-def _share(values: Floats, weights: Floats, crowd: Crowd | None) -> float:
-    if crowd is not None and not crowd.enough(np.flatnonzero(values * weights)):
+def _share(values: Floats, weights: Floats, anonymity: KAnonymity | None) -> float:
+    if anonymity is not None and not anonymity.is_safe(np.flatnonzero(values * weights)):
         return np.nan
     return float(values @ weights / max(weights.sum(), 1e-9))
 

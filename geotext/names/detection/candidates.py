@@ -77,7 +77,7 @@ def geography(indexed: IndexedCorpus, where: pd.DataFrame, prefix: str) -> pd.Da
     return pd.DataFrame(columns).where(where["authors"] > 0).add_prefix(prefix)
 
 
-def _well_formed(indexed: IndexedCorpus, index: ngrams.Index) -> np.ndarray:
+def _well_formed(indexed: IndexedCorpus, index: ngrams.NgramIndex) -> np.ndarray:
     """Leaves out phrases with a small word at either end, such as "to Dupont" and "Ballard is"."""
     stream, zipf = indexed.stream, indexed.zipf
     first = index.tokens[index.indptr[:-1]]

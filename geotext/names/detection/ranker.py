@@ -8,12 +8,12 @@ import pandas as pd
 from scipy.special import expit
 
 from geotext.names.detection import candidates, claims, explanations, reranking, variant_grouping
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.occurrences import Occurrences
 from geotext.progress import report
 from geotext.resources import DATA
 from geotext.text.indexed import IndexedCorpus
-from geotext.text.matching import Phrasebook
+from geotext.text.matching import PhraseMatcher
 
 PART_TOKENS = 6_000_000
 MODEL_FILES = (DATA / "models" / "names-first.npz", DATA / "models" / "names-second.npz")
@@ -23,8 +23,8 @@ MODEL_FILES = (DATA / "models" / "names-first.npz", DATA / "models" / "names-sec
 class Model:
     """`first` judges each phrase by itself; `second` judges the best of them against one another."""
 
-    first: Trees
-    second: Trees
+    first: TreeEnsemble
+    second: TreeEnsemble
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Ranking:
 
 @cache
 def shipped_model() -> Model:
-    return Model(*map(Trees.load, MODEL_FILES))
+    return Model(*map(TreeEnsemble.load, MODEL_FILES))
 
 
 def rank(indexed: IndexedCorpus, model: Model | None = None) -> Ranking:
@@ -55,7 +55,7 @@ def rank(indexed: IndexedCorpus, model: Model | None = None) -> Ranking:
         return _judge(indexed, model)
     part = np.random.default_rng(0).permutation(len(indexed.author_ids)) % count
     ranking = _judge(indexed.take(part == 0), model)
-    phrases, book = ranking.phrases, Phrasebook(ranking.phrases["key"].tolist())
+    phrases, book = ranking.phrases, PhraseMatcher(ranking.phrases["key"].tolist())
     score, documents, found = phrases["score"].to_numpy(), phrases["documents"].to_numpy(copy=True), [ranking.mentions]
     for number in range(1, count):
         report("Finding every mention of the names", number / count)

@@ -13,7 +13,7 @@ from geotext.names.detection import reranking
 from geotext.names.detection.candidates import Candidates
 from geotext.names.detection.ranker import Model
 from geotext.names.models import tree_training
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.spelling import lexicon
 
 _THINNING = 6
@@ -45,7 +45,7 @@ class Trainer:
 
     def __init__(self, examples: Collection[Example]) -> None:
         self._labels = {example: example.labels(example.candidates.terms) for example in examples}
-        self._first: dict[frozenset[str], Trees] = {}
+        self._first: dict[frozenset[str], TreeEnsemble] = {}
 
     def fit(self, without: Collection[str] = ()) -> Model:
         left_out = frozenset(without)
@@ -58,7 +58,7 @@ class Trainer:
             rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
         return Model(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
 
-    def _first_model(self, left_out: frozenset[str]) -> Trees:
+    def _first_model(self, left_out: frozenset[str]) -> TreeEnsemble:
         if left_out not in self._first:
             rows = {e: (e.candidates.features, *labels) for e, labels in self._labels.items() if e.city not in left_out}
             x, listed, weights = _stack(rows)
@@ -77,5 +77,5 @@ def _stack(rows: Mapping[Example, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[
     return pd.concat(features, ignore_index=True), np.concatenate(listed), np.concatenate(weights)
 
 
-def _boost(x: pd.DataFrame, listed: Bools, weights: Floats, *, rounds: int) -> Trees:
+def _boost(x: pd.DataFrame, listed: Bools, weights: Floats, *, rounds: int) -> TreeEnsemble:
     return tree_training.from_boosting(tree_training.boosting(rounds=rounds).fit(x, listed, sample_weight=weights))

@@ -82,7 +82,7 @@ class _Patch:
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class FootprintEstimator:
     """A city, each document's weight, and how strongly each claims any name at all (`claiming`, from 0 to 1)."""
 
     indexed: IndexedCorpus
@@ -90,7 +90,7 @@ class Ground:
     claiming: Floats
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "Ground":
+    def of(cls, indexed: IndexedCorpus, claims: pd.DataFrame, score: Floats, excluded: Bools) -> "FootprintEstimator":
         claiming = np.zeros(len(indexed.author_ids))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
         np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1).take(name))

@@ -11,7 +11,7 @@ import shapely
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection import claims as claiming
 from geotext.names.detection.ranker import Ranking
-from geotext.names.mapping.footprints import Footprint, Ground, Stability
+from geotext.names.mapping.footprints import Footprint, FootprintEstimator, Stability
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.text.indexed import IndexedCorpus
 
@@ -28,13 +28,13 @@ class Gazetteer:
     its `term` unless a reviewer renames it. `phrase` is the row of the ranking that its score comes from.
     `corrections` holds the places that reviewers gave to names, as "latitude, longitude" or empty for none.
 
-    Gazetteers under different decisions share one `ground` and its footprints, so no verdict redraws another name.
+    Gazetteers under different decisions share one `estimator` and its footprints, so no verdict redraws another name.
     """
 
     indexed: IndexedCorpus
     names: pd.DataFrame
     claims: pd.DataFrame
-    ground: Ground
+    estimator: FootprintEstimator
     corrections: Mapping[int, str] = field(default_factory=dict)
     _footprints: dict[_Drawing, Footprint | None] = field(default_factory=dict)
     _stabilities: dict[_Drawing, Stability | None] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Gazetteer:
         names["key"] = pd.array([keys[0] for keys in names["keys"]], dtype="str")
         names["term"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
         names, claims = pool_mentions(indexed, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
-        return cls(indexed, names, claims, Ground.of(indexed, claims, names["score"].to_numpy(), excluded))
+        return cls(indexed, names, claims, FootprintEstimator.of(indexed, claims, names["score"].to_numpy(), excluded))
 
     @cached_property
     def _starts(self) -> Ints:
@@ -78,14 +78,14 @@ class Gazetteer:
     def footprint(self, name: int) -> Footprint | None:
         if (drawing := self._drawing(name)) not in self._footprints:
             place = self.corrections.get(name)
-            drawn = self.ground.footprint(*self.claims_of(name)) if place is None else self.footprint_at(name, place)
+            drawn = self.estimator.footprint(*self.claims_of(name)) if place is None else self.footprint_at(name, place)
             self._footprints[drawing] = drawn
         return self._footprints[drawing]
 
     def footprint_at(self, name: int, place: str) -> Footprint | None:
         """A footprint from the mentions around a place. Its `authors` are still only those who claim the name."""
         documents, support = self._around(name, place)
-        drawn = self.ground.footprint(documents, support)
+        drawn = self.estimator.footprint(documents, support)
         return drawn and replace(drawn, authors=self.claimants_within(name, drawn.outer))
 
     def claimants_within(self, name: int, shape: shapely.Geometry) -> int:
@@ -96,7 +96,7 @@ class Gazetteer:
     def stability(self, name: int) -> Stability | None:
         if (drawing := self._drawing(name)) not in self._stabilities:
             drawn = self.footprint(name) is not None
-            self._stabilities[drawing] = self.ground.stability(*self.support_of(name)) if drawn else None
+            self._stabilities[drawing] = self.estimator.stability(*self.support_of(name)) if drawn else None
         return self._stabilities[drawing]
 
     def claims_among(self, documents: Bools) -> pd.DataFrame:

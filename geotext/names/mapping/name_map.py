@@ -8,10 +8,10 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.mapping.footprints import Footprint, Ground, authors_near
+from geotext.names.mapping.footprints import Footprint, FootprintEstimator, authors_near
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.parallel import map_parts
-from geotext.result_tables import Tables, packed, unpacked
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 
@@ -21,7 +21,7 @@ _SHAPES = ("outer", "core", "zone")
 
 
 @dataclass(frozen=True, eq=False)
-class Atlas:
+class NameMap:
     """Shapes are on the space's plane.
 
     `areas` has a row for each name with a footprint, indexed as in the gazetteer: `term`, `authors`, the name that it
@@ -34,15 +34,15 @@ class Atlas:
     unnamed: shapely.Geometry
 
     def to_tables(self) -> Tables:
-        return {"areas": packed(self.areas, *_SHAPES), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
+        return {"areas": shapes_to_wkb(self.areas, *_SHAPES), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
 
     @classmethod
-    def from_tables(cls, tables: Tables) -> "Atlas":
-        areas = unpacked(tables["areas"], *_SHAPES).assign(rivals=tables["areas"]["rivals"].map(list))
+    def from_tables(cls, tables: Tables) -> "NameMap":
+        areas = shapes_from_wkb(tables["areas"], *_SHAPES).assign(rivals=tables["areas"]["rivals"].map(list))
         return cls(areas, shapely.from_wkb(tables["unnamed"].at[0, "shape"]))
 
 
-def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
+def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
     chosen = gazetteer.names.index[gazetteer.names["score"] >= threshold].tolist()
     prints = {name: found for name, found in zip(chosen, map_parts(gazetteer.footprint, chosen), strict=True) if found}
     areas = gazetteer.names.loc[list(prints), ["key", "term", "score"]].join(relations(gazetteer, prints))
@@ -50,7 +50,7 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     areas["outer"] = [footprint.outer for footprint in prints.values()]
     areas["core"] = [footprint.core for footprint in prints.values()]
     wholes = {name: footprint for name, footprint in prints.items() if areas.at[name, "leads"]}
-    zones = _zones(wholes, gazetteer.ground)
+    zones = _zones(wholes, gazetteer.estimator)
     areas["zone"] = [zones.get(name, footprint.core) for name, footprint in prints.items()]
 
     space = gazetteer.indexed.space
@@ -62,7 +62,7 @@ def draw(gazetteer: Gazetteer, threshold: float) -> Atlas:
     if space.boundary is not None:
         unnamed = unnamed.intersection(space.boundary)
     # Slivers between neighbouring names say nothing.
-    return Atlas(areas, unnamed.buffer(-bandwidth_m / 4).buffer(bandwidth_m / 4))
+    return NameMap(areas, unnamed.buffer(-bandwidth_m / 4).buffer(bandwidth_m / 4))
 
 
 def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFrame:
@@ -98,9 +98,9 @@ def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFram
     return table.assign(leads=(table["part_of"] < 0) & ~table.index.isin(eclipsed))
 
 
-def _zones(wholes: dict[int, Footprint], ground: Ground) -> dict[int, shapely.Geometry]:
+def _zones(wholes: dict[int, Footprint], estimator: FootprintEstimator) -> dict[int, shapely.Geometry]:
     """Each name's ground where no other is more claimed. No two zones overlap."""
-    reaches = {name: _reach(footprint, ground) for name, footprint in wholes.items()}
+    reaches = {name: _reach(footprint, estimator) for name, footprint in wholes.items()}
     zones: dict[int, shapely.Geometry] = {}
     # Each is cut on its own grid, so the edges differ a little. The smaller name, on its finer grid, has the say.
     for name in sorted(wholes, key=lambda name: reaches[name].area):
@@ -120,10 +120,10 @@ def _zones(wholes: dict[int, Footprint], ground: Ground) -> dict[int, shapely.Ge
     return zones
 
 
-def _reach(footprint: Footprint, ground: Ground) -> shapely.Geometry:
+def _reach(footprint: Footprint, estimator: FootprintEstimator) -> shapely.Geometry:
     """The footprint, and its thinly peopled edges where a good share still claim the name."""
     edges = shapely.get_parts(region(footprint.grid, footprint.share, _AGREED))
-    return ground.clip(shapely.union_all([footprint.outer, *edges[shapely.intersects(edges, footprint.outer)]]))
+    return estimator.clip(shapely.union_all([footprint.outer, *edges[shapely.intersects(edges, footprint.outer)]]))
 
 
 def _resample(footprint: Footprint, grid: Grid) -> Floats:

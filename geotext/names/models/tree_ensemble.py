@@ -11,7 +11,7 @@ from geotext.parallel import map_parts, shards
 
 
 @dataclass(frozen=True, eq=False)
-class Trees:
+class TreeEnsemble:
     """The output is `base` plus one leaf's `value` from each tree. At a leaf, `feature` is -1.
 
     `children` holds the steps from a node to its left and right child. In boosted trees an inner node's `value` is
@@ -28,7 +28,7 @@ class Trees:
     value: Floats
 
     @classmethod
-    def load(cls, path: Path) -> "Trees":
+    def load(cls, path: Path) -> "TreeEnsemble":
         with np.load(path, allow_pickle=False) as arrays:
             return cls(**arrays)
 

@@ -1,4 +1,4 @@
-"""Fits scikit-learn's ensembles, and turns them into `Trees`."""
+"""Fits scikit-learn's ensembles, and turns them into `TreeEnsemble`."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 from geotext.arrays import to_indptr
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 
 TREES = 500
 VARIABLES_PER_SPLIT = 4
@@ -17,7 +17,7 @@ def paper_forest(*, seed: int = 0, trees: int = TREES) -> RandomForestClassifier
     return RandomForestClassifier(trees, max_features=VARIABLES_PER_SPLIT, random_state=seed)
 
 
-def from_forest(forest: RandomForestClassifier) -> Trees:
+def from_forest(forest: RandomForestClassifier) -> TreeEnsemble:
     """The output is the share of votes for True."""
     parts = []
     for tree in (estimator.tree_ for estimator in forest):
@@ -43,7 +43,7 @@ def boosting(*, rounds: int) -> HistGradientBoostingClassifier:
     )
 
 
-def from_boosting(model: HistGradientBoostingClassifier) -> Trees:
+def from_boosting(model: HistGradientBoostingClassifier) -> TreeEnsemble:
     """The output is the log-odds of True. scikit-learn has no public view of these trees, so a test checks this one."""
     parts = []
     for (predictor,) in model._predictors:
@@ -59,7 +59,7 @@ def from_boosting(model: HistGradientBoostingClassifier) -> Trees:
     return _join(model.feature_names_in_, float(model._baseline_prediction.item()), parts)
 
 
-def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray, ...]]) -> Trees:
+def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray, ...]]) -> TreeEnsemble:
     sizes = np.array([len(part[0]) for part in parts])
     feature, threshold, missing_left, left, right, value = map(np.concatenate, zip(*parts, strict=True))
     roots = to_indptr(sizes)[:-1]
@@ -67,7 +67,7 @@ def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray
     # Rounded down, a float32 threshold divides float32 values exactly as the original did.
     narrow = np.minimum(threshold, np.finfo(np.float32).max).astype(np.float32)
     narrow = np.where(narrow > threshold, np.nextafter(narrow, np.float32(-np.inf)), narrow)
-    return Trees(
+    return TreeEnsemble(
         features=np.array(list(features), str),
         base=np.array(base),
         roots=roots.astype(np.int32),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geotext.arrays import Bools
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.models.tree_ensemble import Trees
+from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.resources import DATA
 from geotext.spatial.predictors import PREDICTORS, predictors
 from geotext.spatial.space import Space
@@ -23,7 +23,7 @@ def one_per_position(space: Space) -> Bools:
     return ~np.asarray(pd.DataFrame(space.xy).duplicated())
 
 
-def describe(indexed: IndexedCorpus) -> tuple[pd.DataFrame, ngrams.Index]:
+def describe(indexed: IndexedCorpus) -> tuple[pd.DataFrame, ngrams.NgramIndex]:
     """The paper's n-grams with their predictors, and their index. `indexed` has one document per position."""
     index = ngrams.paper_index(indexed.stream)
     if not len(index):
@@ -44,11 +44,11 @@ def scaled(described: pd.DataFrame) -> pd.DataFrame:
 
 
 @cache
-def shipped_forest() -> Trees:
-    return Trees.load(FOREST_FILE)
+def shipped_forest() -> TreeEnsemble:
+    return TreeEnsemble.load(FOREST_FILE)
 
 
-def rank(described: pd.DataFrame, forest: Trees | None = None) -> pd.DataFrame:
+def rank(described: pd.DataFrame, forest: TreeEnsemble | None = None) -> pd.DataFrame:
     """The described n-grams, best first, with the share of trees that vote for each as `score`."""
     score = np.round((forest or shipped_forest()).predict(scaled(described)), 4)
     return described.assign(score=score).sort_values("score", ascending=False, kind="stable")

@@ -46,7 +46,7 @@ def _official(study: Study) -> Section:
     }
     lead = wording.official_area(areas.iloc[0])
     return Section(
-        "Against the official lines", lead, pd.DataFrame(table), name_maps.official_areas(study.space, areas)
+        "Against the official lines", lead, pd.DataFrame(table), name_maps.area_verdicts(study.space, areas)
     )
 
 
