@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from geotext.classify.dbpedia import DBpedia
-    from geotext.corpus.model import Corpus, Narrowing
+    from geotext.corpus.model import Corpus
+    from geotext.corpus.narrowing import Narrowing
     from geotext.errors import GeotextError
     from geotext.service.api import (
         against_official,
@@ -61,7 +62,7 @@ _HOMES = {
     "PostClassifier": "service.estimator",
     "TextLocator": "service.estimator",
     "Corpus": "corpus.model",
-    "Narrowing": "corpus.model",
+    "Narrowing": "corpus.narrowing",
     "GeotextError": "errors",
     "NameFinder": "service.estimator",
     "write_report": "views.report.page",

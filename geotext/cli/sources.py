@@ -10,7 +10,8 @@ import pandas as pd
 
 from geotext.cli import say
 from geotext.corpus import areas, query_texts, writing
-from geotext.corpus.model import Corpus, Narrowing
+from geotext.corpus.model import Corpus
+from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
 from geotext.service.library import Library

@@ -15,6 +15,7 @@ import shapely
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
 from geotext.corpus.column_names import ROW_INDEX, plain
+from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
 
@@ -29,23 +30,6 @@ DOUBTS = {
 
 def describe_doubt(doubt: str, count: int) -> str:
     return f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
-
-
-@dataclass(frozen=True, kw_only=True)
-class Narrowing:
-    """A part of a corpus: the documents that meet every condition given."""
-
-    column: str | None = None
-    values: tuple[str, ...] = ()
-    area: shapely.Geometry | None = None
-    author: str | None = None
-    since: pd.Timestamp | None = None
-    before: pd.Timestamp | None = None
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        area = None if self.area is None else hashlib.sha256(self.area.wkb).hexdigest()
-        return (self.column, self.values, area, self.author, self.since, self.before)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.corpus import areas, reading
-from geotext.corpus.model import Corpus, Narrowing
+from geotext.corpus.model import Corpus
+from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import ReadOptions, Source
 from geotext.demo import cities, posts
 from geotext.errors import InputError, NotAllowedError, WorkspaceError
@@ -115,7 +116,7 @@ class Library:
     def open(self, name: str, part: Narrowing = EVERYTHING) -> Study:
         if not self.access.sees(name):
             raise NotAllowedError("That corpus is not shared with you.")
-        self.access.require(Role.VIEWER if part.key == EVERYTHING.key else Role.OWNER, "narrow a corpus")
+        self.access.require(Role.VIEWER if part.digest == EVERYTHING.digest else Role.OWNER, "narrow a corpus")
         entry = None if name in cities.EXAMPLES else self.entry(name)
         if entry is None:
             corpora.entries(self.workspace)  # refuses a newer workspace before results are kept in it
@@ -131,8 +132,10 @@ class Library:
             )
 
         study = _studies.get((self.workspace, name, entry and entry.folder), whole)
-        if part.key != EVERYTHING.key:
-            study = _studies.get((study.identity, part.key), lambda: study.derive(study.corpus.narrow(part), part.key))
+        if part.digest != EVERYTHING.digest:
+            study = _studies.get(
+                (study.identity, part.digest), lambda: study.derive(study.corpus.narrow(part), part.digest)
+            )
         return replace(study, access=self.access)
 
     def open_source(self, source: str, options: ReadOptions, part: Narrowing = EVERYTHING) -> Study:

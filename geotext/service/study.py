@@ -9,14 +9,13 @@ import pandas as pd
 
 from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError
-from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.cache import Cache
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
-from geotext.text.stream import TokenStream, tokenise
+from geotext.text.stream import TokenStream
 from geotext.workspace import result_store
 from geotext.workspace.database import Workspace
 
@@ -103,30 +102,21 @@ class Study:
         return self._published[key]
 
     @property
+    def indexed(self) -> IndexedCorpus:
+        return self.once("indexed", lambda: IndexedCorpus.of(self.corpus))
+
+    @property
     def mapped(self) -> Corpus:
-        """The documents that analyses use. Their order numbers the documents of every result."""
-        return self.once("mapped", self.corpus.mapped)
+        return self.indexed.corpus
 
     @property
     def space(self) -> Space:
-        documents = self.mapped.documents
-        return self.once(
-            "space",
-            lambda: Space.of(documents["latitude"].to_numpy(), documents["longitude"].to_numpy(), self.corpus.boundary),
-        )
+        return self.indexed.space
 
     @property
     def anonymity(self) -> KAnonymity:
-        return self.once("crowd", lambda: KAnonymity(self.space, self.mapped.author_ids))
+        return self.indexed.anonymity
 
     @property
     def stream(self) -> TokenStream:
-        def build() -> TokenStream:
-            report("Cutting the texts into words")
-            return tokenise(self.mapped.texts, offsets=False)
-
-        return self.once("stream", build)
-
-    @property
-    def indexed(self) -> IndexedCorpus:
-        return self.once("city", lambda: IndexedCorpus(lambda: self.stream, self.space, self.mapped.author_ids))
+        return self.indexed.stream

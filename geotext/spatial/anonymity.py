@@ -1,10 +1,8 @@
 """Keeps what is shown to outsiders from resting on a few people, or on one address."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import shapely
 from scipy import sparse
 
@@ -21,10 +19,6 @@ class KAnonymity:
     space: Space
     author_ids: Ints
 
-    @cached_property
-    def _spots(self) -> Ints:
-        return np.asarray(pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0], np.int32)
-
     def is_safe(self, documents: Ints) -> bool:
         return bool(self._enough(np.array([0, len(documents)]), documents)[0])
 
@@ -34,7 +28,7 @@ class KAnonymity:
 
     def _enough(self, indptr: Ints, documents: Ints) -> Bools:
         rows = (indptr.astype(np.int64), documents.astype(np.int32, copy=False))
-        return _varied(*rows, self.author_ids) & _varied(*rows, self._spots)
+        return _varied(*rows, self.author_ids) & _varied(*rows, self.space.position_ids)
 
     def safe_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         marks = (np.ones(len(group), bool), (group, documents))

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import shapely
 from pyproj import CRS, Transformer
 from scipy.spatial import KDTree
@@ -93,6 +94,17 @@ class Space:
     def take(self, keep: Bools) -> "Space":
         """Some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
+
+    def without_documents(self) -> "Space":
+        """Return the projection and the scale alone, with no document's position."""
+        empty = replace(self, xy=self.xy[:0].copy())
+        vars(empty)["scale_m"] = self.scale_m
+        return empty
+
+    @cached_property
+    def position_ids(self) -> Ints:
+        """A number per document, the same for documents at one position."""
+        return np.asarray(pd.factorize(self.xy[:, 0] + 1j * self.xy[:, 1])[0], np.int32)
 
     @cached_property
     def points(self) -> Floats:

@@ -39,7 +39,7 @@ class Uses:
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """The corpus's own `level` and number of `author_ids` in each window; `noise` is the level's deviation for one use."""
+    """The corpus's own `level` and number of authors in each window; `noise` is the level's deviation for one use."""
 
     timeline: Timeline
     level: Floats

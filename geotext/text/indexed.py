@@ -1,5 +1,6 @@
 """The indexed corpus that every analysis works on: tokens, positions and authors."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,46 +9,102 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools, Floats, Ints
+from geotext.corpus.inputs import CorpusLike, as_corpus
+from geotext.corpus.model import Corpus
+from geotext.corpus.texts import Texts
+from geotext.progress import report
+from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text import languages
 from geotext.text.scanner import SENTENCE
-from geotext.text.stream import TokenStream
+from geotext.text.stream import TokenStream, tokenise
 
 _TITLE_TOKENS = 15
 
 
+class _LazyTokens:
+    """Tokenises some texts on the first call, once however many threads ask."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts, self._lock = texts, threading.Lock()
+        self._stream: TokenStream | None = None
+
+    def __call__(self) -> TokenStream:
+        with self._lock:
+            if self._stream is None:
+                report("Cutting the texts into words")
+                self._stream = tokenise(self._texts, offsets=False)
+            return self._stream
+
+
 @dataclass(frozen=True, eq=False)
 class IndexedCorpus:
-    """The same documents three ways: their tokens, their positions and their authors (`Corpus.author_ids`).
+    """The documents that have a reliable position, with their tokens, projected positions and authors.
 
-    The tokens are only asked for when needed, since footprints and maps do without them.
+    Results refer to documents by their row numbers here. The texts are tokenised on first use of `stream`, since
+    footprints and maps do without the tokens.
+
+    Attributes
+    ----------
+    corpus
+        The documents themselves.
+    space
+        Their positions, in metres.
+    author_ids
+        A number per document, the same for one author's documents.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame({"text": ["A loft in Fenwick", "Near the pier"], "lat": [38.90, 38.91], "lon": -77.0})
+    >>> indexed = IndexedCorpus.of(frame)
+    >>> len(indexed), indexed.stream.words[:4]
+    (2, ['a', 'loft', 'in', 'fenwick'])
     """
 
-    tokens: Callable[[], TokenStream]
+    corpus: Corpus
     space: Space
     author_ids: Ints
+    _tokens: Callable[[], TokenStream]
+
+    @classmethod
+    def of(cls, data: CorpusLike) -> "IndexedCorpus":
+        """Index a DataFrame, a GeoDataFrame in any CRS, a path or a corpus."""
+        if isinstance(data, IndexedCorpus):
+            return data
+        corpus = as_corpus(data).mapped()
+        latitude, longitude = (corpus.documents[axis].to_numpy() for axis in ("latitude", "longitude"))
+        return cls(corpus, Space.of(latitude, longitude, corpus.boundary), corpus.author_ids, _LazyTokens(corpus.texts))
+
+    def __len__(self) -> int:
+        return len(self.space)
 
     @property
     def stream(self) -> TokenStream:
-        return self.tokens()
+        return self._tokens()
 
     def by_place(self) -> "IndexedCorpus":
-        """For reviews and the like, where crowds write at a few positions, a position's texts are one voice.
+        """Return the corpus with each position as one author, if many people write at few positions, as in reviews.
 
         Otherwise a host's first name, which every guest repeats, would pass for the name of the place.
         """
-        positions = pd.factorize(self.space.xy[:, 0] + 1j * self.space.xy[:, 1])[0].astype(np.int32)
+        positions = self.space.position_ids
         return replace(self, author_ids=positions) if 3 * positions.max() < self.author_ids.max() else self
 
     def take(self, documents: Bools) -> "IndexedCorpus":
+        """Return the marked documents, on the same plane."""
         author_ids = pd.factorize(self.author_ids[documents])[0].astype(np.int32)
         stream = self.stream.take(documents).compact()
-        return IndexedCorpus(lambda: stream, self.space.take(documents), author_ids)
+        return IndexedCorpus(self.corpus.take(documents), self.space.take(documents), author_ids, lambda: stream)
+
+    @cached_property
+    def anonymity(self) -> KAnonymity:
+        """The test of whether some of the documents have enough authors and positions to be shown."""
+        return KAnonymity(self.space, self.author_ids)
 
     @cached_property
     def weights(self) -> Floats:
-        """By document: its share of its author's one voice."""
+        """Each document's weight, such that one author's documents add up to one."""
         return author_weights(self.author_ids)
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from geotext.corpus.model import Narrowing
+from geotext.corpus.narrowing import Narrowing
 from geotext.errors import GeotextError, InputError, NotAllowedError, UnsuitableCorpusError
 from geotext.service import documents, evaluation, review
 from geotext.service.library import Library
@@ -85,7 +85,7 @@ def open_alike(name: str) -> Study:
     """Another corpus, narrowed as this page's is."""
     shelf, part = library(), st.session_state["narrowing"]
     try:
-        return wait("Opening the corpus", ("open", shelf, name, part.key), lambda: shelf.open(name, part))
+        return wait("Opening the corpus", ("open", shelf, name, part.digest), lambda: shelf.open(name, part))
     except (InputError, UnsuitableCorpusError) as error:
         raise UnsuitableCorpusError(f"{name} cannot be narrowed as this corpus is. {error}") from None
 

@@ -83,7 +83,7 @@ def test_partitions_merge_into_the_same_stream(saltmere, monkeypatch):
     assert len(divided.partitions()) > 10
     pieces = tokenise(divided)
     assert pieces.spellings == whole.spellings
-    for name in ("spelling", "word", "gap", "offset", "pointer"):
+    for name in ("spelling", "word", "gap", "offset", "indptr"):
         np.testing.assert_array_equal(getattr(pieces, name), getattr(whole, name))
 
 

@@ -45,9 +45,7 @@ def _official(study: Study) -> Section:
         "Use this one": rows["says_top"].map("{:.0%}".format),
     }
     lead = wording.official_area(areas.iloc[0])
-    return Section(
-        "Against the official lines", lead, pd.DataFrame(table), name_maps.area_verdicts(study.space, areas)
-    )
+    return Section("Against the official lines", lead, pd.DataFrame(table), name_maps.area_verdicts(study.space, areas))
 
 
 def _changes(study: Study) -> Section:
