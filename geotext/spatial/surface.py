@@ -1,0 +1,52 @@
+"""A surface on a grid with its contour regions, and shapes of the plane as GIS layers."""
+
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.arrays import Floats, Ints
+from geotext.corpus.areas import split_at_antimeridian
+from geotext.spatial.anonymity import KAnonymity
+from geotext.spatial.contours import region
+from geotext.spatial.density import Grid
+from geotext.spatial.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """`values` on a `grid` of the space's plane, and nested `regions`, each where they pass one of `levels`.
+
+    `meaning` says what the values measure, for a legend.
+    """
+
+    meaning: str
+    grid: Grid
+    values: Floats
+    levels: list[float]
+    regions: list[shapely.Geometry]
+
+    @classmethod
+    def of(cls, meaning: str, grid: Grid, values: Floats, levels: list[float]) -> "Surface":
+        """Return the surface with its regions contoured at the levels."""
+        return cls(meaning, grid, values, levels, [region(grid, values, level) for level in levels])
+
+    def anonymised(self, anonymity: KAnonymity, documents: Ints) -> "Surface":
+        """Return only the parts of the surface in which enough of the documents behind it lie together."""
+        regions = [anonymity.safe_parts(shape, documents) for shape in self.regions]
+        inside = shapely.contains_xy(regions[0], *self.grid.nodes.T).reshape(self.values.shape)
+        return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
+
+    def to_frame(self, space: Space) -> gpd.GeoDataFrame:
+        """Return a row per region that is not empty: the `measure`, the level that it is `over`, and its polygons."""
+        shapes = to_geoseries(space, pd.Series(self.regions))
+        table = gpd.GeoDataFrame({"measure": self.meaning, "over": self.levels}, geometry=shapes, crs=4326)
+        return table[[not shape.is_empty for shape in self.regions]]
+
+
+def to_geoseries(space: Space, shapes: pd.Series) -> gpd.GeoSeries:
+    """Return shapes of the space's plane in longitude and latitude, split at the antimeridian as files need."""
+    converted = [split_at_antimeridian(space.shape_in_degrees(shape)) for shape in shapes]
+    return gpd.GeoSeries(converted, index=shapes.index, crs=4326)
