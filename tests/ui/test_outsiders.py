@@ -65,12 +65,12 @@ def test_so_does_the_map_command_unless_asked(run, tmp_path, drawn):
 
 def test_a_viewer_gets_no_count_or_share_of_a_few(view):
     for tab, file in (("Against your lists", "listed-names.csv"), ("Who is left out", "bias.csv")):
-        row_ids, viewers = (
+        owners, viewers = (
             pd.read_csv(view("names", {"corpus": "city", "tab": tab}, *access).download(file)).set_index("name")
             for access in ([], [VIEWER])
         )
         counts = viewers.columns.intersection(["mentions", "documents"])
-        assert row_ids.loc["Lone Farm", counts].eq(1).all()
+        assert owners.loc["Lone Farm", counts].eq(1).all()
         assert viewers.loc["Lone Farm", counts].isna().all()
     page = view("compare", {"corpus": "city"}, VIEWER)
     assert "fewer than five of the" in page.text
