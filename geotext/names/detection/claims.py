@@ -15,6 +15,7 @@ from geotext.names.occurrences import Occurrences
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import SENTENCE
 
+CLAIM_THRESHOLD = 0.5  # the claim strength (see `strength`) from which a mention counts as a claim
 _NEIGHBOURS = 40
 _MOST_JUDGED = 400  # mentions of one name that teach the model; more would only let the largest names speak for all
 
