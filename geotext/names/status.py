@@ -1,5 +1,18 @@
-"""The review statuses that a name in a gazetteer can have."""
+"""The review statuses that a name can have, and what each does to its score."""
 
-UNREVIEWED, ACCEPTED, REJECTED, DISPUTED = "not reviewed", "accepted", "rejected", "disputed"
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Floats
+
+UNREVIEWED = "not reviewed"
+ACCEPTED = "accepted"
+REJECTED = "rejected"
+DISPUTED = "disputed"
 MISPLACED = "right name, wrong area"
 APPROVED = (ACCEPTED, MISPLACED)
+
+
+def reviewed_scores(status: pd.Series, model_score: pd.Series) -> Floats:
+    """Return 1 for each approved name, 0 for each rejected one, and the model's score for the rest."""
+    return np.select([status.isin(APPROVED), status == REJECTED], [1.0, 0.0], model_score)

@@ -20,7 +20,7 @@ from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazett
 from geotext.names.mapping.footprints import CORE, OUTER, Footprint, Stability
 from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
 from geotext.names.paper import random_forest
-from geotext.names.status import APPROVED, REJECTED, UNREVIEWED
+from geotext.names.status import APPROVED, REJECTED, UNREVIEWED, reviewed_scores
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
@@ -202,7 +202,7 @@ def candidates(study: Study, method: Method) -> pd.DataFrame:
     titles = {name.keys[0]: name.title for name in decided if name.title}
     status = table["key"].map(statuses).astype("str").fillna(UNREVIEWED)
     table = table.assign(
-        model_score=table["score"], score=overrides.scores(status, table["score"]), status=status, variants="", kind=""
+        model_score=table["score"], score=reviewed_scores(status, table["score"]), status=status, variants="", kind=""
     )
     table = table.assign(
         keys=[(key,) for key in table["key"]],

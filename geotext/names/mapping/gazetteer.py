@@ -12,6 +12,7 @@ from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection import claims as claiming
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator, Stability
+from geotext.names.mapping.name_table import describe_names, unreviewed_entries
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.text.indexed import IndexedCorpus
 
@@ -40,12 +41,13 @@ class Gazetteer:
     _stabilities: dict[_Drawing, Stability | None] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools) -> "Gazetteer":
-        """The model's own names, without the documents that are `excluded`. `overrides.apply` describes them fully."""
-        proposals = vocabulary.proposals
-        names = pd.DataFrame([(proposal.keys, proposal.score) for proposal in proposals], columns=["keys", "score"])
-        names["key"] = pd.array([keys[0] for keys in names["keys"]], dtype="str")
-        names["term"] = pd.array([vocabulary.label(key) for key in names["key"]], dtype="str")
+    def of(
+        cls, indexed: IndexedCorpus, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools | None = None
+    ) -> "Gazetteer":
+        """Return the model's own names, unreviewed. The documents marked as `excluded` count for none of them."""
+        if excluded is None:
+            excluded = np.zeros(len(indexed), bool)
+        names, _ = describe_names(unreviewed_entries(vocabulary), ranking, vocabulary)
         names, claims = pool_mentions(indexed, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
         return cls(indexed, names, claims, FootprintEstimator.of(indexed, claims, names["score"].to_numpy(), excluded))
 
