@@ -21,7 +21,7 @@ EXAMPLES = {f"example-{name}": city for name, city in _FILE.items()}
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class ExampleCity:
     """The corpus's boundary is the coast. `lanes` and `roads`, in degrees, stand in for map tiles."""
 
     corpus: Corpus
@@ -30,7 +30,7 @@ class Example:
 
 
 @cache
-def generate(name: str) -> Example:
+def generate(name: str) -> ExampleCity:
     city = EXAMPLES[name]
     random, crs = np.random.default_rng(city["seed"]), earth.local_crs(*city["centre"])
     land = island.draw(np.array([area[1:3] for area in city["neighbourhoods"]]) * 1000, random)
@@ -50,4 +50,4 @@ def generate(name: str) -> Example:
         4326
     )
     corpus = reading.read([points], ReadOptions(references={"Official districts": districts}))
-    return Example(replace(corpus, boundary=coast, invented=True), lanes, roads)
+    return ExampleCity(replace(corpus, boundary=coast, invented=True), lanes, roads)
