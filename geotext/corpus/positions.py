@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 from pyproj import CRS, Transformer
-from pyproj.exceptions import CRSError
+from pyproj.exceptions import CRSError, ProjError
 
 from geotext import earth
 from geotext.arrays import Floats
@@ -24,6 +24,7 @@ _TYPED = re.compile(
     r"(\s*(?<![\d.])(?P<m>\d+(\.\d+)?)\s*['′’:]?(\s*(?<![\d.])(?P<s>\d+(\.\d+)?)\s*(\"|″|”|'')?)?)?\s*(?P<after>[NSEW])?"
 )
 _GROUPED = re.compile(r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)")
+_MOST_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not some bad rows
 
 
 def numbers(values: pd.Series) -> pd.Series:
@@ -54,8 +55,8 @@ def shapes(values: pd.Series) -> gpd.GeoSeries:
     for start, parse in (("[A-Za-z]", shapely.from_wkt), (r"\{", shapely.from_geojson), ("0", shapely.from_wkb)):
         rows = text.str.match(start).to_numpy()
         result[rows] = parse(text[rows].to_numpy(object), on_invalid="ignore")
-    srid = re.match(r"(?i)\s*SRID=(\d+);", values.iloc[0])
-    return gpd.GeoSeries(result, crs=srid and parse_crs(f"EPSG:{srid[1]}"))
+    srid = re.match(r"(?i)\s*SRID=(\d+);", next(filter(None, values), ""))
+    return gpd.GeoSeries(result, crs=parse_crs(f"EPSG:{srid[1]}") if srid else None)
 
 
 def mended(geometry: np.ndarray) -> np.ndarray:
@@ -75,33 +76,69 @@ def parse_crs(text: str) -> CRS:
 
 
 def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions) -> tuple[Floats, Floats] | None:
-    """Each row's latitude and longitude, or None if the table has no positions. Bad rows are NaN or out of range."""
-    crs = None
+    """Return each row's latitude and longitude, or None if the table has no positions.
+
+    A line or a polygon stands for a point on it. Bad rows are NaN or out of range.
+    """
+    geometry = crs = None
     if columns.lat and columns.lon:
         y, x = numbers(table[columns.lat]).to_numpy(), numbers(table[columns.lon]).to_numpy()
     elif columns.position and not table[columns.position].str.match(SHAPE).any():
         y, x = _pairs(table[columns.position])
     elif columns.position or isinstance(table, gpd.GeoDataFrame):
-        geometry = shapes(table[columns.position]) if columns.position else table.geometry
-        points = shapely.point_on_surface(mended(geometry.to_numpy()))
-        points[shapely.is_empty(points)] = None
-        y, x, crs = shapely.get_y(points), shapely.get_x(points), geometry.crs
+        column = shapes(table[columns.position]) if columns.position else table.geometry
+        crs = column.crs
+        geometry = mended(column.to_numpy())
+        x, y = _points_on_surface(geometry)
     else:
         return None
     if options.swap:
         y, x = x, y
-    crs = parse_crs(options.crs) if options.crs else crs
+    if options.crs:
+        crs = parse_crs(options.crs)
     known = np.isfinite(x) & np.isfinite(y) & ((x != 0) | (y != 0))
     if crs is not None and not crs.equals(CRS("EPSG:4326"), ignore_axis_order=True):
         if crs.is_projected and known.any() and np.all((np.abs(x[known]) <= 180) & (np.abs(y[known]) <= 90)):
             raise InputError(
                 f"The positions in {name} are degrees, but the CRS {crs.name} is not. Use --crs EPSG:4326."
             )
-        x, y = np.where(known, Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y), [x * 0, y * 0])
+        transformer = _transformer_to_degrees(name, crs)
+        # Multiplying by zero leaves both kinds of missing position as they are: NaN, and 0, 0.
+        x, y = np.where(known, transformer.transform(x, y), [x * 0, y * 0])
+        if geometry is not None and not options.swap:
+            _choose_points_in_degrees(geometry, transformer, x, y)
     elif known.any():
-        _check_degrees(name, y[known], x[known], settled=options.swap is not None)
+        lacks_crs = crs is None and geometry is not None and not columns.position
+        _check_degrees(name, y[known], x[known], order_is_given=options.swap is not None, lacks_crs=lacks_crs)
     # Some sources count longitude from 0 to 360.
-    return y, np.where((x > 180) & (x <= 360) & (np.mean(x < 0) == 0) & (np.mean(x > 180) > 0.1), x - 360, x)
+    if not np.any(x < 0) and np.mean(x > 180) > 0.1:
+        x = np.where((x > 180) & (x <= 360), x - 360, x)
+    return y, x
+
+
+def _points_on_surface(geometry: np.ndarray) -> tuple[Floats, Floats]:
+    points = shapely.point_on_surface(geometry)
+    points[shapely.is_empty(points)] = None
+    return shapely.get_x(points), shapely.get_y(points)
+
+
+def _transformer_to_degrees(name: str, crs: CRS) -> Transformer:
+    try:
+        return Transformer.from_crs(crs, 4326, always_xy=True)
+    except ProjError:
+        raise InputError(
+            f"The CRS of {name}, {crs.name}, cannot be converted to latitude and longitude. "
+            "Give the positions in one that can, such as a UTM zone."
+        ) from None
+
+
+def _choose_points_in_degrees(geometry: np.ndarray, transformer: Transformer, x: Floats, y: Floats) -> None:
+    """Overwrite `x` and `y` for lines and polygons, since the point that stands for one depends on its projection."""
+    rows = np.flatnonzero(shapely.get_num_coordinates(geometry) > 1)
+    in_degrees = mended(shapely.transform(geometry[rows], transformer.transform, interleaved=False))
+    west, _, east, _ = shapely.bounds(in_degrees).T
+    whole = east - west < 180  # a shape across the antimeridian is torn in degrees, and keeps its first point
+    x[rows[whole]], y[rows[whole]] = _points_on_surface(in_degrees[whole])
 
 
 def _pairs(values: pd.Series) -> tuple[Floats, Floats]:
@@ -114,21 +151,35 @@ def _pairs(values: pd.Series) -> tuple[Floats, Floats]:
     return (second, first) if lon_first else (first, second)
 
 
-def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, settled: bool) -> None:
+def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, order_is_given: bool, lacks_crs: bool) -> None:
+    """Raise a question if the coordinates are not degrees, or look swapped. `lacks_crs` is for a layer without one."""
     if np.mean((np.abs(latitude) > 180) | (np.abs(longitude) > 360)) > 0.5:
-        question = (
-            f"The positions in {name} are not degrees (one is {longitude[0]:.0f}, {latitude[0]:.0f}). "
-            "Which CRS are they in?"
-        )
-        raise AmbiguousInputError(question, flags="Name it with --crs, for example --crs EPSG:26918.", option="crs")
-    impossible = np.mean(np.abs(latitude) > 90) > 0.1
+        raise _which_crs(name, longitude[0], latitude[0], lacks_crs=lacks_crs)
+    off_globe = np.abs(latitude) > 90
+    impossible = np.mean(off_globe) > _MOST_OFF_GLOBE
     middle = earth.centre(latitude, longitude)[0]
-    polar = (middle < -60 or middle > 80) and not settled
+    polar = (middle < -60 or middle > 80) and not order_is_given
     if (impossible or polar) and np.mean(np.abs(longitude) <= 90) > 0.9:
-        where = "off the globe" if impossible else "in Antarctica" if middle < 0 else "near the North Pole"
-        raise AmbiguousInputError(
-            f"Latitude and longitude look swapped in {name}: as written, its places are {where}.",
-            flags="Add --swap to exchange them" + ("." if impossible else ", or --no-swap to keep them."),
-            option="swap",
-            choices={"Exchange them": True} | ({} if impossible else {"Keep them as written": False}),
-        )
+        choices = {"Exchange them": True}
+        flags = "Add --swap to exchange them."
+        if impossible:
+            where = "off the globe"
+        else:
+            where = "in Antarctica" if middle < 0 else "near the North Pole"
+            choices["Keep them as written"] = False
+            flags = "Add --swap to exchange them, or --no-swap to keep them."
+        question = f"Latitude and longitude look swapped in {name}: as written, its places are {where}."
+        raise AmbiguousInputError(question, flags=flags, option="swap", choices=choices)
+    # Small coordinates, such as a site plan's, would otherwise be read as degrees wherever they happen to fit.
+    off_globe |= (longitude < -180) | (longitude > 360)
+    if lacks_crs and np.mean(off_globe) > _MOST_OFF_GLOBE:
+        raise _which_crs(name, longitude[off_globe][0], latitude[off_globe][0], lacks_crs=True)
+
+
+def _which_crs(name: str, x: float, y: float, *, lacks_crs: bool) -> AmbiguousInputError:
+    problem = f"The positions in {name} are not degrees (one is {x:.0f}, {y:.0f})"
+    flags = "Name it with --crs, for example --crs EPSG:26918."
+    if lacks_crs:
+        problem += ", and it has no CRS"
+        flags += " For a GeoDataFrame, use its set_crs method."
+    return AmbiguousInputError(f"{problem}. Which CRS are they in?", flags=flags, option="crs")

@@ -7,7 +7,7 @@ import tempfile
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
@@ -230,24 +230,54 @@ def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Typed columns as text, so that one piece of code decides what every format's columns mean."""
-    frame = frame.reset_index(drop=not any(name and name not in frame for name in frame.index.names))
+    """Return typed columns as text, so that one piece of code decides what every format's columns mean."""
     geometry = frame.active_geometry_name if isinstance(frame, gpd.GeoDataFrame) else None
-    others = pd.DataFrame(frame.drop(columns=geometry or []))
+    columns = _named_index_levels(frame) + [(name, column) for name, column in frame.items() if name != geometry]
+    names = [name for name, _ in columns]
+    if geometry is not None:
+        # The shapes are always called "geometry" from here on, and must not displace a column of that name.
+        names = ["geometry (file)" if name == "geometry" else name for name in names]
     cells: dict[str, pd.Series] = {}
-    for name, (_, column) in zip(header_detection.distinct(others.columns), others.items(), strict=True):
-        first = next(iter(column.dropna().head(1)), None)
-        if isinstance(first, dict):
-            records = [json_files.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
-            cells |= dict(pd.DataFrame(records, dtype="str").fillna("").items())
-        elif isinstance(first, str) or pd.api.types.is_integer_dtype(column):
-            cells[name] = column.astype("str").fillna("")
-        elif column.dtype.kind in "fM":
-            cells[name] = _numbers_or_times(column)
-        else:
-            cells[name] = _cells(column)
-    text = pd.DataFrame(cells, index=frame.index)
+    for name, (_, column) in zip(header_detection.distinct(names), columns, strict=True):
+        cells |= _column_as_text(name, column.reset_index(drop=True))
+    text = pd.DataFrame(cells, index=pd.RangeIndex(len(frame)))
     return text if geometry is None else gpd.GeoDataFrame(text, geometry=frame.geometry.array)
+
+
+def _named_index_levels(frame: pd.DataFrame) -> list[tuple[Hashable, pd.Series]]:
+    """Return the levels of the index that count as columns: those with a name that no column has."""
+    return [
+        (name, pd.Series(frame.index.get_level_values(level)))
+        for level, name in enumerate(frame.index.names)
+        if name and name not in frame
+    ]
+
+
+def _column_as_text(name: str, column: pd.Series) -> dict[str, pd.Series]:
+    """Return a column as text, by name. A column of dicts becomes one column per key."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    first = next(iter(column.dropna().head(1)), None)
+    if isinstance(first, dict):
+        records = [json_files.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
+        return dict(pd.DataFrame(records, dtype="str").fillna("").items())
+    if isinstance(first, str) or pd.api.types.is_integer_dtype(column):
+        return {name: column.astype("str").fillna("")}
+    if column.dtype.kind in "fM":
+        return {name: _numbers_or_times(column)}
+    if column.dtype.name == "geometry":
+        return {name: _extended_wkt(column)}
+    return {name: _cells(column)}
+
+
+def _extended_wkt(column: pd.Series) -> pd.Series:
+    """Return shapes as WKT, led by "SRID=...;" where they are not in degrees, so that their CRS is not lost."""
+    wkt = _cells(column)
+    crs = column.array.crs
+    code = None if crs is None else crs.to_epsg()
+    if code in (None, 4326):
+        return wkt
+    return wkt.mask(wkt != "", f"SRID={code};" + wkt)
 
 
 def _numbers_or_times(column: pd.Series) -> pd.Series:

@@ -48,8 +48,10 @@ class Space:
         return len(self.xy)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without what was derived from it, which is several times its size."""
-        return Space, (self.xy, self.crs, self.planar, self.meridian, self.boundary)
+        """Pickle without the cached arrays, which are several times the size of `xy`."""
+        # After `without_documents` the scale cannot be computed again.
+        state = {"scale_m": self.scale_m} if "scale_m" in vars(self) else None
+        return Space, (self.xy, self.crs, self.planar, self.meridian, self.boundary), state
 
     @cached_property
     def _transformer(self) -> Transformer:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,9 +27,14 @@ _TITLE_TOKENS = 15
 class _LazyTokens:
     """Tokenises some texts on the first call, once however many threads ask."""
 
-    def __init__(self, texts: Texts) -> None:
-        self._texts, self._lock = texts, threading.Lock()
-        self._stream: TokenStream | None = None
+    def __init__(self, texts: Texts, stream: TokenStream | None = None) -> None:
+        self._texts = texts
+        self._stream = stream
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without the lock, which cannot be."""
+        return _LazyTokens, (self._texts, self._stream)
 
     def __call__(self) -> TokenStream:
         with self._lock:
@@ -95,7 +101,8 @@ class IndexedCorpus:
         """Return the marked documents, on the same plane."""
         author_ids = pd.factorize(self.author_ids[documents])[0].astype(np.int32)
         stream = self.stream.take(documents).compact()
-        return IndexedCorpus(self.corpus.take(documents), self.space.take(documents), author_ids, lambda: stream)
+        corpus = self.corpus.take(documents)
+        return IndexedCorpus(corpus, self.space.take(documents), author_ids, _LazyTokens(corpus.texts, stream))
 
     @cached_property
     def anonymity(self) -> KAnonymity:
