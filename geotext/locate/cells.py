@@ -20,7 +20,7 @@ _PAPER_CELL_M = 1000.0
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class GridCells:
     """The cells with enough authors: their centres, and the `cell` of each document, or -1."""
 
     cell_m: float
@@ -29,7 +29,7 @@ class Cells:
     author_ids: Ints
 
     @classmethod
-    def of(cls, space: Space, author_ids: Ints) -> "Cells":
+    def of(cls, space: Space, author_ids: Ints) -> "GridCells":
         cell_m = _PAPER_CELL_M if space.planar else max(_PAPER_CELL_M, round_figure(space.scale_m / 20))
         squares, cell = np.unique(np.floor(space.xy / cell_m), axis=0, return_inverse=True)
         enough = pd.Series(author_ids).groupby(cell).nunique().to_numpy() >= LEAST_AUTHORS

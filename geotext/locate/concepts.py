@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from geotext.arrays import Floats, Ints
 from geotext.errors import UnsuitableCorpusError
-from geotext.locate.cells import Cells
+from geotext.locate.cells import GridCells
 from geotext.progress import report
 
 Weighting = Literal["tfidf", "ppmi"]
@@ -38,7 +38,7 @@ def weigh(bags: sparse.csr_array, weighting: Weighting, share: Floats) -> sparse
 
 
 @dataclass(frozen=True, eq=False)
-class ConceptSpace:
+class ConceptualSpace:
     """Classical MDS of the distances between texts' unit vectors over the top tenth of the `words`.
 
     That equals their principal components, which need a matrix of word pairs and none of document pairs.
@@ -51,7 +51,7 @@ class ConceptSpace:
     axes: Floats
 
     @classmethod
-    def fit(cls, bags: sparse.csr_array, weighting: Weighting = "ppmi", dimensions: int = 20) -> "ConceptSpace":
+    def fit(cls, bags: sparse.csr_array, weighting: Weighting = "ppmi", dimensions: int = 20) -> "ConceptualSpace":
         share = (bags > 0).mean(axis=0) if weighting == "tfidf" else bags.sum(axis=0) / bags.sum()
         weights = weigh(bags, weighting, share)
         words = np.argsort(-weights.sum(axis=0), kind="stable")[: max(len(share) // 10, max(DIMENSIONS))]
@@ -70,18 +70,18 @@ def _sample(count: int) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Regions:
+class ConceptRegions:
     """Each training text's `region`, each region's `prototype` text, and its number of texts in each cell."""
 
-    concepts: ConceptSpace
+    concepts: ConceptualSpace
     model: KMeans
     region: Ints
     prototype: Ints
-    cells: Cells
+    cells: GridCells
     shared: Floats
 
     @classmethod
-    def fit(cls, concepts: ConceptSpace, bags: sparse.csr_array, cells: Cells) -> "Regions":
+    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> "ConceptRegions":
         report("Dividing the conceptual space into regions")
         points = concepts.place(bags)
         sample = points[_sample(len(points))]
@@ -117,7 +117,7 @@ def _marks(region: Ints, count: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(region)), (np.arange(len(region)), region)), shape=(len(region), count))
 
 
-def word_directions(concepts: ConceptSpace, bags: sparse.csr_array) -> tuple[Floats, Floats]:
+def word_directions(concepts: ConceptualSpace, bags: sparse.csr_array) -> tuple[Floats, Floats]:
     """For each word of the space: the unit normal of a linear SVM, and its balanced accuracy on texts left out."""
     sample = bags[_sample(bags.shape[0])]
     points, uses = concepts.place(sample), (sample[:, concepts.words] > 0).toarray().T
@@ -134,17 +134,17 @@ def word_directions(concepts: ConceptSpace, bags: sparse.csr_array) -> tuple[Flo
 
 
 @dataclass(frozen=True, eq=False)
-class Directions:
+class ConceptDirections:
     """`words` has each strong `word`, its `accuracy` and its `direction`. `profiles` are mean projections."""
 
-    concepts: ConceptSpace
+    concepts: ConceptualSpace
     words: pd.DataFrame
     vectors: Floats
-    cells: Cells
+    cells: GridCells
     profiles: Floats
 
     @classmethod
-    def fit(cls, concepts: ConceptSpace, bags: sparse.csr_array, cells: Cells) -> "Directions":
+    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> "ConceptDirections":
         report("Finding a direction for each word")
         normals, accuracy = word_directions(concepts, bags)
         strong = np.flatnonzero(accuracy > LEAST_ACCURACY)

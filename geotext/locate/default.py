@@ -9,8 +9,8 @@ from scipy import optimize, sparse, special
 
 from geotext.arrays import Floats, Ints, row_ids, weighted_quantile
 from geotext.errors import UnsuitableCorpusError
-from geotext.locate.clues import Clues, Mentions
-from geotext.locate.sites import Sites, bell
+from geotext.locate.candidate_sites import CandidateSites, bell
+from geotext.locate.term_model import TermMatrices, TermModel
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.spatial.locality import author_weights
@@ -31,20 +31,20 @@ _TELLING_NATS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Locator:
+class DefaultLocator:
     """`terms` has the `key` and `term` of each clue, and `blend` the weight of each of the clues' surfaces.
 
     A circle with `circle_mass` of a text's probability held 80% of unseen texts, as did a region with `region_mass`.
     """
 
     terms: pd.DataFrame
-    clues: Clues
+    clues: TermModel
     blend: Floats
     circle_mass: float
     region_mass: float
 
     @classmethod
-    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> "Locator":
+    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> "DefaultLocator":
         if len(stream) > _MOST_TOKENS:  # the memory that it needs grows with the phrases, at 300 bytes a word
             some = np.random.default_rng(0).random(len(space)) < _MOST_TOKENS / len(stream)
             stream, space, author_ids = stream.take(some).compact(), space.take(some), pd.factorize(author_ids[some])[0]
@@ -57,17 +57,17 @@ class Locator:
                 "of one another. This corpus has too few."
             )
         report("Finding the words that tell of place")
-        sites = Sites.of(space, author_weights(author_ids))
+        sites = CandidateSites.of(space, author_weights(author_ids))
         site, index = sites.nearest(space.xy), ngrams.build(stream, min_documents=2 + len(space) // 250_000)
-        mentions, words = Mentions.of(stream, row_ids(index.indptr), index.tokens, len(index)), index.terms["words"]
+        mentions, words = TermMatrices.of(stream, row_ids(index.indptr), index.tokens, len(index)), index.terms["words"]
         seen, unseen = np.flatnonzero(~held), np.flatnonzero(held)
-        clues, kept = Clues.learn(sites, mentions.every[seen], words.to_numpy(), site[seen], author_ids[seen])
+        clues, kept = TermModel.learn(sites, mentions.every[seen], words.to_numpy(), site[seen], author_ids[seen])
 
         report("Checking them on other authors")
         surfaces, weights = clues.surfaces(mentions.take(unseen, kept)), author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so single sentences take part in the weighing.
         brief = _one_sentence(stream.take(held))
-        asked = Mentions.of(brief, *PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(brief), len(kept))
+        asked = TermMatrices.of(brief, *PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(brief), len(kept))
         blend = _blend(
             np.concatenate([surfaces, clues.surfaces(asked)], axis=1),
             sites,
@@ -87,21 +87,21 @@ class Locator:
         if held.mean() > 0.03:
             report("Learning from every text")
             del clues, surfaces
-            clues, kept = Clues.learn(sites, mentions.every, words.to_numpy(), site, author_ids)
+            clues, kept = TermModel.learn(sites, mentions.every, words.to_numpy(), site, author_ids)
         return cls(index.terms.loc[kept, ["key", "term"]].reset_index(drop=True), clues, blend, *masses)
 
     @property
-    def sites(self) -> Sites:
+    def sites(self) -> CandidateSites:
         return self.clues.sites
 
     @cached_property
     def _phrasebook(self) -> PhraseMatcher:
         return PhraseMatcher(self.terms["key"].tolist())
 
-    def mentions(self, stream: TokenStream) -> Mentions:
-        return Mentions.of(stream, *self._phrasebook.uses(stream), len(self.terms))
+    def mentions(self, stream: TokenStream) -> TermMatrices:
+        return TermMatrices.of(stream, *self._phrasebook.uses(stream), len(self.terms))
 
-    def chances(self, mentions: Mentions) -> Floats:
+    def chances(self, mentions: TermMatrices) -> Floats:
         """Each text's probability of being from each site."""
         return _chances(self.clues.surfaces(mentions), self.sites, self.blend)
 
@@ -125,7 +125,7 @@ class Locator:
 
         return pd.concat(map_parts(batch, range(0, max(stream.documents, 1), _BATCH)), ignore_index=True)
 
-    def reasons(self, mentions: Mentions, xy: Floats, most: int = 8) -> pd.DataFrame:
+    def reasons(self, mentions: TermMatrices, xy: Floats, most: int = 8) -> pd.DataFrame:
         """The `term`s that drew one text to a point, each with its `share` of the pull and its number of `authors`."""
         text, near = self.clues.scaled(mentions.every), self.sites.kernels[1][self.sites.nearest(xy[None])[0]]
         authors = self.clues.authors[text.indices]
@@ -154,14 +154,14 @@ class Locator:
         }
 
     @classmethod
-    def from_tables(cls, space: Space, tables: dict[str, pd.DataFrame]) -> "Locator":
+    def from_tables(cls, space: Space, tables: dict[str, pd.DataFrame]) -> "DefaultLocator":
         terms, counts = tables["terms"], tables["authors"]
-        sites = Sites(space, tables["sites"][["x", "y"]].to_numpy(), tables["sites"]["share"].to_numpy())
+        sites = CandidateSites(space, tables["sites"][["x", "y"]].to_numpy(), tables["sites"]["share"].to_numpy())
         shape = (len(terms), len(sites))
         authors = sparse.csr_array((counts["authors"], (counts["term"], counts["site"])), shape=shape)
         usual_norm, circle_mass, region_mass, *blend = tables["figures"]["value"].tolist()
         pull = tables["pull"]["pull"].to_numpy().reshape(shape)
-        clues = Clues(sites, terms["weight"].to_numpy(), authors, pull, usual_norm)
+        clues = TermModel(sites, terms["weight"].to_numpy(), authors, pull, usual_norm)
         return cls(terms[["key", "term"]], clues, np.array(blend), circle_mass, region_mass)
 
 
@@ -172,12 +172,12 @@ def _one_sentence(stream: TokenStream) -> TokenStream:
     return stream.without(sentence != sentence[drawn[stream.document]])
 
 
-def _chances(surfaces: Floats, sites: Sites, blend: Floats) -> Floats:
+def _chances(surfaces: Floats, sites: CandidateSites, blend: Floats) -> Floats:
     logits = np.tensordot(blend.astype(np.float32), surfaces, 1) + np.log(sites.share, dtype=np.float32)
     return np.asarray(special.softmax(np.maximum(logits - logits.max(axis=1, keepdims=True), -40), axis=1))
 
 
-def _blend(surfaces: Floats, sites: Sites, truth: Floats, weights: Floats) -> Floats:
+def _blend(surfaces: Floats, sites: CandidateSites, truth: Floats, weights: Floats) -> Floats:
     """A conditional logit, fitted to where the texts really are. With few texts it stays near the corpus's density."""
     truth_m = sites.distances_m(truth)
     target = bell(truth_m - truth_m.min(axis=1, keepdims=True), 0.45 * sites.spacing_m)
@@ -202,7 +202,7 @@ def _blend(surfaces: Floats, sites: Sites, truth: Floats, weights: Floats) -> Fl
     return np.asarray(turn @ best.x)
 
 
-def _points(sites: Sites, chance: Floats) -> Floats:
+def _points(sites: CandidateSites, chance: Floats) -> Floats:
     """The least expected logarithm of the distance: at the best site first, and then between the sites."""
     tolerance_m = _TOLERANCE * sites.spacing_m
     xy: Floats = sites.xy[np.argmin(chance @ np.log1p(sites.between_m / np.float32(tolerance_m)), axis=1)]
@@ -213,7 +213,7 @@ def _points(sites: Sites, chance: Floats) -> Floats:
     return xy
 
 
-def _growth(sites: Sites, chance: Floats, xy: Floats) -> tuple[Floats, Floats]:
+def _growth(sites: CandidateSites, chance: Floats, xy: Floats) -> tuple[Floats, Floats]:
     """For each text: growing radii around its point, and the probability within each."""
     distance_m = np.hypot(sites.distances_m(xy), sites.spacing_m / 2)
     order = np.argsort(distance_m, axis=1)

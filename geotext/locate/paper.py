@@ -9,18 +9,18 @@ import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Floats, Ints
-from geotext.locate import preparation, topics
-from geotext.locate.cells import Cells
+from geotext.locate import bag_of_words, topics
+from geotext.locate.cells import GridCells
 from geotext.locate.concepts import (
     DIMENSIONS,
     LEAST_ACCURACY,
     WEIGHTINGS,
-    ConceptSpace,
-    Directions,
-    Regions,
+    ConceptDirections,
+    ConceptRegions,
+    ConceptualSpace,
     word_directions,
 )
-from geotext.locate.topics import Signatures
+from geotext.locate.topics import TopicSurfaces
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.space import Space
 from geotext.text.stream import TokenStream
@@ -31,8 +31,8 @@ _BATCH = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
-    """The training texts. `documents` are their numbers in the corpus, and `vocabulary` is from `preparation`."""
+class PaperModels:
+    """The training texts. `documents` are their numbers in the corpus, and `vocabulary` is from `bag_of_words`."""
 
     stream: TokenStream
     space: Space
@@ -41,32 +41,32 @@ class Paper:
     vocabulary: pd.DataFrame
 
     def bags_of(self, stream: TokenStream) -> sparse.csr_array:
-        return preparation.bags(stream, self.vocabulary["key"].tolist())
+        return bag_of_words.bags(stream, self.vocabulary["key"].tolist())
 
     @cached_property
     def bags(self) -> sparse.csr_array:
         return self.bags_of(self.stream)
 
     @cached_property
-    def cells(self) -> Cells:
-        return Cells.of(self.space, self.author_ids)
+    def cells(self) -> GridCells:
+        return GridCells.of(self.space, self.author_ids)
 
     @cached_property
-    def concepts(self) -> ConceptSpace:
-        return ConceptSpace.fit(self.bags)
+    def concepts(self) -> ConceptualSpace:
+        return ConceptualSpace.fit(self.bags)
 
     @cached_property
-    def lda(self) -> Signatures:
+    def lda(self) -> TopicSurfaces:
         count = topics.default_count(float(np.median(np.bincount(self.stream.document))))
-        return Signatures.fit(self.bags, self.space, self.cells, count)
+        return TopicSurfaces.fit(self.bags, self.space, self.cells, count)
 
     @cached_property
-    def rcs(self) -> Regions:
-        return Regions.fit(self.concepts, self.bags, self.cells)
+    def rcs(self) -> ConceptRegions:
+        return ConceptRegions.fit(self.concepts, self.bags, self.cells)
 
     @cached_property
-    def dcs(self) -> Directions:
-        return Directions.fit(self.concepts, self.bags, self.cells)
+    def dcs(self) -> ConceptDirections:
+        return ConceptDirections.fit(self.concepts, self.bags, self.cells)
 
     def predict(self, method: Method, stream: TokenStream) -> pd.DataFrame:
         """`x`, `y`, and the method's own measure of `confidence`."""
@@ -127,7 +127,7 @@ class Paper:
         rows = []
         for weighting in WEIGHTINGS:
             for dimensions in DIMENSIONS:
-                accuracy = word_directions(ConceptSpace.fit(self.bags, weighting, dimensions), self.bags)[1]
+                accuracy = word_directions(ConceptualSpace.fit(self.bags, weighting, dimensions), self.bags)[1]
                 rows.append((weighting, dimensions, len(accuracy), accuracy.mean(), (accuracy > LEAST_ACCURACY).sum()))
         return pd.DataFrame(rows, columns=["weighting", "dimensions", "words", "mean_accuracy", "directions"])
 

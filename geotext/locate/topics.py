@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 
 from geotext.arrays import Floats
-from geotext.locate.cells import Cells, grid_over, kde_surface
+from geotext.locate.cells import GridCells, grid_over, kde_surface
 from geotext.progress import report
 from geotext.spatial.space import Space
 
@@ -21,7 +21,7 @@ def default_count(median_words: float) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Signatures:
+class TopicSurfaces:
     """`means` has each topic's (column's) mean in each cell, and `surfaces` its share of its KDE at each of `nodes`."""
 
     model: LatentDirichletAllocation
@@ -30,7 +30,7 @@ class Signatures:
     surfaces: Floats
 
     @classmethod
-    def fit(cls, bags: sparse.csr_array, space: Space, cells: Cells, count: int) -> "Signatures":
+    def fit(cls, bags: sparse.csr_array, space: Space, cells: GridCells, count: int) -> "TopicSurfaces":
         report("Finding topics")
         sample = np.random.default_rng(0).permutation(bags.shape[0])[:_MOST_FITTED]
         model = LatentDirichletAllocation(count, max_iter=12, mean_change_tol=0.01, random_state=0).fit(bags[sample])

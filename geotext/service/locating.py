@@ -11,7 +11,7 @@ from geotext.arrays import Floats, weighted_quantile
 from geotext.corpus import query_texts
 from geotext.earth import wrap
 from geotext.errors import InputError
-from geotext.locate.default import COVERAGE, Locator
+from geotext.locate.default import COVERAGE, DefaultLocator
 from geotext.service import names
 from geotext.service.access import Role
 from geotext.service.study import Study
@@ -42,11 +42,11 @@ class Answer:
     reasons: pd.DataFrame
 
 
-def locator(study: Study) -> Locator:
+def locator(study: Study) -> DefaultLocator:
     def train() -> dict[str, pd.DataFrame]:
-        return Locator.train(study.stream, study.space, study.indexed.author_ids).to_tables()
+        return DefaultLocator.train(study.stream, study.space, study.indexed.author_ids).to_tables()
 
-    return study.once("locator", lambda: Locator.from_tables(study.space, study.kept("locator tables", train)))
+    return study.once("locator", lambda: DefaultLocator.from_tables(study.space, study.kept("locator tables", train)))
 
 
 def in_degrees(space: Space, xy: Floats) -> pd.DataFrame:

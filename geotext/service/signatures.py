@@ -8,9 +8,9 @@ import pandas as pd
 
 from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import InputError, UnsuitableCorpusError
-from geotext.locate import cells, paper, preparation, scoring
-from geotext.locate.default import COVERAGE, Locator
-from geotext.locate.paper import Paper
+from geotext.locate import bag_of_words, cells, error_tables, paper
+from geotext.locate.default import COVERAGE, DefaultLocator
+from geotext.locate.paper import PaperModels
 from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.progress import report
 from geotext.service import names, terms
@@ -74,20 +74,22 @@ def _language(study: Study) -> str | None:
 
 
 def tagger_note(study: Study) -> str:
-    return preparation.tagger_note(_language(study))
+    return bag_of_words.tagger_note(_language(study))
 
 
-def prepared(study: Study, place_names: str = REMOVED) -> Paper:
+def prepared(study: Study, place_names: str = REMOVED) -> PaperModels:
     """The training side of `split`, as the paper prepares it."""
 
-    def build() -> Paper:
-        train = split(study)[0] & preparation.long_enough(study.stream)
+    def build() -> PaperModels:
+        train = split(study)[0] & bag_of_words.long_enough(study.stream)
         texts = stream(study, place_names).take(train)
         words = study.kept(
             ("paper words", variant, tagger_note(study)),
-            lambda: {"words": preparation.vocabulary(texts, study.indexed.zipf, _language(study))},
+            lambda: {"words": bag_of_words.vocabulary(texts, study.indexed.zipf, _language(study))},
         )["words"]
-        return Paper(texts, study.space.take(train), study.indexed.author_ids[train], np.flatnonzero(train), words)
+        return PaperModels(
+            texts, study.space.take(train), study.indexed.author_ids[train], np.flatnonzero(train), words
+        )
 
     variant = _variant(study, place_names)
     return study.once(("paper", variant), build)
@@ -157,7 +159,7 @@ def _experiment(study: Study) -> dict[str, pd.DataFrame]:
     for place_names in (KEPT, REMOVED):
         texts = stream(study, place_names)
         asked = texts.take(test)
-        found = Locator.train(texts.take(train), space.take(train), author_ids[train]).predict(asked)
+        found = DefaultLocator.train(texts.take(train), space.take(train), author_ids[train]).predict(asked)
         guesses[place_names, "default"] = found.assign(confidence=-found["radius80_m"])
         for method in paper.METHODS:
             try:
@@ -182,7 +184,7 @@ def _experiment(study: Study) -> dict[str, pd.DataFrame]:
     setup = {"training_texts": train.sum(), "test_texts": count, "notes": " ".join(dict.fromkeys(notes)).strip()}
     return {
         "setup": pd.DataFrame([setup]),
-        **scoring.tables(errors),
+        **error_tables.tables(errors),
         **extra,
         "errors": errors[["place_names", "method", "document", "error_m", "radius80_m"]].reset_index(drop=True),
     }

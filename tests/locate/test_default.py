@@ -7,7 +7,7 @@ from scipy import sparse
 
 import geotext
 from geotext.locate import ridge
-from geotext.locate.default import Locator
+from geotext.locate.default import DefaultLocator
 from geotext.service import signatures
 from geotext.text.stream import tokenise
 
@@ -24,12 +24,12 @@ def test_ridge_reaches_the_exact_solution(seed, sites):
 def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
     train, test, _ = signatures.split(saltmere)
     indexed = saltmere.indexed
-    model = Locator.train(indexed.stream.take(train), indexed.space.take(train), indexed.author_ids[train])
+    model = DefaultLocator.train(indexed.stream.take(train), indexed.space.take(train), indexed.author_ids[train])
     found = model.predict(indexed.stream.take(test))
     error_m = indexed.space.distance_m(found[["x", "y"]].to_numpy(), indexed.space.xy[test])
     assert np.median(error_m) < indexed.space.scale_m / 3  # which is the error of always guessing the centre
     assert 0.72 < (error_m <= found["radius80_m"]).mean() < 0.88
-    restored = Locator.from_tables(indexed.space, model.to_tables()).predict(indexed.stream.take(test))
+    restored = DefaultLocator.from_tables(indexed.space, model.to_tables()).predict(indexed.stream.take(test))
     pd.testing.assert_frame_equal(restored, found)
 
 
@@ -61,6 +61,6 @@ def test_the_number_of_workers_changes_nothing(saltmere, monkeypatch):
     indexed, results = saltmere.indexed, []
     for workers in ("1", "3"):
         monkeypatch.setenv("GEOTEXT_WORKERS", workers)
-        model = Locator.train(indexed.stream, indexed.space, indexed.author_ids)
+        model = DefaultLocator.train(indexed.stream, indexed.space, indexed.author_ids)
         results.append(model.predict(tokenise(saltmere.mapped.texts.rows(slice(900)))))
     pd.testing.assert_frame_equal(*results, check_exact=True)

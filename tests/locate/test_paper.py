@@ -9,9 +9,9 @@ from sklearn.manifold import ClassicalMDS
 from sklearn.preprocessing import normalize
 
 import geotext
-from geotext.locate import preparation
-from geotext.locate.cells import Cells
-from geotext.locate.concepts import ConceptSpace, weigh
+from geotext.locate import bag_of_words
+from geotext.locate.cells import GridCells
+from geotext.locate.concepts import ConceptualSpace, weigh
 from geotext.service import signatures
 from geotext.spatial.autocorrelation import moran
 from geotext.text.stream import tokenise
@@ -34,7 +34,7 @@ def test_moran_agrees_with_esda(seed):
 
 
 def test_words_used_at_random_are_not_geo_indicative(saltmere):
-    cells = Cells.of(saltmere.space, saltmere.indexed.author_ids)
+    cells = GridCells.of(saltmere.space, saltmere.indexed.author_ids)
     random = np.random.default_rng(0)
     used = random.random((len(saltmere.space), 400)) < 0.05
     used[:, 0] = saltmere.space.xy[:, 0] < -2000
@@ -58,7 +58,7 @@ def test_weights_follow_the_papers_formulas():
 
 def test_the_space_is_classical_mds():
     bags = sparse.csr_array(np.random.default_rng(0).poisson(0.4, (60, 300)).astype(float))
-    space = ConceptSpace.fit(bags, "ppmi", 5)
+    space = ConceptualSpace.fit(bags, "ppmi", 5)
     unit = normalize(weigh(bags, "ppmi", space.share)[:, space.words]).toarray()
     expected = ClassicalMDS(5, metric="precomputed").fit_transform(distance.squareform(distance.pdist(unit)))
     assert len(space.words) == 30
@@ -70,9 +70,9 @@ def test_only_nouns_and_adjectives_are_kept():
     texts = [f"We quickly admired the beautiful {noun} and enjoyed it." for noun in nouns] * 50
     stream = tokenise(pd.DataFrame({"text": texts}))
     zipf = np.zeros(len(stream.words))
-    assert set(preparation.vocabulary(stream, zipf, "en")["key"]) == {*nouns, "beautiful"}
-    assert "quickly" in set(preparation.vocabulary(stream, zipf, "fa")["key"])
-    assert "is off" in preparation.tagger_note("fa")
+    assert set(bag_of_words.vocabulary(stream, zipf, "en")["key"]) == {*nouns, "beautiful"}
+    assert "quickly" in set(bag_of_words.vocabulary(stream, zipf, "fa")["key"])
+    assert "is off" in bag_of_words.tagger_note("fa")
 
 
 def test_the_experiment(saltmere, small_fits):

@@ -17,7 +17,7 @@ REACHES = (0.8, 2.0, 4.5, 12.0)  # the scales of smoothing, in spacings
 
 
 @dataclass(frozen=True, eq=False)
-class Sites:
+class CandidateSites:
     """`xy` is on the plane of `space`. `share` is each site's share of the authors."""
 
     space: Space
@@ -25,7 +25,7 @@ class Sites:
     share: Floats
 
     @classmethod
-    def of(cls, space: Space, weights: Floats) -> "Sites":
+    def of(cls, space: Space, weights: Floats) -> "CandidateSites":
         """A few steps of k-means, from randomly drawn authors. Their number grows with the root of the corpus."""
         random = np.random.default_rng(0)
         sample = random.permutation(len(space))[:_SAMPLE]

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
-from geotext.locate.sites import Sites
+from geotext.locate.candidate_sites import CandidateSites
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
 from geotext.text.scanner import SENTENCE
@@ -20,7 +20,7 @@ _MOST_WEIGHTS = 120_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Mentions:
+class TermMatrices:
     """Texts by terms. A term is worth more early in a text and with a capital, as a claim to be somewhere is."""
 
     every: sparse.csr_array
@@ -28,7 +28,7 @@ class Mentions:
     opening: sparse.csr_array
 
     @classmethod
-    def of(cls, stream: TokenStream, term: Ints, token: Ints, terms: int) -> "Mentions":
+    def of(cls, stream: TokenStream, term: Ints, token: Ints, terms: int) -> "TermMatrices":
         """From uses, which come term by term and in reading order. Only a text's first use of a term counts."""
         document = stream.document[token]
         first = (np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
@@ -44,12 +44,12 @@ class Mentions:
             )
         )
 
-    def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> "Mentions":
-        return Mentions(*(matrix[texts][:, terms] for matrix in (self.every, self.capital, self.opening)))
+    def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> "TermMatrices":
+        return TermMatrices(*(matrix[texts][:, terms] for matrix in (self.every, self.capital, self.opening)))
 
-    def only(self, terms: Bools) -> "Mentions":
+    def only(self, terms: Bools) -> "TermMatrices":
         """As if the texts had none of the other terms."""
-        return Mentions(
+        return TermMatrices(
             *(
                 matrix @ sparse.diags_array(terms, dtype=np.float32)
                 for matrix in (self.every, self.capital, self.opening)
@@ -58,13 +58,13 @@ class Mentions:
 
 
 @dataclass(frozen=True, eq=False)
-class Clues:
+class TermModel:
     """For each term that tells of place: its `weight`, its `authors` at each site, and its `pull` towards each.
 
     `usual_norm` is the length of a typical text's weighted terms.
     """
 
-    sites: Sites
+    sites: CandidateSites
     weight: Floats
     authors: sparse.csr_array
     pull: Floats
@@ -72,7 +72,7 @@ class Clues:
 
     @classmethod
     def learn(
-        cls, sites: Sites, texts: sparse.csr_array, words: Ints, site: Ints, author_ids: Ints
+        cls, sites: CandidateSites, texts: sparse.csr_array, words: Ints, site: Ints, author_ids: Ints
     ) -> tuple["Clues", Ints]:
         """Also gives the columns of `texts` that were kept. `words` are the terms' lengths."""
         by_term = texts.T.tocsr()
@@ -103,7 +103,7 @@ class Clues:
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
         return _scaled(texts, self.weight, self.usual_norm)
 
-    def surfaces(self, mentions: Mentions) -> Floats:
+    def surfaces(self, mentions: TermMatrices) -> Floats:
         """Several opinions (first axis) on how well each text suits each site, for a model to weigh.
 
         For a text with no clue, each is the same at every site.
