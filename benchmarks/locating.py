@@ -12,7 +12,8 @@ import pandas as pd
 
 import geotext
 from benchmarks import real_data
-from geotext.service import locating, signatures
+from geotext.locate.paper import PaperCorpus, PaperModels
+from geotext.service import locating
 from geotext.service.study import Study
 from geotext.spatial.autocorrelation import moran
 
@@ -65,7 +66,7 @@ def speed() -> None:
         waits.append(time.perf_counter() - began)
     print(f"one text, explained: median {np.median(waits) * 1e3:.0f} ms, worst {max(waits) * 1e3:.0f} ms")
 
-    prepared = signatures.prepared(study, signatures.KEPT)
+    prepared = PaperModels.of(PaperCorpus.of(study.indexed))
     means, neighbours = prepared.cells.means((prepared.bags > 0).astype(float)), prepared.cells.neighbours
     moran(means[:, :2], neighbours)
     began = time.perf_counter()

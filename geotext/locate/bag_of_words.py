@@ -11,7 +11,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import UnsuitableCorpusError
 from geotext.progress import report
-from geotext.text import ngrams
+from geotext.text import languages, ngrams
 from geotext.text.matching import PhraseMatcher
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
@@ -30,6 +30,18 @@ _CONTEXTS, _REACH = 3, 3
 
 def long_enough(stream: TokenStream) -> Bools:
     return np.asarray(np.diff(stream.indptr[:: stream.fields]) >= LEAST_WORDS)
+
+
+def main_language(stream: TokenStream) -> str | None:
+    """Return the code of the language that most of the texts are in, or None if it is not known."""
+    return next(iter(languages.detect(stream)), None)
+
+
+def remove_phrases(stream: TokenStream, keys: Sequence[str]) -> TokenStream:
+    """Return the texts without any use of the phrases that have these keys."""
+    if len(keys) == 0:
+        return stream
+    return stream.without(PhraseMatcher(keys).covered(stream))
 
 
 def tagger_note(language: str | None) -> str:

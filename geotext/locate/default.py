@@ -94,6 +94,10 @@ class DefaultLocator:
     def sites(self) -> CandidateSites:
         return self.clues.sites
 
+    @property
+    def space(self) -> Space:
+        return self.sites.space
+
     @cached_property
     def _phrasebook(self) -> PhraseMatcher:
         return PhraseMatcher(self.terms["key"].tolist())

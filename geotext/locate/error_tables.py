@@ -15,7 +15,7 @@ def tables(errors: pd.DataFrame) -> dict[str, pd.DataFrame]:
     shares = np.arange(1, 101) / 100
     for keys, rows in errors.groupby(_KEYS, sort=False):
         error_m, labels = rows["error_m"].to_numpy(), dict(zip(_KEYS, keys, strict=True))
-        medians, means = _resampled(error_m, pd.factorize(rows["family"])[0])
+        medians, means = _resampled(error_m, pd.factorize(rows["group_id"])[0])
         figures = {"median_m": np.median(error_m), "mean_m": error_m.mean()}
         for name, values in (("median", medians), ("mean", means)):
             figures[f"{name}_low_m"], figures[f"{name}_high_m"] = np.quantile(values, [0.025, 0.975])

@@ -73,7 +73,7 @@ class TermModel:
     @classmethod
     def learn(
         cls, sites: CandidateSites, texts: sparse.csr_array, words: Ints, site: Ints, author_ids: Ints
-    ) -> tuple["Clues", Ints]:
+    ) -> tuple["TermModel", Ints]:
         """Also gives the columns of `texts` that were kept. `words` are the terms' lengths."""
         by_term = texts.T.tocsr()
         term = row_ids(by_term.indptr)

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
+from geotext.locate.experiment import KEPT, REMOVED
+from geotext.locate.methods import KINDS
 from geotext.service import documents, names, signatures
 from geotext.service.study import Study
 from geotext.ui import exports, maps, tables, text
@@ -28,15 +30,13 @@ _MEANINGS = {
     ),
     "words": ("These are the frequent words, less the names of places.", "How many authors here use it", ""),
 }
-_NAMES = {"With place names": signatures.KEPT, "Without place names": signatures.REMOVED}
+_NAMES = {"With place names": KEPT, "Without place names": REMOVED}
 
 
 def browse(study: Study) -> None:
     controls = st.container(horizontal=True, vertical_alignment="center")
     pick: dict[str, Any] = {"required": True, "bind": "query-params", "label_visibility": "collapsed"}
-    kind = controls.segmented_control(
-        "Kind", signatures.KINDS, default="topics", format_func=str.capitalize, key="kind", **pick
-    )
+    kind = controls.segmented_control("Kind", KINDS, default="topics", format_func=str.capitalize, key="kind", **pick)
     idw = kind == "topics" and controls.toggle("Keep local peaks (IDW)", key="idw", bind="query-params")
     table = wait(f"Finding the {kind}", (study.identity, "signatures", kind), lambda: signatures.table(study, kind))
     if table.empty:

@@ -5,9 +5,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.arrays import Floats
-from geotext.service.locating import BANDS, Answer
-from geotext.service.surfaces import Surface
+from geotext.locate.explanation import REGION_PROBABILITIES, LocationExplanation
 from geotext.spatial.space import Space
+from geotext.spatial.surface import Surface
 from geotext.views import layers, wording
 from geotext.views.charts import figure
 from geotext.views.layers import Layer, Style
@@ -25,7 +25,7 @@ _COLOURS = dict(zip(METHOD_NAMES, (BLUE, ORANGE, GREEN, PURPLE, BROWN, GREY), st
 _STRENGTHS = ("above the usual", "high", "higher", "highest")
 
 
-def verdict(answer: Answer) -> str:
+def verdict(answer: LocationExplanation) -> str:
     radius = wording.length(answer.radius80_m)
     if not answer.telling:
         return (
@@ -37,13 +37,13 @@ def verdict(answer: Answer) -> str:
     return f"{where}Four times in five, a text like this is within {radius} of the dot."
 
 
-def answer_map(space: Space, answer: Answer) -> list[Layer]:
+def answer_map(space: Space, answer: LocationExplanation) -> list[Layer]:
     circle = space.shape_in_degrees(space.circle(answer.xy, answer.radius80_m))
     ring = Style(line=INK, width=1.5, dashed=True)
     bands, key = layers.nested(
         [space.shape_in_degrees(shape) for shape in answer.surface.regions],
         BLUE,
-        [f"{band:.0%} region" for band in BANDS],
+        [f"{band:.0%} region" for band in REGION_PROBABILITIES],
     )
     return [
         layers.focus(circle.bounds, margin=0.9 if answer.telling else 0.05),

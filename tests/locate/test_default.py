@@ -8,7 +8,7 @@ from scipy import sparse
 import geotext
 from geotext.locate import ridge
 from geotext.locate.default import DefaultLocator
-from geotext.service import signatures
+from geotext.locate.split import split_by_author
 from geotext.text.stream import tokenise
 
 
@@ -22,8 +22,9 @@ def test_ridge_reaches_the_exact_solution(seed, sites):
 
 
 def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
-    train, test, _ = signatures.split(saltmere)
     indexed = saltmere.indexed
+    split = split_by_author(indexed)
+    train, test = split.train, split.test
     model = DefaultLocator.train(indexed.stream.take(train), indexed.space.take(train), indexed.author_ids[train])
     found = model.predict(indexed.stream.take(test))
     error_m = indexed.space.distance_m(found[["x", "y"]].to_numpy(), indexed.space.xy[test])

@@ -12,6 +12,7 @@ import geotext
 from geotext.locate import bag_of_words
 from geotext.locate.cells import GridCells
 from geotext.locate.concepts import ConceptualSpace, weigh
+from geotext.locate.split import split_by_author
 from geotext.service import signatures
 from geotext.spatial.autocorrelation import moran
 from geotext.text.stream import tokenise
@@ -83,9 +84,9 @@ def test_the_experiment(saltmere, small_fits):
     assert median["kept", "centre"] < median["kept", "random"]
     assert tables["summary"].eval("median_low_m <= median_m <= median_high_m").all()
     assert set(tables["spaces"]["weighting"]) == {"tfidf", "ppmi"}
-    assert not {"fenwick", "ropery"} & set(signatures.prepared(saltmere).vocabulary["key"])
-    train, test, _ = signatures.split(saltmere)
-    assert not set(saltmere.indexed.author_ids[train]) & set(saltmere.indexed.author_ids[test])
+    assert not {"fenwick", "ropery"} & set(signatures.models(saltmere).vocabulary["key"])
+    split = split_by_author(saltmere.indexed)
+    assert not set(saltmere.indexed.author_ids[split.train]) & set(saltmere.indexed.author_ids[split.test])
 
 
 def test_similar_texts_are_elsewhere(saltmere):
