@@ -14,7 +14,7 @@ from geotext.names.detection.training import Example, Trainer
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import random_forest
-from geotext.names.paper.experiment import Labelled
+from geotext.names.paper.experiment import LabelledNgrams
 from geotext.service import names
 from geotext.service.study import Study
 from geotext.text.stream import keys
@@ -38,12 +38,12 @@ def trainer() -> Trainer:
     return Trainer([example for city in real_data.CITIES for example in examples(city)])
 
 
-def labelled_cities() -> dict[str, Labelled]:
+def labelled_cities() -> dict[str, LabelledNgrams]:
     studies = ((city, Study(real_data.read(city))) for city in real_data.CITIES)
-    return {city: Labelled.of(names.paper_ngrams(study), names.listed(study)) for city, study in studies}
+    return {city: LabelledNgrams.of(names.paper_ngrams(study), names.listed(study)) for city, study in studies}
 
 
-def forest(cities: Mapping[str, Labelled], without: Collection[str] = ()) -> TreeEnsemble:
+def forest(cities: Mapping[str, LabelledNgrams], without: Collection[str] = ()) -> TreeEnsemble:
     used = [labelled for city, labelled in cities.items() if city not in without]
     x, common = pd.concat(city.x for city in used), np.concatenate([city.common for city in used])
     return tree_training.from_forest(tree_training.paper_forest().set_params(n_jobs=-1).fit(x, common))

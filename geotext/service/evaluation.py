@@ -2,129 +2,71 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 import geopandas as gpd
 import pandas as pd
 import shapely
 
-from geotext.corpus.areas import by_name
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
+from geotext.names.comparison.audit import Audit as Audit
+from geotext.names.paper import error_analysis
+from geotext.names.paper.published_results import WHY_THEY_DIFFER as WHY_THEY_DIFFER
+from geotext.result_tables import Tables
 from geotext.service import names, proposals, terms
 from geotext.service.study import Study
-from geotext.text.ngrams import PAPER_MIN_USES
-from geotext.text.stream import keys
-
-WHY_THEY_DIFFER = (
-    "The paper's figures come from craigslist advertisements, whose authors and positions differ from these texts', "
-    "and its matches were made by hand. It also picked its threshold on the test halves, which flatters: F follows "
-    "that protocol, and the unseen F picks the threshold from the training half alone."
-)
+from geotext.spatial.anonymity import KAnonymity
 
 
-@dataclass(frozen=True, eq=False)
-class Audit:
-    """`false_positives` are candidates; `outcomes` has a row per listed name (see `audit.outcomes`)."""
-
-    false_positives: pd.DataFrame
-    outcomes: gpd.GeoDataFrame
+def _anonymity(study: Study) -> KAnonymity | None:
+    return None if study.access.detail else study.anonymity
 
 
 def check(study: Study, method: names.Method = "default") -> Audit:
-    found = names.candidates(study, method)
+    found, paper = names.candidates(study, method), method == "paper"
+
+    def build() -> Audit:
+        listed, threshold = names.listed(study), names.THRESHOLDS[method]
+        result = audit.audit_names(study.indexed, found, listed, threshold, paper=paper, anonymity=_anonymity(study))
+        if paper and len(result.false_positives):
+            return result.with_suggested_kinds(proposals.ranking(study).phrases)
+        return result
+
     key = ("audit", method, tuple(found["score"]), tuple(found["term"]), tuple(found["status"]), study.access.detail)
-    return study.recent(key, lambda: _audit(study, found, method, names.THRESHOLDS[method]))
+    return study.recent(key, build)
 
 
 def side_by_side(study: Study) -> pd.DataFrame:
-    """For each method that the corpus is large enough for: common names `found` and `missed`, and `unlisted` ones."""
-    rows = []
+    """For each method that the corpus is large enough for."""
+    audits: dict[str, Audit] = {}
     for method in ("default", "paper"):
         with suppress(UnsuitableCorpusError, NotPreparedError):
-            result = check(study, method)
-            outcomes = result.outcomes.loc[result.outcomes["common"], "outcome"]
-            rows.append(
-                (method, (outcomes == audit.FOUND).sum(), (outcomes == audit.MISSED).sum(), len(result.false_positives))
-            )
-    return pd.DataFrame(rows, columns=["method", "found", "missed", "unlisted"])
-
-
-def _audit(study: Study, found: pd.DataFrame, method: names.Method, threshold: float) -> Audit:
-    listed, by_paper = names.listed(study), method == "paper"
-    matches = audit.listed_as(found, listed, containing=by_paper)
-    if not by_paper:
-        likely = found[found[["score", "model_score"]].max(axis=1) >= threshold]
-        matches = pd.concat([matches, audit.part_of_listed(likely, listed["name"])])
-    wrong = audit.false_positives(found, matches, threshold)
-    outcomes = audit.outcomes(
-        study.indexed,
-        found,
-        matches,
-        listed,
-        threshold,
-        rare_below=PAPER_MIN_USES if by_paper else 10,
-        anonymity=None if study.access.detail else study.anonymity,
-    )
-    return Audit(wrong.assign(kind=_kinds(study, wrong["key"])) if by_paper else wrong, outcomes)
-
-
-def _kinds(study: Study, keys: pd.Series) -> list[str]:
-    """The default method's suggestion for each phrase, or for the longest candidate within it."""
-    if keys.empty:
-        return []
-    phrases = proposals.ranking(study).phrases
-    rows = name_lists.match(pd.DataFrame({"key": keys, "documents": 0}), phrases, containing=True)
-    return [phrases.at[row, "kind"] if row >= 0 else "other" for row in rows]
+            audits[method] = check(study, method)
+    return audit.side_by_side(audits)
 
 
 def polygon_lists(study: Study) -> list[str]:
-    return [title for title, found in study.corpus.references.items() if found.geom_type.str.contains("Polygon").any()]
+    return name_lists.polygon_lists(study.corpus)
 
 
 def named_areas(study: Study) -> dict[str, shapely.Geometry]:
-    """Every polygon of the corpus's lists, under its name and its list's."""
-
-    def build() -> dict[str, shapely.Geometry]:
-        return {
-            f"{name} ({title})": shape
-            for title in polygon_lists(study)
-            for name, shape in by_name(study.corpus.references[title]).itertuples(index=False)
-        }
-
-    return study.once("named areas", build)
+    return study.once("named areas", lambda: name_lists.named_areas(study.corpus))
 
 
 def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-    """One list's polygons with their outcomes, and how its numeric columns differ between found and missed."""
-    if title not in polygon_lists(study):
-        raise UnsuitableCorpusError("The bias map needs a name list with polygons.")
-
-    def build() -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-        areas = audit.bias(study.indexed, study.corpus.references[title], result.outcomes)
-        contrast = audit.contrast(areas)
-        if not study.access.detail:
-            areas = areas.assign(**audit.documents_inside(study.indexed, areas.geometry, study.anonymity))
-        return areas, contrast
-
-    return study.recent(("bias", title, result), build)
+    return study.recent(("bias", title, result), lambda: audit.bias(study.indexed, title, result, _anonymity(study)))
 
 
-def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> dict[str, pd.DataFrame]:
+def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> Tables:
     """The tables of McKenzie et al. The first corpus trains the model that the others test."""
     from geotext.names.paper import experiment  # it imports scikit-learn, which nothing else at run time waits for
 
     home = next(iter(studies.values()))
     listed = {title: names.listed(study) for title, study in studies.items()}
 
-    def compute() -> dict[str, pd.DataFrame]:
-        cities = {
-            title: experiment.Labelled.of(names.paper_ngrams(study), listed[title]) for title, study in studies.items()
-        }
-        tables = experiment.run(cities, splits=splits, trees=trees)
-        wrong = tables["false_positives"]
-        tables["false_positives"] = wrong.assign(category=_kinds(home, wrong["key"])).drop(columns="key")
-        return tables
+    def compute() -> Tables:
+        cities = {t: experiment.LabelledNgrams.of(names.paper_ngrams(s), listed[t]) for t, s in studies.items()}
+        return experiment.run_forests(cities, proposals.ranking(home).phrases, splits=splits, trees=trees)
 
     inputs = [
         (t, s.fingerprint or s.identity, s.part, tuple(listed[t]["key"]), tuple(listed[t]["common"]))
@@ -132,16 +74,5 @@ def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 
     ]
     tables = home.kept(("experiment", tuple(inputs), splits, trees), compute)
     if not home.access.detail:
-        phrases = {name: tables[name] for name in ("scores", "false_positives")}
-        tables = tables | {
-            name: table[[key in terms.common(home) for key in keys(table["term"].tolist())]]
-            for name, table in phrases.items()
-        }
-    # From the scores that each phrase got while it was in a test half, not from the shipped forest.
-    scores = tables["scores"].assign(keys=[(key,) for key in tables["scores"]["key"]])
-    result = _audit(home, scores, "paper", tables["forest"].at[0, "threshold"])
-    missed = result.outcomes[result.outcomes["common"] & (result.outcomes["outcome"] == audit.MISSED)]
-    tables = tables | {"misses": pd.DataFrame(missed[["name", "cause", "mentions", "documents", "score"]])}
-    for title in polygon_lists(home)[:1]:
-        tables["bias"] = bias(home, title, result)[1]
-    return tables
+        tables = error_analysis.withhold_rare_phrases(tables, terms.common(home))
+    return error_analysis.add_error_analysis(tables, home.indexed, names.listed(home), _anonymity(home))

@@ -8,7 +8,10 @@ from itertools import combinations
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import shapely
 
+from geotext.corpus import areas
+from geotext.corpus.model import Corpus
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.normalisation import fold
@@ -19,6 +22,20 @@ _COMPOUND = re.compile(rf"[-‐+&;()]|\s(?:{'|'.join(sorted(lexicon.CONTEXT['con
 _MOST_PIECES = 8
 # These belong to the piece that follows, as in Mid-Beacon Hill and Saint-Henri.
 _PREFIXES = {"saint", "sainte", "st", "ste"}.union(*(lexicon.CONTEXT[cue] for cue in ("qualifier", "article", "link")))
+
+
+def polygon_lists(corpus: Corpus) -> list[str]:
+    """Return the titles of the corpus's name lists that have polygons."""
+    return [title for title, names in corpus.references.items() if names.geom_type.str.contains("Polygon").any()]
+
+
+def named_areas(corpus: Corpus) -> dict[str, shapely.Geometry]:
+    """Return every polygon of the corpus's name lists, in degrees, under the label "name (title of the list)"."""
+    return {
+        f"{name} ({title})": shape
+        for title in polygon_lists(corpus)
+        for name, shape in areas.by_name(corpus.references[title]).itertuples(index=False)
+    }
 
 
 def entries(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:

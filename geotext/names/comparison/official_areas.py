@@ -9,12 +9,15 @@ import shapely
 
 from geotext.arrays import Floats
 from geotext.corpus import areas
-from geotext.errors import UnsuitableCorpusError
+from geotext.corpus.model import Corpus
+from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
-from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
+from geotext.spatial.space import Space
+from geotext.spatial.surface import to_geoseries
 
 MIN_AUTHORS = 5
 FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
@@ -34,6 +37,96 @@ class OfficialAreas:
     bears: pd.DataFrame
 
 
+@dataclass(frozen=True, eq=False)
+class OfficialComparison:
+    """The result of `compare_with_official`. Shares are of authors, from 0 to 1.
+
+    Attributes
+    ----------
+    space
+        The plane that the shapes of `names` lie on.
+    areas
+        A row per official `area`, largest difference first, with its polygon in degrees and its number of `authors`.
+        `says_official` is the share who use any of its names at all, and `claims_official` the share who say that
+        they are in one. `says_top` and `claims_top` are the same for the most claimed name, `top_name`. `difference`
+        is how far that name leads, times authors / (authors + 10), and `verdict` puts it in words.
+    shares
+        A row per `area` and `term` that 2% or more claim there: `authors`, `claim_share` and `mention_share`.
+    names
+        A row per found name (`term`), largest difference first, and then those on no polygon. `official` lists the
+        polygons that have the name, and `overlap` is its footprint's intersection over union with them. `difference`
+        is 1 - overlap, times `authors` / (authors + 20). `spill_share` is the part of the footprint outside them, and
+        `unclaimed_share` the part of them that neither it nor their other names cover. `shared`, `spill` and
+        `unclaimed` are those shapes. A name on no polygon is all spill.
+    """
+
+    space: Space
+    areas: gpd.GeoDataFrame
+    shares: pd.DataFrame
+    names: pd.DataFrame
+
+
+def compare_with_official(
+    gazetteer: Gazetteer,
+    title: str | None = None,
+    *,
+    threshold: float = THRESHOLD,
+    anonymity: KAnonymity | None = None,
+) -> OfficialComparison:
+    """Return how the names that people use differ from one list of official areas, by area and by name.
+
+    Parameters
+    ----------
+    gazetteer
+        The found names of a corpus that has a name list with polygons.
+    title
+        Which of those lists to use. By default the first.
+    threshold
+        The score from which a found name counts.
+    anonymity
+        If given, areas with too few authors are left out, and shares that rest on too few are NaN. The gazetteer
+        should then be a `KAnonymousGazetteer`.
+
+    Returns
+    -------
+    The tables `areas`, `shares` and `names`. See `OfficialComparison` for their columns.
+    """
+    corpus = gazetteer.indexed.corpus
+    official = match(gazetteer, corpus.references[choose_list(corpus, title)])
+    by_polygon, shares = by_area(gazetteer, official, threshold, anonymity)
+    return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, by_name(gazetteer, official, threshold))
+
+
+def choose_list(corpus: Corpus, title: str | None = None) -> str:
+    """Return the title if it is that of a name list with polygons, or without one the first such list's."""
+    choices = name_lists.polygon_lists(corpus)
+    if not choices:
+        raise UnsuitableCorpusError(
+            "This needs a name list with polygons. Add one on the Load page, or with --reference."
+        )
+    if title is None:
+        return choices[0]
+    if title not in choices:
+        raise InputError(f"There is no list with polygons named {title!r}. The corpus has: {', '.join(choices)}.")
+    return title
+
+
+def official_layer(comparison: OfficialComparison, *, by_name: bool = False) -> gpd.GeoDataFrame:
+    """Return a GIS layer of the official areas with the `names_used` in each, or of each name's spill outside them.
+
+    By name, the `unclaimed` shape is a column of WKT.
+    """
+    if by_name:
+        names = comparison.names
+        unclaimed = to_geoseries(comparison.space, names["unclaimed"]).to_wkt(rounding_precision=6)
+        figures = names.drop(columns=["shared", "spill", "unclaimed"]).assign(unclaimed=unclaimed)
+        return gpd.GeoDataFrame(figures, geometry=to_geoseries(comparison.space, names["spill"]))
+    used: dict[str, list[str]] = {area: [] for area in comparison.areas["area"]}
+    for row in comparison.shares.itertuples():
+        used[row.area].append(f"{row.term} {row.claim_share:.0%}")
+    return comparison.areas.assign(names_used=["|".join(shares) for shares in used.values()])
+
+
 def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
     """Find the gazetteer's names that each polygon of a list bears.
 
@@ -44,7 +137,7 @@ def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
     if polygons.empty:
         raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
     parts, names = name_lists.entries(polygons), gazetteer.names
-    own = [(polygon, name) for name, polygon in audit.entries_spelt(names, parts).items()]
+    own = [(polygon, name) for name, polygon in audit.match_entries(names, parts).items()]
     plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
     titles = _hyphenated(parts, set(plausible["keys"].explode()))
     for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, parts)]:
