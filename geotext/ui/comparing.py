@@ -104,7 +104,7 @@ def _by_name(study: Study, lines: official_lines.Lines) -> None:
         )
 
 
-def _choose_past(study: Study) -> comparison.Changes:
+def _choose_past(study: Study) -> comparison.StudyChanges:
     shelf, period = context.library(), documents.summary(study).period
     others = shelf.catalogue()["title"].drop(study.name).to_dict()
     choices = ({"": "its own earlier texts"} if period else {}) | others
@@ -131,7 +131,7 @@ def _choose_past(study: Study) -> comparison.Changes:
         raise UnsuitableCorpusError("Choose another snapshot of this city. To add one, load its file on the Load page.")
     snapshot = context.open_alike(other) if other else None
 
-    def compare() -> comparison.Changes:
+    def compare() -> comparison.StudyChanges:
         if snapshot is None:
             return comparison.publish(study, comparison.across(study, date))
         snapshot_first = comparison.is_later(snapshot, study) == swapped

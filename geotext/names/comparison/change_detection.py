@@ -12,6 +12,7 @@ from geotext.progress import report
 from geotext.spatial.locality import author_weights
 from geotext.text.indexed import IndexedCorpus
 
+SIDES = ("before", "after")
 SHUFFLES = 10_000
 FALSE_DISCOVERY_RATE = 0.05
 _AUTHORS_PER_BLOCK = 24
@@ -19,7 +20,7 @@ _ALL_BUT_ABSENT = 0.1
 _MARKEDLY = 1.5
 
 
-def compare(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFrame:
+def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFrame:
     """A row per name of a gazetteer that was made from both periods together, surest change first.
 
     Each claim is measured against the block that it comes from, so more texts in one place is no change. The null

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from geotext import earth
 from geotext.arrays import Bools
 from geotext.corpus import tables, times
 from geotext.corpus.column_names import NAMES, plain
+from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.text.indexed import IndexedCorpus
 
 _DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken
 _AS_OFTEN = 0.8  # a column that one period fills less often than this times the other's share is not compared
@@ -31,6 +34,65 @@ class Periods:
     corpus: Corpus
     later: Bools
     columns: pd.DataFrame
+
+
+def join_snapshots(earlier: CorpusLike, later: CorpusLike) -> Periods:
+    """Return two snapshots of one city as one corpus, so that they share names, spellings and settings.
+
+    Only documents with a reliable position are kept, and only the text columns that both snapshots fill alike.
+    `is_later` tells which of two corpora is the later.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame({"text": ["A loft in Fenwick", "Near the pier"], "lat": [38.90, 38.91], "lon": -77.0})
+    >>> join_snapshots(frame, frame).later.tolist()
+    [False, False, True, True]
+    """
+    first, second = IndexedCorpus.of(earlier), IndexedCorpus.of(later)
+    check_same_place(first, second)
+    both, is_after = _stack(first.corpus, second.corpus)
+    return _keep_comparable_columns(both, is_after, filled_columns(both))
+
+
+def split_at_date(corpus: Corpus, date: pd.Timestamp, filled: pd.DataFrame | None = None) -> Periods:
+    """Return the documents before a date and those from it on, with only the text columns that both fill alike.
+
+    `corpus` should hold only mapped documents (`Corpus.mapped`). Undated ones are left out. To try many dates without
+    reading the texts each time, pass `filled_columns(dated_documents(corpus))` as `filled`.
+    """
+    dated = dated_documents(corpus)
+    later = (dated.documents["time"] >= date).to_numpy()
+    if later.all() or not later.any():
+        raise UnsuitableCorpusError(
+            f"All of the documents are on one side of {date:%Y-%m-%d}, so there is nothing to compare."
+        )
+    return _keep_comparable_columns(dated, later, filled_columns(dated) if filled is None else filled)
+
+
+def period_labels(date: pd.Timestamp) -> tuple[str, str]:
+    """Return what to call the two periods of `split_at_date`."""
+    return f"the period before {date:%Y-%m-%d}", f"the period since {date:%Y-%m-%d}"
+
+
+def dated_documents(corpus: Corpus) -> Corpus:
+    """Return the documents that have a time. It is an error if none has."""
+    if not corpus.has("time"):
+        raise UnsuitableCorpusError(
+            "Comparing two periods needs dates, and this corpus has none. Compare two corpora instead."
+        )
+    return corpus.take(corpus.documents["time"].notna().to_numpy())
+
+
+def check_same_place(first: IndexedCorpus, second: IndexedCorpus) -> None:
+    """Raise `UnsuitableCorpusError` if the centres of two corpora are too far apart for them to be of one city."""
+    latitude, longitude = np.array(_centre(first.corpus))[:, None]
+    distance_m = earth.great_circle_m(latitude, longitude, _centre(second.corpus))[0]
+    if distance_m > 3 * (first.space.scale_m + second.space.scale_m):
+        raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
+
+
+def _centre(corpus: Corpus) -> tuple[float, float]:
+    return earth.centre(*corpus.documents[["latitude", "longitude"]].to_numpy().T)
 
 
 def date_range(corpus: Corpus) -> tuple[pd.Timestamp, pd.Timestamp] | None:
@@ -52,7 +114,7 @@ def is_later(first: Corpus, second: Corpus) -> bool:
     return bool(ranges[0][1] - ranges[1][1] > max(pd.Timedelta(days=7), shortest / 20))
 
 
-def stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
+def _stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
     """Two corpora as one, with their text columns matched by name, and which documents are the later."""
     texts = [earlier.texts, later.texts]
     if texts[0].fields != texts[1].fields:
@@ -74,7 +136,7 @@ def filled_columns(corpus: Corpus) -> pd.DataFrame:
     return _lengths(corpus.texts) > 0
 
 
-def comparable(corpus: Corpus, later: Bools, filled: pd.DataFrame) -> Periods:
+def _keep_comparable_columns(corpus: Corpus, later: Bools, filled: pd.DataFrame) -> Periods:
     """Keep only the text columns that both periods fill alike, and the documents that have such text.
 
     Otherwise names would seem to shrink when a publisher merely stopped giving a column. `filled` is the corpus's

@@ -1,0 +1,154 @@
+"""How names changed between two periods: the result, its k-anonymous form, and its GIS layer."""
+
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from geotext.names.comparison import change_detection
+from geotext.names.comparison.change_detection import SIDES
+from geotext.names.comparison.snapshots import Periods
+from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
+from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
+from geotext.spatial.space import Space
+from geotext.spatial.surface import to_geoseries
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """The result of `compare_periods`.
+
+    Attributes
+    ----------
+    space
+        The plane that the table's shapes lie on.
+    table
+        A row per name, as from `change_detection.detect_changes`.
+    carried_over
+        The share of the words after that are in sentences which their author had already written before.
+    documents, labels
+        How many documents each side has, and what to call it: before, and then after.
+    columns
+        A row per text `column`: the share of documents that fill it `before` and `after`, and if it was `compared`.
+    decided_on
+        The name of the corpus whose review decisions apply, if any do.
+    """
+
+    space: Space
+    table: pd.DataFrame
+    carried_over: float
+    documents: tuple[int, int]
+    labels: tuple[str, str]
+    columns: pd.DataFrame
+    decided_on: str = ""
+
+    def to_tables(self, *, in_degrees: bool = False) -> Tables:
+        """Return all but `decided_on` as plain tables. With shapes `in_degrees`, they can be read onto any plane."""
+        table = self.table.copy()
+        if in_degrees:
+            for side in SIDES:
+                table[side] = pd.Series(map(self.space.shape_in_degrees, table[side]), table.index, object)
+        sides = pd.DataFrame({"label": self.labels, "documents": self.documents, "carried": self.carried_over})
+        return {"table": shapes_to_wkb(table, *SIDES), "sides": sides, "columns": self.columns}
+
+    @classmethod
+    def from_tables(cls, tables: Tables, space: Space, *, in_degrees: bool = False) -> "Changes":
+        """Return the changes that `to_tables` wrote, given the same `in_degrees`."""
+        table = shapes_from_wkb(tables["table"], *SIDES)
+        if in_degrees:
+            for side in SIDES:
+                shapes = [None if shape is None else space.project_shape(shape) for shape in table[side]]
+                table[side] = pd.Series(shapes, table.index, object)
+        sides = tables["sides"]
+        documents, labels = tuple(sides["documents"]), tuple(sides["label"])
+        return cls(space, table, sides.at[0, "carried"], documents, labels, tables["columns"])
+
+
+def compare_periods(
+    gazetteer: Gazetteer,
+    periods: Periods,
+    *,
+    labels: tuple[str, str] = SIDES,
+    reverse: bool = False,
+    threshold: float = THRESHOLD,
+) -> Changes:
+    """Return which names are new, gone, grown, shrunk or moved between two periods of one city.
+
+    See `change_detection.detect_changes` for the permutation test.
+
+    Parameters
+    ----------
+    gazetteer
+        The names found in `periods.corpus`, that is, in both periods together.
+    periods
+        From `snapshots.join_snapshots` or `snapshots.split_at_date`.
+    labels
+        What to call the sides before and after.
+    reverse
+        Whether to treat the later period as "before".
+    threshold
+        The score from which a name is compared.
+
+    Returns
+    -------
+    The `table` of names, and what was compared. See `Changes`.
+    """
+    if reverse:
+        is_after = ~periods.later
+        columns = periods.columns.rename(columns={"later": "before", "earlier": "after"})
+    else:
+        is_after = periods.later
+        columns = periods.columns.rename(columns={"earlier": "before", "later": "after"})
+    return Changes(
+        space=gazetteer.indexed.space,
+        table=change_detection.detect_changes(gazetteer, is_after, threshold),
+        carried_over=change_detection.carried_over(gazetteer.indexed, is_after),
+        documents=(int((~is_after).sum()), int(is_after.sum())),
+        labels=labels,
+        columns=columns,
+    )
+
+
+def anonymise_changes(changes: Changes, gazetteer: KAnonymousGazetteer) -> Changes:
+    """Return the changes without what rests on too few authors. `gazetteer` is that of both periods together.
+
+    Withheld names are dropped. A side on which too few claim a name has no figures or shape, and a name with no
+    shape left is dropped too. The labels are unchanged.
+    """
+    shown = gazetteer.names.loc[gazetteer.names["score"] > WITHHELD, "term"]
+    table = changes.table[changes.table["term"].isin(shown)].copy()
+    if table.empty:
+        return replace(changes, table=table)
+    all_documents = np.arange(len(gazetteer.indexed))
+    for side in SIDES:
+        too_few = table[f"claimants_{side}"] < MIN_AUTHORS_SHOWN
+        shapes = []
+        for shape in table[side].mask(too_few, None):
+            safe = None if shape is None else gazetteer.anonymity.safe_parts(shape, all_documents)
+            shapes.append(None if safe is None or safe.is_empty else safe)
+        table[side] = pd.Series(shapes, table.index, object)
+        table = table.astype({f"claimants_{side}": "Int64", f"documents_{side}": "Int64"})
+        for column in (f"claimants_{side}", f"documents_{side}", f"share_{side}", f"area_{side}_km2", "shift_m"):
+            table[column] = table[column].mask(too_few)
+    return replace(changes, table=table.dropna(subset=list(SIDES), how="all"))
+
+
+def changes_layer(changes: Changes) -> gpd.GeoDataFrame:
+    """Return the changes as a GIS layer, whose geometry is each name's footprint after, or before if it has gone.
+
+    Beside the table's figures it has `carried_over`, `corpus_before`, `corpus_after`, the text columns that it was
+    `compared_on`, and `footprint_before` as WKT.
+    """
+    table = changes.table
+    figures = table.drop(columns=list(SIDES)).assign(
+        carried_over=changes.carried_over,
+        corpus_before=changes.labels[0],
+        corpus_after=changes.labels[1],
+        compared_on="|".join(changes.columns.query("compared")["column"]),
+        footprint_before=to_geoseries(changes.space, table["before"]).to_wkt(rounding_precision=6),
+    )
+    shapes = table["after"].where(table["after"].notna(), table["before"])
+    return gpd.GeoDataFrame(figures, geometry=to_geoseries(changes.space, shapes))
