@@ -1,0 +1,123 @@
+"""The table of names that is exported: a row per candidate, with its footprint in longitude and latitude."""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.corpus.areas import split_at_antimeridian
+from geotext.errors import InputError
+from geotext.names.mapping import name_map
+from geotext.names.mapping.footprints import Footprint, Stability
+from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.status import REJECTED
+from geotext.parallel import map_parts
+from geotext.progress import report
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
+
+Shape = Literal["outer", "core", "band"]
+MOST_FOOTPRINTS = 400
+_COLUMNS = [
+    "term",
+    "score",
+    "variants",
+    "kind",
+    "status",
+    "authors",
+    "claimants",
+    "documents",
+    "model_score",
+    "reasons",
+    "note",
+]
+_FOOTPRINT_COLUMNS = {"footprint_authors": "Int64", "area_km2": float, "stability": float, "part_of": "str"}
+
+
+def names_table(gazetteer: Gazetteer, *, shape: Shape = "outer", min_score: float = 0.0) -> gpd.GeoDataFrame:
+    """Return the candidates that were not rejected, best first, with their footprints.
+
+    A footprint is where the share of the local authors who claim to be in the name is high, against the share in the
+    name's own heartland. The names on the map and the best 400 have one, if enough authors agree on a place.
+
+    Parameters
+    ----------
+    gazetteer
+        From `finding.find_gazetteer`.
+    shape
+        "outer" for the whole footprint, "core" for its middle, or "band" for the uncertain edge.
+    min_score
+        Candidates that score less are left out.
+
+    Returns
+    -------
+    A GeoDataFrame in EPSG:4326 with `term`, `score`, `variants` (joined by a vertical bar), `kind`, `status`, the
+    counts of `authors`, `claimants` and `documents`, `model_score`, `reasons` and `note`. A footprint adds
+    `footprint_authors`, `area_km2`, `stability` (its median overlap with resampled ones) and the name it is `part_of`.
+
+    Examples
+    --------
+    >>> import geotext
+    >>> from geotext.names.finding import find_gazetteer
+    >>> table = names_table(find_gazetteer(geotext.load("example-saltmere")), min_score=0.5).set_index("term")
+    >>> table.at["North Bellcote", "variants"], table.geometry["North Bellcote"].is_valid
+    ('NoBe', True)
+    """
+    table = candidate_table(gazetteer.names, min_score=min_score)
+    return with_footprints(table, measure_footprints(gazetteer, name_map.draw(gazetteer, THRESHOLD), table, shape))
+
+
+def candidate_table(candidates: pd.DataFrame, *, min_score: float = 0.0) -> pd.DataFrame:
+    """Return the exported columns of either method's candidates, under their index, without the rejected ones."""
+    kept = candidates[(candidates["score"] >= min_score) & (candidates["status"] != REJECTED)]
+    return kept[[column for column in _COLUMNS if column in kept]].round({"score": 6, "model_score": 6})
+
+
+def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.DataFrame, shape: Shape) -> Tables:
+    """Return the footprints for a `candidate_table` and their measures, in a form that can be stored.
+
+    This is the slow part of `names_table`. `drawn` is the map at the default threshold.
+    """
+    if shape not in get_args(Shape):
+        raise InputError(f"The shape must be 'outer', 'core' or 'band', not {shape!r}.")
+    space = gazetteer.indexed.space
+    chosen = table.index[: max(MOST_FOOTPRINTS, (table["score"] >= THRESHOLD).sum())].tolist()
+
+    def measure(name: int) -> tuple[Footprint | None, Stability | None]:
+        needs_stability = shape == "band" or name in drawn.areas.index
+        return gazetteer.footprint(name), gazetteer.stability(name) if needs_stability else None
+
+    report("Measuring how sure each footprint is")
+    rows, shapes = {}, {}
+    for name, (footprint, stability) in zip(chosen, map_parts(measure, chosen), strict=True):
+        if footprint is None:
+            continue
+        parent = drawn.areas["part_of"].get(name, -1)
+        rows[name] = (
+            footprint.authors,
+            round(space.area_m2(footprint.outer) / 1e6, 3),
+            round(stability.overlap, 2) if stability else np.nan,
+            gazetteer.names.at[parent, "term"] if parent >= 0 else "",
+        )
+        shapes[name] = space.shape_in_degrees(getattr(stability if shape == "band" else footprint, shape))
+    measures = pd.DataFrame.from_dict(rows, "index", columns=list(_FOOTPRINT_COLUMNS)).astype(_FOOTPRINT_COLUMNS)
+    return {"footprints": shapes_to_wkb(measures.assign(shape=pd.Series(shapes, dtype=object)), "shape")}
+
+
+def with_footprints(table: pd.DataFrame, footprints: Tables) -> gpd.GeoDataFrame:
+    """Return a `candidate_table` joined to the result of `measure_footprints`."""
+    measures = shapes_from_wkb(footprints["footprints"], "shape")
+    shapes = measures.pop("shape")
+    return _with_geometry(table.join(measures), [shapes.get(name) for name in table.index])
+
+
+def with_hulls(table: pd.DataFrame, candidates: pd.DataFrame) -> gpd.GeoDataFrame:
+    """Return the `candidate_table` of the paper's candidates with their convex hulls, whose corners are documents."""
+    return _with_geometry(table, shapely.from_wkb(candidates.loc[table.index, "hull"].to_numpy()))
+
+
+def _with_geometry(table: pd.DataFrame, shapes: Iterable[shapely.Geometry | None]) -> gpd.GeoDataFrame:
+    geometry = [split_at_antimeridian(shape) for shape in shapes]
+    return gpd.GeoDataFrame(table, geometry=geometry, crs=4326).reset_index(drop=True)
