@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from geotext.names.spelling import spellings
-from geotext.names.spelling.spellings import Proposal
+from geotext.names.spelling.spellings import DetectedName
 from geotext.names.status import ACCEPTED, DISPUTED, MISPLACED, REJECTED, UNREVIEWED
 from geotext.review.decisions import Reviewer
 
@@ -14,7 +14,7 @@ _STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area"
 class Opinion:
     """One reviewer's verdict on a name, given by way of the phrase `key`. `order` is its place in the log.
 
-    An approval is of the `area` that the reviewer saw or gave: None for the model's, a place as
+    An approval has the `correction` that the reviewer saw or gave: None for the model's own footprint, a place as
     "latitude, longitude", or empty for no footprint at all. A merge has a `target`, and a split opposes one.
     A merge also holds the verdict that it `replaced`, which returns if the merge is taken back.
     """
@@ -26,33 +26,48 @@ class Opinion:
     action: str
     value: str
     note: str
-    area: str | None = None
-    target: "Name | None" = None
+    correction: str | None = None
+    target: "ReviewedName | None" = None
     replaced: "Opinion | None" = None
 
     @property
     def stance(self) -> str:
-        """The same for verdicts that agree. Rejections do whatever their categories, and corrections their places."""
+        """A label shared by opinions that agree, whatever a rejection's category or a correction's place."""
         if self.target is not None:
             return f"merge into {self.target.keys[0]}"
         if self.action in ("reject", "split"):
             return self.action
-        return {None: "accept", "": "withdraw"}.get(self.area, "correct")
+        if self.correction is None:
+            return "accept"
+        return "correct" if self.correction else "withdraw"
 
 
 @dataclass(eq=False)
-class Name:
-    """A name and what has been decided about it. `keys` are its spellings', and the first is that of `spelling`.
+class ReviewedName:
+    """A name and what has been decided about it.
 
-    It is `listed` among the names if the model proposed it or a reviewer brought it in, and `used` if any text has it.
+    Attributes
+    ----------
+    keys, spelling
+        The keys of its spellings, and how the first of them is written.
+    detected
+        The model's name that it began as, if any.
+    proposed, used
+        Whether the model or a reviewer put it forward as a name, and whether any text has it.
+    new_term
+        What a reviewer renamed it to.
+    opinions, settlement
+        Each reviewer's latest opinion, and the owner's final one.
+    skipped
+        Where in the log each reviewer last skipped it.
     """
 
     keys: list[str]
     spelling: str
-    proposal: Proposal | None = None
-    listed: bool = True
+    detected: DetectedName | None = None
+    proposed: bool = True
     used: bool = True
-    title: str = ""
+    new_term: str = ""
     note: str = ""
     opinions: dict[Reviewer, Opinion] = field(default_factory=dict)
     settlement: Opinion | None = None
@@ -61,20 +76,24 @@ class Name:
 
     @property
     def is_candidate(self) -> bool:
-        return self.listed and self.used
+        """Whether the name has a row in the gazetteer, unless it is merged into another."""
+        return self.proposed and self.used
 
     @property
     def term(self) -> str:
-        return self.title or self.spelling
+        """The name as it is shown."""
+        return self.new_term or self.spelling
 
-    def could_be_another(self, key: str) -> bool:
-        """Whether a spelling differs from the label by more than spacing, an article or an abbreviation."""
-        label = self.keys[0]
-        return key in self.keys[1:] and (key == f"{label}s" or spellings.skeleton(key) != spellings.skeleton(label))
+    def is_distinct_spelling(self, key: str) -> bool:
+        """Return whether a minor spelling differs from the main one by more than spacing, an article or an abbreviation."""
+        if key not in self.keys[1:]:
+            return False
+        main = self.keys[0]
+        return key == f"{main}s" or spellings.normal_form(key) != spellings.normal_form(main)
 
     @property
     def verdict(self) -> Opinion | None:
-        """The owner's settlement, or else the latest opinion if all agree."""
+        """The owner's settlement, or else the latest opinion if all agree, or else None."""
         if self.settlement or not self.opinions:
             return self.settlement
         agreed = len({opinion.stance for opinion in self.opinions.values()}) == 1
@@ -82,15 +101,23 @@ class Name:
 
     @property
     def status(self) -> str:
+        """One of the statuses in `geotext.names.status`."""
         if verdict := self.verdict:
             return _STATUS[verdict.action]
         return DISPUTED if self.opinions else UNREVIEWED
 
     @property
-    def area(self) -> str | None:
-        return verdict.area if (verdict := self.verdict) else None
+    def correction(self) -> str | None:
+        """The verdict's correction of the footprint, as in `Opinion`."""
+        return verdict.correction if (verdict := self.verdict) else None
 
     @property
-    def merged_into(self) -> "Name | None":
+    def has_merge_opinion(self) -> bool:
+        """Whether any reviewer has merged it into another name, whatever the others say."""
+        return any(opinion.target for opinion in self.opinions.values())
+
+    @property
+    def merged_into(self) -> "ReviewedName | None":
+        """The name that the verdict merges it into, if any text uses that."""
         target = verdict.target if (verdict := self.verdict) else None
         return target if target is not None and target.used else None

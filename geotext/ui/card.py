@@ -10,8 +10,8 @@ from geotext import earth
 from geotext.errors import GeotextError, NameTakenError
 from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.review.decisions import Decision
 from geotext.service import queue, review
-from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import deciding, maps, names, text
 from geotext.views import name_maps
@@ -105,9 +105,9 @@ def _clicked_place(card: _Card) -> str:
 
 
 def _standing(card: _Card) -> None:
-    ledger = review.ledger(card.study)
-    name = ledger.find(card.row["key"])
-    if name is not None and (whole := ledger.whole(name)) is not name:
+    state = review.ledger(card.study)
+    name = state.find(card.row["key"])
+    if name is not None and (whole := state.resolve_merges(name)) is not name:
         text.notice(f"It has been merged into {whole.term}. Press M if you agree, or give your own verdict.")
     if name is not None and name.settlement:
         text.quiet("The owner has settled the verdict on this name, and only the owner can change it.")

@@ -7,9 +7,9 @@ import streamlit as st
 
 from geotext.errors import GeotextError
 from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
+from geotext.review.decisions import Decision, with_keys
 from geotext.service import review
 from geotext.service.access import Role
-from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import identity, tables, text
 from geotext.ui.names import SCORE
@@ -32,12 +32,12 @@ _SAID = {
 
 def in_words(study: Study, action: str, term: str, value: str) -> str:
     """A decision as a phrase, with names as they are shown now."""
-    return describe(study, review.with_keys(pd.DataFrame({"action": [action], "term": term, "value": value})))[0]
+    return describe(study, with_keys(pd.DataFrame({"action": [action], "term": term, "value": value})))[0]
 
 
 def describe(study: Study, rows: pd.DataFrame) -> list[str]:
     """Rows of the history as phrases, with names as they are shown now."""
-    titles = {name.keys[0]: name.title for name in review.ledger(study).names if name.title}
+    titles = {name.keys[0]: name.new_term for name in review.ledger(study).names if name.new_term}
     said = []
     for row in rows.itertuples():
         term = row.term if row.action == "rename" else titles.get(row.key, row.term)

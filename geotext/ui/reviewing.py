@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from geotext.review.decisions import Decision
 from geotext.service import queue
-from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.text.stream import keys
 from geotext.ui import card, deciding, identity, names, text

@@ -5,9 +5,10 @@ import streamlit as st
 from geotext.corpus.options import Upload
 from geotext.errors import AmbiguousInputError
 from geotext.review import decisions
+from geotext.review.decisions import Decision
+from geotext.review.retraining import CAME_ONTO_MAP, LEFT_MAP, NO_FOOTPRINT
 from geotext.service import annotations, names, queue, review
 from geotext.service.access import Role
-from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.ui import context, deciding, tables, text
 from geotext.ui.names import found
@@ -76,10 +77,10 @@ def retraining(study: Study) -> None:
     effects = effect["effect"].value_counts()
     text.lead(
         f"The last retraining moved {wording.count(len(effect), 'score')}: "
-        f"{wording.count(effects.get(names.CAME_ONTO_MAP, 0), 'name')} came onto the map, "
-        f"and {effects.get(names.LEFT_MAP, 0)} left it."
+        f"{wording.count(effects.get(CAME_ONTO_MAP, 0), 'name')} came onto the map, "
+        f"and {effects.get(LEFT_MAP, 0)} left it."
     )
-    if undrawn := effects.get(names.NO_FOOTPRINT):
+    if undrawn := effects.get(NO_FOOTPRINT):
         text.quiet(f"Other names now score as likely ({undrawn}), but too few people claim them to draw a footprint.")
     columns = {"term": "Name", "before": tables.bar("Before"), "after": tables.bar("After"), "effect": "Effect"}
     tables.show(effect, columns, csv="retraining")

@@ -1,15 +1,13 @@
-"""The log of reviewers' decisions. It only grows: an undo is one more entry."""
+"""Stores the log of reviewers' decisions. It only grows: an undo is one more entry."""
 
 import pandas as pd
 
+from geotext.review.decisions import COLUMNS
 from geotext.workspace.database import Workspace
-
-# `link` is the id of the link by which the reviewer came in, and empty for the owner at the machine.
-COLUMNS = ["id", "time", "reviewer", "action", "term", "value", "note", "final", "link"]
 
 
 def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.DataFrame:
-    """Oldest first: all, or the `first` so many that were recorded."""
+    """Return a corpus's log, oldest first: all of it, or the `first` so many rows that were recorded."""
     recorded = "SELECT rowid FROM decisions WHERE corpus = ? ORDER BY rowid LIMIT ?"
     with workspace.transaction() as database:
         rows = database.execute(
@@ -20,12 +18,13 @@ def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.Data
 
 
 def append(workspace: Workspace, corpus: str, decisions: pd.DataFrame) -> int:
-    """All or none, and on disk before this returns. Gives the number that were new."""
+    """Add all the rows or none, and return how many were new. They are on disk when this returns."""
     rows = [(corpus, *row) for row in decisions[COLUMNS].astype(object).itertuples(index=False)]
     with workspace.transaction(writing=True) as database:
         return database.executemany(f"INSERT OR IGNORE INTO decisions VALUES (?{', ?' * len(COLUMNS)})", rows).rowcount
 
 
 def counts(workspace: Workspace) -> dict[str, int]:
+    """Return the number of decisions by corpus."""
     with workspace.transaction() as database:
         return dict(database.execute("SELECT corpus, count(*) FROM decisions GROUP BY corpus"))

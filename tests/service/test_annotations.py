@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
+from geotext.review.decisions import Decision
 from geotext.service import annotations, review
-from geotext.service.review import Decision
 
 HOME, AWAY = "example-saltmere", "example-tarnholm"
 
@@ -40,14 +40,14 @@ def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
     table = table.assign(final="FALSE", time="13/01/2025 10:00").rename(columns=str.title)
     table.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
     assert run("annotations", "import", target, file).error is None
-    ledger = review.ledger(library.open(target))
-    assert {name.keys[0]: name.verdict.action for name in ledger.names if name.verdict} == {
+    state = review.ledger(library.open(target))
+    assert {name.keys[0]: name.verdict.action for name in state.names if name.verdict} == {
         "fenwick": "accept",
         "ropery": "accept",
         "bellcote": "wrong_area",
         "old wharf": "reject",
     }
-    assert ledger.excluded == {"1103456789012345601"}
+    assert state.excluded == {"1103456789012345601"}
     assert "Added 0 " in run("annotations", "import", target, file).output
 
 

@@ -5,9 +5,9 @@ import pytest
 
 import geotext
 from geotext.errors import InputError
+from geotext.review.decisions import Decision
 from geotext.service import names, queue, review
 from geotext.service.library import Library
-from geotext.service.review import Decision
 from geotext.service.study import Study
 from geotext.workspace.database import Workspace
 

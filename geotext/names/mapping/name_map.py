@@ -10,11 +10,13 @@ from scipy import ndimage
 from geotext.arrays import Floats
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator, authors_near
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.status import REJECTED
 from geotext.parallel import map_parts
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.contours import region
 from geotext.spatial.density import Grid, default_bandwidth_m
 
+SURE_SCORE = 0.5  # the score from which a name is shown on other maps, to steer by
 _ENOUGH_AUTHORS = 3.0
 _AGREED = 0.35
 _SHAPES = ("outer", "core", "zone")
@@ -63,6 +65,13 @@ def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
         unnamed = unnamed.intersection(space.boundary)
     # Slivers between neighbouring names say nothing.
     return NameMap(areas, unnamed.buffer(-bandwidth_m / 4).buffer(bandwidth_m / 4))
+
+
+def surviving_cores(unreviewed: NameMap, reviewed: Gazetteer) -> pd.DataFrame:
+    """Return `key`, `core` and `term`, most claimed first, of a map's names that review has not removed or moved."""
+    names = reviewed.names.drop(list(reviewed.corrections))
+    surviving = names.loc[names["status"] != REJECTED, ["key", "term"]]
+    return unreviewed.areas.sort_values("authors", ascending=False)[["key", "core"]].merge(surviving)
 
 
 def relations(gazetteer: Gazetteer, prints: dict[int, Footprint]) -> pd.DataFrame:

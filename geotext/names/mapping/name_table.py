@@ -34,7 +34,7 @@ class NameEntry(NamedTuple):
 def unreviewed_entries(vocabulary: Vocabulary) -> list[NameEntry]:
     """Return an entry for each name that the model found."""
     entries = []
-    for name in vocabulary.proposals:
+    for name in vocabulary.detected_names:
         label = vocabulary.label(name.keys[0])
         entries.append(NameEntry(name.keys, [name.phrase], spelling=label, term=label))
     return entries

@@ -17,7 +17,7 @@ _MOST_FORMS = 64
 
 
 @dataclass(frozen=True)
-class Proposal:
+class DetectedName:
     """One of the model's names: the row of its best `phrase` in the ranking, and its spellings' keys, label first."""
 
     phrase: int
@@ -28,12 +28,12 @@ class Proposal:
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """The model's `proposals`, best first, and how each ranked phrase is written (`terms`, by key)."""
+    """The model's `detected_names`, best first, and how each ranked phrase is written (`terms`, by key)."""
 
     indexed: IndexedCorpus | None
-    proposals: Sequence[Proposal] = ()
+    detected_names: Sequence[DetectedName] = ()
     terms: Mapping[str, str] = field(default_factory=dict)
-    _in_use: dict[str, list[str]] = field(default_factory=dict)
+    _forms_in_use: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Vocabulary":
@@ -46,10 +46,10 @@ class Vocabulary:
         for head, key in zip(ordered["head"].tolist(), ordered["key"].tolist(), strict=True):
             keys.setdefault(head, []).append(key)
         heads = phrases[phrases["head"] == phrases.index].sort_values("score", ascending=False, kind="stable")
-        proposals = [
-            Proposal(row, tuple(keys[row]), key, score) for row, key, score in heads[["key", "score"]].itertuples()
+        detected_names = [
+            DetectedName(row, tuple(keys[row]), key, score) for row, key, score in heads[["key", "score"]].itertuples()
         ]
-        return cls(indexed, proposals, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
+        return cls(indexed, detected_names, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
 
     def label(self, key: str, typed: str = "") -> str:
         """How a name that goes by this phrase is shown."""
@@ -61,17 +61,17 @@ class Vocabulary:
         listed = (key for n, key in enumerate(keys) if n and key.removesuffix("s") not in keys[:n])
         return [self.terms.get(key) or self.label(key) for key in listed]
 
-    def in_use(self, key: str) -> list[str]:
+    def forms_in_use(self, key: str) -> list[str]:
         """The keys of the phrase and of its plural, abbreviated and joined forms, as far as the texts use them."""
-        if self.indexed is not None and key not in self._in_use:
+        if self.indexed is not None and key not in self._forms_in_use:
             stream = self.indexed.stream
             forms = (form for form in _forms(key) if all(word in stream.word_numbers for word in form.split(" ")))
-            self._in_use[key] = [form for form in forms if len(stream.find(form))]
-        return self._in_use.get(key, [])
+            self._forms_in_use[key] = [form for form in forms if len(stream.find(form))]
+        return self._forms_in_use.get(key, [])
 
 
 @lru_cache(maxsize=20_000)
-def skeleton(key: str) -> str:
+def normal_form(key: str) -> str:
     """The same for phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
     return "".join(string_similarity.core(key)) if key else ""
 
@@ -90,7 +90,7 @@ def _forms(key: str) -> list[str]:
     bare = words[1:] if len(words) > 1 and words[0] == "the" else words
     choices = [dict.fromkeys([word, *lexicon.abbreviations(word), f"{word}s", word.removesuffix("s")]) for word in bare]
     forms = [key, "".join(bare), *(" ".join(form) for form in islice(product(*choices), _MOST_FORMS))]
-    return [form for form in dict.fromkeys(forms) if skeleton(form.strip()) == skeleton(key)]
+    return [form for form in dict.fromkeys(forms) if normal_form(form.strip()) == normal_form(key)]
 
 
 def nearest(key: str, others: Sequence[str]) -> list[str]:
@@ -99,7 +99,7 @@ def nearest(key: str, others: Sequence[str]) -> list[str]:
     return [other for other, _, _ in found]
 
 
-def is_slip(key: str, other: str) -> bool:
+def is_typo(key: str, other: str) -> bool:
     """Whether a phrase is so like another that it was probably meant for it. 14th Street is no slip for 16th."""
     alike = OSA.distance(key, other) <= len(other) // 10 + (len(other) >= 4)
     return alike and [c for c in key if c.isdigit()] == [c for c in other if c.isdigit()]
