@@ -34,6 +34,24 @@ def test_boosted_trees_do_too_and_their_reasons_add_up(data):
     assert np.ptp(trees.predict(data[0]) - trees.contributions(data[0]).sum(axis=1)) < 1e-4
 
 
+def test_boosted_trees_split_as_the_originals_do_on_missing_values_and_at_thresholds(data):
+    x, labels = data
+    x = x.assign(e=x["e"].mask(labels & (x.index % 2 == 0)))  # so that some splits ask only whether it is missing
+    model = tree_training.boosting(rounds=50).fit(x, labels)
+    trees = tree_training.from_boosting(model)
+    rows = [x]
+    for column, name in enumerate(x):
+        at = trees.threshold[(trees.feature == column) & (np.abs(trees.threshold) < 1e6)]
+        for values in (at, np.nextafter(at, np.float32(np.inf))):
+            rows.append(x.assign(**{name: np.resize(values, len(x)).astype(float)}))
+    rows = pd.concat(rows)
+    np.testing.assert_allclose(trees.predict(rows), model.decision_function(rows), atol=1e-5)
+    # Contributions are measured from the mean training row.
+    np.testing.assert_allclose(
+        trees.contributions(x).sum(axis=1), trees.predict(x) - trees.predict(x).mean(), atol=1e-4
+    )
+
+
 def test_only_the_papers_method_drops_repeated_positions(saltmere):
     doubled = Study(geotext.read(pd.concat([saltmere.corpus.to_frame()] * 2)))
     thinned, default = (

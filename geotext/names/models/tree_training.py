@@ -1,35 +1,50 @@
-"""Fits scikit-learn's ensembles, and turns them into `TreeEnsemble`."""
+"""Sets up scikit-learn's random forest and gradient boosting, and converts a fitted one to a `TreeEnsemble`."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
-from geotext.arrays import to_indptr
+from geotext.arrays import Bools, Floats, Ints, to_indptr
 from geotext.names.models.tree_ensemble import TreeEnsemble
 
 TREES = 500
 VARIABLES_PER_SPLIT = 4
 
 
+class _TreeArrays(NamedTuple):
+    """One tree, by node. `feature` is negative at a leaf, and `left` and `right` number the nodes within the tree."""
+
+    feature: Ints
+    threshold: Floats
+    missing_left: Bools
+    left: Ints
+    right: Ints
+    value: Floats
+
+
 def paper_forest(*, seed: int = 0, trees: int = TREES) -> RandomForestClassifier:
-    """The forest of McKenzie et al., section 4.4.2."""
+    """Return an unfitted random forest with the settings of McKenzie et al., section 4.4.2."""
     return RandomForestClassifier(trees, max_features=VARIABLES_PER_SPLIT, random_state=seed)
 
 
 def from_forest(forest: RandomForestClassifier) -> TreeEnsemble:
-    """The output is the share of votes for True."""
-    parts = []
-    for tree in (estimator.tree_ for estimator in forest):
+    """Return a fitted forest as plain arrays, whose output is the share of the votes for True."""
+    trees = []
+    for estimator in forest:
+        tree = estimator.tree_
         votes = np.where(tree.feature < 0, tree.value[:, 0, 1] / len(forest), 0)
-        parts.append(
-            (tree.feature, tree.threshold, tree.missing_go_to_left, tree.children_left, tree.children_right, votes)
+        trees.append(
+            _TreeArrays(
+                tree.feature, tree.threshold, tree.missing_go_to_left, tree.children_left, tree.children_right, votes
+            )
         )
-    return _join(forest.feature_names_in_, 0.0, parts)
+    return _concatenate(forest.feature_names_in_, 0.0, trees)
 
 
 def boosting(*, rounds: int) -> HistGradientBoostingClassifier:
-    """Kept small and random, because a few hundred names are all there is to learn from."""
+    """Return unfitted gradient-boosted trees, small and randomised because there are few names to learn from."""
     return HistGradientBoostingClassifier(
         learning_rate=15 / rounds,
         max_iter=rounds,
@@ -44,36 +59,51 @@ def boosting(*, rounds: int) -> HistGradientBoostingClassifier:
 
 
 def from_boosting(model: HistGradientBoostingClassifier) -> TreeEnsemble:
-    """The output is the log-odds of True. scikit-learn has no public view of these trees, so a test checks this one."""
-    parts = []
-    for (predictor,) in model._predictors:
-        nodes = predictor.nodes
-        value = nodes["value"].copy()
-        for node in np.flatnonzero(nodes["is_leaf"] == 0)[::-1]:
-            below = [nodes["left"][node], nodes["right"][node]]
-            value[node] = np.average(value[below], weights=nodes["count"][below])
-        feature = np.where(nodes["is_leaf"], -1, nodes["feature_idx"])
-        parts.append(
-            (feature, nodes["num_threshold"], nodes["missing_go_to_left"], nodes["left"], nodes["right"], value)
+    """Return fitted boosted trees as plain arrays, whose output is the log-odds of True.
+
+    scikit-learn has no public view of these trees, so Treelite imports them, and they are read from the fields of its
+    version 4 format. ONNX would not do: its export rounds thresholds to the nearest float32, which can move a split.
+    """
+    import treelite  # a development dependency, which only the rebuilding of the shipped models needs
+
+    exported = treelite.sklearn.import_model(model)
+    trees = []
+    for number in range(exported.num_tree):
+        field = exported.get_tree_accessor(number).get_field
+        # A field is a view of Treelite's own memory, so each is copied.
+        left, right, feature, threshold, missing_left, value, rows = (
+            np.array(field(name))
+            for name in ("cleft", "cright", "split_index", "threshold", "default_left", "leaf_value", "data_count")
         )
-    return _join(model.feature_names_in_, float(model._baseline_prediction.item()), parts)
+        is_leaf = left < 0
+        # Children come after their parents, so going backwards gives each inner node the mean of the leaves below it.
+        for node in np.flatnonzero(~is_leaf)[::-1]:
+            children = [left[node], right[node]]
+            value[node] = np.average(value[children], weights=rows[children])
+        trees.append(_TreeArrays(np.where(is_leaf, -1, feature), threshold, missing_left, left, right, value))
+    base = np.array(exported.get_header_accessor().get_field("base_scores")).item()
+    return _concatenate(model.feature_names_in_, base, trees)
 
 
-def _join(features: Sequence[str], base: float, parts: Sequence[tuple[np.ndarray, ...]]) -> TreeEnsemble:
-    sizes = np.array([len(part[0]) for part in parts])
-    feature, threshold, missing_left, left, right, value = map(np.concatenate, zip(*parts, strict=True))
+def _concatenate(features: Sequence[str], base: float, trees: Sequence[_TreeArrays]) -> TreeEnsemble:
+    sizes = np.array([len(tree.feature) for tree in trees])
+    nodes = _TreeArrays(*map(np.concatenate, zip(*trees, strict=True)))
     roots = to_indptr(sizes)[:-1]
-    children = np.column_stack([left, right]) + (np.repeat(roots, sizes) - np.arange(len(left)))[:, None]
-    # Rounded down, a float32 threshold divides float32 values exactly as the original did.
-    narrow = np.minimum(threshold, np.finfo(np.float32).max).astype(np.float32)
-    narrow = np.where(narrow > threshold, np.nextafter(narrow, np.float32(-np.inf)), narrow)
+    number_in_tree = np.arange(sizes.sum()) - np.repeat(roots, sizes)
+    steps_to_children = np.column_stack([nodes.left, nodes.right]) - number_in_tree[:, None]
     return TreeEnsemble(
         features=np.array(list(features), str),
         base=np.array(base),
         roots=roots.astype(np.int32),
-        feature=np.maximum(feature, -1).astype(np.int16),
-        threshold=narrow,
-        missing_left=missing_left.astype(bool),
-        children=np.where(feature[:, None] >= 0, children, 0).astype(np.int32),
-        value=value.astype(np.float32),
+        feature=np.maximum(nodes.feature, -1).astype(np.int16),
+        threshold=_round_down_to_float32(nodes.threshold),
+        missing_left=nodes.missing_left.astype(bool),
+        children=np.where(nodes.feature[:, None] >= 0, steps_to_children, 0).astype(np.int32),
+        value=nodes.value.astype(np.float32),
     )
+
+
+def _round_down_to_float32(threshold: Floats) -> Floats:
+    """Return float32 thresholds that divide float32 values exactly as the originals do."""
+    nearest = np.minimum(threshold, np.finfo(np.float32).max).astype(np.float32)
+    return np.where(nearest > threshold, np.nextafter(nearest, np.float32(-np.inf)), nearest)
