@@ -1,4 +1,4 @@
-"""Array types, and the decorator of every numba kernel."""
+"""Array types, the decorator of every numba kernel, and small array functions."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -15,7 +15,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first use and keep the result on disk.
+    """Return the function compiled by numba on first use, with the compiled code cached on disk.
 
     Kernels release the GIL and threads share them out. numba's own parallel mode aborts the process when two
     dashboard sessions enter it at once, unless an extra threading library is installed.
@@ -25,16 +25,23 @@ def kernel(function: _Function) -> _Function:
 
 
 def to_indptr(lengths: Ints) -> Ints:
-    """Where each run starts, and where the last one ends, when runs of these lengths lie end to end."""
+    """Return the offsets of consecutive rows of these lengths, like a CSR matrix's `indptr`."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 def row_ids(indptr: Ints) -> Ints:
-    """The run that each item belongs to: the inverse of `to_indptr`."""
+    """Return the row that each item belongs to, given the rows' offsets."""
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
 def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> float:
-    order = np.argsort(values)
-    cumulative = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(cumulative, cumulative[-1] * share)]])
+    """Return the least value that has `share` of the weight at or below it: by default, the weighted median.
+
+    If there is no weight at all, or `share` is not positive, that is the least of the values.
+
+    >>> weighted_quantile(np.array([1.0, 2.0, 9.0]), np.array([1.0, 1.0, 3.0]))
+    9.0
+    """
+    if share <= 0 or not weights.any():  # numpy refuses a negative share, and weights that are all zero
+        return float(values.min())
+    return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))

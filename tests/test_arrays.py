@@ -1,0 +1,24 @@
+"""Weighted quantiles at the edges, where numpy's own function refuses."""
+
+import numpy as np
+import pytest
+
+from geotext.arrays import weighted_quantile
+
+VALUES = np.array([3.0, 1.0, 4.0, 2.0])
+
+
+@pytest.mark.parametrize(
+    ("weights", "share", "expected"),
+    [
+        ([1, 1, 1, 1], 0.5, 2),
+        ([1, 1, 5, 1], 0.5, 4),
+        ([1, 0, 1, 0], 0.1, 3),
+        ([1, 1, 0, 1], 1.0, 3),
+        ([0, 0, 0, 0], 0.9, 1),
+        ([1, 0, 1, 1], 0.0, 1),
+        ([1, 1, 1, 1], -0.1, 1),
+    ],
+)
+def test_the_least_value_with_the_share_of_weight_at_or_below_it(weights, share, expected):
+    assert weighted_quantile(VALUES, np.array(weights, float), share) == expected
