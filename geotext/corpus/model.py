@@ -1,4 +1,4 @@
-"""The Corpus: texts, and what is known about each."""
+"""The Corpus class: documents with their texts, positions, times and authors."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
 
 ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")
-_DIGEST = "text-"
+_TEXT_ID_PREFIX = "text-"
+# Why a position may not be trusted: the values of the `doubt` column, and how each is put to the user.
 DOUBTS = {
     "far": "far from all the others",
     "shared": "at a position that looks like a default, such as a city hall",
@@ -29,16 +30,51 @@ DOUBTS = {
 
 
 def describe_doubt(doubt: str, count: int) -> str:
+    """Return the note that tells the user why some documents are left off the maps."""
     return f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Corpus:
-    """Three tables with a row per document, and the geography that came with them.
+    """Documents with their texts, positions, times and authors, and the geography that came with them.
 
-    `documents` has the columns of `ROLES`, `source` (the file) and `doubt` (a key of `DOUBTS`, or empty).
-    `texts` has a column per text field, and `attributes` every other column of the files, as text.
-    Absent strings are empty; absent positions and times are NaN and NaT. Times are in UTC.
+    Make one with `geotext.read`. A corpus never changes: its methods return new ones. It can be pickled, which
+    reads all of its texts into memory.
+
+    `documents`, `texts` and `attributes` each have a row per document. Absent strings are empty; absent positions and
+    times are NaN and NaT.
+
+    Attributes
+    ----------
+    documents
+        `id`, `latitude`, `longitude`, `time` (in UTC), `author`, `label`, `group`, `source` (the file) and `doubt`:
+        why the position is not trusted ("far", "shared" or "outside"), or empty.
+    texts
+        A column per text field, such as title and description, read only when needed.
+    attributes
+        Every other column of the files, as text.
+    set_aside
+        The rows that could not be used, each with its `reason`, `file` and `row`.
+    boundary
+        The study area, in longitude and latitude, if one was given.
+    references
+        Lists of known place names, by title.
+    columns
+        For each role (`text`, `lat`, `author` and so on), the columns of the files that it was read from.
+    notes
+        What the user should know about how the files were read.
+    invented
+        Whether this is one of the example cities.
+
+    Examples
+    --------
+    >>> import geotext
+    >>> frame = pd.DataFrame({"text": ["A loft in Fenwick", "Near the pier"], "lat": [38.90, 38.91], "lon": -77.0})
+    >>> corpus = geotext.read(frame)
+    >>> corpus
+    <Corpus of 2 documents>
+    >>> corpus.columns["lat"]
+    ['lat']
     """
 
     documents: pd.DataFrame
@@ -58,47 +94,132 @@ class Corpus:
         return f"<Corpus of {len(self):,} documents>"
 
     def has(self, role: str) -> bool:
+        """Return whether any document has a value for a role.
+
+        Parameters
+        ----------
+        role
+            "id", "latitude", "longitude", "time", "author", "label" or "group".
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft in Fenwick"], "date": ["2024-06-01"]}))
+        >>> corpus.has("time"), corpus.has("latitude")
+        (True, False)
+        """
         column = self.documents[role]
-        return bool((column.notna() if role in ("latitude", "longitude", "time") else column != "").any())
+        if role in ("latitude", "longitude", "time"):
+            return bool(column.notna().any())
+        return bool((column != "").any())
 
     def text(self, rows: Ints | slice = slice(None)) -> pd.Series:
+        """Return the documents' texts, with a line break between fields.
+
+        Parameters
+        ----------
+        rows
+            Row numbers or a slice; all by default. The result is in this order, and numbered from 0.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"title": ["Loft", "Room"], "body": ["In Fenwick", "By the pier"]}))
+        >>> corpus.text()[1].splitlines()
+        ['Room', 'By the pier']
+        """
         return join_fields(self.texts.rows(rows))
 
     def stable_ids(self, rows: Ints | slice = slice(None)) -> pd.Series:
-        """What names a document from one import to the next: the file's id or else a digest of its text.
+        """Return ids that last from one import to the next: the file's own, or else a hash of the text.
 
-        A file's numbering of its rows is no such id, since the next file numbers other texts.
+        A column that only numbers a file's rows is no such id, since the next file numbers other texts.
+
+        Parameters
+        ----------
+        rows
+            Row numbers or a slice; all by default.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> geotext.read(pd.DataFrame({"id": ["a7"], "text": ["A loft"]})).stable_ids().tolist()
+        ['a7']
+        >>> geotext.read(pd.DataFrame({"text": ["A loft"]})).stable_ids().tolist()
+        ['text-...']
         """
         if any(plain(column) not in ROW_INDEX for column in self.columns.get("id", ())):
             return self.documents["id"].iloc[rows].reset_index(drop=True)
-        return self._digests(rows)
+        return self._text_ids(rows)
 
     def has_stable_id(self, handles: Collection[str]) -> Bools:
-        """Mark the documents that these handles name, whether by id or by text."""
+        """Return a mask of the documents that have one of these `stable_ids`, of either kind.
+
+        Parameters
+        ----------
+        handles
+            Ids from the file, hashes of texts, or both.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"id": ["a7", "b2"], "text": ["A loft", "A room"]}))
+        >>> corpus.has_stable_id(["b2"]).tolist()
+        [False, True]
+        """
         marked = self.documents["id"].isin(handles).to_numpy() & bool(self.columns.get("id"))
-        if any(handle.startswith(_DIGEST) for handle in handles):
-            marked |= self._every_digest.isin(handles).to_numpy()
+        if any(handle.startswith(_TEXT_ID_PREFIX) for handle in handles):
+            marked |= self._all_text_ids.isin(handles).to_numpy()
         return np.asarray(marked)
 
     @cached_property
-    def _every_digest(self) -> pd.Series:
-        return self._digests(slice(None))
+    def _all_text_ids(self) -> pd.Series:
+        return self._text_ids(slice(None))
 
-    def _digests(self, rows: Ints | slice) -> pd.Series:
+    def _text_ids(self, rows: Ints | slice) -> pd.Series:
         digests = (hashlib.sha256(text.encode()).hexdigest()[:16] for text in self.text(rows))
-        return pd.Series([_DIGEST + digest for digest in digests], dtype="str")
+        return pd.Series([_TEXT_ID_PREFIX + digest for digest in digests], dtype="str")
 
     def to_frame(self) -> pd.DataFrame:
-        """The documents as read."""
+        """Return the documents as one DataFrame.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row per document: `id`, `text`, `latitude`, `longitude`, `time`, `author`, `label` and `group`.
+            `with_attributes` adds the file's other columns.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"comment": ["A <b>loft</b>"], "y": [38.9], "x": [-77.1]}))
+        >>> corpus.to_frame()[["id", "text", "latitude", "longitude"]]
+          id    text  latitude  longitude
+        0  1  A loft      38.9      -77.1
+        """
         return self.documents.assign(text=self.text())[["id", "text", *ROLES[1:]]]
 
     def with_attributes(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A table of the documents with the file's other columns. One whose name is taken gains " (file)"."""
+        """Return a table joined to the file's other columns. One whose name is taken gains " (file)".
+
+        Parameters
+        ----------
+        table
+            Indexed by the documents' row numbers, as the result of `to_frame` is.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft"], "price": [80]}))
+        >>> corpus.with_attributes(corpus.to_frame()[["text"]])
+             text price
+        0  A loft    80
+        """
         return table.join(self.attributes.rename(columns=lambda name: f"{name} (file)" if name in table else name))
 
     @cached_property
     def author_ids(self) -> Ints:
-        """A number per document, the same for documents of one author. Anonymous copies of a text are one voice."""
+        """A number per document, the same for one author's. Identical anonymous texts count as one author."""
         author_ids, _ = pd.factorize(self.documents["author"])
         anonymous = (self.documents["author"] == "").to_numpy()
         if anonymous.any():
@@ -109,20 +230,69 @@ class Corpus:
         return numbered
 
     def take(self, keep: Bools) -> Corpus:
+        """Return a corpus of some of the documents.
+
+        Parameters
+        ----------
+        keep
+            A boolean array with an entry per document.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft", "A room"]}))
+        >>> corpus.take(corpus.text().str.contains("room").to_numpy()).text().tolist()
+        ['A room']
+        """
         if keep.all():
             return self
-        documents, attributes = (table[keep].reset_index(drop=True) for table in (self.documents, self.attributes))
+        documents = self.documents[keep].reset_index(drop=True)
+        attributes = self.attributes[keep].reset_index(drop=True)
         return replace(self, documents=documents, texts=self.texts.take(keep), attributes=attributes)
 
     def mapped(self) -> Corpus:
-        """The documents whose positions can be relied on, which are the ones that spatial analyses use."""
+        """Return a corpus of the documents whose positions are trusted, which spatial analyses use.
+
+        Raises
+        ------
+        UnsuitableCorpusError
+            If there are none.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> frame = pd.DataFrame({"text": "A loft", "lat": [38.90, 38.91] * 10 + [48.85], "lon": -77.0})
+        >>> corpus = geotext.read(frame)
+        >>> len(corpus), len(corpus.mapped())
+        (21, 20)
+        """
         keep = (self.documents["latitude"].notna() & (self.documents["doubt"] == "")).to_numpy()
         if not keep.any():
             raise UnsuitableCorpusError("This needs positions, and the corpus has none. Load it with their columns.")
         return self.take(keep)
 
     def with_boundary(self, boundary: shapely.Geometry | None) -> Corpus:
-        """The corpus under another boundary, or none. What lies outside leaves the maps, and stays in the corpus."""
+        """Return the corpus with another boundary, or with none.
+
+        Documents more than 1 km outside stay in the corpus, but `mapped` leaves them out.
+
+        Parameters
+        ----------
+        boundary
+            A polygon in longitude and latitude, or None.
+
+        Raises
+        ------
+        BoundaryError
+            If no document lies within it.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft", "A room"], "lat": [38.9, 39.0], "lon": -77.0}))
+        >>> corpus.with_boundary(shapely.box(-77.1, 38.85, -76.9, 38.95)).documents["doubt"].tolist()
+        ['', 'outside']
+        """
         latitude, longitude = (self.documents[axis].to_numpy() for axis in ("latitude", "longitude"))
         doubt = self.documents["doubt"].replace("outside", "")
         if boundary is not None:
@@ -136,9 +306,27 @@ class Corpus:
         return replace(self, documents=self.documents.assign(doubt=doubt), boundary=boundary, notes=tuple(notes))
 
     def column(self, name: str) -> pd.Series:
-        """The values of `label`, `group`, `source`, or a column of the file."""
+        """Return a column's values as text, one per document.
+
+        Parameters
+        ----------
+        name
+            "author", "label", "group", "source", the file's own name for one of those, or a column of `attributes`.
+
+        Raises
+        ------
+        InputError
+            If there is no such column. The message lists those that there are.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> geotext.read(pd.DataFrame({"text": ["A loft", "A room"], "beds": [2, 1]})).column("beds").tolist()
+        ['2', '1']
+        """
         roles = {role: role for role in ("author", "label", "group")}
-        roles |= {column: role for role in roles for column in self.columns.get(role, ())} | {"source": "source"}
+        roles |= {column: role for role in roles for column in self.columns.get(role, ())}
+        roles["source"] = "source"
         if name in self.attributes:
             return self.attributes[name]
         if name in roles:
@@ -146,6 +334,25 @@ class Corpus:
         raise InputError(f"The corpus has no column {name!r}. It has: {', '.join([*self.attributes, *roles])}.")
 
     def narrow(self, to: Narrowing) -> Corpus:
+        """Return a corpus of the documents that pass a filter.
+
+        Parameters
+        ----------
+        to
+            The conditions. Its `area`, if it has one, becomes the new corpus's boundary.
+
+        Raises
+        ------
+        UnsuitableCorpusError
+            If no document passes, or the filter is by time and the corpus has no dates.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft", "A room"], "kind": ["entire", "private"]}))
+        >>> corpus.narrow(geotext.Narrowing(column="kind", values=("private",))).text().tolist()
+        ['A room']
+        """
         documents = self.documents
         keep = np.ones(len(self), bool)
         if to.column is not None:
@@ -162,4 +369,5 @@ class Corpus:
             keep &= (documents["time"] < to.before).to_numpy()
         if not keep.any():
             raise UnsuitableCorpusError("No document is left after narrowing the corpus. Widen the selection.")
-        return self.take(keep) if to.area is None else replace(self.take(keep), boundary=to.area)
+        narrowed = self.take(keep)
+        return narrowed if to.area is None else replace(narrowed, boundary=to.area)

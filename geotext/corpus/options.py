@@ -1,4 +1,4 @@
-"""What a user may say about how files are to be read. Anything left unsaid is worked out from the data."""
+"""Options for reading files. Whatever is not given is worked out from the data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -34,12 +34,39 @@ class Columns:
     group: str | None = None
 
     def named(self) -> list[str]:
+        """Return the names of all the columns that have a role."""
         singles = (self.lat, self.lon, self.position, self.id, self.time, self.author, self.label, self.group)
         return [name for name in (*(self.text or ()), *singles) if name]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """How files are to be read. None means "work it out from the data".
+
+    Attributes
+    ----------
+    columns
+        The column that plays each role.
+    crs
+        The CRS of the positions, such as "EPSG:26918". It overrides the file's own.
+    encoding, separator
+        Of a text file.
+    layer
+        The sheet of a workbook, or the layer of a GeoPackage.
+    day_first
+        Whether 05/01/2024 is in January.
+    swap
+        Whether to exchange latitude and longitude.
+    trust_positions
+        Keep far-off and default positions on the maps.
+    places
+        A table of ids and positions, which the rows are joined to.
+    boundary
+        A file of polygons. Rows more than 1 km outside them are set aside.
+    references
+        Files of known place names, with or without titles.
+    """
+
     columns: Columns = Columns()
     crs: str | None = None
     encoding: str | None = None
@@ -54,13 +81,15 @@ class ReadOptions:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "ReadOptions":
-        """From flat keywords: these fields, and those of `Columns`. Columns may be given by number."""
+        """Return options from flat keywords: these fields and those of `Columns`, which may be numbers."""
         roles = {role.name for role in fields(Columns)}
         columns: dict[str, Any] = {
             role: str(value) for role, value in given.items() if role in roles - {"text"} and value is not None
         }
         if (text := given.get("text")) is not None:
-            columns["text"] = tuple(map(str, [text] if isinstance(text, str | int) else text))
+            if isinstance(text, str | int):
+                text = [text]
+            columns["text"] = tuple(map(str, text))
         others = {key: value for key, value in given.items() if key not in roles and value is not None}
         if isinstance(others.get("references"), str | Path | pd.DataFrame):
             others["references"] = (others["references"],)
