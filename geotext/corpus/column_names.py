@@ -1,4 +1,4 @@
-"""What people call their columns, best first within each role."""
+"""The usual headers for each role in several languages, best first, and normalising a header to match them."""
 
 import re
 import unicodedata
@@ -42,7 +42,8 @@ PLAIN_NUMERALS = str.maketrans(
 
 
 def plain(header: str) -> str:
-    """A header without its case, accents, spacing or unit: "Créated At (UTC)" is created_at."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]", "", header[:200]))
+    """Return a header without its case, accents, spacing or unit: "Créated At (UTC)" is created_at."""
+    without_unit = re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]", "", header[:200])
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_unit)  # splits camelCase
     letters = "".join(c for c in unicodedata.normalize("NFKD", words.lower()) if not unicodedata.combining(c))
     return "_".join(re.findall(r"[^\W_]+", letters))

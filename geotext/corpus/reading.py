@@ -1,4 +1,4 @@
-"""Files in, a Corpus out: the one reader behind the page, the commands and Python."""
+"""Reads files and frames into a Corpus. The dashboard, the commands and Python all use this reader."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,11 +22,13 @@ from geotext.progress import report
 
 # In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
 _MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
-_HELD_BYTES = 100_000_000
+_HELD_BYTES = 100_000_000  # past this much in memory, texts move to a temporary file
 
 
 @dataclass(frozen=True)
 class _Part:
+    """What one table contributes to a corpus, apart from its texts."""
+
     documents: pd.DataFrame
     attributes: pd.DataFrame
     set_aside: pd.DataFrame
@@ -35,20 +37,23 @@ class _Part:
 
 
 def read(sources: Sequence[Source], options: ReadOptions) -> Corpus:
-    """One file at a time, so that many together can be larger than memory."""
+    """Return one corpus from files or frames, read one at a time so that together they can be larger than memory."""
     return assemble(parse(sources, options), options)
 
 
 def parse(sources: Sequence[Source], options: ReadOptions) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each file's name and table. A folder stands for the Parquet files in it."""
-    files = [file for source in sources for file in _files(source)]
+    """Yield each file's name and table of text. A folder stands for the Parquet files in it."""
+    files = [file for source in sources for file in _expand_folder(source)]
     for done, file in enumerate(files):
         report("Reading the file" if done == 0 else None, done / len(files))
         yield from tables.read(file, options)
 
 
-def _files(source: Source) -> Sequence[Source]:
-    if not isinstance(source, str | Path) or not os.path.isdir(folder := Path(source).expanduser()):  # noqa: PTH112
+def _expand_folder(source: Source) -> Sequence[Source]:
+    if not isinstance(source, str | Path):
+        return [source]
+    folder = Path(source).expanduser()
+    if not os.path.isdir(folder):  # noqa: PTH112
         return [source]
     if files := sorted(file for file in folder.glob("[!._]*.parquet") if file.is_file()):
         return files
@@ -56,14 +61,17 @@ def _files(source: Source) -> Sequence[Source]:
 
 
 def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
-    """One corpus from the tables of `parse`."""
+    """Return one corpus from the tables that `parse` yields."""
     boundary = None if options.boundary is None else areas.read_boundary(options.boundary)
-    places = None if options.places is None else _places(options.places, options)
-    parts, spilled, held = list[_Part](), list[Texts](), list[Texts]()
+    places = None if options.places is None else _read_places(options.places, options)
+    parts: list[_Part] = []
+    spilled: list[Texts] = []
+    held: list[Texts] = []
     for name, table in found:
         if sum(texts.size for texts in held) > _HELD_BYTES:
-            spilled, held = [*spilled, Texts.stack(held).spilled()], []
-        part, texts = _part(name, table, options, boundary, places)
+            spilled.append(Texts.stack(held).spilled())
+            held = []
+        part, texts = _read_table(name, table, options, boundary, places)
         parts.append(part)
         held.append(texts)
     if not parts:
@@ -75,35 +83,42 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         error = BoundaryError if (set_aside["reason"] == DOUBTS["outside"]).any() else InputError
         raise error(f"There are no rows that can be used: {reasons}.")
     numbers = pd.Series(np.arange(1, len(documents) + 1)).astype("str")
-    documents["id"] = documents["id"].where(
-        documents["id"] != "", "row-" + numbers if any(p.columns.id for p in parts) else numbers
-    )
+    if any(part.columns.id for part in parts):
+        numbers = "row-" + numbers  # so that a row's number is not taken for another row's id
+    documents["id"] = documents["id"].where(documents["id"] != "", numbers)
     attributes = tables.stack([part.attributes for part in parts])
-    documents["doubt"] = (
-        "" if options.trust_positions else suspect_positions.doubts(documents, attributes, joined=places is not None)
-    )
+    if options.trust_positions:
+        documents["doubt"] = ""
+    else:
+        documents["doubt"] = suspect_positions.doubts(documents, attributes, joined=places is not None)
     notes = [note for part in parts for note in part.notes]
     notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
-    used: dict[str, list[str]] = {}
-    for part in parts:
-        for role, value in asdict(part.columns).items():
-            used[role] = list(
-                dict.fromkeys([*used.get(role, []), *(value if role == "text" else filter(None, [value]))])
-            )
     corpus = Corpus(
         documents=documents,
         texts=Texts.stack([*spilled, *held]),
         attributes=attributes,
         set_aside=set_aside,
         boundary=boundary,
-        columns=used,
+        columns=_columns_by_role(parts),
         notes=tuple(notes),
     )
     return replace(corpus, references=read_references(corpus, options.references))
 
 
+def _columns_by_role(parts: Sequence[_Part]) -> dict[str, list[str]]:
+    """Return the columns that played each role in any of the tables."""
+    by_role: dict[str, list[str]] = {}
+    for part in parts:
+        for role, value in asdict(part.columns).items():
+            known = by_role.setdefault(role, [])
+            for column in value if role == "text" else [value]:
+                if column and column not in known:
+                    known.append(column)
+    return by_role
+
+
 def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
-    """Name lists by title, each cut to the corpus's city."""
+    """Return name lists by title, each cut to the corpus's area."""
     if not isinstance(sources, Mapping):
         sources = dict(zip(header_detection.distinct(map(areas.list_name, sources)), sources, strict=True))
     lists = {}
@@ -115,15 +130,17 @@ def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Sou
 
 
 def cut_to(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-    """The entries of a name list that are in or near the corpus's city."""
+    """Return the entries of a name list that are in or near the corpus's area."""
     placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
     return areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
 
 
-def _part(
+def _read_table(
     name: str, table: pd.DataFrame, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
 ) -> tuple[_Part, Texts]:
-    row_numbers, table = table.index.to_numpy(), table.reset_index(drop=True)
+    """Return one table's documents and their texts, with the rows that cannot be used set aside."""
+    row_numbers = table.index.to_numpy()
+    table = table.reset_index(drop=True)
     given = options.columns if places is None else replace(options.columns, lat="", lon="", position="")
     columns = guessing.resolve(name, table, given)
     if not columns.text:
@@ -143,31 +160,34 @@ def _part(
             raise InputError(f"A text in {name} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters.")
     texts = pd.DataFrame({column: markup.strip(table[column]) for column in columns.text})
     set_aside((texts == "").all(axis=1), "with no text")
-    if (
-        guessing.is_inside_airbnb(table)
-        and "name" in texts
-        and (made := texts["name"].str.contains(_MACHINE_TITLE)).any()
-    ):
-        texts["name"] = texts["name"].mask(made, "")
-        notes.append(f"{made.sum():,} titles were written by Airbnb, not by hosts, and are not read as text.")
-        set_aside((texts == "").all(axis=1), "with no text but a machine-made title")
+    if guessing.is_inside_airbnb(table) and "name" in texts:
+        generated = texts["name"].str.contains(_MACHINE_TITLE)
+        if generated.any():
+            texts["name"] = texts["name"].mask(generated, "")
+            notes.append(f"{generated.sum():,} titles were written by Airbnb, not by hosts, and are not read as text.")
+            set_aside((texts == "").all(axis=1), "with no text but a machine-made title")
 
-    place = positions.read(name, table, columns, options) if places is None else _join(name, table, columns, places)
-    latitude, longitude = place or np.full((2, len(table)), np.nan)
-    if place:
+    place = (
+        positions.read(name, table, columns, options) if places is None else _join_places(name, table, columns, places)
+    )
+    if place is None:
+        latitude, longitude = np.full((2, len(table)), np.nan)
+    else:
+        latitude, longitude = place
         set_aside(np.isnan(latitude + longitude), "with no position" if places is None else "with no matching place")
         set_aside((latitude == 0) & (longitude == 0), "at 0, 0, which stands for no position")
         set_aside((np.abs(latitude) > 90) | (np.abs(longitude) > 180), "with a position off the globe")
     if boundary is not None:
-        if not place:
+        if place is None:
             raise BoundaryError(f"A boundary needs positions, and {name} has none. Name them with --lat and --lon.")
         usable = np.where(reason == "", latitude, np.nan)
         set_aside(~areas.within(boundary, usable, longitude, buffer_m=areas.BUFFER_M), DOUBTS["outside"])
 
     empty = pd.Series("", index=table.index, dtype="str")
-    stamps = table[columns.time] if columns.time else empty
-    time = times.read(name, stamps.where(reason == "", ""), day_first=options.day_first)
-    if len(unread := stamps[time.isna() & (stamps.str.strip() != "") & (reason == "")]):
+    written_times = table[columns.time] if columns.time else empty
+    time = times.read(name, written_times.where(reason == "", ""), day_first=options.day_first)
+    unread = written_times[time.isna() & (written_times.str.strip() != "") & (reason == "")]
+    if len(unread):
         if time.isna().all() and options.columns.time:
             raise InputError(
                 f"Column {columns.time!r} of {name} holds no dates that can be read, such as {unread.iloc[0][:40]!r}."
@@ -175,12 +195,13 @@ def _part(
         notes.append(
             f"{len(unread):,} dates in {name} could not be read, such as {unread.iloc[0][:40]!r}, and are left empty."
         )
-    roles = {
-        role: identifiers(table[c]) if (c := getattr(columns, role)) else empty
-        for role in ("id", "author", "label", "group")
-    }
+    roles = {}
+    for role in ("id", "author", "label", "group"):
+        header = getattr(columns, role)
+        roles[role] = identifiers(table[header]) if header else empty
     for role in ("id", "author"):
-        if len(rounded := roles[role][roles[role].str.fullmatch(r"\d\.\d+[eE]\+\d\d")]):
+        rounded = roles[role][roles[role].str.fullmatch(r"\d\.\d+[eE]\+\d\d")]
+        if len(rounded):
             notes.append(
                 f"{len(rounded):,} {role} values in {name} were rounded before it was saved, such as {rounded.iloc[0]}."
             )
@@ -189,20 +210,20 @@ def _part(
     keep = reason == ""
     cells = pd.DataFrame(table.select_dtypes("str"))
     others = cells.drop(columns=[*columns.named(), header_detection.OVERFLOW], errors="ignore")
-    lost = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": row_numbers}), cells], axis=1)[~keep]
+    rejected = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": row_numbers}), cells], axis=1)[~keep]
     if isinstance(table, gpd.GeoDataFrame):
-        lost.insert(len(lost.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
-    lost.columns = header_detection.distinct(lost.columns)
-    return _Part(documents[keep], others[keep], lost, columns, notes), Texts.of(texts).take(keep.to_numpy())
+        rejected.insert(len(rejected.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
+    rejected.columns = header_detection.distinct(rejected.columns)
+    return _Part(documents[keep], others[keep], rejected, columns, notes), Texts.of(texts).take(keep.to_numpy())
 
 
 def identifiers(values: pd.Series) -> pd.Series:
-    """Ids as text. A program that took them for numbers may have written 12 as 12.0."""
+    """Return ids without spaces around them, and without the ".0" that a program may have added to 12."""
     return values.str.strip().str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
 
 
-def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
-    """A file of positions, by id. The user's position columns, if named, are this file's."""
+def _read_places(source: Source, options: ReadOptions) -> pd.DataFrame:
+    """Return the positions in a file of places, by id. Position columns that the user named are this file's."""
     given = Columns(text=(), lat=options.columns.lat, lon=options.columns.lon, position=options.columns.position)
     frames = []
     for name, table in tables.read(source, ReadOptions()):
@@ -218,10 +239,11 @@ def _places(source: Source, options: ReadOptions) -> pd.DataFrame:
     return places
 
 
-def _join(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame) -> tuple[Floats, Floats]:
-    """Joins on the column that holds the places' ids. Small numbers match by chance, so its header counts first."""
+def _join_places(name: str, table: pd.DataFrame, columns: Columns, places: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Return each row's latitude and longitude, by joining on the column that holds the places' ids."""
     shares = {c: identifiers(values).isin(places.index).mean() for c, values in table.select_dtypes("str").items()}
     words = {"listing", "place", "venue", "business", "property", "location", "site"}
+    # Small numbers match by chance, so a column's header counts for more than its share of matches.
     key = max(
         (column for column, share in shares.items() if share > 0 and column != columns.author),
         key=lambda c: (bool(words & set(plain(c).split("_"))), c != columns.id, shares[c]),

@@ -1,8 +1,9 @@
-"""Any supported file as a frame of text, with a geometry column if the format has one."""
+"""Opens any supported file as a DataFrame of text, with a geometry column if the format has one."""
 
 import datetime as dt
 import gzip
 import io
+import math
 import tempfile
 import warnings
 import zipfile
@@ -28,7 +29,7 @@ _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _PARQUET = {".parquet", ".geoparquet", ".pq"}
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
 # GDAL picks its driver by content, and some drivers fetch other files. Only these contents reach it.
-_GDAL_STARTS = {".gpkg": b"SQLite format 3", ".shp": b"\0\0\x27\x0a"}
+_GDAL_MAGIC_BYTES = {".gpkg": b"SQLite format 3", ".shp": b"\0\0\x27\x0a"}
 SUFFIXES = {
     ".csv",
     ".tsv",
@@ -38,12 +39,12 @@ SUFFIXES = {
     ".kmz",
     ".gz",
     ".zip",
-    *_GDAL_STARTS,
+    *_GDAL_MAGIC_BYTES,
     *_JSON,
     *_WORKBOOKS,
     *_PARQUET,
 }
-_DAMAGED = (
+_DAMAGED_FILE_ERRORS = (
     EOFError,
     gzip.BadGzipFile,
     zlib.error,
@@ -58,45 +59,50 @@ _DAMAGED = (
 
 
 def source_name(source: Source) -> str:
+    """Return what messages call a source: its file's name, or "table" for a DataFrame."""
     if isinstance(source, pd.DataFrame):
         return "table"
     return PurePosixPath(source.name).name if isinstance(source, Upload) else Path(source).name
 
 
 def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) -> list[tuple[str, pd.DataFrame]]:
-    """The name and table of each file in the source: one, unless it is an archive of several.
+    """Return the name and table of each file in the source: one, unless it is an archive of several.
 
     The index holds the file's own row numbers: those that a spreadsheet shows, or else the records' from 1.
     """
     name = source_name(source)
     try:
         found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(load(source), options))
-    except _DAMAGED as error:
+    except _DAMAGED_FILE_ERRORS as error:
         raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
-    tables = [(name, _from_one(table) if table.index[0] == 0 else table) for name, table in found if len(table)]
-    if not tables and not may_be_empty:
-        raise InputError(f"{name} has no rows.")
-    return tables or found
+    tables = [(name, _number_from_one(table) if table.index[0] == 0 else table) for name, table in found if len(table)]
+    if tables:
+        return tables
+    if may_be_empty:
+        return found
+    raise InputError(f"{name} has no rows.")
 
 
-def _from_one(table: pd.DataFrame) -> pd.DataFrame:
+def _number_from_one(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
 
 def load(source: str | Path | Upload) -> dict[str, bytes]:
+    """Return a file's bytes by its name, together with its sidecar files if it is a shapefile."""
     if isinstance(source, Upload):
         limits.check_bytes(source.name, len(source.data))
         return {source_name(source): source.data}
     path = Path(source).expanduser()
-    beside = [path.with_suffix(s) for s in _SIDECARS] if path.suffix.lower() == ".shp" else []
+    sidecars = [path.with_suffix(s) for s in _SIDECARS] if path.suffix.lower() == ".shp" else []
     try:
         limits.check_bytes(path.name, path.stat().st_size)
-        return {file.name: file.read_bytes() for file in [path, *filter(Path.exists, beside)]}
+        return {file.name: file.read_bytes() for file in [path, *filter(Path.exists, sidecars)]}
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
 
 
 def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield each file's name and table, choosing the reader by suffix and content."""
     for name, data in files.items():
         path = PurePosixPath(name)
         suffix = path.suffix.lower()
@@ -105,31 +111,41 @@ def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iter
         if not data.strip():
             yield name, pd.DataFrame()
         elif suffix in _WORKBOOKS:
-            yield name, _workbook(name, data, options)
+            yield name, _read_workbook(name, data, options)
         elif data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-            if depth == 2:
+            if depth == limits.ARCHIVE_NESTING:
                 raise InputError(f"{name} is packed inside two other archives, which is the limit. Unpack it first.")
             yield from _open(_unpack(name, data), options, depth + 1)
         elif suffix == ".gz":  # some browsers unpack a download and keep its name
             yield from _open({str(path.with_suffix("")): data}, options, depth)
         elif suffix in _PARQUET:
-            yield name, _parquet(name, data)
-        elif suffix in _GDAL_STARTS or suffix == ".kml":
-            beside = {p.suffix.lower(): d for n, d in files.items() if (p := PurePosixPath(n)).stem == path.stem}
-            yield name, _layers(name, suffix, {s: d for s, d in beside.items() if s in (suffix, *_SIDECARS)}, options)
+            yield name, _read_parquet(name, data)
+        elif suffix in _GDAL_MAGIC_BYTES or suffix == ".kml":
+            yield name, _read_with_gdal(name, suffix, _with_sidecars(path, files), options)
         elif suffix in _JSON:
             yield name, json_files.read(name, delimited.decode(name, data, options.encoding))
         else:
             yield name, delimited.read(name, data, options)
 
 
+def _with_sidecars(path: PurePosixPath, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Return the bytes of a file and of its sidecar files, by suffix."""
+    parts = {}
+    for name, data in files.items():
+        other = PurePosixPath(name)
+        if other.stem == path.stem and other.suffix.lower() in (path.suffix.lower(), *_SIDECARS):
+            parts[other.suffix.lower()] = data
+    return parts
+
+
 def _unpack(name: str, data: bytes) -> dict[str, bytes]:
+    """Return the readable files in a gzip or zip archive, by name."""
     if data.startswith(b"\x1f\x8b"):
         # Seeking measures it without holding it.
         size = gzip.GzipFile(fileobj=io.BytesIO(data)).seek(limits.unpacked_limit(len(data)) + 1)
         limits.check_bytes(name, size, len(data))
         return {name.removesuffix(".gz").removesuffix(".GZ"): gzip.decompress(data)}
-    archive = _zip(name, data)
+    archive = _open_zip(name, data)
     wanted = {
         member: path
         for member in archive.namelist()
@@ -146,13 +162,13 @@ def _unpack(name: str, data: bytes) -> dict[str, bytes]:
         raise InputError(f"{name} cannot be unpacked ({error}). Unpack it first.") from None
 
 
-def _zip(name: str, data: bytes) -> zipfile.ZipFile:
+def _open_zip(name: str, data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), len(data))
     return archive
 
 
-def _parquet(name: str, data: bytes) -> pd.DataFrame:
+def _read_parquet(name: str, data: bytes) -> pd.DataFrame:
     file = pq.ParquetFile(io.BytesIO(data), page_checksum_verification=True)
     limits.check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
     limits.check_bytes(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
@@ -163,9 +179,9 @@ def _parquet(name: str, data: bytes) -> pd.DataFrame:
     return _as_text(file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True))
 
 
-def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
+def _read_workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     if data.startswith(b"PK"):
-        archive = _zip(name, data)
+        archive = _open_zip(name, data)
         for member in archive.namelist():
             if member.startswith("xl/worksheets/"):
                 limits.check_sheet(name, archive.read(member))
@@ -174,20 +190,20 @@ def _workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     for title in book.sheet_names:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         rows = ([_cell(value) for value in row] for row in sheet.to_python())
-        sheets[title] = header_detection.table(
-            name, rows, options.columns, first_row=sheet.start[0] + 1 if sheet.start else 1
-        )
-    return _choose(name, sheets, options.layer, "sheet")
+        first_row = sheet.start[0] + 1 if sheet.start else 1
+        sheets[title] = header_detection.table(name, rows, options.columns, first_row=first_row)
+    return _choose_table(name, sheets, options.layer, "sheet")
 
 
-def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions) -> pd.DataFrame:
+def _read_with_gdal(name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions) -> pd.DataFrame:
+    """Return the table of a GeoPackage, shapefile or KML file, whose files `parts` holds by suffix."""
     data = parts[suffix]
     is_kml = (
         b"<kml" in data[:2000]
         and b"<OGR" not in data[:4000].upper()
         and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<"
     )
-    if not (is_kml if suffix == ".kml" else data.startswith(_GDAL_STARTS[suffix])):
+    if not (is_kml if suffix == ".kml" else data.startswith(_GDAL_MAGIC_BYTES[suffix])):
         raise InputError(f"{name} is not a {suffix} file, whatever its name says.")
     if suffix == ".shp" and not {".shx", ".dbf"} <= parts.keys():
         raise InputError(f"{name} is incomplete without its .shx and .dbf files. Zip them together and load the zip.")
@@ -206,11 +222,11 @@ def _layers(name: str, suffix: str, parts: dict[str, bytes], options: ReadOption
                 layers[layer] = _as_text(frame)
     if suffix == ".kml" and layers:  # its layers are the folders of one collection
         return stack(list(layers.values()))
-    return _choose(name, layers, options.layer, "layer")
+    return _choose_table(name, layers, options.layer, "layer")
 
 
-def _choose(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what: str) -> pd.DataFrame:
-    """The table that was asked for, or the only one that looks like data."""
+def _choose_table(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what: str) -> pd.DataFrame:
+    """Return the sheet or layer that was asked for, or the only one that looks like data."""
     if wanted in tables:
         return tables[wanted]
     filled = {title: table for title, table in tables.items() if len(table)}
@@ -224,7 +240,7 @@ def _choose(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what
 
 
 def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """Frames one below another. A text column that one of them lacks is empty there."""
+    """Return frames one below another. A text column that one of them lacks is empty there."""
     frame = pd.concat(frames, ignore_index=True)
     return frame.fillna(dict.fromkeys(frame.select_dtypes("str").columns, ""))
 
@@ -281,7 +297,7 @@ def _extended_wkt(column: pd.Series) -> pd.Series:
 
 
 def _numbers_or_times(column: pd.Series) -> pd.Series:
-    """As `_cells`, but many times faster."""
+    """Return what `_cells` would for a column of floats or datetimes, many times faster."""
     values = pa.array(column)
     if column.dtype.kind == "M":
         text = pd.Series(values.cast(pa.large_string()), dtype="str").fillna("")
@@ -299,7 +315,9 @@ def _cell(value: object) -> str:
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, float):
-        return "" if value != value else str(int(value)) if value.is_integer() else str(float(value))
+        if math.isnan(value):
+            return ""
+        return str(int(value)) if value.is_integer() else str(float(value))
     if isinstance(value, bytes):
         return value.hex()
     return value.isoformat() if isinstance(value, dt.date) else str(value)
