@@ -11,7 +11,7 @@ _BLOCKS = (
 _INLINE = "a|b|i|u|s|em|strong|span|font|img|small|big|sub|sup|code|center|mark|abbr|del|ins|strike|o:p|wbr|meta"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?"""
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-_STEPS = (
+_REPLACEMENTS = (
     (r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->", " "),
     (rf"(?i)</?(?:{_INLINE}){_ATTRIBUTES}>", ""),
     (rf"(?i)(?:\s*</?(?:{_BLOCKS}){_ATTRIBUTES}>)+\s*", "\n"),
@@ -20,17 +20,17 @@ _STEPS = (
 
 
 def strip(texts: pd.Series) -> pd.Series:
-    """Plain text. A tag that starts a new block becomes a line break, so that it still ends a sentence."""
+    """Return the texts without HTML. A tag that starts a block becomes a line break, so it still ends a sentence."""
     texts = texts.str.replace("\r\n", "\n").str.replace("\r", "\n").str.replace("\0", "")
     tagged = texts.str.contains("<", regex=False)
     cleaned = texts[tagged]
-    for pattern, replacement in _STEPS:
+    for pattern, replacement in _REPLACEMENTS:
         cleaned = cleaned.str.replace(pattern, replacement, regex=True)
     texts = texts.mask(tagged, cleaned)
     escaped = texts[texts.str.contains(_ENTITY.pattern)]
-    plain = pd.Series([_ENTITY.sub(_character, text) for text in escaped], index=escaped.index, dtype="str")
+    plain = pd.Series([_ENTITY.sub(_unescape, text) for text in escaped], index=escaped.index, dtype="str")
     return texts.mask(texts.index.isin(escaped.index), plain).str.strip()
 
 
-def _character(entity: re.Match[str]) -> str:
+def _unescape(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]).replace("\xa0", " ")

@@ -1,4 +1,4 @@
-"""Latitude and longitude, however they were written."""
+"""Parses latitude and longitude from numbers, degrees and minutes, pairs, WKT or geometry in any CRS."""
 
 import re
 
@@ -19,37 +19,41 @@ SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{
 # One half of a pair has a decimal point or a degree sign, or "2, 3" would be a position.
 _HALF = r"[NSEW]?\s?[-−+]?\d+(?:\.\d+\s*[°º]?|\s*[°º](?:[\d\s.'′’\"″”]*['′’\"″”])?)\s?[NSEW]?"
 PAIR = rf"(?s)^(?:.*\n)?\s*[(\[]?\s*({_HALF})\s*[,; ]\s*({_HALF})\s*[)\]]?\s*$"
-_TYPED = re.compile(
+_DEGREES_MINUTES_SECONDS = re.compile(
     r"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<d>\d+(\.\d+)?)\s*[°º˚D:]?"
     r"(\s*(?<![\d.])(?P<m>\d+(\.\d+)?)\s*['′’:]?(\s*(?<![\d.])(?P<s>\d+(\.\d+)?)\s*(\"|″|”|'')?)?)?\s*(?P<after>[NSEW])?"
 )
-_GROUPED = re.compile(r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)")
+_WITH_THOUSANDS_SEPARATORS = re.compile(
+    r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)"
+)
 _MOST_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not some bad rows
 
 
 def numbers(values: pd.Series) -> pd.Series:
-    """Coordinates as numbers, NaN where there is none: 38.9, "38,9", "38.9° N" and "38°54'N" are all 38.9."""
+    """Return coordinates as numbers, NaN where there is none: 38.9, "38,9", "38.9° N" and "38°54'N" are all 38.9."""
     parsed = pd.to_numeric(values, errors="coerce").astype(float)
-    typed = parsed.isna() & (values != "")
-    parsed[typed] = [_typed(value) for value in values[typed]]
+    unparsed = parsed.isna() & (values != "")
+    parsed[unparsed] = [_parse_coordinate(value) for value in values[unparsed]]
     return parsed.where(np.isfinite(parsed))
 
 
-def _typed(value: str) -> float:
+def _parse_coordinate(value: str) -> float:
+    """Return the number for a coordinate that is not a plain decimal, or NaN."""
     value = " ".join(value[:60].translate(PLAIN_NUMERALS).upper().split()).lstrip("'")
     if negative := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", value):  # as accountants' formats write it
         value = f"-{negative[1] or negative[2]}"
-    if grouped := _GROUPED.fullmatch(value):
+    if grouped := _WITH_THOUSANDS_SEPARATORS.fullmatch(value):
         value = re.sub("[ .]" if grouped["comma"] else "[ ,]", "", value)
-    parts = _TYPED.fullmatch(value.replace(",", "."))
+    parts = _DEGREES_MINUTES_SECONDS.fullmatch(value.replace(",", "."))
     if parts is None or max(float(parts["m"] or 0), float(parts["s"] or 0)) >= 60:
         return np.nan
     size = float(parts["d"]) + float(parts["m"] or 0) / 60 + float(parts["s"] or 0) / 3600
-    return -size if parts["sign"] == "-" or (parts["before"] or parts["after"]) in ("S", "W") else size
+    hemisphere = parts["before"] or parts["after"]
+    return -size if parts["sign"] == "-" or hemisphere in ("S", "W") else size
 
 
 def shapes(values: pd.Series) -> gpd.GeoSeries:
-    """Geometry from WKT, GeoJSON or hexadecimal WKB; None where a cell holds none."""
+    """Return geometry parsed from WKT, GeoJSON or hexadecimal WKB; None where a cell holds none."""
     text = values.str.strip().str.replace(r"(?i)^SRID=\d+;", "", regex=True)
     result = np.full(len(text), None, object)
     for start, parse in (("[A-Za-z]", shapely.from_wkt), (r"\{", shapely.from_geojson), ("0", shapely.from_wkb)):
@@ -60,15 +64,16 @@ def shapes(values: pd.Series) -> gpd.GeoSeries:
 
 
 def mended(geometry: np.ndarray) -> np.ndarray:
-    """Valid and flat, or None where a coordinate is not a number."""
-    coordinates, owner = shapely.get_coordinates(geometry, return_index=True)
-    broken = np.isin(np.arange(len(geometry)), owner[~(np.abs(coordinates) < 1e12).all(axis=1)])
+    """Return the shapes made valid and two-dimensional, or None where a coordinate is not a number."""
+    coordinates, row_ids = shapely.get_coordinates(geometry, return_index=True)
+    broken = np.isin(np.arange(len(geometry)), row_ids[~(np.abs(coordinates) < 1e12).all(axis=1)])
     flat = shapely.force_2d(geometry)
     flat[broken] = None
     return np.asarray(shapely.make_valid(flat))
 
 
 def parse_crs(text: str) -> CRS:
+    """Return the CRS that the user names, by EPSG code or in any form that pyproj takes."""
     try:
         return CRS.from_user_input(int(text) if text.isdecimal() else text)
     except CRSError:
@@ -84,7 +89,7 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
     if columns.lat and columns.lon:
         y, x = numbers(table[columns.lat]).to_numpy(), numbers(table[columns.lon]).to_numpy()
     elif columns.position and not table[columns.position].str.match(SHAPE).any():
-        y, x = _pairs(table[columns.position])
+        y, x = _parse_pairs(table[columns.position])
     elif columns.position or isinstance(table, gpd.GeoDataFrame):
         column = shapes(table[columns.position]) if columns.position else table.geometry
         crs = column.crs
@@ -141,7 +146,8 @@ def _choose_points_in_degrees(geometry: np.ndarray, transformer: Transformer, x:
     x[rows[whole]], y[rows[whole]] = _points_on_surface(in_degrees[whole])
 
 
-def _pairs(values: pd.Series) -> tuple[Floats, Floats]:
+def _parse_pairs(values: pd.Series) -> tuple[Floats, Floats]:
+    """Return latitude and longitude from cells that hold both."""
     parts = values.str.extract(PAIR).fillna("")
     first, second = numbers(parts[0]).to_numpy(), numbers(parts[1]).to_numpy()
     header = plain(str(values.name))

@@ -1,4 +1,4 @@
-"""Dates and times, however they were written."""
+"""Parses dates and times: ISO, written out in several languages, Unix times and spreadsheet day numbers."""
 
 import warnings
 
@@ -10,7 +10,7 @@ from geotext.errors import AmbiguousInputError, InputError
 
 _DAY_AND_MONTH = r"^(?:[A-Za-z]+,? )?(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d{2})\b,?(.*)$"
 _COMMON_FORMATS = ("ISO8601", "%a %b %d %H:%M:%S %z %Y", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p")
-_ZONES = {
+_UTC_OFFSET_HOURS = {
     "EDT": -4,
     "EST": -5,
     "CDT": -5,
@@ -40,33 +40,38 @@ _MONTHS = {
 
 
 def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
-    """Times in UTC, NaT where a cell holds none. A time that names no zone is kept as written."""
+    """Return times in UTC, NaT where a cell holds none. A time that names no zone is kept as written."""
     codes, distinct = pd.factorize(values.str.strip().str[:80])
     text = pd.Series(distinct, dtype="str")
     foreign = ~text.str.isascii()
     text = text.mask(foreign, text[foreign].str.translate(PLAIN_NUMERALS))
     times = _from_numbers(text)
-    left = text[times.isna() & text.str.contains(r"\d.*\d.*\d") & ~text.str.fullmatch(r"[-\d]?\d*\.?\d*")]
-    left = _year_first(name, left, day_first)
-    for zone, hours in _ZONES.items() if left.str.contains("[SDE]T").any() else ():
-        left = left.str.replace(rf"\b{zone}\b", f"{hours:+03}00", regex=True)
+    unparsed = text[times.isna() & text.str.contains(r"\d.*\d.*\d") & ~text.str.fullmatch(r"[-\d]?\d*\.?\d*")]
+    unparsed = _year_first(name, unparsed, day_first)
+    if unparsed.str.contains("[SDE]T").any():
+        for zone, hours in _UTC_OFFSET_HOURS.items():
+            unparsed = unparsed.str.replace(rf"\b{zone}\b", f"{hours:+03}00", regex=True)
     for form in (*_COMMON_FORMATS, "mixed"):
         if form == "mixed":
-            left = _in_english(left)
+            unparsed = _in_english(unparsed)
         with warnings.catch_warnings(action="ignore"):
-            parsed = pd.to_datetime(left, format=form, utc=True, errors="coerce").dt.tz_localize(None)
+            parsed = pd.to_datetime(unparsed, format=form, utc=True, errors="coerce").dt.tz_localize(None)
         parsed = parsed[parsed.dt.year.between(1000, 2200)]
         times[parsed.index] = parsed.astype("datetime64[us]")
-        left = left.drop(parsed.index)
+        unparsed = unparsed.drop(parsed.index)
     return pd.Series(times.to_numpy()[codes], dtype="datetime64[us]")
 
 
 def _from_numbers(text: pd.Series) -> pd.Series:
-    """Years, spreadsheet days, 20240105, and seconds to nanoseconds since 1970: their sizes tell them apart."""
+    """Return the times written as numbers, and NaT for the rest.
+
+    Their sizes tell apart years, spreadsheet days, 20240105, and seconds to nanoseconds since 1970.
+    """
     number = (
         pd.to_numeric(text[~text.str.contains(":", regex=False)], errors="coerce").astype(float).reindex(text.index)
     )
     microseconds = pd.Series(np.nan, index=text.index)
+    # 1 January 1970 is a spreadsheet's day 25,569.
     microseconds = microseconds.mask(number.between(10_000, 80_000), ((number - 25_569) * 86_400).round() * 1e6)
     for per_second in (1, 1e3, 1e6, 1e9):
         microseconds = microseconds.mask((number / per_second).between(1e8, 5e9), number * (1e6 / per_second))
@@ -78,13 +83,14 @@ def _from_numbers(text: pd.Series) -> pd.Series:
 
 
 def _year_first(name: str, text: pd.Series, day_first: bool | None) -> pd.Series:
-    """Rewrites 05/01/2024 in ISO order, once the column as a whole shows whether the day comes first."""
+    """Return dates like 05/01/2024 in ISO order. The column as a whole shows whether the day comes first."""
     parts = text[text.str.match(_DAY_AND_MONTH)].str.extract(_DAY_AND_MONTH)
     if parts.empty:
         return text
     first, second = parts[0].astype(int), parts[1].astype(int)
     if day_first is None:
-        days, months = first.between(13, 31) & (second <= 12), second.between(13, 31) & (first <= 12)
+        days = first.between(13, 31) & (second <= 12)
+        months = second.between(13, 31) & (first <= 12)
         if days.any() and months.any():
             both = f"{text[days.idxmax()]} and {text[months.idxmax()]}"
             raise InputError(f"{name} mixes day-first and month-first dates: {both}. Make them alike.")
@@ -103,6 +109,7 @@ def _year_first(name: str, text: pd.Series, day_first: bool | None) -> pd.Series
 
 
 def _in_english(text: pd.Series) -> pd.Series:
+    """Return the dates that have a year and a month, with the months' names in English."""
     for month, names in _MONTHS.items():
         text = text.str.replace(rf"(?i)(?:\.| de)? (?:{names.replace(' ', '|')})\.?(?: de)? ", f" {month} ", regex=True)
     text = text.str.replace(r"^(\d{4})[年.](\d{1,2})[月.](\d{1,2})日?", r"\1-\2-\3", regex=True)
