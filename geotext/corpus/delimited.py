@@ -1,4 +1,4 @@
-"""CSV and its relatives."""
+"""Reads CSV, TSV and other delimited text, detecting the encoding and the separator."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
 
 @contextmanager
 def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable[[], Iterator[str]]]:
-    """Gives a function that goes through the lines, since a large file as one string takes four times the room."""
+    """Yield a function that iterates over the lines, since a large file as one string takes four times the room."""
     era = chardet.EncodingEra.MODERN_WEB
     encoding = encoding or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
     if encoding is None:
@@ -39,29 +39,36 @@ def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable
 
 
 def decode(name: str, data: bytes, encoding: str | None) -> str:
+    """Return a file's bytes as text, in the given encoding or a detected one."""
     with _decoding(name, data, encoding) as lines:
         return "".join(lines())
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
+    """Return a delimited file as a DataFrame of text."""
     separator = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
     with _decoding(name, data, options.encoding) as lines:
         sample = "".join(islice(lines(), 5_000))[:200_000]
-        separator = separator or max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
+        separator = separator or max(_SEPARATORS, key=lambda candidate: _separator_score(sample, candidate))
         # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
         widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
         line_by_line = len(widths) == 1 and widths.total() > 1
-        rows = map(_tab_cells, lines()) if line_by_line else _rows(name, lines(), separator)
+        rows = map(_tab_cells, lines()) if line_by_line else _csv_rows(name, lines(), separator)
         return header_detection.table(name, rows, options.columns)
 
 
-def _regularity(sample: str, separator: str) -> tuple[float, bool]:
-    """The share of the first rows that this separator cuts into the usual number of cells; commas win among none."""
+def _separator_score(sample: str, separator: str) -> tuple[float, bool]:
+    """Return a separator's score: the share of the first rows that it cuts into the usual number of cells.
+
+    The second item breaks the tie in favour of the comma when no separator cuts anything.
+    """
     rows = [row for row in islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200) if row]
     width, count = Counter(len(row) for row in rows or [[]]).most_common(1)[0]
-    return (count / len(rows), False) if width > 1 else (0, separator == ",")
+    if width > 1:
+        return count / len(rows), False
+    return 0, separator == ","
 
 
 def _tab_cells(line: str) -> list[str]:
@@ -69,7 +76,7 @@ def _tab_cells(line: str) -> list[str]:
     return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
-def _rows(name: str, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+def _csv_rows(name: str, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     # Strict, because a lenient reader lets one open quotation mark swallow the rows that follow it.
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != " ")
     line = 0

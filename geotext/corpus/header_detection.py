@@ -14,12 +14,12 @@ from geotext.corpus.column_names import KNOWN, plain
 from geotext.corpus.options import Columns
 
 OVERFLOW = "(cells past the header)"
-_BATCH = 20_000
+_BATCH_ROWS = 20_000
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
 
 
 def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_row: int = 1) -> pd.DataFrame:
-    """The rows as a frame of text, indexed by the numbers that a spreadsheet shows beside them.
+    """Return the rows as a DataFrame of text, indexed by the numbers that a spreadsheet shows beside them.
 
     Cells to the right of the header are gathered in the column `OVERFLOW`.
     """
@@ -32,7 +32,7 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
         return pd.DataFrame()
     filled = [sum(bool(cell.strip()) for cell in row) for row in top]
     typical = median(filled[len(filled) // 2 :])
-    start = next((i for i, row in enumerate(top[:30]) if _names_columns(row, columns, at_least=2)), None)
+    start = next((i for i, row in enumerate(top[:30]) if _has_known_headers(row, columns, at_least=2)), None)
     if start is None:
         start = next(i for i, count in enumerate(filled) if count >= 0.75 * typical)
         if start and _heads_an_index(top[start - 1], top[start]):
@@ -46,10 +46,14 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     width = len(header)
     limits.check_shape(name, 0, width)
 
-    first = numbered_top[start][0] + has_header
+    first = numbered_top[start][0]
+    if has_header:
+        first += 1
     body = chain([pair for pair in first_rows if pair[0] >= first], kept_rows)
-    batches, numbers, count = [], [], 0
-    while numbered := list(islice(body, _BATCH)):
+    batches = []
+    numbers = []
+    count = 0
+    while numbered := list(islice(body, _BATCH_ROWS)):
         count += len(numbered)
         limits.check_shape(name, count, width)
         numbered = [pair for pair in numbered if pair[1] != header]  # joined files repeat their header
@@ -65,7 +69,7 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     if not batches:
         return pd.DataFrame()
     frame = pa.concat_tables(batches).to_pandas().set_axis(np.concatenate(numbers))
-    # A spreadsheet guard, as `writing` adds it, is not part of the text.
+    # The apostrophe that `writing` puts before a cell that begins like a formula is not part of the text.
     for column, values in frame.items():
         if values.str.startswith("'").any():
             frame[column] = values.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True)
@@ -74,7 +78,7 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
 
 
 def distinct(header: Iterable[object], *, ignore_case: bool = False) -> list[str]:
-    """Names for the columns. One with no name goes by its number, and a repeated name gains its number."""
+    """Return unique names for columns. One with no name goes by its number, and a repeated name gains its number."""
     names: dict[str, str] = {}
     fold = str.casefold if ignore_case else str
     for number, title in enumerate(header, 1):
@@ -89,20 +93,23 @@ def _is_filled(row: Sequence[str]) -> bool:
     return any(map(str.strip, row))
 
 
-def _names_columns(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
+def _has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
+    """Return whether enough of a row's cells are usual headers, or ones that the user named."""
     wanted = KNOWN | {plain(name) for name in columns.named() if not name.isdigit()}
     return len({plain(cell) for cell in row} & wanted) >= at_least
 
 
 def _heads_an_index(row: Sequence[str], below: Sequence[str]) -> bool:
-    """Whether the row titles every column but a first one of row numbers, as pandas and R write it."""
+    """Return whether the row titles every column but a first one of row numbers, as pandas and R write it."""
     untitled = [number for number, cell in enumerate(row) if not cell.strip()]
     return untitled == [0] and len(row) == len(below) and below[0].strip().isdecimal()
 
 
 def _is_header(row: Sequence[str], columns: Columns) -> bool:
-    if _names_columns(row, columns, at_least=2) or any(not name.isdigit() and name in row for name in columns.named()):
+    if _has_known_headers(row, columns, at_least=2) or any(
+        not name.isdigit() and name in row for name in columns.named()
+    ):
         return True
     if any(_NUMBER.fullmatch(cell) for cell in row):
         return False
-    return _names_columns(row, columns, at_least=1) or not any(len(cell.split()) > 4 for cell in row)
+    return _has_known_headers(row, columns, at_least=1) or not any(len(cell.split()) > 4 for cell in row)

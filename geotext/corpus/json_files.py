@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and GeoJSON. Nested fields become columns with dotted names."""
+"""Reads JSON, JSON Lines and GeoJSON. Nested fields become columns with dotted names."""
 
 import json
 import re
@@ -19,21 +19,25 @@ _WRAPPERS = ("features", "data", "results", "records", "items", "rows", "statuse
 
 
 def read(name: str, text: str) -> pd.DataFrame:
+    """Return JSON text as a DataFrame of text, or as a GeoDataFrame if it holds GeoJSON."""
     columns: dict[str, list[str]] = {}
     shapes: list[str | None] = []
-    crs, spatial = "EPSG:4326", False
+    crs = "EPSG:4326"
+    spatial = False
     for value in _values(name, text):
         if isinstance(value, dict) and isinstance(value.get("crs"), dict):
             crs = str(flatten(name, value["crs"]).get("properties.name", crs))
         for record in _records(value):
             shape = None
-            if _kind(record) in _GEOMETRIES:
-                record, shape = {}, record
-            elif _kind(record) == "Feature":
+            if _geojson_type(record) in _GEOMETRIES:
+                shape = record
+                record = {}
+            elif _geojson_type(record) == "Feature":
                 properties = record["properties"] if isinstance(record.get("properties"), dict) else {}
-                record, shape = {"id": record.get("id")} | properties, record.get("geometry")
+                shape = record.get("geometry")
+                record = {"id": record.get("id")} | properties
             spatial |= shape is not None
-            for key, cell in flatten(name, _tweet(record)).items():
+            for key, cell in flatten(name, _normalise_tweet(record)).items():
                 column = columns.setdefault(key, [])
                 column += [""] * (len(shapes) - len(column))
                 column[len(shapes) :] = [cell]
@@ -49,20 +53,22 @@ def read(name: str, text: str) -> pd.DataFrame:
 
 
 def flatten(name: str, record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
+    """Return a nested record as text cells under dotted keys. `name` is the file's, for messages."""
     if depth > limits.NESTING:
         raise _too_deep(name)
     cells: dict[str, str] = {}
     for key, value in record.items():
-        if isinstance(value, dict) and _kind(value) not in _GEOMETRIES:
+        if isinstance(value, dict) and _geojson_type(value) not in _GEOMETRIES:
             cells |= flatten(name, value, f"{prefix}{key}.", depth + 1)
-        elif value is not None and value == value:
+        elif value is not None and value == value:  # NaN is not equal to itself
             cell = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
             # JSON can hold half of an emoji, which UTF-8 cannot.
             cells[f"{prefix}{key}".encode(errors="ignore").decode()] = cell.encode(errors="ignore").decode()
     return cells
 
 
-def _kind(record: dict[str, Any]) -> str:
+def _geojson_type(record: dict[str, Any]) -> str:
+    """Return a record's GeoJSON type, or "" if it is not GeoJSON."""
     return str(record.get("type")) if record.keys() & {"coordinates", "geometries", "geometry", "properties"} else ""
 
 
@@ -71,10 +77,11 @@ def _too_deep(name: str) -> InputError:
 
 
 def _values(name: str, text: str) -> Iterator[Any]:
-    """One value for JSON, and one a line for JSON Lines."""
+    """Yield the top-level values: one for JSON, and one a line for JSON Lines."""
     decoder = json.JSONDecoder(strict=False)
-    at = prefix.end() if (prefix := _ARCHIVE_PREFIX.match(text)) else 0
-    while (space := _BETWEEN_VALUES.match(text, at)) and (at := space.end()) < len(text):
+    prefix = _ARCHIVE_PREFIX.match(text)
+    at = _skip_space(text, prefix.end() if prefix else 0)
+    while at < len(text):
         try:
             value, at = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
@@ -85,25 +92,30 @@ def _values(name: str, text: str) -> Iterator[Any]:
         except ValueError:
             raise InputError(f"{name} holds a number that is too long to read.") from None
         yield value
+        at = _skip_space(text, at)
+
+
+def _skip_space(text: str, at: int) -> int:
+    space = _BETWEEN_VALUES.match(text, at)
+    return space.end() if space else at
 
 
 def _records(value: Any) -> Iterable[dict[str, Any]]:
-    """The rows of a value: itself, or the list that it wraps, as a page of an API's results does."""
+    """Return the rows in a value: itself, or the list that it wraps, as a page of an API's results does."""
     if isinstance(value, dict):
         lists = [
             key for key, inner in value.items() if inner and isinstance(inner, list) and isinstance(inner[0], dict)
         ]
-        alone = lists if not any(isinstance(inner, str) for inner in value.values()) and len(lists) == 1 else []
-        wrapper = next((key for key in (*_WRAPPERS, *alone) if isinstance(value.get(key), list | dict)), None)
+        only_list = lists if not any(isinstance(inner, str) for inner in value.values()) and len(lists) == 1 else []
+        wrapper = next((key for key in (*_WRAPPERS, *only_list) if isinstance(value.get(key), list | dict)), None)
         if wrapper is not None and "text" not in value:
             value = value[wrapper]
-    return (
-        item if isinstance(item, dict) else {"text": item} for item in (value if isinstance(value, list) else [value])
-    )
+    items = value if isinstance(value, list) else [value]
+    return (item if isinstance(item, dict) else {"text": item} for item in items)
 
 
-def _tweet(record: dict[str, Any]) -> dict[str, Any]:
-    """Gives an archived tweet its whole text and one position. Other records pass unchanged."""
+def _normalise_tweet(record: dict[str, Any]) -> dict[str, Any]:
+    """Return an archived tweet with its whole text and one position. Other records pass unchanged."""
     if record.keys() == {"tweet"} and isinstance(record["tweet"], dict):
         record = record["tweet"]
     if "created_at" not in record or not record.keys() & {"user", "author_id", "id_str"}:

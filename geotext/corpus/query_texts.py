@@ -1,4 +1,4 @@
-"""Texts that are to be located or classified. Every row gets an answer, so none is set aside."""
+"""Reads the texts that are to be located or classified. Every row gets an answer, so none is set aside."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -42,7 +42,8 @@ class QueryTexts:
             theirs = theirs.drop(columns="id")
         names = [f"{name} (file)" if str(name).casefold() in ours else name for name in theirs]
         # Answers that are answered again already have a "label (file)".
-        names = names if len(set(names)) == len(names) else header_detection.distinct(names)
+        if len(set(names)) < len(names):
+            names = header_detection.distinct(names)
         return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
 
 
@@ -50,7 +51,7 @@ def read(source: TextInput, *, text: Sequence[str] | None = None, id_column: str
     """Read a file, a DataFrame or a list of texts. The columns of the text and the ids are guessed unless given."""
     if isinstance(source, pd.Series | np.ndarray | list | tuple):
         rows = pd.Series(source, dtype="str").to_frame("text")
-        ids = _index_as_ids(source) if isinstance(source, pd.Series) else _numbers(len(rows))
+        ids = _index_as_ids(source) if isinstance(source, pd.Series) else _row_numbers(len(rows))
         return QueryTexts(rows, ids, markup.strip(rows["text"].fillna("").reset_index(drop=True)).to_frame())
     found = tables.read(source, ReadOptions(columns=_roles(text, id_column)))
     if not isinstance(source, pd.DataFrame):
@@ -60,24 +61,26 @@ def read(source: TextInput, *, text: Sequence[str] | None = None, id_column: str
 
 
 def parse(source: Source) -> list[tuple[str, pd.DataFrame]]:
-    """A file's tables, which `from_tables` can then read under any choice of columns."""
+    """Return a file's tables, which `from_tables` can then read under any choice of columns."""
     return tables.read(source, ReadOptions(columns=_ONLY_TEXT_AND_ID))
 
 
 def guess_columns(found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
+    """Return the guessed text and id columns of the first of the tables from `parse`."""
     return guessing.resolve(*found[0], _ONLY_TEXT_AND_ID)
 
 
 def from_tables(
     found: Sequence[tuple[str, pd.DataFrame]], *, text: Sequence[str] | None, id_column: str | None
 ) -> QueryTexts:
+    """Return the texts in the tables from `parse`. Columns that are None are guessed."""
     ids, texts = _ids_and_texts(found, text, id_column)
     rows = tables.stack([_with_wkt(table) for _, table in found])
-    return QueryTexts(rows, _numbers(len(rows)) if ids is None else ids, texts)
+    return QueryTexts(rows, _row_numbers(len(rows)) if ids is None else ids, texts)
 
 
 def from_corpus(corpus: Corpus) -> QueryTexts:
-    """A stored corpus's documents, with the columns that it has."""
+    """Return a corpus's documents as texts to answer, with the columns that it has."""
     texts = corpus.texts.frame()
     table = corpus.documents.assign(text=join_fields(texts))[["id", "text", *filter(corpus.has, ROLES[1:])]]
     return QueryTexts(corpus.with_attributes(table), table["id"], texts)
@@ -90,8 +93,9 @@ def _roles(text: Sequence[str] | None, id_column: str | None) -> Columns:
 def _ids_and_texts(
     found: Sequence[tuple[str, pd.DataFrame]], text: Sequence[str] | None, id_column: str | None
 ) -> tuple[pd.Series | None, pd.DataFrame]:
-    """The ids are None if the tables have none."""
-    parts, ids = list[pd.DataFrame](), list[str]()
+    """Return the tables' ids, or None if they have none, and their texts."""
+    parts: list[pd.DataFrame] = []
+    ids: list[str] = []
     for name, table in found:
         columns = guessing.resolve(name, table, _roles(text, id_column))
         if not columns.text:
@@ -100,12 +104,15 @@ def _ids_and_texts(
             raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
+    texts = tables.stack(parts)
+    if not any(ids):
+        return None, texts
     given = pd.Series(ids, dtype="str")
-    return given.mask(given == "", "row-" + _numbers(len(ids))) if any(ids) else None, tables.stack(parts)
+    return given.mask(given == "", "row-" + _row_numbers(len(ids))), texts
 
 
 def _with_wkt(table: pd.DataFrame) -> pd.DataFrame:
-    """A layer's shapes as text, so that no format drops them or takes them for the answer's."""
+    """Return a table with its shapes as WKT, so that no format drops them or takes them for the answer's."""
     if not isinstance(table, gpd.GeoDataFrame):
         return table
     return pd.DataFrame(table).assign(geometry=table.geometry.to_wkt(rounding_precision=-1).astype("str"))
@@ -115,5 +122,5 @@ def _index_as_ids(source: pd.Series | pd.DataFrame) -> pd.Series:
     return pd.Series([str(label) for label in source.index], dtype="str")
 
 
-def _numbers(count: int) -> pd.Series:
+def _row_numbers(count: int) -> pd.Series:
     return pd.Series(np.arange(1, count + 1)).astype("str")

@@ -1,4 +1,4 @@
-"""Tables and layers as files, in the format that the file's name asks for."""
+"""Writes tables as CSV, Parquet, GeoJSON or GeoPackage, by the file's suffix."""
 
 import io
 import shutil
@@ -17,23 +17,25 @@ FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
 
 
 def check_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
+    """Return a path's suffix in lower case, or raise InputError if it is none of the formats."""
     if path.suffix.lower() not in formats:
         raise InputError(f"Cannot tell the format from the name {path.name!r}. End it in one of {', '.join(formats)}.")
     return path.suffix.lower()
 
 
 def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> bytes:
+    """Return the contents of a file of the table, in the format of one of `FORMATS`."""
     if suffix == ".csv":
-        return _csv(table)
+        return _to_csv(table)
     buffer = io.BytesIO()
     if suffix == ".parquet":
         table.to_parquet(buffer, index=False, write_page_checksum=True)
     elif suffix == ".gpkg":
-        geopackage.write_layer(_layer(table), buffer, layer)
+        geopackage.write_layer(_to_geodataframe(table), buffer, layer)
     else:
         try:
             # The standard's usual seven decimals could make a thin polygon cross itself.
-            _layer(table).to_file(
+            _to_geodataframe(table).to_file(
                 buffer, driver="GeoJSON", layer=layer, index=False, RFC7946="YES", COORDINATE_PRECISION=15
             )
         except (DataLayerError, DataSourceError) as error:
@@ -45,13 +47,13 @@ def write(table: pd.DataFrame, path: Path) -> str | None:
     """Write the table. In a GeoPackage that already exists the other layers stay, and the layer's name is returned."""
     suffix = check_format(path)
     if suffix == ".gpkg" and path.is_file() and path.stat().st_size:
-        return geopackage.update(_layer(table), path)
+        return geopackage.update(_to_geodataframe(table), path)
     write_bytes(to_bytes(table, suffix, layer=path.stem), path)
     return None
 
 
 def write_bytes(data: bytes, path: Path) -> None:
-    """Replace the file only once the new one is whole. It keeps its permissions, and a link to it stays a link."""
+    """Write a file atomically. An existing one keeps its permissions, and a link to it stays a link."""
     try:
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".geotext-") as folder:
@@ -64,7 +66,8 @@ def write_bytes(data: bytes, path: Path) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _layer(table: pd.DataFrame) -> gpd.GeoDataFrame:
+def _to_geodataframe(table: pd.DataFrame) -> gpd.GeoDataFrame:
+    """Return the table as a GeoDataFrame, with points if it has `latitude` and `longitude`."""
     if isinstance(table, gpd.GeoDataFrame):
         return table
     points = gpd.GeoSeries([None] * len(table), index=table.index, crs=4326)
@@ -73,14 +76,14 @@ def _layer(table: pd.DataFrame) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(table.rename(columns={"geometry": "geometry (file)"}), geometry=points)
 
 
-def _csv(table: pd.DataFrame) -> bytes:
+def _to_csv(table: pd.DataFrame) -> bytes:
     table = pd.DataFrame(table.drop(columns=table.select_dtypes("geometry").columns))
     for name, column in table.select_dtypes(["str", "object"]).items():
-        table[name] = _guard(column.astype("str"))
-    table.columns = _guard(pd.Series(table.columns, dtype="str"))
+        table[name] = _escape_formulas(column.astype("str"))
+    table.columns = _escape_formulas(pd.Series(table.columns, dtype="str"))
     return str(table.to_csv(index=False, lineterminator="\n")).encode("utf-8-sig")
 
 
-def _guard(text: pd.Series) -> pd.Series:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe leads. The reader takes it off."""
+def _escape_formulas(text: pd.Series) -> pd.Series:
+    """Return cells with an apostrophe before any that a spreadsheet would run as a formula. The reader removes it."""
     return text.mask(text.str.match(r"'*[-=+@\t\r]") & ~text.str.fullmatch(r"-\d+(\.\d+)?"), "'" + text)
