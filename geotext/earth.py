@@ -9,25 +9,28 @@ RADIUS_M = 6_371_008.8
 
 
 def wrap(longitude: Floats, around: float = 0.0) -> Floats:
-    """The same meridians, written within 180 degrees of `around`."""
+    """Return the longitudes shifted by whole turns to lie within 180 degrees of `around`."""
     wrapped: Floats = longitude - 360 * np.round((longitude - around) / 360)
     return wrapped
 
 
 def centre(latitude: Floats, longitude: Floats) -> tuple[float, float]:
-    """The median position, which a few far-off points do not move."""
+    """Return the median latitude and longitude, which a few far-off points do not move."""
     angle = np.radians(longitude)
     mean = float(np.degrees(np.arctan2(np.sin(angle).sum(), np.cos(angle).sum())))
-    return float(np.median(latitude)), float(np.median(wrap(np.asarray(np.median(wrap(longitude, mean))))))
+    # Unwrapped around their circular mean, longitudes either side of the antimeridian are neighbours.
+    median_longitude = np.asarray(np.median(wrap(longitude, mean)))
+    return float(np.median(latitude)), float(np.median(wrap(median_longitude)))
 
 
 def great_circle_m(latitude: Floats, longitude: Floats, to: tuple[float, float]) -> Floats:
+    """Return the haversine distance from each position to `to`, a latitude and longitude."""
     a, b = np.radians(latitude), np.radians(to[0])
-    half = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(np.radians(longitude - to[1]) / 2) ** 2
-    distance: Floats = 2 * RADIUS_M * np.arcsin(np.sqrt(np.clip(half, 0, 1)))
+    haversine = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(np.radians(longitude - to[1]) / 2) ** 2
+    distance: Floats = 2 * RADIUS_M * np.arcsin(np.sqrt(np.clip(haversine, 0, 1)))
     return distance
 
 
 def local_crs(latitude: float, longitude: float) -> CRS:
-    """A plane in true metres around a point: lengths are within 0.03% for 250 km around."""
+    """Return an azimuthal equidistant CRS in metres around a point. Lengths are within 0.03% for 250 km around."""
     return CRS(f"+proj=aeqd +lat_0={latitude} +lon_0={longitude} +datum=WGS84 +units=m")

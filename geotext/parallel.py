@@ -15,24 +15,32 @@ from geotext.progress import report
 
 _Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
-# From a function and the arguments of each call to the results, in order.
+# A cluster takes a function and the arguments of each call, and yields the results in order.
 Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
 def workers() -> int:
+    """Return the number of threads or processes to use: GEOTEXT_WORKERS, or else one per core."""
     return int(os.environ.get("GEOTEXT_WORKERS") or os.cpu_count() or 1)
 
 
 def in_processes(work: Iterable[Callable[[], _Result]], *, alone: bool = False) -> Iterator[_Result]:
-    """The results in order, as they come. For long work in pure Python, which threads would not speed up."""
+    """Call each function in a worker process, and yield the results in order as they come.
+
+    This is for long work in pure Python, which threads would not speed up. `alone` keeps it in this process.
+    """
     from joblib import Parallel, delayed
 
-    yield from Parallel(1 if alone else workers(), return_as="generator", batch_size=1)(delayed(one)() for one in work)
+    pool = Parallel(1 if alone else workers(), return_as="generator", batch_size=1)
+    yield from pool(delayed(task)() for task in work)
 
 
 def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
-    """The results in the parts' order. Parts never depend on the number of workers, so neither does the output."""
+    """Return `function(part)` for each part, in order, computed in threads.
+
+    Parts never depend on the number of workers, so neither does the output.
+    """
     if len(parts) == 1:
         return [function(parts[0])]
     pool = ThreadPoolExecutor(workers())
@@ -45,14 +53,19 @@ def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> l
 def distribute(
     function: Callable[..., _Result], parts: Sequence[_Part], arguments: Callable[[_Part], tuple[Any, ...]]
 ) -> list[_Result]:
-    """As `map_parts`, but on the cluster if there is one. Only `function` and each part's `arguments` travel."""
-    if (cluster := _cluster.get()) and len(parts) > 1:
+    """Return `function(*arguments(part))` for each part, computed on the cluster if there is one, else in threads.
+
+    Only `function` and each part's arguments are sent to the cluster.
+    """
+    cluster = _cluster.get()
+    if cluster is not None and len(parts) > 1:
         return _gather(cluster(function, map(arguments, parts)), len(parts))
     return map_parts(lambda part: function(*arguments(part)), parts)
 
 
 @contextmanager
 def using(cluster: Cluster) -> Iterator[None]:
+    """Make `distribute` use this cluster within the block."""
     token = _cluster.set(cluster)
     try:
         yield
@@ -61,6 +74,7 @@ def using(cluster: Cluster) -> Iterator[None]:
 
 
 def _gather(results: Iterator[_Result], count: int) -> list[_Result]:
+    """Return the results as a list, reporting progress after each."""
     gathered = []
     for result in results:
         gathered.append(result)
@@ -69,6 +83,7 @@ def _gather(results: Iterator[_Result], count: int) -> list[_Result]:
 
 
 def shards(costs: Ints | Floats, budget: float) -> list[slice]:
-    """Consecutive runs of items that cost about `budget` each; one empty run if there are no items."""
-    starts = np.flatnonzero(np.diff(np.floor((np.cumsum(costs) - costs).astype(float) / budget))) + 1
-    return [slice(a, b) for a, b in pairwise([0, *starts.tolist(), len(costs)])]
+    """Return consecutive slices of items that cost about `budget` each; one empty slice if there are no items."""
+    cost_before = (np.cumsum(costs) - costs).astype(float)
+    starts = np.flatnonzero(np.diff(np.floor(cost_before / budget))) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *starts.tolist(), len(costs)])]

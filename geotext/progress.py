@@ -1,4 +1,4 @@
-"""How long work tells whoever runs it where it has got to, and is stopped."""
+"""Progress reports from long work, and cancelling it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,13 +9,14 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(step: str | None = None, done: float = 0.0) -> None:
-    """Name a new step, or give the share done of the current one. A listener stops the work by raising."""
+    """Announce a new step, or the share done of the current one. A listener cancels the work by raising."""
     if listener := _listener.get():
         listener(step, done)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
+    """Send the progress reports made within the block to this listener."""
     token = _listener.set(listener)
     try:
         yield

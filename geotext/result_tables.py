@@ -1,4 +1,4 @@
-"""A result as its tables, by name: the form in which it is kept and handed over."""
+"""Results as dicts of named DataFrames, the form in which they are cached and returned."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ Tables = dict[str, pd.DataFrame]
 
 
 def stack(results: Mapping[str, Tables], column: str) -> Tables:
-    """Several results as one. A first `column` says which each row is from."""
+    """Return several results concatenated table by table, with each row's key in a new first `column`."""
     names = dict.fromkeys(name for tables in results.values() for name in tables)
     return {
         name: pd.concat({key: tables.get(name) for key, tables in results.items()}, names=[column])
@@ -20,11 +20,12 @@ def stack(results: Mapping[str, Tables], column: str) -> Tables:
 
 
 def shapes_to_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
-    """With these columns of shapes as WKB, which can be kept."""
+    """Return the table with these geometry columns encoded as WKB, so that it can be written to Parquet."""
     return table.assign(**{column: shapely.to_wkb(table[column].to_numpy(object)) for column in shapes})
 
 
 def shapes_from_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
+    """Return the table with these WKB columns decoded to shapely geometries."""
     return table.assign(
         **{column: shapely.from_wkb(table[column].to_numpy(object, na_value=None)) for column in shapes}
     )

@@ -34,7 +34,10 @@ _UNREADABLE = (OSError, ValueError, pa.ArrowException, shapely.errors.ShapelyErr
 
 @dataclass(frozen=True)
 class Entry:
-    """`fingerprint` covers what results depend on: the documents, their texts and columns, and the boundary."""
+    """A stored corpus's row in the database.
+
+    `fingerprint` is a hash of what results depend on: the documents, their texts and columns, and the boundary.
+    """
 
     name: str
     folder: str
@@ -46,7 +49,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Geography:
-    """A corpus's boundary and name lists, less those that are `damaged`."""
+    """A stored corpus's boundary and name lists. Those that cannot be read are left out, and named in `damaged`."""
 
     boundary: shapely.Geometry | None
     lists: dict[str, gpd.GeoDataFrame]
@@ -54,7 +57,7 @@ class Geography:
 
 
 def entries(workspace: Workspace) -> dict[str, Entry]:
-    """By name, newest first."""
+    """Return the stored corpora's entries by name, newest first."""
     with workspace.transaction() as database:
         rows = database.execute(
             "SELECT name, folder, fingerprint, documents, imported, details FROM corpora ORDER BY imported DESC"
@@ -63,6 +66,7 @@ def entries(workspace: Workspace) -> dict[str, Entry]:
 
 
 def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> None:
+    """Store a corpus under a name, atomically. A name that is taken is refused unless `replace` is set."""
     folder = workspace.path / "corpora" / uuid.uuid4().hex
     entries(workspace)  # refuses a newer workspace before anything is written
     try:
@@ -85,11 +89,11 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
     except Exception:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    _sweep(workspace, old and old[0])
+    _delete_unused(workspace, old[0] if old else None)
 
 
 def load(workspace: Workspace, entry: Entry) -> Corpus:
-    """Read a corpus, having checked that its files are as they were written."""
+    """Return a stored corpus, having checked that its files are as they were written."""
     folder = workspace.path / "corpora" / entry.folder
     geography = load_geography(workspace, entry)
     damaged = f"The stored corpus {entry.name!r} is damaged. Import it again; its decisions are safe."
@@ -115,7 +119,7 @@ def load(workspace: Workspace, entry: Entry) -> Corpus:
 
 
 def load_geography(workspace: Workspace, entry: Entry) -> Geography:
-    """Read whatever is sound of the boundary and the name lists."""
+    """Return whatever can be read of a stored corpus's boundary and name lists."""
     folder = workspace.path / "corpora" / entry.folder
     checksums = entry.details.get("checksums", {})  # format 1 kept only the fingerprint
 
@@ -124,7 +128,9 @@ def load_geography(workspace: Workspace, entry: Entry) -> Geography:
             raise ValueError(name)
         return folder / name
 
-    boundary, lists, damaged = None, {}, []
+    boundary = None
+    lists = {}
+    damaged = []
     try:
         boundary = shapely.from_wkb(checked(_BOUNDARY).read_bytes() or None)
     except _UNREADABLE:
@@ -138,13 +144,14 @@ def load_geography(workspace: Workspace, entry: Entry) -> Geography:
 
 
 def remove(workspace: Workspace, entry: Entry) -> None:
+    """Delete a stored corpus and its cached results. Its decisions stay."""
     with workspace.transaction(writing=True) as database:
         database.execute("DELETE FROM corpora WHERE name = ? AND folder = ?", (entry.name, entry.folder))
-    _sweep(workspace, entry.folder)
+    _delete_unused(workspace, entry.folder)
 
 
 def unlisted(workspace: Workspace) -> list[Path]:
-    """The finished corpus folders that the database does not list, as when it has been emptied or is an old copy."""
+    """Return the finished corpus folders that the database lacks, as when it was emptied or is an old copy."""
     finished = [folder for folder in _folders(workspace) if not (folder / _UNFINISHED).exists()]
     listed = {entry.folder for entry in entries(workspace).values()}
     return [folder for folder in finished if folder.name not in listed and (folder / _BOUNDARY).exists()]
@@ -186,8 +193,8 @@ def _folders(workspace: Workspace) -> list[Path]:
     return sorted((workspace.path / "corpora").glob("?" * 32))
 
 
-def _sweep(workspace: Workspace, replaced: str | None) -> None:
-    """Delete a replaced corpus's files and results, and what killed imports left. A running one is too new to go."""
+def _delete_unused(workspace: Workspace, replaced: str | None) -> None:
+    """Delete a replaced corpus's files and results, and the folders that killed imports left over an hour ago."""
     current = entries(workspace).values()
     listed = {entry.folder for entry in current}
     for folder in _folders(workspace):

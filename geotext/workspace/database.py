@@ -47,17 +47,19 @@ _MIGRATIONS = (
 
 @dataclass(frozen=True)
 class Workspace:
+    """The folder that holds stored corpora, cached results, decisions and links."""
+
     path: Path
 
     @classmethod
     def at(cls, path: str | Path | None = None) -> "Workspace":
-        """The given folder, else that of GEOTEXT_WORKSPACE, else the user's data folder."""
+        """Return the workspace in the given folder, else in GEOTEXT_WORKSPACE, else in the user's data folder."""
         path = path or os.environ.get("GEOTEXT_WORKSPACE") or platformdirs.user_data_path("geotext")
         return cls(Path(path).expanduser().resolve())
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """All of it is on disk when the block ends, or none.
+        """Yield a connection in one transaction, which commits when the block ends or rolls back on an error.
 
         Only writing changes a workspace. One that is absent or of an older format is read from a migrated copy.
         """
@@ -75,7 +77,8 @@ class Workspace:
                     )
                 if version < FORMAT:
                     if not writing:
-                        original, database = database, _connect(stack, ":memory:")
+                        original = database
+                        database = _connect(stack, ":memory:")
                         original.backup(database)
                     for statement in chain(*_MIGRATIONS[version:], [f"PRAGMA user_version = {FORMAT}"]):
                         database.execute(statement)
@@ -87,5 +90,6 @@ class Workspace:
 
 
 def _connect(stack: ExitStack, file: Path | str) -> sqlite3.Connection:
-    """A connection that commits, or after an error rolls back, and closes with the stack."""
-    return stack.enter_context(stack.enter_context(closing(sqlite3.connect(file, timeout=30))))
+    """Return a connection that commits, or after an error rolls back, and closes with the stack."""
+    connection = stack.enter_context(closing(sqlite3.connect(file, timeout=30)))
+    return stack.enter_context(connection)

@@ -1,4 +1,4 @@
-"""Replies from outside services, kept so that each is asked for once. They go by digests, so no text is stored."""
+"""A cache of replies from outside services. Requests are stored only as hashes, so their text is not kept."""
 
 import hashlib
 import sqlite3
@@ -10,11 +10,12 @@ from geotext.workspace.database import Workspace
 
 @dataclass(frozen=True)
 class ReplyCache:
-    """Best effort, like every kept result."""
+    """Replies by request, in the workspace. If the cache cannot be read or written, it acts as if empty."""
 
     workspace: Workspace
 
     def get(self, key: str) -> str | None:
+        """Return the cached reply to a request, or None."""
         rows = self._run("SELECT reply FROM answers WHERE digest = ?", key)
         return rows[0][0] if rows else None
 
