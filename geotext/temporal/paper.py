@@ -1,5 +1,7 @@
 """Locality series and sinusoids as Han et al. (2016) give them, sections 3 and 4.2."""
 
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,15 +15,15 @@ from geotext.spatial.pattern_kernels import arc
 from geotext.temporal.timeline import Timeline
 
 WINDOW_DAYS = 14
-LEAST_USES = LEAST_WINDOWS = 20
+MIN_USES = MIN_WINDOWS = 20
 SAMPLES, PAIRS = 3, 20
-SIGNIFICANT = 0.05
+SIGNIFICANCE = 0.05
 LOESS_SPAN = 0.06
 _ITERATIONS = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class SampledDistances:
     """By word and window, where window t starts on day t. A window with too few uses has NaN for distances."""
 
     mean_m: Floats
@@ -29,25 +31,32 @@ class Series:
     count: Floats
 
 
+def word_seeds(keys: Iterable[str]) -> Ints:
+    """Return a seed for each word's samples, which depends only on the word's key."""
+    return np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
+
+
 def _days(timeline: Timeline) -> tuple[Ints, int]:
     day = timeline.days.astype(np.int64)
     return day, max(int(day[-1]) + 2 - WINDOW_DAYS, 1)
 
 
-def frequent(timeline: Timeline, members: sparse.csr_array) -> Bools:
+def is_frequent(timeline: Timeline, members: sparse.csr_array) -> Bools:
     """The words that are used 20 times in each of 20 windows or more."""
     return np.asarray(
         _full_windows(members.indptr.astype(np.int64), members.indices.astype(np.int64), *_days(timeline))
-        >= LEAST_WINDOWS
+        >= MIN_WINDOWS
     )
 
 
-def series(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Series:
+def sample_distances(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> SampledDistances:
     indptr, documents = members.indptr.astype(np.int64), members.indices.astype(np.int64)
-    return Series(*_series(indptr, documents, *_days(timeline), timeline.points, timeline.space.radius_m, seeds))
+    return SampledDistances(
+        *_series(indptr, documents, *_days(timeline), timeline.points, timeline.space.radius_m, seeds)
+    )
 
 
-def whole_m(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Floats:
+def whole_period_median_m(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Floats:
     """WHOLE: the median over the whole period, taken as a single window."""
     indptr, documents, day = (
         members.indptr.astype(np.int64),
@@ -57,8 +66,8 @@ def whole_m(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> Float
     return _series(indptr, documents, day, 1, timeline.points, timeline.space.radius_m, seeds)[1][:, 0]
 
 
-def tables(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> dict[str, pd.DataFrame]:
-    """The `fit` of each word's "mean" series and of its "median" series."""
+def fit_words(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> dict[str, pd.DataFrame]:
+    """The `fit_sinusoids` of each word's "mean" series and of its "median" series."""
     runs = shards(np.diff(members.indptr) + 40_000, 4_000_000)
     parts = distribute(partial(_shard, timeline), runs, lambda rows: (members[rows], seeds[rows]))
     return {
@@ -67,8 +76,8 @@ def tables(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> dict[s
 
 
 def _shard(timeline: Timeline, members: sparse.csr_array, seeds: Ints) -> tuple[pd.DataFrame, pd.DataFrame]:
-    found = series(timeline, members, seeds)
-    return fit(found.mean_m), fit(found.median_m)
+    found = sample_distances(timeline, members, seeds)
+    return fit_sinusoids(found.mean_m), fit_sinusoids(found.median_m)
 
 
 def starting_values(values: Floats) -> Floats:
@@ -82,7 +91,7 @@ def starting_values(values: Floats) -> Floats:
     )
 
 
-def fit(values: Floats) -> pd.DataFrame:
+def fit_sinusoids(values: Floats) -> pd.DataFrame:
     """Least squares from the starting values, unbounded. `p_value` is that of C, taking windows as independent."""
     c, amplitude, omega, phase, error = _descend(values, starting_values(values)).T
     phase = np.where(amplitude < 0, phase + np.pi, phase)
@@ -99,18 +108,6 @@ def fit(values: Floats) -> pd.DataFrame:
         )
 
 
-def loess(x: Floats, y: Floats, span: float = LOESS_SPAN, degree: int = 2) -> Floats:
-    """Cleveland's local regression at each x, with tricube weights over the nearest `span` of the points."""
-    count = min(max(int(span * len(x)), degree + 5), len(x))
-    offset = x[None, :] - x[:, None]
-    nearest = np.argsort(np.abs(offset), axis=1, kind="stable")[:, :count]
-    offset = np.take_along_axis(offset, nearest, axis=1)
-    offset = offset / np.maximum(np.abs(offset[:, -1:]), 1e-12)
-    root = (1 - np.abs(offset) ** 3) ** 1.5
-    design = root[..., None] * offset[..., None] ** np.arange(degree + 1)
-    return np.asarray((np.linalg.pinv(design)[:, 0] * root * y[nearest]).sum(axis=1))
-
-
 @kernel
 def _full_windows(indptr: Ints, documents: Ints, day: Ints, windows: int) -> Ints:
     full = np.zeros(len(indptr) - 1, np.int64)
@@ -118,8 +115,8 @@ def _full_windows(indptr: Ints, documents: Ints, day: Ints, windows: int) -> Int
         days = day[documents[indptr[word] : indptr[word + 1]]]
         counted = -1
         # Window t holds a run of enough uses if it starts by the first of them and has not ended by the last.
-        for i in range(len(days) - LEAST_USES + 1):
-            first, last = max(days[i + LEAST_USES - 1] - WINDOW_DAYS + 1, counted + 1), min(days[i], windows - 1)
+        for i in range(len(days) - MIN_USES + 1):
+            first, last = max(days[i + MIN_USES - 1] - WINDOW_DAYS + 1, counted + 1), min(days[i], windows - 1)
             if last >= first:
                 full[word], counted = full[word] + last - first + 1, last
     return full
@@ -139,7 +136,7 @@ def _series(
         for window in range(windows):
             first = np.searchsorted(days, window)
             count[word, window] = n = np.searchsorted(days, window + WINDOW_DAYS) - first
-            if n < LEAST_USES:
+            if n < MIN_USES:
                 continue
             mean[word, window] = median[word, window] = 0.0
             for _ in range(SAMPLES):

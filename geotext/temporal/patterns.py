@@ -10,11 +10,11 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
 from geotext.temporal import periodicity, sinusoids, spread
-from geotext.temporal.periodicity import SIGNIFICANT, Cycles
-from geotext.temporal.spread import Background, Uses, level_of, summed_level
+from geotext.temporal.periodicity import SIGNIFICANCE, Cycles
+from geotext.temporal.spread import CorpusSpread, ThinnedUses, level_of, summed_level
 from geotext.temporal.timeline import STEPS_PER_WINDOW
 
-LEAST_AUTHORS = 20
+MIN_AUTHORS = 20
 _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this share of the usual distance apart
 _SURE = 5.0  # deviations of chance that a spell must reach, since every window of every word is a chance
 _SPARK = 40
@@ -23,7 +23,7 @@ _EVIDENCE = ["local_share", "inside", "outside", "time_outside", "near", "apart"
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class WordPatterns:
     """A row per word in `table`, and by word and window its distance, its number of uses and the fitted distance."""
 
     table: pd.DataFrame
@@ -32,14 +32,16 @@ class Analysis:
     fitted_m: Floats
 
 
-def table(background: Background, members: sparse.csr_array) -> pd.DataFrame:
-    """For each row of `members`, as `Timeline.order` gives it. `spark` is a coarse copy of the series."""
-    parts = shards(np.diff(members.indptr) + 10 * background.timeline.windows, _SHARD_USES)
-    return pd.concat(distribute(partial(_shard, background), parts, lambda rows: (members[rows],)), ignore_index=True)
+def pattern_table(corpus_spread: CorpusSpread, members: sparse.csr_array) -> pd.DataFrame:
+    """For each row of `members`, as `Timeline.in_time_order` gives it. `spark` is a coarse copy of the series."""
+    parts = shards(np.diff(members.indptr) + 10 * corpus_spread.timeline.windows, _SHARD_USES)
+    return pd.concat(
+        distribute(partial(_shard, corpus_spread), parts, lambda rows: (members[rows],)), ignore_index=True
+    )
 
 
-def _shard(background: Background, members: sparse.csr_array) -> pd.DataFrame:
-    found = analyse(background, members)
+def _shard(corpus_spread: CorpusSpread, members: sparse.csr_array) -> pd.DataFrame:
+    found = find_patterns(corpus_spread, members)
     return found.table.assign(spark=list(sparks(found.distance_m, found.count)))
 
 
@@ -51,11 +53,11 @@ def sparks(distance_m: Floats, count: Floats) -> Floats:
     return np.asarray(coarse.ffill(axis=1).bfill(axis=1), np.float32)
 
 
-def analyse(background: Background, members: sparse.csr_array) -> Analysis:
-    timeline = background.timeline
-    uses = Uses.of(timeline, members)
-    level, count = spread.series(background, uses)
-    distance_m, weights = background.metres(level), count / (count + 10)
+def find_patterns(corpus_spread: CorpusSpread, members: sparse.csr_array) -> WordPatterns:
+    timeline = corpus_spread.timeline
+    uses = ThinnedUses.of(timeline, members)
+    level, count = spread.series(corpus_spread, uses)
+    distance_m, weights = corpus_spread.metres(level), count / (count + 10)
     # A window blurs any period under two of its lengths, and a longer one than this would not be seen to repeat.
     highest = np.pi / STEPS_PER_WINDOW
     omega_bounds = (min(1.7 * 2 * np.pi / timeline.windows, highest / 2), highest)
@@ -68,9 +70,9 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
             timeline.step,
             level,
             count,
-            background.level,
-            background.author_ids,
-            background.noise,
+            corpus_spread.level,
+            corpus_spread.author_ids,
+            corpus_spread.noise,
             spread.softening_m(timeline),
         ),
         columns=_EVIDENCE,
@@ -80,10 +82,10 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
     local = np.flatnonzero(evidence["local_share"] > 0.5)
     season_omega, season_p = np.zeros(len(level)), np.ones(len(level))
     if len(local):
-        season_omega[local], season_p[local] = _seasons(count[local], background.author_ids, omega_bounds)
+        season_omega[local], season_p[local] = _seasons(count[local], corpus_spread.author_ids, omega_bounds)
 
-    by_spread = _recurs(background, cycles, level, count)
-    pattern = _patterns(background, evidence, by_spread | (season_p < SIGNIFICANT))
+    by_spread = _recurs(corpus_spread, cycles, level, count)
+    pattern = _patterns(corpus_spread, evidence, by_spread | (season_p < SIGNIFICANCE))
     by_use = (pattern == "recurring") & ~by_spread
     if by_use.any():
         omega = np.where(by_use, season_omega, cycles.waves[0].omega)
@@ -112,7 +114,7 @@ def analyse(background: Background, members: sparse.csr_array) -> Analysis:
         "only_in_season": by_use,
         "most_local_on": timeline.dates(timeline.middles_days[evidence["peak"].to_numpy(int)]),
     }
-    return Analysis(pd.DataFrame(result), distance_m, count, np.maximum(cycles.curve(timeline.windows), 0))
+    return WordPatterns(pd.DataFrame(result), distance_m, count, np.maximum(cycles.curve(timeline.windows), 0))
 
 
 def _seasons(count: Floats, author_ids: Floats, omega_bounds: tuple[float, float]) -> tuple[Floats, Floats]:
@@ -129,29 +131,31 @@ def _seasons(count: Floats, author_ids: Floats, omega_bounds: tuple[float, float
     return wave.omega, np.where(quiet & returns, cycles.p_value, 1.0)
 
 
-def _recurs(background: Background, cycles: Cycles, level: Floats, count: Floats) -> Bools:
+def _recurs(corpus_spread: CorpusSpread, cycles: Cycles, level: Floats, count: Floats) -> Bools:
     """A cycle counts if it is significant, if the word is local at its troughs, and if it is so time after time."""
-    main, usual_m = cycles.waves[0], background.usual_m
+    main, usual_m = cycles.waves[0], corpus_spread.usual_m
     height = np.sin(main.omega[:, None] * np.arange(level.shape[1]) + main.phase[:, None])
     low, high = count * (height < -0.8), count * (height > 0)
     trough, crest = (
         (np.nan_to_num(level) * part).sum(axis=1) / np.maximum(part.sum(axis=1), 1) for part in (low, high)
     )
-    trough_m, crest_m = background.metres(trough), background.metres(crest)
+    trough_m, crest_m = corpus_spread.metres(trough), corpus_spread.metres(crest)
     swings = (trough_m < 0.75 * usual_m) & (crest_m > 1.3 * trough_m) & (crest_m - trough_m > 0.12 * usual_m)
-    sure = (crest - trough) * np.sqrt(low.sum(axis=1) / STEPS_PER_WINDOW) > _SURE * background.noise
-    returns = _returns(count * (level < (trough + crest)[:, None] / 2), background.author_ids, main.omega, main.phase)
-    return np.asarray((cycles.p_value < SIGNIFICANT) & swings & sure & returns)
+    sure = (crest - trough) * np.sqrt(low.sum(axis=1) / STEPS_PER_WINDOW) > _SURE * corpus_spread.noise
+    returns = _returns(
+        count * (level < (trough + crest)[:, None] / 2), corpus_spread.author_ids, main.omega, main.phase
+    )
+    return np.asarray((cycles.p_value < SIGNIFICANCE) & swings & sure & returns)
 
 
-def _patterns(background: Background, evidence: pd.DataFrame, recurring: Bools) -> np.ndarray:
-    near_m, apart_m = (background.metres(evidence[name].to_numpy()) for name in ("near", "apart"))
+def _patterns(corpus_spread: CorpusSpread, evidence: pd.DataFrame, recurring: Bools) -> np.ndarray:
+    near_m, apart_m = (corpus_spread.metres(evidence[name].to_numpy()) for name in ("near", "apart"))
     share = evidence["local_share"]
     # Any common word has a local week now and then, such as when one street reports one mishap.
     moving = (
         (share > 0.35)
         & (evidence["apart"] - evidence["near"] > np.log(1.8))
-        & (apart_m - near_m > 0.12 * background.usual_m)
+        & (apart_m - near_m > 0.12 * corpus_spread.usual_m)
     )
     stands_out = evidence["inside"] < 2 * evidence["outside"].fillna(0) + _LOCAL
     brief = (evidence["extent"] < 0.25) & ((share > 0.5) | ((share > 0.015) & stands_out))

@@ -11,9 +11,9 @@ import numpy as np
 
 from geotext.arrays import Floats, kernel
 from geotext.temporal import sinusoids
-from geotext.temporal.sinusoids import Fit, solve_at
+from geotext.temporal.sinusoids import SinusoidFit, solve_at
 
-SIGNIFICANT = 0.01
+SIGNIFICANCE = 0.01
 MOST_SINUSOIDS = 3
 _HARMONICS = 4
 
@@ -22,7 +22,7 @@ _HARMONICS = 4
 class Cycles:
     """`waves[0]` is each series' main sinusoid. The others have an amplitude of 0 where the data gives no support."""
 
-    waves: list[Fit]
+    waves: list[SinusoidFit]
     p_value: Floats
 
     def curve(self, columns: int) -> Floats:
@@ -46,16 +46,16 @@ def find(values: Floats, weights: Floats, omega_bounds: tuple[float, float], *, 
     omega, p_value = _test(weighted, weights, best.omega, *omega_bounds, True)
     waves = [sinusoids.fit_at(values, weights, bounds, omega)]
 
-    rows, columns = np.flatnonzero(p_value < SIGNIFICANT), values.shape[1]
+    rows, columns = np.flatnonzero(p_value < SIGNIFICANCE), values.shape[1]
     rest = values - waves[0].wave(columns)
     while len(waves) < most and len(rows):
         found = sinusoids.fit(rest[rows], weights[rows], c_bounds(rest[rows], weights[rows]), omega_bounds)
         weighted = sinusoids.centred(rest[rows], weights[rows])[0]
-        supported = _test(weighted, weights[rows], found.omega, *omega_bounds, False)[1] < SIGNIFICANT
+        supported = _test(weighted, weights[rows], found.omega, *omega_bounds, False)[1] < SIGNIFICANCE
         found = replace(found, amplitude=found.amplitude * supported)
         spread = np.zeros((5, len(values)))
         spread[:, rows] = list(vars(found).values())
-        waves.append(Fit(*spread))
+        waves.append(SinusoidFit(*spread))
         rest[rows] -= found.wave(columns)
         rows = rows[supported]
     return Cycles(waves, p_value)
@@ -79,7 +79,7 @@ def _test(
         for divisor in range(2, 7 if fundamental else 0):
             if found / divisor >= lowest and _power(weighted[row], weights[row], found / divisor) > 0.5 * peak:
                 p_value = _p_value(weighted[row], weights[row], found / divisor, lowest, highest)
-                if p_value < SIGNIFICANT:
+                if p_value < SIGNIFICANCE:
                     omegas[row], p_values[row] = found / divisor, p_value
     return omegas, p_values
 

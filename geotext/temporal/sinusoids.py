@@ -16,7 +16,7 @@ _RIVAL = 0.9  # at that oversampling, no peak's top is a tenth higher than its b
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class SinusoidFit:
     """A value per series. `explained` is the weighted sum of squares that the fit saves over the mean."""
 
     c: Floats
@@ -31,7 +31,7 @@ class Fit:
         )
 
 
-def fit(values: Floats, weights: Floats, c_bounds: Floats, omega_bounds: tuple[float, float]) -> Fit:
+def fit(values: Floats, weights: Floats, c_bounds: Floats, omega_bounds: tuple[float, float]) -> SinusoidFit:
     """`values` and `weights` have a row per series, and `c_bounds` a row of the least and greatest C."""
     columns = values.shape[1]
     omegas = np.linspace(*omega_bounds, int(np.ptp(omega_bounds) * columns / (2 * np.pi) * _OVERSAMPLING) + 3)
@@ -43,15 +43,15 @@ def fit(values: Floats, weights: Floats, c_bounds: Floats, omega_bounds: tuple[f
     return _described(_at(weighted, weights, bounds, omega), mean, omega)
 
 
-def fit_at(values: Floats, weights: Floats, c_bounds: Floats, omega: Floats) -> Fit:
+def fit_at(values: Floats, weights: Floats, c_bounds: Floats, omega: Floats) -> SinusoidFit:
     """The best fit of each series at its own given ω."""
     weighted, mean = centred(values, weights)
     return _described(_at(weighted, weights, c_bounds - mean[:, None], omega), mean, omega)
 
 
-def _described(solved: Floats, mean: Floats, omega: Floats) -> Fit:
+def _described(solved: Floats, mean: Floats, omega: Floats) -> SinusoidFit:
     explained, c, cosine, sine = solved.T
-    return Fit(c + mean, np.hypot(cosine, sine), omega, np.arctan2(cosine, sine), explained)
+    return SinusoidFit(c + mean, np.hypot(cosine, sine), omega, np.arctan2(cosine, sine), explained)
 
 
 @kernel

@@ -12,12 +12,12 @@ from scipy import sparse
 from geotext.arrays import Floats, Ints, kernel
 from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
 
-LEAST_USES = 8  # a window with fewer borrows the uses nearest to it in time
+MIN_USES = 8  # a window with fewer borrows the uses nearest to it in time
 _PAIRS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Uses:
+class ThinnedUses:
     """Those of word w are `documents[pointer[w]:pointer[w + 1]]`, numbered and ordered as in the timeline."""
 
     indptr: Ints
@@ -25,7 +25,7 @@ class Uses:
     authors: Ints
 
     @classmethod
-    def of(cls, timeline: Timeline, members: sparse.csr_array) -> "Uses":
+    def of(cls, timeline: Timeline, members: sparse.csr_array) -> "ThinnedUses":
         """Keeps one use an author a window, and no more of anyone's than a few times a typical author's."""
         return cls(
             *_thin(
@@ -38,7 +38,7 @@ class Uses:
 
 
 @dataclass(frozen=True, eq=False)
-class Background:
+class CorpusSpread:
     """The corpus's own `level` and number of authors in each window; `noise` is the level's deviation for one use."""
 
     timeline: Timeline
@@ -47,7 +47,7 @@ class Background:
     noise: float
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "Background":
+    def of(cls, timeline: Timeline) -> "CorpusSpread":
         count, softening = len(timeline.days), softening_m(timeline)
         documents = _thin(np.array([0, count]), np.arange(count), timeline.author_ids.astype(np.int64), timeline.step)[
             1
@@ -63,11 +63,11 @@ class Background:
             60,
         )
         random = np.random.default_rng(0)
-        around = random.integers(0, len(documents), (2_000, 1)) + random.integers(-150, 150, (2_000, LEAST_USES))
+        around = random.integers(0, len(documents), (2_000, 1)) + random.integers(-150, 150, (2_000, MIN_USES))
         drawn = documents[around % len(documents)]
         windows = np.minimum(timeline.step[drawn[:, 0]], timeline.windows - 1)
         chance = np.array([level_of(timeline.points, row, softening, _PAIRS) for row in drawn]) - level[0, windows]
-        return cls(timeline, level[0], author_ids[0], max(float(np.nanstd(chance)), 0.05) * LEAST_USES**0.5)
+        return cls(timeline, level[0], author_ids[0], max(float(np.nanstd(chance)), 0.05) * MIN_USES**0.5)
 
     @property
     def usual(self) -> float:
@@ -94,9 +94,9 @@ def softening_m(timeline: Timeline) -> float:
     return timeline.space.scale_m / (32 if timeline.space.planar else 256)
 
 
-def series(background: Background, uses: Uses) -> tuple[Floats, Floats]:
+def series(corpus_spread: CorpusSpread, uses: ThinnedUses) -> tuple[Floats, Floats]:
     """By word and window: the level less the corpus's own (NaN if the word is not used), and the number of uses."""
-    timeline = background.timeline
+    timeline = corpus_spread.timeline
     level, count = _levels(
         uses.indptr,
         uses.documents,
@@ -105,9 +105,9 @@ def series(background: Background, uses: Uses) -> tuple[Floats, Floats]:
         timeline.windows,
         softening_m(timeline),
         _PAIRS,
-        LEAST_USES,
+        MIN_USES,
     )
-    level -= background.level
+    level -= corpus_spread.level
     return level, np.where(np.isnan(level), 0, count)
 
 

@@ -10,6 +10,7 @@ from scipy import sparse
 from geotext.arrays import Floats, Ints
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.spatial.space import Space
+from geotext.text.indexed import IndexedCorpus
 
 WINDOWS_DAYS = (1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 7, 14, 28, 56, 91, 182, 365, 1826, 3652)
 STEPS_PER_WINDOW = 2
@@ -45,6 +46,11 @@ class Timeline:
             )
         return cls(space, documents, days, author_ids[documents], start, float(window_days))
 
+    @classmethod
+    def of_corpus(cls, indexed: IndexedCorpus, window_days: float | None = None) -> "Timeline":
+        """Return the timeline of all the corpus's dated documents."""
+        return cls.of(indexed.space, indexed.corpus.documents["time"], indexed.author_ids, window_days)
+
     @property
     def step_days(self) -> float:
         return self.window_days / STEPS_PER_WINDOW
@@ -69,7 +75,11 @@ class Timeline:
     def dates(self, days: Floats) -> pd.DatetimeIndex:
         return self.start + pd.to_timedelta(np.round(days * 86_400), "s")
 
-    def order(self, members: sparse.csr_array) -> sparse.csr_array:
+    def ranks(self, documents: Ints) -> Ints:
+        """Return where these documents of the corpus stand in the timeline, earliest first, less the undated ones."""
+        return np.flatnonzero(np.isin(self.documents, documents))
+
+    def in_time_order(self, members: sparse.csr_array) -> sparse.csr_array:
         """From a matrix of words by document, one whose columns are this timeline's documents."""
         rank = np.full(members.shape[1], -1, np.int32)
         rank[self.documents] = np.arange(len(self.documents))

@@ -44,7 +44,7 @@ def words(study: Study) -> None:
     with st.container(gap="xsmall"):
         for word, course in courses.items():
             said = time_views.verdict(course, usual_m) + time_views.PLAY * bool(
-                study.access.detail and course and course.row.get("pattern") == "moving"
+                study.access.detail and course and course.summary.get("pattern") == "moving"
             )
             text.lead(said, subject=word, colour=colours[word])
     followed = [(colours[word], course) for word, course in courses.items() if course]
@@ -53,7 +53,7 @@ def words(study: Study) -> None:
     with left:
         if followed and study.access.detail:
             trails = [(course.text, colour, temporal.trail(study, course.text)) for colour, course in followed]
-            drawn = time_views.player(temporal.timeline(study), trails, followed[0][1].row.get("most_local_on"))
+            drawn = time_views.player(temporal.timeline(study), trails, followed[0][1].summary.get("most_local_on"))
         else:
             groups = [(course.text, colour, terms.look_up(study, course.text).documents) for colour, course in followed]
             drawn = term_maps.of_documents(study, groups)
@@ -70,7 +70,7 @@ def words(study: Study) -> None:
             text.quiet(
                 f"Each dot is a window of {window}. The lower the line, the closer together the word's authors were."
             )
-            tables.chart(time_views.courses(followed, usual_m if method == "default" else None))
+            tables.chart(time_views.series_plot(followed, usual_m if method == "default" else None))
     with right:
         st.subheader("All the words", anchor=False)
         text.quiet("Local words are on the left. Those that change most with time are at the top.")

@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.arrays import Floats
-from geotext.service.temporal import WordSeries
-from geotext.temporal import geotagging
+from geotext.temporal import experiment
+from geotext.temporal.series import WordSeries
 from geotext.temporal.timeline import Timeline
 from geotext.views import layers, wording
 from geotext.views.charts import figure
@@ -54,11 +54,11 @@ def period(days: float) -> str:
     return next(near, f"every {duration(days)}")
 
 
-def verdict(course: WordSeries | None, usual_m: float) -> str:
+def verdict(word_series: WordSeries | None, usual_m: float) -> str:
     """One sentence on a word's course, to follow its name."""
-    if course is None:
+    if word_series is None:
         return "is used too little for this method to follow it through time."
-    row = course.row
+    row = word_series.summary
     if "pattern" not in row:
         c = wording.length(row["c_m"]) if row["c_m"] >= 0 else "below zero, which no distance can be"
         return (
@@ -101,11 +101,11 @@ def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: 
     return [layer, layers.legend(rows)]
 
 
-def courses(words: Sequence[tuple[str, WordSeries]], usual_m: float | None) -> go.Figure:
+def series_plot(words: Sequence[tuple[str, WordSeries]], usual_m: float | None) -> go.Figure:
     """Each word is its colour and course: the series, its smoothing and the fit above, and its uses below."""
     traces = []
-    for i, (colour, course) in enumerate(words):
-        series, name = course.series, escape(course.text)
+    for i, (colour, word_series) in enumerate(words):
+        series, name = word_series.series, escape(word_series.text)
         shared = {"x": series["date"], "hovertemplate": "%{y:,.2f} km<extra></extra>"}
         traces += [
             go.Scatter(
@@ -171,8 +171,8 @@ def spread_and_swing(table: pd.DataFrame) -> go.Figure:
 
 
 def accuracy(table: pd.DataFrame) -> go.Figure:
-    colours = dict(zip((*geotagging.PAPER_METHODS, geotagging.DEFAULT), (BROWN, ORANGE, VERMILION, BLUE), strict=True))
-    levels = {geotagging.DATED: GREEN, geotagging.UNDATED: PURPLE, geotagging.BASELINE: GREY}
+    colours = dict(zip((*experiment.PAPER_METHODS, experiment.DEFAULT), (BROWN, ORANGE, VERMILION, BLUE), strict=True))
+    levels = {experiment.DATED: GREEN, experiment.UNDATED: PURPLE, experiment.BASELINE: GREY}
     ends = table.loc[table["method"] == "WHOLE", "words"].iloc[[0, -1]]
     traces = [
         go.Scatter(
@@ -193,8 +193,8 @@ def accuracy(table: pd.DataFrame) -> go.Figure:
 
 def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
     setup, right = tables["setup"].iloc[0], tables["accuracy"].groupby("method")["accuracy"].max()
-    tests = tables["significance"].query("method == @geotagging.DATED").set_index("against")
-    papers, date = tests.loc[list(geotagging.PAPER_METHODS)], tests.loc[geotagging.UNDATED]
+    tests = tables["significance"].query("method == @experiment.DATED").set_index("against")
+    papers, date = tests.loc[list(experiment.PAPER_METHODS)], tests.loc[experiment.UNDATED]
     beats = ((papers["gain"] > 0) & (papers["p_value"] < 0.05)).all()
     effect = (
         f"{'adds' if date['gain'] > 0 else 'costs'} {abs(date['gain']) * 100:.1f} points"
@@ -202,10 +202,10 @@ def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
         else "makes no clear difference"
     )
     return (
-        f"With every word and the date, {right[geotagging.DATED]:.1%} of {setup['cases']:,} later "
+        f"With every word and the date, {right[experiment.DATED]:.1%} of {setup['cases']:,} later "
         f"{setup['unit']} are put in the right one of "
         f"{setup['places']:,} places. That {'beats' if beats else 'does not clearly beat'} the paper's three methods "
-        f"(at best {right[list(geotagging.PAPER_METHODS)].max():.1%}); "
-        f"always naming the commonest place gets {right[geotagging.BASELINE]:.1%}. "
+        f"(at best {right[list(experiment.PAPER_METHODS)].max():.1%}); "
+        f"always naming the commonest place gets {right[experiment.BASELINE]:.1%}. "
         f"The date itself {effect}."
     )

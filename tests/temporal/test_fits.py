@@ -6,6 +6,7 @@ from scipy import optimize, stats
 
 from benchmarks.temporal import sinusoid
 from geotext.temporal import paper, periodicity, sinusoids
+from geotext.temporal.smoothing import loess
 
 OMEGAS = (0.06, np.pi / 2)
 T = np.arange(160.0)
@@ -63,7 +64,7 @@ def test_a_short_festival_has_its_own_period_not_a_harmonics():
 def test_the_papers_fit_is_scipys_from_the_same_start():
     values = sinusoid(T, 3, 2.5, 0.236, 1.3) + np.random.default_rng(0).normal(0, 3, (1, len(T)))
     values[0, 50:70] = np.nan
-    row, seen = paper.fit(values).iloc[0], ~np.isnan(values[0])
+    row, seen = paper.fit_sinusoids(values).iloc[0], ~np.isnan(values[0])
     found, covariance = optimize.curve_fit(sinusoid, T[seen], values[0, seen], paper.starting_values(values)[0])
     assert [row["c_m"], row["amplitude_m"], 2 * np.pi / row["period_days"]] == pytest.approx(
         np.abs(found[:3]), rel=1e-3
@@ -75,5 +76,5 @@ def test_the_papers_fit_is_scipys_from_the_same_start():
 
 def test_loess_keeps_a_parabola_and_damps_noise():
     x, noise = np.sort(np.random.default_rng(0).uniform(0, 9, 400)), np.random.default_rng(1).normal(size=400)
-    assert paper.loess(x, (x - 4) ** 2) == pytest.approx((x - 4) ** 2, abs=1e-8)
-    assert paper.loess(x, noise).std() < 0.5
+    assert loess(x, (x - 4) ** 2, paper.LOESS_SPAN) == pytest.approx((x - 4) ** 2, abs=1e-8)
+    assert loess(x, noise, paper.LOESS_SPAN).std() < 0.5

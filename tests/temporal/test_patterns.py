@@ -12,8 +12,9 @@ import geotext
 from benchmarks import planted
 from geotext.demo import events
 from geotext.spatial.space import Space
-from geotext.temporal import geotagging, paper, spread
+from geotext.temporal import experiment, geotagging, paper, spread
 from geotext.temporal.timeline import Timeline
+from geotext.temporal.words import words_in_time
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def invented():
 
 def test_planted_patterns_are_found(invented):
     documents, truth = invented
-    marks = planted.marks(geotext.words_in_time(geotext.read(documents)), truth)
+    marks = planted.marks(words_in_time(documents), truth)
     assert marks["right"].mean() >= 0.95
     assert marks["period_right"].mean() == 1
     assert marks["falsely_recurring"].mean() <= 0.05
@@ -37,6 +38,13 @@ def test_the_example_city_has_every_pattern(saltmere):
     days = (series["date"] - pd.Timestamp("2024-01-01")).dt.days
     formula = row["c_m"] + row["amplitude_m"] * np.sin(2 * np.pi * days / row["period_days"] + row["phase"])
     assert series["fitted_m"].to_numpy() == pytest.approx(formula.to_numpy())
+
+
+@pytest.mark.parametrize("method", ["default", "sin-median"])
+def test_the_library_gives_what_the_application_does(saltmere, method):
+    pd.testing.assert_frame_equal(
+        words_in_time(saltmere, method=method), geotext.words_in_time(saltmere, method=method)
+    )
 
 
 def test_stray_dates_order_and_workers_change_nothing(saltmere, monkeypatch):
@@ -64,13 +72,20 @@ def test_the_papers_series_follow_its_rules():
     used = random.random((30, len(day))) < np.linspace(0.02, 0.09, 30)[:, None]
     counts = np.array([[row[(day >= t) & (day < t + 14)].sum() for t in range(107)] for row in used])
     members = sparse.csr_array(used)
-    assert paper.frequent(timeline, members).tolist() == ((counts >= 20).sum(axis=1) >= 20).tolist()
-    series = paper.series(timeline, members, np.arange(30))
+    assert paper.is_frequent(timeline, members).tolist() == ((counts >= 20).sum(axis=1) >= 20).tolist()
+    series = paper.sample_distances(timeline, members, np.arange(30))
     assert (series.count == counts).all()
     assert (np.isnan(series.mean_m) == (counts < 20)).all()
     # Two uniform points on a line are a third of its length apart on average, and 1 - 1/√2 in the median.
     assert np.nanmean(series.mean_m) == pytest.approx(300, rel=0.03)
     assert np.nanmean(series.median_m) == pytest.approx(264, rel=0.05)
+
+
+def geotagging_documents(x, place, authors, counts=None):
+    space, rows = Space(np.column_stack([x, 0.0 * x])), np.arange(len(x))
+    return geotagging.GeotaggingDocuments(
+        counts, space, place, 1.0 * rows, np.ones(len(x), int), pd.Series(authors), rows
+    )
 
 
 def test_the_geotagger_is_multinomial_naive_bayes():
@@ -80,11 +95,11 @@ def test_the_geotagger_is_multinomial_naive_bayes():
         random.integers(0, 5, 400),
         np.arange(400) < 300,
     )
-    asked = geotagging.cases(Space(np.zeros((400, 2))), place, pd.Series([""] * 400), train, ~train)
-    texts = geotagging.Texts(counts, place, np.arange(400.0), np.ones(400, int), np.arange(400))
+    documents = geotagging_documents(np.zeros(400), place, [""] * 400, counts)
+    cases = geotagging.select_cases(documents, train, ~train)
     expected = MultinomialNB().fit(counts[:300, :20], place[:300]).predict(counts[300:, :20])
-    assert geotagging.predict(texts, train, asked, np.arange(20)).tolist() == expected.tolist()
-    assert geotagging.mcnemar(np.arange(30) < 21, np.arange(30) >= 21) == pytest.approx(stats.binomtest(9, 30).pvalue)
+    assert geotagging.predict(documents, train, cases, np.arange(20)).tolist() == expected.tolist()
+    assert experiment.mcnemar(np.arange(30) < 21, np.arange(30) >= 21) == pytest.approx(stats.binomtest(9, 30).pvalue)
 
 
 def test_an_authors_true_place_needs_eleven_texts_nearby_and_four_fifths_in_it():
@@ -92,10 +107,8 @@ def test_an_authors_true_place_needs_eleven_texts_nearby_and_four_fifths_in_it()
     rows += [(f"settled {n}", int(k < 3), 0) for n in range(30) for k in range(15)]
     rows += [("few", 0, 0)] * 10 + [("roaming", int(k < 4), 0) for k in range(15)] + [("far", 0, 151_000)] * 15
     authors, place, x = map(np.array, zip(*rows, strict=True))
-    asked = geotagging.cases(
-        Space(np.column_stack([x, 0.0 * x])), place, pd.Series(authors), authors == "", authors != ""
-    )
-    assert (asked.unit, asked.truth.tolist(), asked.members.sum()) == ("authors", [0] * 30, 450)
+    cases = geotagging.select_cases(geotagging_documents(x, place, authors), authors == "", authors != "")
+    assert (cases.unit, cases.true_place.tolist(), cases.members.sum()) == ("authors", [0] * 30, 450)
 
 
 def test_the_date_helps_where_a_word_changes_place_with_the_season():
@@ -113,8 +126,8 @@ def test_the_date_helps_where_a_word_changes_place_with_the_season():
         }
     )
     right = (
-        geotext.evaluate_time(geotext.read(table, text="text"), places_from="side")["accuracy"]
+        experiment.evaluate_geotagging(geotext.read(table, text="text"), places_from="side")["accuracy"]
         .groupby("method")["accuracy"]
         .max()
     )
-    assert right[geotagging.DATED] > 0.9 > 0.6 > right.drop(geotagging.DATED).max()
+    assert right[experiment.DATED] > 0.9 > 0.6 > right.drop(experiment.DATED).max()
