@@ -7,20 +7,17 @@ from itertools import permutations
 
 import pandas as pd
 
-import geotext
 from benchmarks import real_data
-from geotext.classify import trials
+from geotext.classify import validation
 from geotext.classify.default import Classifier
-from geotext.service import classifying
-from geotext.service.classifying import Labelled
-from geotext.service.study import Study
+from geotext.classify.labelled import LabelledTexts
 
 DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
 
 
-def read(task: str) -> dict[str, Labelled]:
+def read(task: str) -> dict[str, LabelledTexts]:
     files = sorted((real_data.root() / "incidents" / task).glob("*.csv"))
-    return {re.sub(r"\d.*", "", file.stem): classifying.labelled(Study(geotext.read(file))) for file in files}
+    return {re.sub(r"\d.*", "", file.stem): LabelledTexts.of_corpus(file) for file in files}
 
 
 def accuracy(task: str, *, embedded: bool) -> None:
@@ -30,9 +27,12 @@ def accuracy(task: str, *, embedded: bool) -> None:
         guesses = {"default": model.predict(test.texts)["label"].to_numpy()}
         if not embedded:
             guesses["not adapted"] = Classifier.train(train.texts, train.labels).predict(test.texts)["label"].to_numpy()
-            guesses["plain"] = trials.plain_svm(train.texts, train.labels, test.texts)
+            guesses["plain"] = validation.plain_svm(train.texts, train.labels, test.texts)
         part = ("held back", "mixed", "design")[len({a, b} & DESIGN_CITIES)]
-        rows += [{"method": name, "pairs": part, **trials.score(test.labels, guess)} for name, guess in guesses.items()]
+        rows += [
+            {"method": name, "pairs": part, **validation.f1_scores(test.labels, guess)}
+            for name, guess in guesses.items()
+        ]
     table = pd.DataFrame(rows)
     both = pd.concat([table.assign(pairs="all"), table[table["pairs"] != "mixed"]])
     print(task, both.groupby(["method", "pairs"]).agg(["median", "min"]).round(3).to_string(), sep="\n", flush=True)

@@ -8,7 +8,7 @@ import pycrfsuite
 
 from benchmarks import real_data
 from geotext.arrays import Bools
-from geotext.classify import tagger
+from geotext.classify import location_tagger
 from geotext.classify.posts import Posts
 
 TRAINING = ("btc.train", "wnut17train.conll")
@@ -41,13 +41,15 @@ def spans(posts: Posts, inside: Bools) -> set[tuple[int, ...]]:
 def main() -> None:
     posts, inside = read(*TRAINING)
     trainer = pycrfsuite.Trainer(params={"c1": 0.3, "c2": 0.3, "max_iterations": 200}, verbose=False)
-    labels = np.where(inside, tagger.INSIDE, tagger.OUTSIDE).tolist()
-    for features, (first, last) in zip(tagger.features(posts.stream), pairwise(posts.stream.indptr), strict=True):
+    labels = np.where(inside, location_tagger.INSIDE, location_tagger.OUTSIDE).tolist()
+    for features, (first, last) in zip(
+        location_tagger.features(posts.stream), pairwise(posts.stream.indptr), strict=True
+    ):
         trainer.append(features, labels[first:last])
-    trainer.train(str(tagger.MODEL))
+    trainer.train(str(location_tagger.MODEL))
     for file in TESTS:
         posts, inside = read(file)
-        found, truth = spans(posts, tagger.tag(posts.stream)), spans(posts, inside)
+        found, truth = spans(posts, location_tagger.tag(posts.stream)), spans(posts, inside)
         right = len(found & truth)
         print(f"{file}: {len(truth)} mentions, precision {right / len(found):.3f}, recall {right / len(truth):.3f}")
 

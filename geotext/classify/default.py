@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from geotext.arrays import Floats, Ints
-from geotext.classify import embeddings, lexicon, tagger
+from geotext.classify import embeddings, lexicon, location_tagger
 from geotext.classify.features import bigrams, count
 from geotext.classify.posts import LOC, Posts
 from geotext.progress import report
@@ -37,7 +37,7 @@ def describe(texts: pd.Series) -> Iterator[list[str]]:
     for first, last in posts.bounds:
         plain = [lemma for at in range(first, last) for lemma in posts.lemmas[word[at]]]
         abstract = [
-            "NAME" if capital[at] and not kind.isupper() and tagger.zipf(kind) < _NAME_ZIPF else kind
+            "NAME" if capital[at] and not kind.isupper() and location_tagger.zipf(kind) < _NAME_ZIPF else kind
             for at in range(first, last)
             for kind in kinds[word[at]]
         ]
@@ -96,7 +96,7 @@ class Classifier:
         labels = pd.array(self.classes[chance.argmax(axis=1)], dtype="str")
         return pd.DataFrame({"label": labels, "probability": chance.max(axis=1).round(4)})
 
-    def reasons(self, text: str, most: int = 6) -> pd.DataFrame:
+    def deciding_words(self, text: str, most: int = 6) -> pd.DataFrame:
         """Each `word` without which the class would be less sure, and its `share` of that."""
         words = list(dict.fromkeys(re.findall(r"\w+(?:['’-]\w+)*", re.sub(r"https?:\S*", "", text))))[:_MOST_EXPLAINED]
         without = [re.sub(rf"\b{re.escape(word)}\b", " ", text) for word in words]

@@ -46,18 +46,18 @@ def count(features: Iterable[list[str]], *, binary: bool = False) -> tuple[spars
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureCounts:
     """Counts for the posts of every city, so that their columns agree."""
 
     counts: sparse.csr_array
     names: np.ndarray
 
     @classmethod
-    def of(cls, posts: Posts, group: str, concepts: Sequence[Concepts]) -> "Features":
+    def of(cls, posts: Posts, group: str, concepts: Sequence[Concepts]) -> "FeatureCounts":
         parts = GROUPS[group]
         replaced = [LOC] * (LOC in parts) + [DATE, TIME] * (TIME in parts)
         rows = []
-        for post, (text, tokens) in enumerate(zip(posts.texts, posts.prepared(replaced), strict=True)):
+        for post, (text, tokens) in enumerate(zip(posts.texts, posts.paper_tokens(replaced), strict=True)):
             row = tokens + bigrams(tokens) + ["count:!"] * text.count("!") + ["count:?"] * text.count("?")
             row += ["count:capitals"] * sum(map(str.isupper, text))
             row += [f"count:{'places' if token == LOC else 'times'}" for token in tokens if token in replaced]
@@ -70,10 +70,10 @@ class Features:
     def _single_words(self) -> np.ndarray:
         return np.array([" " not in name and ":" not in name for name in self.names], bool)
 
-    def take(self, rows: Ints, columns: Ints) -> "Features":
-        return Features(self.counts[rows][:, columns], self.names[columns])
+    def take(self, rows: Ints, columns: Ints) -> "FeatureCounts":
+        return FeatureCounts(self.counts[rows][:, columns], self.names[columns])
 
-    def known(self, train: Ints) -> Ints:
+    def known_columns(self, train: Ints) -> Ints:
         """The columns that two training posts or more have."""
         if not len(known := np.flatnonzero((self.counts[train] > 0).sum(axis=0) >= 2)):
             raise UnsuitableCorpusError("No word is in two of the labelled texts, so there is nothing to learn from.")
@@ -81,7 +81,7 @@ class Features:
 
     def for_training(self, train: Ints) -> tuple[sparse.csr_array, np.ndarray]:
         """Every post's counts and each word's TF-IDF, over what the training posts know; and the columns' names."""
-        known = self.known(train)
+        known = self.known_columns(train)
         words = known[self._single_words[known]]
         blocks = [self.counts[:, known]]
         if len(words):

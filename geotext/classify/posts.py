@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools
-from geotext.classify import lexicon, tagger, times
+from geotext.classify import lexicon, location_tagger, time_expressions
 from geotext.text import scanner
 from geotext.text.stream import TokenStream, tokenise
 
@@ -54,7 +54,7 @@ class Posts:
     def mentions(self) -> list[str]:
         """By token: LOC, DATE, TIME or nothing. They are found in the text as written, before any preparation."""
         stream = self.stream
-        place = tagger.tag(stream) | self.common_places
+        place = location_tagger.tag(stream) | self.common_places
         # The tagger's training posts seldom name a road: the Cedar of Cedar St, and I-90.
         joined = stream.gap[1:] < scanner.PAUSE
         named = self.common_places & stream.capital
@@ -68,7 +68,7 @@ class Posts:
         place[1:] |= route
         tags = np.where(place & (stream.word != stream.word_numbers.get(_LINK, -1)), LOC, "").astype(object)
         for text, (first, last) in zip(self.texts, self.bounds, strict=True):
-            for start, end, kind in times.find(text.encode()):
+            for start, end, kind in time_expressions.find(text.encode()):
                 a, b = first + np.searchsorted(stream.offset[first:last], [start, end])
                 tags[a:b] = kind
         return list(tags)
@@ -77,7 +77,7 @@ class Posts:
     def _stop_words(self) -> Bools:
         return np.array([word in lexicon.STOP_WORDS for word in self.stream.words], bool)[self.stream.word]
 
-    def prepared(self, replaced: Collection[str] = ()) -> list[list[str]]:
+    def paper_tokens(self, replaced: Collection[str] = ()) -> list[list[str]]:
         """The paper's tokens: lemmas less stop words, with each mention of the `replaced` kinds as one token."""
         kept = [[lemma for lemma in own if lemma not in lexicon.STOP_WORDS] for own in self.lemmas]
         word = self.stream.word.tolist()
@@ -91,7 +91,7 @@ class Posts:
             for bounds in self.bounds
         ]
 
-    def marked(self, post: int) -> list[tuple[str, str]]:
+    def split_at_mentions(self, post: int) -> list[tuple[str, str]]:
         """One post in pieces, each with the kind of mention that it is, or nothing."""
         stream, text, pieces, done = self.stream, self.texts[post].encode(), [], 0
         for tag, run in groupby(range(*self.bounds[post]), self.mentions.__getitem__):

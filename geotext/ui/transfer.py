@@ -3,9 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.classify import comparison, wordnet
+from geotext.classify import prediction, score_tables, wordnet
+from geotext.classify.experiment import DEFAULT
+from geotext.classify.labelled import check_labels
 from geotext.errors import UnsuitableCorpusError
-from geotext.service import classifying, transfer
+from geotext.service import transfer
 from geotext.service.access import Role
 from geotext.service.study import Study
 from geotext.ui import context, tables, text
@@ -35,7 +37,7 @@ def experiment(study: Study) -> None:
             bind="query-params",
             help="Ten feature groups and five learners, within each city too. It takes minutes a city, and resumes.",
         )
-    classifying.check_labels(transfer.cities_of(studies))
+    check_labels(transfer.cities_of(studies))
     source = wordnet.find()
     key = ("transfer", *(city.identity for city in studies.values()), full, source is None)
     result = wait(
@@ -69,7 +71,7 @@ def experiment(study: Study) -> None:
 def _compare(result: dict[str, pd.DataFrame], *, with_matrix: bool) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        tables.chart(classify_views.spread(comparison.by_method(result["scores"])))
+        tables.chart(classify_views.spread(score_tables.mean_over_learners(result["scores"])))
         st.subheader("Did abstraction help each learner?", anchor=False)
         columns = {
             "learner": "Learner",
@@ -81,9 +83,7 @@ def _compare(result: dict[str, pd.DataFrame], *, with_matrix: bool) -> None:
     with right:
         if with_matrix:
             methods = list(result["pairs"]["method"].unique())
-            method = st.selectbox(
-                "City by city", methods, methods.index(transfer.DEFAULT), key="method", bind="query-params"
-            )
+            method = st.selectbox("City by city", methods, methods.index(DEFAULT), key="method", bind="query-params")
             tables.chart(classify_views.matrix(result["pairs"][result["pairs"]["method"] == method]))
         if len(result.get("friedman", ())):
             test = result["friedman"].iloc[0]
@@ -98,12 +98,12 @@ def _details(result: dict[str, pd.DataFrame]) -> None:
     sections = {
         "overlap": (
             "Words that two cities share",
-            {"city": "IndexedCorpus", "other": "Other", "overlap": tables.share("Shared")},
+            {"city": "City", "other": "Other", "overlap": tables.share("Shared")},
         ),
         "balance": (
             "Does class balance matter?",
             {
-                "city": "IndexedCorpus",
+                "city": "City",
                 "majority_share": tables.share("Commonest class"),
                 "from_others": tables.figure("Taught elsewhere", "%.3f", _F1),
                 "own_baseline": tables.figure("Taught here", "%.3f", "Needs the full grid."),
@@ -113,7 +113,7 @@ def _details(result: dict[str, pd.DataFrame]) -> None:
             "The commonest types and categories",
             {"name": "Name", "uses": "In notable posts", "uses_in_commonest_class": "In the others"},
         ),
-        "rules": ("The rules that RIPPER learnt", {"train": "IndexedCorpus", "method": "Features", "rule": "Rule"}),
+        "rules": ("The rules that RIPPER learnt", {"train": "City", "method": "FeatureCounts", "rule": "Rule"}),
     }
     for name, (title, columns) in sections.items():
         if name in result:
@@ -129,7 +129,7 @@ def mistakes(study: Study) -> None:
         train = st.selectbox("Taught in", list(cities), key="train", bind="query-params")
         test = st.selectbox("Tested in", [city for city in cities if city != train], key="test", bind="query-params")
     key = ("mistakes", cities[train].digest, cities[test].digest)
-    table = wait("Testing", key, lambda: study.recent(key, lambda: classifying.mistakes(cities, train, test)))
+    table = wait("Testing", key, lambda: study.recent(key, lambda: prediction.find_mistakes(cities, train, test)))
     wrong = table[~table["right"]]
     if wrong.empty:
         text.lead(f"The default gets all {len(table):,} posts right.")
@@ -145,5 +145,5 @@ def mistakes(study: Study) -> None:
         counts = (
             table.groupby(["truth", "label"]).size().reset_index(name="posts").sort_values("posts", ascending=False)
         )
-        tables.show(counts, {"truth": "Labelled", "label": "Taken for", "posts": "Posts"}, csv="confusion")
+        tables.show(counts, {"truth": "LabelledTexts", "label": "Taken for", "posts": "Posts"}, csv="confusion")
         tables.downloads("mistakes", wrong.copy, label="Every mistake,")

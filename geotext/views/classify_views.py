@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from geotext.classify.comparison import NEMENYI_LEVEL
+from geotext.classify.experiment import DEFAULT, PLAIN
 from geotext.classify.features import GROUPS
-from geotext.service.transfer import DEFAULT, PLAIN
+from geotext.classify.score_tables import NEMENYI_LEVEL
 from geotext.views import wording
 from geotext.views.charts import figure
 from geotext.views.palette import BLUE, BROWN, GREEN, GREY, ORANGE, PURPLE, VERMILION

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geotext.classify import wordnet
-from geotext.classify.features import GROUPS, Features
+from geotext.classify.features import GROUPS, FeatureCounts
 from geotext.classify.knowledge import Concepts
 from geotext.classify.posts import Posts
 
@@ -16,8 +16,8 @@ def posts(*texts):
 
 
 def test_the_papers_preparation():
-    assert posts("OMG the 2 cars weren''t parked http://t.co/x ppl").prepared()[0][:4] == ["oh", "god", "D", "car"]
-    assert posts("ppl crashed, see www.example.org").prepared() == [["people", "crash", "see", "URL"]]
+    assert posts("OMG the 2 cars weren''t parked http://t.co/x ppl").paper_tokens()[0][:4] == ["oh", "god", "D", "car"]
+    assert posts("ppl crashed, see www.example.org").paper_tokens() == [["people", "crash", "see", "URL"]]
 
 
 @pytest.mark.parametrize(
@@ -34,20 +34,20 @@ def test_the_papers_preparation():
     ],
 )
 def test_mentions(text, expected):
-    assert {piece: tag for piece, tag in posts(text).marked(0) if tag} == expected
+    assert {piece: tag for piece, tag in posts(text).split_at_mentions(0) if tag} == expected
 
 
 @given(st.text(st.characters(exclude_characters="'", exclude_categories=["Cs"]), max_size=40))
 def test_marking_loses_no_text(text):
     whole = f"{text} at 5pm in the park {text}"
-    assert "".join(piece for piece, _ in posts(whole).marked(0)) == whole
+    assert "".join(piece for piece, _ in posts(whole).split_at_mentions(0)) == whole
 
 
 def test_each_group_has_its_own_features():
     concepts = [Concepts(["road", "road"], ["Transport"])]
     found = {}
     for group in GROUPS:
-        features = Features.of(posts("Crash on Cedar St tonight!!"), group, concepts)
+        features = FeatureCounts.of(posts("Crash on Cedar St tonight!!"), group, concepts)
         found[group] = dict(zip(features.names, features.counts.toarray()[0], strict=True))
     assert found["Baseline"].items() >= {"crash cedar": 1, "count:!": 2, "count:capitals": 3}.items()
     assert found["+ALL"].items() >= {"LOC TIME": 1, "count:places": 1, "type:road": 2, "category:Transport": 1}.items()

@@ -1,25 +1,23 @@
-import os
 from concurrent.futures import CancelledError
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.base import clone
 
-import geotext
-from geotext.classify import comparison, trials
+from geotext.classify import experiment, score_tables, validation
+from geotext.classify.default import Classifier
+from geotext.classify.experiment import TransferExperiment
+from geotext.classify.explanation import explain_post
 from geotext.classify.features import GROUPS
+from geotext.classify.labelled import LabelledTexts
 from geotext.progress import listening
-from geotext.service import classifying, transfer
-from geotext.service.classifying import Labelled
+from geotext.service.transfer import WorkspaceUnits
 
 
 @pytest.fixture
 def cities(library):
-    whole = {name: classifying.labelled(library.open(f"example-{name}")) for name in ("saltmere", "tarnholm")}
-    return {name: Labelled(city.texts[:60], city.labels[:60]) for name, city in whole.items()}
+    whole = {name: LabelledTexts.of_corpus(library.open(f"example-{name}")) for name in ("saltmere", "tarnholm")}
+    return {name: LabelledTexts(city.texts[:60], city.labels[:60]) for name, city in whole.items()}
 
 
 def test_the_default_travels_between_the_examples(library, run, tmp_path):
@@ -28,27 +26,17 @@ def test_the_default_travels_between_the_examples(library, run, tmp_path):
     own = ["text", "latitude", "longitude", "time", "author", "label (file)", "room_type"]
     assert list(found) == ["id", "label", "probability", *own]
     assert (found["label"] == truth.replace("", "none")).mean() > 0.98
-    reading = classifying.read([library.open("example-tarnholm")], "A lorry and a van collided")
+    training = LabelledTexts.of_corpus(library.open("example-tarnholm"))
+    reading = explain_post(Classifier.train(training.texts, training.labels), "A lorry and a van collided")
     assert (reading.probabilities.index[0], reading.reasons["word"].iloc[0]) == ("crash", "collided")
 
 
-@settings(max_examples=20)
-@given(
-    st.lists(st.tuples(st.sampled_from(["", "!", "a b", "火事", "crash on Main St"]), st.integers(0, 3)), max_size=9)
-)
-def test_any_texts_and_labels(rows):
-    texts, labels = zip(("x", 7), ("y", 8), *rows, strict=True)
-    model = clone(geotext.PostClassifier()).fit(texts, labels, unlabelled=texts * 50)
-    assert model.predict_proba(texts).sum(axis=1) == pytest.approx(1)
-    assert set(model.predict(texts)) <= set(labels)
-
-
 def test_every_learner_runs_and_rules_are_readable(cities, monkeypatch):
-    monkeypatch.setattr(transfer, "GROUPS", {name: GROUPS[name] for name in ("Baseline", "+LOC+TIME", "+ALL")})
+    monkeypatch.setattr(experiment, "GROUPS", {name: GROUPS[name] for name in ("Baseline", "+LOC+TIME", "+ALL")})
     monkeypatch.setenv("GEOTEXT_WORKERS", "1")  # or the settings here would not reach the work
-    monkeypatch.setattr(trials, "FOLDS", 2)
+    monkeypatch.setattr(validation, "FOLDS", 2)
     monkeypatch.setattr("geotext.classify.learners._RULE_FEATURES", 12)
-    tables = transfer.Grid(cities, knowledge=None).run()
+    tables = TransferExperiment(cities, knowledge=None).run()
     assert len(tables["learners"]) == 10
     assert "+ALL" not in set(tables["summary"]["method"])
     assert "Not run: +ALL" in tables["setup"].at[0, "notes"]
@@ -61,11 +49,13 @@ def test_an_interrupted_grid_resumes(cities, library, monkeypatch):
         if step is None and done == 0.5:
             raise CancelledError
 
-    whole = transfer.Grid(cities, None, quick=True).run()["scores"]
+    whole = TransferExperiment(cities, None, quick=True).run()["scores"]
     with pytest.raises(CancelledError), listening(stop_halfway):
-        transfer.Grid(cities, None, library.workspace, quick=True).run()
-    monkeypatch.setattr(transfer, "_unabstracted", None)  # the first half, which must not run again
-    pd.testing.assert_frame_equal(transfer.Grid(cities, None, library.workspace, quick=True).run()["scores"], whole)
+        TransferExperiment(cities, None, WorkspaceUnits(library.workspace), quick=True).run()
+    monkeypatch.setattr(experiment, "_score_other_method", None)  # the first half, which must not run again
+    pd.testing.assert_frame_equal(
+        TransferExperiment(cities, None, WorkspaceUnits(library.workspace), quick=True).run()["scores"], whole
+    )
 
 
 def test_nemenyi_has_the_tabulated_critical_distance():
@@ -76,7 +66,7 @@ def test_nemenyi_has_the_tabulated_critical_distance():
         for group in GROUPS
     ]
     scores = pd.DataFrame(rows, columns=["scope", "train", "test", "method", "learner", "weighted_f1", "macro_f1"])
-    tests = comparison.rank_tests(scores)
+    tests = score_tables.rank_tests(scores)
     # The studentized range of 10 means at 0.01 is 5.157.
     assert tests["friedman"].at[0, "critical_distance"] == pytest.approx(5.157 / 2**0.5 * (110 / 540) ** 0.5, abs=1e-3)
     assert set(tests["nemenyi"].query("p_value < 0.01")["better"]) == {"+ALL"}
@@ -89,10 +79,3 @@ def test_the_papers_files_need_no_options(real_data, run, tmp_path):
     median = pd.read_csv(tmp_path / "summary.csv").pivot(index="classes", columns="method", values="median")
     assert len(median) == 2
     assert (median["Default"] > median["Plain SVM"]).all()
-
-
-@pytest.mark.skipif(not os.environ.get("GEOTEXT_TEST_DOWNLOADS"), reason="GEOTEXT_TEST_DOWNLOADS is not set")
-def test_embeddings_know_words_that_training_did_not():
-    texts = ["my puppy barks", "a kitten purrs", "the hound howls", "bread and cheese", "pasta with sauce", "hot soup"]
-    model = geotext.PostClassifier(embeddings=True).fit(texts, ["pet"] * 3 + ["food"] * 3)
-    assert model.predict(["dog", "sandwich"]).tolist() == ["pet", "food"]

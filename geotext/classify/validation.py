@@ -13,18 +13,18 @@ from sklearn.svm import LinearSVC
 
 from geotext.arrays import Ints
 from geotext.classify import learners
-from geotext.classify.features import Features
+from geotext.classify.features import FeatureCounts
 
 FOLDS = 10
 WITHIN, ACROSS = "within", "across"
 
 
-def score(truth: np.ndarray, guess: np.ndarray) -> dict[str, float]:
+def f1_scores(truth: np.ndarray, guess: np.ndarray) -> dict[str, float]:
     numbers = pd.factorize(np.append(truth, guess))[0].reshape(2, -1)
     return {f"{mean}_f1": float(f1_score(*numbers, average=mean, zero_division=0)) for mean in ("weighted", "macro")}
 
 
-def within(features: Features, labels: np.ndarray, chosen: Sequence[str]) -> dict[str, pd.DataFrame]:
+def within_city(features: FeatureCounts, labels: np.ndarray, chosen: Sequence[str]) -> dict[str, pd.DataFrame]:
     """Each learner's mean over stratified folds of one city. A class may have fewer posts than there are folds."""
     rows = []
     with warnings.catch_warnings(action="ignore"):
@@ -32,12 +32,12 @@ def within(features: Features, labels: np.ndarray, chosen: Sequence[str]) -> dic
             posts, names = features.for_training(train)
             for learner in chosen:
                 guess = learners.make(learner, names).fit(posts[train], labels[train]).predict(posts[test])
-                rows.append({"learner": learner, **score(labels[test], guess)})
+                rows.append({"learner": learner, **f1_scores(labels[test], guess)})
     return {"scores": pd.DataFrame(rows).groupby("learner", sort=False).mean().reset_index()}
 
 
-def across(
-    features: Features, labels: np.ndarray, city: Ints, trainer: int, chosen: Sequence[str]
+def across_cities(
+    features: FeatureCounts, labels: np.ndarray, city: Ints, trainer: int, chosen: Sequence[str]
 ) -> dict[str, pd.DataFrame]:
     """Each learner's scores on each other city (`test`), and RIPPER's rules."""
     train = np.flatnonzero(city == trainer)
@@ -48,7 +48,7 @@ def across(
             model = learners.make(learner, names).fit(posts[train], labels[train])
         guess = model.predict(posts)
         others = np.unique(city[city != trainer])
-        rows += [{"learner": learner, "test": i, **score(labels[city == i], guess[city == i])} for i in others]
+        rows += [{"learner": learner, "test": i, **f1_scores(labels[city == i], guess[city == i])} for i in others]
         rules += model.readable() if learner == "ripper" else []
     return {"scores": pd.DataFrame(rows), "rules": pd.DataFrame({"rule": pd.array(rules, dtype="str")})}
 

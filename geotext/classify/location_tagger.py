@@ -54,6 +54,6 @@ def features(stream: TokenStream) -> Iterator[list[list[str]]]:
 
 def tag(stream: TokenStream) -> Bools:
     """By token: whether it is part of a place's name."""
-    tagger = pycrfsuite.Tagger()
-    with tagger.open(str(MODEL)):
-        return np.array([label == INSIDE for text in features(stream) for label in tagger.tag(text)], bool)
+    crf = pycrfsuite.Tagger()
+    with crf.open(str(MODEL)):
+        return np.array([label == INSIDE for text in features(stream) for label in crf.tag(text)], bool)

@@ -10,20 +10,20 @@ from scipy import stats
 
 from geotext.classify.features import GROUPS
 from geotext.classify.knowledge import Concepts
-from geotext.classify.trials import ACROSS, WITHIN
+from geotext.classify.validation import ACROSS, WITHIN
 
 NEMENYI_LEVEL = 0.01
 _CASE = ["scope", "train", "test"]
 
 
-def by_method(scores: pd.DataFrame) -> pd.DataFrame:
+def mean_over_learners(scores: pd.DataFrame) -> pd.DataFrame:
     """`scores` has `scope`, `train`, `test`, `method`, `learner` and both F1. This averages over the learners."""
     return scores.groupby([*_CASE, "method"], sort=False)[["weighted_f1", "macro_f1"]].mean().reset_index()
 
 
 def summary(scores: pd.DataFrame) -> pd.DataFrame:
     return (
-        by_method(scores)
+        mean_over_learners(scores)
         .groupby(["scope", "method"], sort=False)
         .agg(
             cases=("weighted_f1", "size"),
@@ -41,7 +41,7 @@ def summary(scores: pd.DataFrame) -> pd.DataFrame:
 def rank_tests(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Friedman's test over the feature groups, their mean ranks (1 is best), and Nemenyi's test of each pair."""
     friedman, ranks, nemenyi = [], [], []
-    for scope, rows in by_method(scores[scores["method"].isin(list(GROUPS))]).groupby("scope", sort=False):
+    for scope, rows in mean_over_learners(scores[scores["method"].isin(list(GROUPS))]).groupby("scope", sort=False):
         wide = rows.pivot(index=_CASE, columns="method", values="weighted_f1")
         cases, groups = wide.shape
         if groups < 3 or cases < 2 or (wide.nunique(axis=1) == 1).all():
@@ -77,7 +77,7 @@ def wilcoxon(scores: pd.DataFrame, fullest: str) -> pd.DataFrame:
 
 def class_balance(scores: pd.DataFrame, fullest: str, majority: pd.Series) -> pd.DataFrame:
     """By city: how the others' models do on it, against its own baseline model, and its commonest class's share."""
-    cases = by_method(scores)
+    cases = mean_over_learners(scores)
     own = cases[(cases["scope"] == WITHIN) & (cases["method"] == "Baseline")].set_index("test")["weighted_f1"]
     others = cases[(cases["scope"] == ACROSS) & (cases["method"] == fullest)].groupby("test")["weighted_f1"].mean()
     table = pd.DataFrame({"from_others": others, "own_baseline": own, "majority_share": majority})

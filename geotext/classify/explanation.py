@@ -1,0 +1,48 @@
+"""Explains how one post is classified."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from geotext.classify.default import Classifier
+from geotext.classify.knowledge import Knowledge
+from geotext.classify.posts import DATE, LOC, TIME, Posts
+
+
+@dataclass(frozen=True, eq=False)
+class PostExplanation:
+    """One post's classes, the words that decided, and what the paper's method sees in it.
+
+    Attributes
+    ----------
+    probabilities
+        By class, the likeliest first.
+    reasons
+        Each `word` that speaks for the likeliest class, and its `share` of the evidence.
+    pieces
+        The whole text in pieces, each with its kind of mention: "LOC", "DATE", "TIME" or "".
+    tokens
+        The paper's tokens, with places, dates and times replaced by their kinds.
+    categories
+        The categories of the things that it mentions. Empty without a knowledge source.
+    """
+
+    probabilities: pd.Series
+    reasons: pd.DataFrame
+    pieces: list[tuple[str, str]]
+    tokens: list[str]
+    categories: list[str]
+
+
+def explain_post(model: Classifier, text: str, knowledge: Knowledge | None = None) -> PostExplanation:
+    """Return a trained model's explanation of one post. `knowledge`, such as `wordnet.find()`, gives categories."""
+    texts = pd.Series([text])
+    posts = Posts.of(texts)
+    categories = knowledge.look_up([text])[0].categories if knowledge else []
+    return PostExplanation(
+        probabilities=pd.Series(model.probabilities(texts)[0], model.classes).sort_values(ascending=False),
+        reasons=model.deciding_words(text),
+        pieces=posts.split_at_mentions(0),
+        tokens=posts.paper_tokens([LOC, DATE, TIME])[0],
+        categories=list(dict.fromkeys(categories)),
+    )

@@ -1,0 +1,85 @@
+"""Trains the default classifier on labelled texts, and applies it to texts, to a corpus, or to another city."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from geotext.classify.default import Classifier
+from geotext.classify.labelled import LabelledTexts, check_labels, pool
+from geotext.corpus import query_texts
+from geotext.corpus.inputs import CorpusLike
+from geotext.corpus.query_texts import QueryTexts, TextInput
+from geotext.corpus.texts import join_fields
+from geotext.text.indexed import IndexedCorpus
+
+TrainingData = CorpusLike | LabelledTexts | Sequence[CorpusLike | LabelledTexts]
+
+
+def classify_texts(
+    labelled: TrainingData, texts: TextInput | QueryTexts, *, embeddings: bool = False, adapt: bool = True
+) -> pd.DataFrame:
+    """Learn the classes of labelled texts, and return the likeliest class of each of some other texts.
+
+    The features are lemmas, their pairs, and the same with each word replaced by its kind, such as a vehicle or a
+    place. A linear SVM learns each class against the rest.
+
+    Parameters
+    ----------
+    labelled
+        A DataFrame, a path or a corpus with labels, or a list of them whose labels match. It needs no positions.
+    texts
+        A list or Series of texts, a DataFrame or a path.
+    embeddings
+        Whether to add MiniLM's sentence vectors. This needs the `embeddings` extra, and downloads 90 MB once.
+    adapt
+        Whether also to learn from the model's own guesses about `texts`, if there are 100 or more.
+
+    Returns
+    -------
+    A row per text, under its own index: `id`, `label`, `probability`, and then its own columns.
+
+    Examples
+    --------
+    >>> labelled = pd.DataFrame({"text": ["a car crash", "a bad crash", "a nice day", "such a nice song"]})
+    >>> labelled["label"] = ["crash", "crash", "none", "none"]
+    >>> classify_texts(labelled, ["Another crash", "Nice weather"])["label"].tolist()
+    ['crash', 'none']
+    """
+    queries = texts if isinstance(texts, QueryTexts) else query_texts.read(texts)
+    answers = _train_and_predict(_pooled(labelled), join_fields(queries.texts), embeddings=embeddings, adapt=adapt)
+    return queries.with_answers(answers)
+
+
+def classify_corpus(labelled: TrainingData, data: CorpusLike, *, embeddings: bool = False) -> pd.DataFrame:
+    """Return the `label` and `probability` of each document of the indexed corpus, and whether it is `notable`.
+
+    Every class is notable but the one that is commonest among the labelled texts.
+    """
+    training = _pooled(labelled)
+    texts = join_fields(IndexedCorpus.of(data).corpus.texts.frame())
+    table = _train_and_predict(training, texts, embeddings=embeddings, adapt=True)
+    return table.assign(notable=table["label"] != training.majority_label)
+
+
+def find_mistakes(cities: Mapping[str, LabelledTexts], train: str, test: str) -> pd.DataFrame:
+    """Train on one city, and return every post of another, with the surest mistakes first.
+
+    The columns are the predicted `label`, its `probability`, the `text`, the `truth`, and whether it is `right`.
+    """
+    training, tested = cities[train], cities[test]
+    check_labels({train: training, test: tested})
+    table = _train_and_predict(training, tested.texts, embeddings=False, adapt=True)
+    table = table.assign(text=tested.texts, truth=tested.labels)
+    table["right"] = table["label"].str.casefold() == table["truth"].str.casefold()
+    return table.sort_values(["right", "probability"], ascending=[True, False], kind="stable")
+
+
+def _pooled(labelled: TrainingData) -> LabelledTexts:
+    if isinstance(labelled, Sequence) and not isinstance(labelled, str):
+        return pool(labelled)
+    return LabelledTexts.of_corpus(labelled)
+
+
+def _train_and_predict(training: LabelledTexts, texts: pd.Series, *, embeddings: bool, adapt: bool) -> pd.DataFrame:
+    unlabelled = texts if adapt else None
+    return Classifier.train(training.texts, training.labels, unlabelled=unlabelled, embedded=embeddings).predict(texts)
