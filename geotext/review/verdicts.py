@@ -85,7 +85,7 @@ class ReviewedName:
         return self.new_term or self.spelling
 
     def is_distinct_spelling(self, key: str) -> bool:
-        """Return whether a minor spelling differs from the main one by more than spacing, an article or an abbreviation."""
+        """Return whether a spelling differs from the main one beyond spacing, an article or an abbreviation."""
         if key not in self.keys[1:]:
             return False
         main = self.keys[0]

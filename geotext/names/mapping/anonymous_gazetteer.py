@@ -1,4 +1,4 @@
-"""A gazetteer for those who may see only what many authors agree on."""
+"""A k-anonymous gazetteer, which shows only what rests on enough authors."""
 
 from dataclasses import dataclass, field, replace
 
@@ -16,25 +16,33 @@ WITHHELD = -1.0  # a score below every threshold
 
 @dataclass(frozen=True, eq=False)
 class KAnonymousGazetteer(Gazetteer):
-    """Names and spellings that too few use are withheld, and so are reviewers' notes and thinly peopled footprints."""
+    """Withholds reviewers' notes, and the names, spellings and parts of footprints that rest on too few authors."""
 
-    whole: Gazetteer = field(kw_only=True)
+    original: Gazetteer = field(kw_only=True)
     anonymity: KAnonymity = field(kw_only=True)
 
     @classmethod
-    def over(cls, whole: Gazetteer, anonymity: KAnonymity, common: set[str]) -> "KAnonymousGazetteer":
-        """`common` holds the keys of the phrases that enough authors use."""
-        names, claims = whole.names, whole.claims
+    def over(cls, original: Gazetteer, anonymity: KAnonymity, common: set[str]) -> "KAnonymousGazetteer":
+        """Return the k-anonymous form of a gazetteer. `common` has the keys of the phrases that enough authors use."""
+        names, claims = original.names, original.claims
         shown = anonymity.safe_groups(claims["name"].to_numpy(), claims["document"].to_numpy(), len(names))
         spellings = names["variants"].str.split("|").explode()
         spellings = spellings[[key in common for key in keys(spellings.tolist())]]
         variants = spellings.groupby(level=0).agg("|".join).reindex(names.index, fill_value="").astype("str")
         names = names.assign(score=np.where(shown, names["score"], WITHHELD), variants=variants, note="")
         names["claimants"] = names["claimants"].astype("Int64").where(names["claimants"] >= MIN_AUTHORS_SHOWN)
-        return cls(whole.indexed, names, claims, whole.estimator, whole.corrections, whole=whole, anonymity=anonymity)
+        return cls(
+            original.indexed,
+            names,
+            claims,
+            original.estimator,
+            original.corrections,
+            original=original,
+            anonymity=anonymity,
+        )
 
     def claims_among(self, documents: Bools) -> pd.DataFrame:
-        """Without the names that too few of these documents use, and the claims that too few of them make."""
+        """Return these documents' claims, without names that too few of them use or claims that too few make."""
         claims = super().claims_among(documents)
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
         used = self.anonymity.safe_groups(name, document, len(self.names))
@@ -42,23 +50,30 @@ class KAnonymousGazetteer(Gazetteer):
         return claims.assign(claim=claim * claimed[name])[used[name]]
 
     def footprint(self, name: int) -> Footprint | None:
-        if (drawing := self._drawing(name)) not in self._footprints:
-            self._footprints[drawing] = self._crowded(name)
-        return self._footprints[drawing]
+        """Return the parts of a name's footprint that have enough authors, or None if there are none."""
+        key = self._footprint_key(name)
+        if key not in self._footprints:
+            self._footprints[key] = self._anonymous_footprint(name)
+        return self._footprints[key]
 
-    def _crowded(self, name: int) -> Footprint | None:
-        found = self.whole.footprint(name)
-        if found is None:
+    def _anonymous_footprint(self, name: int) -> Footprint | None:
+        footprint = self.original.footprint(name)
+        if footprint is None:
             return None
         documents, support = self.support_of(name)
-        outer, core = (self.anonymity.safe_parts(shape, documents[support > 0]) for shape in (found.outer, found.core))
-        authors = found.authors if outer.equals(found.outer) else min(found.authors, self.claimants_within(name, outer))
+        outer = self.anonymity.safe_parts(footprint.outer, documents[support > 0])
+        core = self.anonymity.safe_parts(footprint.core, documents[support > 0])
+        authors = footprint.authors
+        if not outer.equals(footprint.outer):
+            authors = min(authors, self.claimants_within(name, outer))
         if authors < MIN_AUTHORS_SHOWN:
             return None
-        return replace(found, outer=outer, core=outer if core.is_empty else core, authors=authors)
+        return replace(footprint, outer=outer, core=outer if core.is_empty else core, authors=authors)
 
     def stability(self, name: int) -> Stability | None:
-        footprint, found = self.footprint(name), self.whole.stability(name)
-        if footprint is None or found is None:
+        """Return a name's stability, with its band cut to the surroundings of the footprint that is shown."""
+        footprint = self.footprint(name)
+        stability = self.original.stability(name)
+        if footprint is None or stability is None:
             return None
-        return replace(found, band=found.band & footprint.outer.buffer(2 * footprint.bandwidth_m))
+        return replace(stability, band=stability.band & footprint.outer.buffer(2 * footprint.bandwidth_m))

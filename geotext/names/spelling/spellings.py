@@ -18,7 +18,7 @@ _MOST_FORMS = 64
 
 @dataclass(frozen=True)
 class DetectedName:
-    """One of the model's names: the row of its best `phrase` in the ranking, and its spellings' keys, label first."""
+    """One of the model's names: its best `phrase`'s row in the ranking, and its spellings' keys, main one first."""
 
     phrase: int
     keys: tuple[str, ...]
@@ -37,7 +37,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Vocabulary":
-        """A name goes by the most claimed of its spellings that is itself a plausible name."""
+        """Return a ranking's names. Each goes by the most claimed of its spellings that is itself a plausible name."""
         phrases, mentions = ranking.phrases, ranking.mentions
         claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
         plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
@@ -52,17 +52,17 @@ class Vocabulary:
         return cls(indexed, detected_names, dict(zip(phrases["key"].tolist(), phrases["term"].tolist(), strict=True)))
 
     def label(self, key: str, typed: str = "") -> str:
-        """How a name that goes by this phrase is shown."""
+        """Return how a name that goes by this phrase is shown: as people write it, with capitals if it has none."""
         term = self.terms.get(key) or typed or key
         return " ".join(word[:1].upper() + word[1:] for word in term.split(" ")) if term.islower() else term
 
     def variants(self, keys: Sequence[str]) -> list[str]:
-        """The spellings after the first, as written. "Shaw's" is not worth listing beside Shaw."""
-        listed = (key for n, key in enumerate(keys) if n and key.removesuffix("s") not in keys[:n])
+        """Return the spellings after the first, as written. "Shaw's" is not worth listing beside Shaw."""
+        listed = [keys[n] for n in range(1, len(keys)) if keys[n].removesuffix("s") not in keys[:n]]
         return [self.terms.get(key) or self.label(key) for key in listed]
 
     def forms_in_use(self, key: str) -> list[str]:
-        """The keys of the phrase and of its plural, abbreviated and joined forms, as far as the texts use them."""
+        """Return the keys of the phrase and its plural, abbreviated and joined forms, as far as the texts use them."""
         if self.indexed is not None and key not in self._forms_in_use:
             stream = self.indexed.stream
             forms = (form for form in _forms(key) if all(word in stream.word_numbers for word in form.split(" ")))
@@ -72,20 +72,22 @@ class Vocabulary:
 
 @lru_cache(maxsize=20_000)
 def normal_form(key: str) -> str:
-    """The same for phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
+    """Return a form shared by phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
     return "".join(string_similarity.core(key)) if key else ""
 
 
 def without_head_word(key: str) -> str:
-    """ "Shaw neighbourhood" as "Shaw"."""
+    """Return a key without words such as "neighbourhood" and "district"."""
     return " ".join(word for word in key.split(" ") if word not in lexicon.CONTEXT["head"])
 
 
 def holds(longer: str, shorter: str) -> bool:
+    """Return whether one key contains another, as whole words."""
     return f" {shorter} " in f" {longer} "
 
 
 def _forms(key: str) -> list[str]:
+    """Return the keys of the ways in which a phrase might be written."""
     words = key.split(" ")
     bare = words[1:] if len(words) > 1 and words[0] == "the" else words
     choices = [dict.fromkeys([word, *lexicon.abbreviations(word), f"{word}s", word.removesuffix("s")]) for word in bare]
@@ -94,12 +96,13 @@ def _forms(key: str) -> list[str]:
 
 
 def nearest(key: str, others: Sequence[str]) -> list[str]:
-    """Those of some keys that are spelt most like this one, nearest first."""
+    """Return those of some keys that are spelt most like this one, nearest first."""
     found = process.extract(key, others, scorer=OSA.normalized_similarity, limit=12, score_cutoff=0.5)
     return [other for other, _, _ in found]
 
 
 def is_typo(key: str, other: str) -> bool:
-    """Whether a phrase is so like another that it was probably meant for it. 14th Street is no slip for 16th."""
-    alike = OSA.distance(key, other) <= len(other) // 10 + (len(other) >= 4)
+    """Return whether a phrase was probably meant for another. 14th Street is no typo for 16th Street."""
+    allowed_edits = 0 if len(other) < 4 else 1 + len(other) // 10
+    alike = OSA.distance(key, other) <= allowed_edits
     return alike and [c for c in key if c.isdigit()] == [c for c in other if c.isdigit()]
