@@ -1,4 +1,4 @@
-"""The spots among which a text's probability is shared. They lie close together where many people write."""
+"""The candidate sites among which a text's probability is shared. They lie close together where many people write."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +10,15 @@ from scipy.spatial import KDTree, distance
 from geotext.arrays import Floats, Ints, weighted_quantile
 from geotext.spatial.space import Space
 
-_MOST = 1536
-_SAMPLE = 40_000
-_STEPS = 8
-REACHES = (0.8, 2.0, 4.5, 12.0)  # the scales of smoothing, in spacings
+_MAX_SITES = 1536
+_MAX_SAMPLE = 40_000
+_KMEANS_STEPS = 8
+_BANDWIDTHS = (0.8, 2.0, 4.5, 12.0)  # in units of `spacing_m`
 
 
 @dataclass(frozen=True, eq=False)
 class CandidateSites:
-    """`xy` is on the plane of `space`. `share` is each site's share of the authors."""
+    """K-means centres of a corpus's positions: `xy` on the plane of `space`, and each one's `share` of the authors."""
 
     space: Space
     xy: Floats
@@ -26,51 +26,58 @@ class CandidateSites:
 
     @classmethod
     def of(cls, space: Space, weights: Floats) -> "CandidateSites":
-        """A few steps of k-means, from randomly drawn authors. Their number grows with the root of the corpus."""
+        """Return about 12 √n sites for n weighted documents, by a few steps of k-means from randomly drawn authors."""
         random = np.random.default_rng(0)
-        sample = random.permutation(len(space))[:_SAMPLE]
-        points, weight = space.points[sample], np.sqrt(weights[sample])
+        sample = random.permutation(len(space))[:_MAX_SAMPLE]
+        points = space.points[sample]
+        weight = np.sqrt(weights[sample])
+        # Sorting by exponential variates over the weights draws a weighted sample without replacement.
         drawn = pd.DataFrame(points[np.argsort(random.exponential(size=len(sample)) / weight)])
-        centres = drawn.drop_duplicates().to_numpy()[: min(_MOST, int(12 * np.sqrt(len(space))))]
-        for _ in range(_STEPS):
+        count = min(_MAX_SITES, int(12 * np.sqrt(len(space))))
+        centres = drawn.drop_duplicates().to_numpy()[:count]
+        for _ in range(_KMEANS_STEPS):
             nearest = pd.factorize(KDTree(centres).query(points)[1])[0]
             centres = np.column_stack([np.bincount(nearest, weight * axis) for axis in points.T])
             centres /= np.bincount(nearest, weight)[:, None]
-        empty = cls(space, space.from_cartesian(centres), np.empty(0))
-        authors = np.bincount(empty.nearest(space.xy), weights, len(centres)) + 0.01
-        return cls(space, empty.xy, authors / authors.sum())
+        unweighted = cls(space, space.from_cartesian(centres), np.empty(0))
+        authors = np.bincount(unweighted.nearest(space.xy), weights, len(centres)) + 0.01
+        return cls(space, unweighted.xy, authors / authors.sum())
 
     def __len__(self) -> int:
         return len(self.xy)
 
     @cached_property
     def points(self) -> Floats:
+        """The sites in three Cartesian coordinates."""
         return self.space.to_cartesian(self.xy)
 
     def nearest(self, xy: Floats) -> Ints:
+        """Return the number of the site nearest to each point."""
         return np.asarray(KDTree(self.points).query(self.space.to_cartesian(xy))[1])
 
     def distances_m(self, xy: Floats) -> Floats:
-        """From each point (row) to each site."""
+        """Return the distance from each point (row) to each site."""
         return self.space.along_surface_m(distance.cdist(self.space.to_cartesian(xy), self.points)).astype(np.float32)
 
     @cached_property
-    def between_m(self) -> Floats:
+    def pairwise_m(self) -> Floats:
+        """The distance from each site to each other."""
         return self.distances_m(self.xy)
 
     @cached_property
     def spacing_m(self) -> float:
-        """From the typical author's site to the next one."""
-        nearest = np.sort(self.between_m, axis=1)[:, min(1, len(self) - 1)]
-        return max(weighted_quantile(nearest, self.share), 10.0)
+        """The distance from the median author's site to the next site, and at least 10 m."""
+        nearest_m = np.sort(self.pairwise_m, axis=1)[:, min(1, len(self) - 1)]
+        return max(weighted_quantile(nearest_m, self.share), 10.0)
 
     @cached_property
     def kernels(self) -> list[Floats]:
-        """How near each site is to each other, from 0 to 1, at each of `REACHES`."""
-        return [bell(self.between_m, reach * self.spacing_m) for reach in REACHES]
+        """Gaussian weights from 0 to 1 between each two sites: a matrix per bandwidth, the narrowest first."""
+        return [gaussian_kernel(self.pairwise_m, spacings * self.spacing_m) for spacings in _BANDWIDTHS]
 
 
-def bell(distance_m: Floats, bandwidth_m: float) -> Floats:
+def gaussian_kernel(distance_m: Floats, bandwidth_m: float) -> Floats:
+    """Return Gaussian weights that are 1 at no distance, and 0 from five bandwidths on."""
     squared = (distance_m / np.float32(bandwidth_m)) ** 2
-    # Cut off, because arithmetic on the tiniest floats is a hundred times slower.
+    # Cut off, because arithmetic on subnormal floats is a hundred times slower.
     return np.where(squared < 25, np.exp(-0.5 * np.minimum(squared, 25)), 0)

@@ -69,13 +69,12 @@ def read_positions(y: Any, count: int) -> Floats:
         degrees = _as_pairs(y)
     if len(degrees) != count:
         raise InputError(f"X has {count:,} texts, but y has {len(degrees):,} positions.")
-    _refuse(np.isnan(degrees).any(axis=1), "missing", "Drop those rows from X and y.")
-    _refuse((degrees == 0).all(axis=1), "at 0, 0, which stands for no position", "Drop those rows from X and y.")
-    _refuse(
-        (np.abs(degrees) > (90, 180)).any(axis=1),
-        "off the globe",
-        "Give degrees with the latitude first, or a GeoSeries with its CRS.",
-    )
+    latitude, longitude = degrees.T
+    drop = "Drop those rows from X and y."
+    _refuse(np.isnan(latitude) | np.isnan(longitude), "missing", drop)
+    _refuse((latitude == 0) & (longitude == 0), "at 0, 0, which stands for no position", drop)
+    off_globe = (np.abs(latitude) > 90) | (np.abs(longitude) > 180)
+    _refuse(off_globe, "off the globe", "Give degrees with the latitude first, or a GeoSeries with its CRS.")
     return degrees
 
 

@@ -77,15 +77,15 @@ def explain_location(
     >>> explain_location(locator, "A sunny loft in Copper Quay").reasons["term"].iloc[0]
     'Copper Quay'
     """
-    matrices = locator.mentions(tokenise(query_texts.read([text]).texts))
+    matrices = locator.term_matrices(tokenise(query_texts.read([text]).texts))
     if widely_used_only:
-        matrices = matrices.only(locator.clues.widely_used)
-    probabilities = locator.chances(matrices)
+        matrices = matrices.keep_terms(locator.term_model.widely_used)
+    probabilities = locator.probabilities(matrices)
     summary = locator.summarise(probabilities).iloc[0]
     at_sites = probabilities[0].astype(float)
     xy = summary[["x", "y"]].to_numpy(float)
     latitude, longitude = to_latitude_longitude(locator.space, xy[None]).iloc[0]
-    reasons = locator.reasons(matrices, xy)
+    reasons = locator.deciding_terms(matrices, xy)
     return LocationExplanation(
         latitude=latitude,
         longitude=longitude,
@@ -100,7 +100,7 @@ def explain_location(
 
 def example_phrase(locator: DefaultLocator) -> str:
     """Return a term that many authors use in one place, to show the locator with. It is empty if there is none."""
-    model = locator.clues
+    model = locator.term_model
     two_word_bonus = np.where(locator.terms["key"].str.count(" ") == 1, 2, 1)
     strength = model.weight * model.authors.sum(axis=1) ** 0.4 * two_word_bonus
     strength = np.where(model.widely_used, strength, 0)

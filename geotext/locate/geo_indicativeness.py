@@ -109,8 +109,8 @@ def _regions(models: PaperModels) -> tuple[pd.DataFrame, Floats]:
             "prototype_from_hot_spot_m": space.distance_m(space.xy[regions.prototype], hot_spots),
         }
     )
-    shares = regions.shared / regions.shared.sum(axis=1, keepdims=True)
-    return table.join(models.cells.indicativeness(shares)), regions.shared
+    shares = regions.texts_by_cell / regions.texts_by_cell.sum(axis=1, keepdims=True)
+    return table.join(models.cells.indicativeness(shares)), regions.texts_by_cell
 
 
 def _directions(models: PaperModels) -> tuple[pd.DataFrame, Floats]:

@@ -14,7 +14,7 @@ from geotext.locate import bag_of_words, topics
 from geotext.locate.cells import GridCells
 from geotext.locate.concepts import (
     DIMENSIONS,
-    LEAST_ACCURACY,
+    MIN_ACCURACY,
     WEIGHTINGS,
     ConceptDirections,
     ConceptRegions,
@@ -197,7 +197,7 @@ class PaperModels:
         for weighting in WEIGHTINGS:
             for dimensions in DIMENSIONS:
                 _, accuracy = word_directions(ConceptualSpace.fit(self.bags, weighting, dimensions), self.bags)
-                rows.append((weighting, dimensions, len(accuracy), accuracy.mean(), (accuracy > LEAST_ACCURACY).sum()))
+                rows.append((weighting, dimensions, len(accuracy), accuracy.mean(), (accuracy > MIN_ACCURACY).sum()))
         return pd.DataFrame(rows, columns=["weighting", "dimensions", "words", "mean_accuracy", "directions"])
 
     def similar_texts(self, text: str, away_from: Floats, limit: int = 8) -> pd.DataFrame:
@@ -208,8 +208,8 @@ class PaperModels:
         """
         stream = bag_of_words.remove_phrases(tokenise(pd.DataFrame({"text": [text]})), self.corpus.place_names)
         bag = self.bags_of(stream)
-        point = self.concepts.place(bag)[0]
-        points = self.concepts.place(self.bags)
+        point = self.concepts.transform(bag)[0]
+        points = self.concepts.transform(self.bags)
         cosine = points @ point / np.maximum(np.linalg.norm(points, axis=1) * np.linalg.norm(point), 1e-12)
         distance_m = self.space.distance_m(self.space.xy, away_from[None])
         table = pd.DataFrame({"document": self.documents, "similarity": cosine, "distance_m": distance_m})

@@ -21,7 +21,8 @@ class Locator(Protocol):
     """A fitted model, of any method, that places texts on the plane of its `space`."""
 
     @property
-    def space(self) -> Space: ...
+    def space(self) -> Space:
+        """The space of the training texts."""
 
     def predict(self, stream: TokenStream) -> pd.DataFrame:
         """Return a row per text, with at least `x`, `y` and `radius80_m`."""

@@ -1,4 +1,4 @@
-"""What each term says about place, and the surfaces that a text's terms add up to."""
+"""What each term says about place, and the scores that a text's terms give to each candidate site."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,148 +10,157 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
 from geotext.locate.candidate_sites import CandidateSites
+from geotext.locate.term_matrices import TermMatrices
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
-from geotext.text.scanner import SENTENCE
-from geotext.text.stream import TokenStream
 
-_LEAST_CONCENTRATION = 0.01
-_MOST_WEIGHTS = 120_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class TermMatrices:
-    """Texts by terms. A term is worth more early in a text and with a capital, as a claim to be somewhere is."""
-
-    every: sparse.csr_array
-    capital: sparse.csr_array
-    opening: sparse.csr_array
-
-    @classmethod
-    def of(cls, stream: TokenStream, term: Ints, token: Ints, terms: int) -> "TermMatrices":
-        """From uses, which come term by term and in reading order. Only a text's first use of a term counts."""
-        document = stream.document[token]
-        first = (np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
-        term, token, document = term[first], token[first], document[first]
-        start = stream.indptr[:: stream.fields][document]
-        sentence = np.cumsum(stream.gap >= SENTENCE, dtype=np.int32)
-        capital, opening = stream.capital[token], sentence[token] == sentence[start]
-        value = ((1 + 0.7 * capital) * (1 + 0.3 * opening) * (1 + (token - start) / 30) ** -0.25).astype(np.float32)
-        return cls(
-            *(
-                sparse.csr_array((value[some], (document[some], term[some])), shape=(stream.documents, terms))
-                for some in (slice(None), capital, opening)
-            )
-        )
-
-    def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> "TermMatrices":
-        return TermMatrices(*(matrix[texts][:, terms] for matrix in (self.every, self.capital, self.opening)))
-
-    def only(self, terms: Bools) -> "TermMatrices":
-        """As if the texts had none of the other terms."""
-        return TermMatrices(
-            *(
-                matrix @ sparse.diags_array(terms, dtype=np.float32)
-                for matrix in (self.every, self.capital, self.opening)
-            )
-        )
+PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
+_MIN_CONCENTRATION = 0.01
+_MAX_COEFFICIENTS = 120_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class TermModel:
-    """For each term that tells of place: its `weight`, its `authors` at each site, and its `pull` towards each.
+    """Ridge regression and naive Bayes from terms onto sites, over the terms whose use is spatially concentrated.
 
-    `usual_norm` is the length of a typical text's weighted terms.
+    Attributes
+    ----------
+    weight
+        By term: how much it says about place.
+    authors
+        Terms by sites: how many authors use the term there.
+    coefficients
+        Terms by sites: the ridge regression's.
+    median_norm
+        The Euclidean length of a typical training text's weighted terms.
     """
 
     sites: CandidateSites
     weight: Floats
     authors: sparse.csr_array
-    pull: Floats
-    usual_norm: float
+    coefficients: Floats
+    median_norm: float
 
     @classmethod
-    def learn(
-        cls, sites: CandidateSites, texts: sparse.csr_array, words: Ints, site: Ints, author_ids: Ints
+    def fit(
+        cls, sites: CandidateSites, texts: sparse.csr_array, term_lengths: Ints, site: Ints, author_ids: Ints
     ) -> tuple["TermModel", Ints]:
-        """Also gives the columns of `texts` that were kept. `words` are the terms' lengths."""
-        by_term = texts.T.tocsr()
-        term = row_ids(by_term.indptr)
-        once = ~pd.Series(term.astype(np.int64) << 32 | author_ids[by_term.indices]).duplicated().to_numpy()
-        authors = sparse.csr_array(
-            (np.ones(once.sum(), np.float32), (term[once], site[by_term.indices[once]])), shape=(len(words), len(sites))
-        )
-        count, near = authors.sum(axis=1), np.mean(sites.kernels, axis=0)
-        chance = sites.share @ near @ sites.share
-        close = _closeness(authors.indptr.astype(np.int64), authors.indices.astype(np.int32), authors.data, near)
-        concentration = np.clip((close - chance) / max(1 - chance, 1e-6), 0, 1)
+        """Return the model, and the columns of `texts` that it kept. `term_lengths` are in words."""
+        authors = _authors_by_site(texts, site, author_ids, len(sites))
+        count = authors.sum(axis=1)
+        concentration = _concentration(sites, authors)
         rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
-        weight = concentration**0.35 * (count - 1) / (count + 0.5) * words**-0.6 * rarity
-        kept = np.flatnonzero(concentration >= _LEAST_CONCENTRATION)
-        kept = np.sort(kept[np.argsort(-(weight * np.sqrt(count))[kept], kind="stable")[: _MOST_WEIGHTS // len(sites)]])
+        weight = concentration**0.35 * (count - 1) / (count + 0.5) * term_lengths**-0.6 * rarity
+
+        concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
+        most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
+        kept = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
         weight = weight[kept].astype(np.float32)
+
         norms = _norms(texts[:, kept], weight)
-        usual = float(np.median(norms[norms > 0])) if norms.any() else 1.0
-        pull = ridge.fit(_scaled(texts[:, kept], weight, usual), site, len(sites), author_weights(author_ids) ** -0.5)
-        return cls(sites, weight, authors[kept], pull, usual), kept
+        median_norm = float(np.median(norms[norms > 0])) if norms.any() else 1.0
+        penalty = author_weights(author_ids) ** -0.5
+        coefficients = ridge.fit(_scaled(texts[:, kept], weight, median_norm), site, len(sites), penalty)
+        return cls(sites, weight, authors[kept], coefficients, median_norm), kept
 
     @cached_property
     def widely_used(self) -> Bools:
-        """By term: whether enough authors use it, at more than one site, that it points to nobody's door."""
+        """By term: whether enough authors use it, at more than one site, that it cannot point to one home."""
         return np.asarray((self.authors.sum(axis=1) >= MIN_AUTHORS_SHOWN) & (np.diff(self.authors.indptr) > 1))
 
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
-        return _scaled(texts, self.weight, self.usual_norm)
+        """Return the texts as the ridge regression reads them: weighted by term, and partly normalised."""
+        return _scaled(texts, self.weight, self.median_norm)
 
-    def surfaces(self, mentions: TermMatrices) -> Floats:
-        """Several opinions (first axis) on how well each text suits each site, for a model to weigh.
+    def site_scores(self, matrices: TermMatrices) -> Floats:
+        """Return an array of features by texts by sites. Each feature scores how well each text suits each site.
 
-        For a text with no clue, each is the same at every site.
+        For a text with no known term, each feature is the same at every site.
         """
-        kernels, share = self.sites.kernels, self.sites.share.astype(np.float32)
-        around = np.array([share @ near for near in kernels])
-        regressed = self.scaled(mentions.every) @ self.pull
-        # Clues favour crowded sites already, so the density counts for less the more clues there are.
-        norm = _norms(mentions.every, self.weight)[:, None]
-        opinions = [norm / (norm + self.usual_norm / 2) * np.log(prior) for prior in np.vstack([share, around[1:]])]
-        for near, prior in zip(kernels, around, strict=True):
-            smooth = regressed @ near
-            opinions += [np.log(np.maximum(smooth, 0) / prior + 0.3), 5 * smooth]
-        used = np.unique(mentions.every.indices)
-        mentions, authors, weight = mentions.take(terms=used), self.authors[used], self.weight[used]
-        shrink = 0.9 / (authors.sum(axis=1)[:, None] + 3)
-        for scale, kinds in ((1, (mentions.every, mentions.capital, mentions.opening)), (2, (mentions.every,))):
-            # Naive Bayes: how many times likelier each term makes each site, as if 3 more authors were anywhere.
-            ratio = authors @ (kernels[scale] / around[scale])
-            ratio += 3
-            ratio *= shrink
-            ratio += 0.1
-            np.log(ratio, out=ratio)
-            for kind in kinds:
-                weighted = kind.multiply(weight).tocsr()
-                opinions.append((weighted @ ratio) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
-        return np.stack(opinions, dtype=np.float32)
+        share = self.sites.share.astype(np.float32)
+        densities = np.array([share @ weights for weights in self.sites.kernels])
+        scores = [
+            *self._density_scores(matrices, np.vstack([share, densities[1:]])),
+            *self._ridge_scores(matrices, densities),
+            *self._naive_bayes_scores(matrices, densities),
+        ]
+        return np.stack(scores, dtype=np.float32)
+
+    def _density_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
+        """Terms favour crowded sites already. These scores let the density count for less, the more terms there are."""
+        norm = _norms(matrices.all_uses, self.weight)[:, None]
+        return [norm / (norm + self.median_norm / 2) * np.log(density) for density in densities]
+
+    def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
+        """Smooth the regression's output at each bandwidth, and give it both as a log ratio and as it is."""
+        predicted = self.scaled(matrices.all_uses) @ self.coefficients
+        scores = []
+        for weights, density in zip(self.sites.kernels, densities, strict=True):
+            smoothed = predicted @ weights
+            scores += [np.log(np.maximum(smoothed, 0) / density + 0.3), 5 * smoothed]
+        return scores
+
+    def _naive_bayes_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
+        """Sum the logs of how many times likelier each term makes each site, at the two middle bandwidths."""
+        used = np.unique(matrices.all_uses.indices)
+        matrices = matrices.take(terms=used)
+        authors = self.authors[used]
+        shrinkage = 0.9 / (authors.sum(axis=1)[:, None] + PRIOR_AUTHORS)
+        matrices_by_bandwidth = {
+            1: (matrices.all_uses, matrices.capitalised, matrices.first_sentence),
+            2: (matrices.all_uses,),
+        }
+        scores = []
+        for bandwidth, text_matrices in matrices_by_bandwidth.items():
+            # In place, since this array of terms by sites is large.
+            log_ratio = authors @ (self.sites.kernels[bandwidth] / densities[bandwidth])
+            log_ratio += PRIOR_AUTHORS
+            log_ratio *= shrinkage
+            log_ratio += 0.1
+            np.log(log_ratio, out=log_ratio)
+            for texts in text_matrices:
+                weighted = texts.multiply(self.weight[used]).tocsr()
+                scores.append((weighted @ log_ratio) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
+        return scores
+
+
+def _authors_by_site(texts: sparse.csr_array, site: Ints, author_ids: Ints, site_count: int) -> sparse.csr_array:
+    """Count each term's (row's) authors at each site. An author counts once, at their first text with the term."""
+    by_term = texts.T.tocsr()
+    term = row_ids(by_term.indptr)
+    is_first = ~pd.Series(term.astype(np.int64) << 32 | author_ids[by_term.indices]).duplicated().to_numpy()
+    entries = (term[is_first], site[by_term.indices[is_first]])
+    return sparse.csr_array((np.ones(is_first.sum(), np.float32), entries), shape=(texts.shape[1], site_count))
+
+
+def _concentration(sites: CandidateSites, authors: sparse.csr_array) -> Floats:
+    """Return by term how close together its authors are: 0 if like any two authors, and 1 if all at one site."""
+    nearness = np.mean(sites.kernels, axis=0)
+    expected = sites.share @ nearness @ sites.share
+    observed = _mean_nearness(authors.indptr.astype(np.int64), authors.indices.astype(np.int32), authors.data, nearness)
+    return np.asarray(np.clip((observed - expected) / max(1 - expected, 1e-6), 0, 1))
 
 
 def _norms(texts: sparse.csr_array, weight: Floats) -> Floats:
     return np.asarray(np.sqrt(texts.multiply(texts) @ weight**2))
 
 
-def _scaled(texts: sparse.csr_array, weight: Floats, usual_norm: float) -> sparse.csr_array:
-    """Halfway to unit length, so that a text with few clues stays less sure than one with many."""
-    scale = 1 / np.sqrt(np.maximum(_norms(texts, weight), 1e-6) * usual_norm)
+def _scaled(texts: sparse.csr_array, weight: Floats, median_norm: float) -> sparse.csr_array:
+    """Scale each text halfway to unit length, so that one with few terms stays less sure than one with many."""
+    scale = 1 / np.sqrt(np.maximum(_norms(texts, weight), 1e-6) * median_norm)
     values = texts.data * weight[texts.indices] * np.repeat(scale, np.diff(texts.indptr))
     return sparse.csr_array((values.astype(np.float32), texts.indices, texts.indptr), shape=texts.shape)
 
 
 @kernel
-def _closeness(indptr: Ints, site: Ints, authors: Floats, near: Floats) -> Floats:
-    """For each term, the mean nearness of two different authors who use it."""
+def _mean_nearness(indptr: Ints, site: Ints, authors: Floats, nearness: Floats) -> Floats:
+    """Return, for each term, the mean nearness of two different authors who use it."""
     means = np.zeros(len(indptr) - 1)
     for term in range(len(means)):
         total = count = 0.0
         for i in range(indptr[term], indptr[term + 1]):
-            row, others = near[site[i]], 0.0
+            row = nearness[site[i]]
+            others = 0.0
             for j in range(indptr[term], i):
                 others += authors[j] * row[site[j]]
             total += authors[i] * (2 * others + authors[i] - 1)

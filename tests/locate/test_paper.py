@@ -63,7 +63,7 @@ def test_the_space_is_classical_mds():
     unit = normalize(weigh(bags, "ppmi", space.share)[:, space.words]).toarray()
     expected = ClassicalMDS(5, metric="precomputed").fit_transform(distance.squareform(distance.pdist(unit)))
     assert len(space.words) == 30
-    assert distance.pdist(space.place(bags)) == pytest.approx(distance.pdist(expected))
+    assert distance.pdist(space.transform(bags)) == pytest.approx(distance.pdist(expected))
 
 
 def test_only_nouns_and_adjectives_are_kept():
