@@ -26,18 +26,22 @@ _STRENGTHS = ("above the usual", "high", "higher", "highest")
 
 
 def verdict(answer: LocationExplanation) -> str:
+    """Return a sentence or two on where a text is from, and how sure that is."""
     radius = wording.length(answer.radius80_m)
     if not answer.telling:
         return (
             "This text says little or nothing about place. The dot is only where texts usually are, "
             f"and it could be anywhere within {radius} of it."
         )
+    coverage = f"Four times in five, a text like this is within {radius} of the dot."
     best = answer.neighbourhoods.head(1).query("probability >= 0.3")
-    where = "".join(f"This is most likely from {term}. " for term in best["term"])
-    return f"{where}Four times in five, a text like this is within {radius} of the dot."
+    if best.empty:
+        return coverage
+    return f"This is most likely from {best['term'].iloc[0]}. {coverage}"
 
 
 def answer_map(space: Space, answer: LocationExplanation) -> list[Layer]:
+    """Return the map layers of one text's point, radius and probability regions."""
     circle = space.shape_in_degrees(space.circle(answer.xy, answer.radius80_m))
     ring = Style(line=INK, width=1.5, dashed=True)
     bands, key = layers.nested(
@@ -54,16 +58,18 @@ def answer_map(space: Space, answer: LocationExplanation) -> list[Layer]:
 
 
 def positions_map(space: Space, table: pd.DataFrame) -> list[Layer]:
+    """Return the map layers of many located texts. Those that say little about place are grey."""
     degrees = space.degrees(space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy()))
-    telling = table["telling"].to_numpy() if "telling" in table else np.ones(len(table), bool)
+    informative = table["telling"].to_numpy() if "telling" in table else np.ones(len(table), bool)
     return [
-        layers.points(degrees[~telling], GREY),
-        layers.points(degrees[telling], VERMILION),
+        layers.points(degrees[~informative], GREY),
+        layers.points(degrees[informative], VERMILION),
         layers.legend([(VERMILION, "a located text"), (GREY, "says nothing about place")]),
     ]
 
 
 def signature_map(space: Space, surface: Surface, title: str, marked: tuple[Floats, str] | None) -> list[Layer]:
+    """Return the map layers of a topic's, region's, direction's or word's surface, with a labelled point if any."""
     bands, key = layers.nested([space.shape_in_degrees(shape) for shape in surface.regions], PURPLE, _STRENGTHS)
     if marked is None:
         return [layers.shapes(bands), layers.legend([(None, title), *key])]
@@ -75,7 +81,10 @@ def signature_map(space: Space, surface: Surface, title: str, marked: tuple[Floa
 
 
 def error_map(degrees: Floats, error_m: Floats, scale_m: float) -> list[Layer]:
-    """Each test text at its true place. The classes follow the corpus's size, so that methods can be compared."""
+    """Return the map layers of the test texts at their true positions, coloured by error.
+
+    The classes follow the corpus's size and not the errors, so that methods can be compared.
+    """
     near, far = (float(f"{scale_m * share:.1g}") for share in (0.2, 0.7))
     classes = [
         (error_m <= near, BLUE, f"within {wording.length(near)}"),
@@ -100,19 +109,21 @@ def _lines(table: pd.DataFrame, x: str, y: str) -> list[go.Scatter]:
 
 
 def error_curves(curves: pd.DataFrame) -> go.Figure:
+    """Return the plot of each method's cumulative distribution of errors."""
     table = curves.assign(km=curves["error_m"] / 1000)
     plot = figure(_lines(table, "km", "share"), "Error (km)", "Texts placed at least this well", 400)
     return plot.update_yaxes(tickformat=".0%").update_xaxes(range=[0, table.query("share <= 0.9")["km"].max()])
 
 
 def answered(table: pd.DataFrame) -> go.Figure:
+    """Return the plot of each method's median error when it answers only for the texts that it is surest of."""
     lines = _lines(table.assign(km=table["median_m"] / 1000), "answered", "km")
     plot = figure(lines, "Share of texts answered, surest first", "Median error (km)", 400)
     return plot.update_xaxes(tickformat=".0%").update_yaxes(rangemode="tozero")
 
 
 def experiment_verdict(summary: pd.DataFrame) -> str:
-    """Of the rows for one treatment of place names."""
+    """Return the experiment's result in words, from the summary's rows for one treatment of place names."""
     median = summary.set_index("method")["median_m"]
     said = f"Half of {summary['texts'].iloc[0]:,} unseen texts are placed within {wording.length(median['default'])}"
     papers = median.drop(["default", "centre", "random"])
