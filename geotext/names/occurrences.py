@@ -14,24 +14,30 @@ from geotext.text.scanner import PAUSE
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
-    """Uses of `count` phrases, phrase by phrase and in reading order. A use is the tokens from `start` to `stop`."""
+    """The uses of some phrases in a corpus, sorted by phrase and then in reading order.
+
+    A *use* is one occurrence: the tokens from `start` to `stop`, which spell the phrase numbered `phrase`. A *mention*
+    is all the uses of one phrase in one document.
+    """
 
     indexed: IndexedCorpus
-    count: int
+    n_phrases: int
     phrase: Ints
     start: Ints
     stop: Ints
 
     @classmethod
     def of(cls, indexed: IndexedCorpus, tokens: Ints, indptr: Ints, lengths: Ints) -> "Occurrences":
+        """Return the uses that start at `tokens`, which `indptr` divides among phrases of `lengths` words."""
         phrase = row_ids(indptr)
         return cls(indexed, len(lengths), phrase, tokens, (tokens + lengths[phrase]).astype(np.int32))
 
     def take(self, keep: Bools) -> "Occurrences":
-        return Occurrences(self.indexed, self.count, self.phrase[keep], self.start[keep], self.stop[keep])
+        """Return the marked uses. The phrases keep their numbers."""
+        return Occurrences(self.indexed, self.n_phrases, self.phrase[keep], self.start[keep], self.stop[keep])
 
-    def only(self, phrases: Bools) -> "Occurrences":
-        """The uses of some phrases, which are numbered anew."""
+    def select_phrases(self, phrases: Bools) -> "Occurrences":
+        """Return the uses of the marked phrases, which are numbered anew."""
         kept = self.take(phrases[self.phrase])
         return Occurrences(
             self.indexed, int(phrases.sum()), (np.cumsum(phrases) - 1)[kept.phrase], kept.start, kept.stop
@@ -39,53 +45,62 @@ class Occurrences:
 
     @cached_property
     def document(self) -> Ints:
+        """Each use's document."""
         return self.indexed.stream.document[self.start]
 
     @cached_property
-    def mention(self) -> Ints:
-        """Numbers the pairs of a phrase and a document."""
+    def mention_ids(self) -> Ints:
+        """Each use's mention, numbered from 0."""
         new = (np.diff(self.phrase, prepend=-1) != 0) | (np.diff(self.document, prepend=-1) != 0)
         return np.asarray(np.cumsum(new) - 1)
 
     @cached_property
     def first_of_mention(self) -> Ints:
-        return np.flatnonzero(np.diff(self.mention, prepend=-1))
+        """Each mention's first use."""
+        return np.flatnonzero(np.diff(self.mention_ids, prepend=-1))
 
     @cached_property
     def weight(self) -> Floats:
-        """One author's uses of a phrase add up to one."""
+        """Each use's weight, such that one author's uses of a phrase add up to one."""
         pair = pd.factorize(self.phrase.astype(np.int64) << 32 | self.indexed.author_ids[self.document])[0]
         return np.asarray(1 / np.bincount(pair)[pair])
 
     @cached_property
     def authors(self) -> Floats:
+        """Each phrase's number of authors."""
         return self.total(1.0)
 
     @cached_property
-    def members(self) -> sparse.csr_array:
-        """Marks each phrase's (row's) documents."""
+    def document_matrix(self) -> sparse.csr_array:
+        """A sparse matrix of phrases by documents, with a 1 for each mention."""
         first = self.first_of_mention
-        indptr = to_indptr(np.bincount(self.phrase[first], minlength=self.count))
-        shape = (self.count, len(self.indexed.author_ids))
+        indptr = to_indptr(np.bincount(self.phrase[first], minlength=self.n_phrases))
+        shape = (self.n_phrases, len(self.indexed.author_ids))
         return sparse.csr_array((np.ones(len(first), np.int8), self.document[first], indptr), shape=shape)
 
     def total(self, values: Floats | Bools | float) -> Floats:
-        return np.asarray(np.bincount(self.phrase, self.weight * values, self.count))
+        """Return each phrase's sum of the values of its uses, with each author counted once."""
+        return np.asarray(np.bincount(self.phrase, self.weight * values, self.n_phrases))
 
     def mean(self, values: Floats | Bools, where: Bools | Floats | None = None) -> Floats:
-        """By phrase, over its authors. NaN for a phrase with no use `where` it counts."""
-        with np.errstate(invalid="ignore", divide="ignore"):
-            return (
-                self.total(values) / self.authors if where is None else self.total(values * where) / self.total(where)
-            )
+        """Return each phrase's mean of the values of its uses, with each author counted once.
 
-    def before(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
-        """The word so many places before each use, or -1 if a gap of `across` or more lies between."""
+        `where` picks or weights the uses. A phrase that it leaves with none gets NaN.
+        """
+        with np.errstate(invalid="ignore", divide="ignore"):
+            if where is None:
+                return self.total(values) / self.authors
+            return self.total(values * where) / self.total(where)
+
+    def word_before(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
+        """Return the word `steps` places before each use, or -1 if a gap of `across` or more lies between."""
         stream = self.indexed.stream
         joined = np.all([stream.gap[np.maximum(self.start - step, 0)] < across for step in range(steps)], axis=0)
         return np.where(joined, stream.word[np.maximum(self.start - steps, 0)], -1)
 
-    def after(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
-        stream, last = self.indexed.stream, self.stop + steps - 1
+    def word_after(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
+        """Return the word `steps` places after each use, or -1 if a gap of `across` or more lies between."""
+        stream = self.indexed.stream
+        last = self.stop + steps - 1
         joined = np.all([stream.gap[(self.stop + step) % len(stream)] < across for step in range(steps)], axis=0)
         return np.where(joined, stream.word[last % len(stream)], -1)

@@ -144,5 +144,7 @@ def test_pooled_claims_equal_plain_grouping(saltmere):
     pooled = found.claims.assign(head=found.names["phrase"].to_numpy()[found.claims["name"]])
     assert pooled.set_index(["head", "document"])["claim"].to_dict() == plain.to_dict()
     by_author = pooled.groupby(["name", found.indexed.author_ids[pooled["document"]]])["claim"].max()
-    counts = by_author.groupby("name").agg(authors="size", claimants=lambda claim: (claim >= 0.5).sum())
+    counts = by_author.groupby("name").agg(
+        authors="size", claimants=lambda claim: (claim >= claims.CLAIM_THRESHOLD).sum()
+    )
     assert found.names.loc[counts.index, counts.columns].to_dict() == counts.to_dict()

@@ -1,4 +1,4 @@
-"""The phrases that could be names, with the evidence that needs no model."""
+"""Finds the phrases that could be names, and computes the features that need no model."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from geotext.text.indexed import IndexedCorpus
 
 MAX_WORDS = 5
 MIN_AUTHORS = 3
-_MOST = 15_000
+_MAX_CANDIDATES = 15_000
 _TOO_LITTLE = (
     f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, "
     "so there are no names to find. "
@@ -25,72 +25,82 @@ _TOO_LITTLE = (
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """`terms` (as in `Index.terms`) and `features` have a row for each phrase of `uses`."""
+    """Candidate phrases. `terms` (as in `NgramIndex.terms`) and `features` have a row per phrase of `uses`."""
 
     terms: pd.DataFrame
     uses: Occurrences
     features: pd.DataFrame
 
-    def only(self, keep: np.ndarray) -> "Candidates":
+    def select_phrases(self, keep: np.ndarray) -> "Candidates":
+        """Return the marked candidates, numbered anew."""
         terms, features = (table[keep].reset_index(drop=True) for table in (self.terms, self.features))
-        return Candidates(terms, self.uses.only(keep), features)
+        return Candidates(terms, self.uses.select_phrases(keep), features)
 
 
-def gather(indexed: IndexedCorpus) -> Candidates:
+def find_candidates(indexed: IndexedCorpus) -> Candidates:
+    """Return up to 15,000 phrases that three or more authors use and that are local or capitalised, with features."""
     stream = indexed.stream
     index = ngrams.build(stream, min_documents=max(MIN_AUTHORS, stream.documents // 12_000), max_words=MAX_WORDS)
     if not len(index):
         raise UnsuitableCorpusError(_TOO_LITTLE)
     index = index.take(_well_formed(indexed, index))
     uses = Occurrences.of(indexed, index.tokens, index.indptr, index.terms["words"].to_numpy())
-    said = context_features.cues(uses)
-    claimed = uses.take(said.inside | said.head | (indexed.in_title[uses.start] & ~said.near))
-    where, where_claimed = (locality(indexed.space, some.members, indexed.author_ids) for some in (uses, claimed))
-    proper = np.nan_to_num(uses.mean(indexed.stream.capital[uses.stop - 1], indexed.case_tells[uses.stop - 1]), nan=0.5)
-    excess = [w["share"] - w["corpus_share"] - 1 / np.sqrt(w["authors"]) for w in (where, where_claimed)]
-    promise = np.maximum(*excess) + 0.3 * proper
-    keep = ((where["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
-    keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MOST).to_numpy()
+    cues = context_features.find_cues(uses)
+    claimed = uses.take(cues.inside | cues.head | (indexed.in_title[uses.start] & ~cues.near))
+    circles = locality(indexed.space, uses.document_matrix, indexed.author_ids)
+    claimed_circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
+
+    last_token = uses.stop - 1
+    capitalised = np.nan_to_num(uses.mean(stream.capital[last_token], indexed.case_tells[last_token]), nan=0.5)
+    promise = np.maximum(_excess_share(circles), _excess_share(claimed_circles)) + 0.3 * capitalised
+    keep = ((circles["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
+    keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MAX_CANDIDATES).to_numpy()
     if not keep.any():
         raise UnsuitableCorpusError(_TOO_LITTLE)
-    uses, where, where_claimed = uses.only(keep), *(w[keep].reset_index(drop=True) for w in (where, where_claimed))
+
+    uses = uses.select_phrases(keep)
     features = [
         context_features.features(uses),
-        geography(indexed, where, ""),
-        geography(indexed, where_claimed, "said_inside_"),
+        spatial_features(indexed, circles[keep].reset_index(drop=True), ""),
+        spatial_features(indexed, claimed_circles[keep].reset_index(drop=True), "said_inside_"),
     ]
     return Candidates(index.terms[keep].reset_index(drop=True), uses, pd.concat(features, axis=1).astype(np.float32))
 
 
-def geography(indexed: IndexedCorpus, where: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    """Features from the result of `locality`."""
-    neighbours = where["corpus_share"] * indexed.weights.sum()
+def _excess_share(circles: pd.DataFrame) -> pd.Series:
+    """Return how much more of each phrase than of the corpus lies in its circle, less a margin for few authors."""
+    return circles["share"] - circles["corpus_share"] - 1 / np.sqrt(circles["authors"])
+
+
+def spatial_features(indexed: IndexedCorpus, circles: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    """Return the features of where each phrase is used, from the `circles` that `locality` gives."""
+    neighbours = circles["corpus_share"] * indexed.weights.sum()
     columns = {
-        "locality": where["locality"],
-        "excess": where["share"] - where["corpus_share"],
-        "circle_share": where["share"],
-        "circle_corpus_share": where["corpus_share"],
-        "circle_radius_m": where["radius_m"] if indexed.space.planar else np.nan,
-        "circle_radius": where["radius_m"] / indexed.space.scale_m,
-        "prevalence": where["share"] * where["authors"] / (neighbours + 5),
+        "locality": circles["locality"],
+        "excess": circles["share"] - circles["corpus_share"],
+        "circle_share": circles["share"],
+        "circle_corpus_share": circles["corpus_share"],
+        "circle_radius_m": circles["radius_m"] if indexed.space.planar else np.nan,
+        "circle_radius": circles["radius_m"] / indexed.space.scale_m,
+        "prevalence": circles["share"] * circles["authors"] / (neighbours + 5),
     }
-    return pd.DataFrame(columns).where(where["authors"] > 0).add_prefix(prefix)
+    return pd.DataFrame(columns).where(circles["authors"] > 0).add_prefix(prefix)
 
 
 def _well_formed(indexed: IndexedCorpus, index: ngrams.NgramIndex) -> np.ndarray:
-    """Leaves out phrases with a small word at either end, such as "to Dupont" and "Ballard is"."""
+    """Return a mask that leaves out phrases with a stop word at either end, such as "to Dupont" and "Ballard is"."""
     stream, zipf = indexed.stream, indexed.zipf
     first = index.tokens[index.indptr[:-1]]
     length = index.terms["words"].to_numpy()
-    opening, closing = stream.word[first], stream.word[first + length - 1]
-    naming = lexicon.marked(stream, lexicon.CONTEXT["qualifier"] | lexicon.CONTEXT["generic"])[:-1]
-    small = (zipf >= 5.9) & (indexed.capital_share <= 0.5) & ~naming
-    # "De Pijp" and "First Hill" own their first words, as their capitals show.
-    article = lexicon.marked(stream, lexicon.CONTEXT["article"] - {"the"})[opening]
-    owned = (
-        (article | (zipf[opening] < 6.2))
+    first_word, last_word = stream.word[first], stream.word[first + length - 1]
+    is_name_word = lexicon.marked(stream, lexicon.CONTEXT["qualifier"] | lexicon.CONTEXT["generic"])[:-1]
+    is_stop_word = (zipf >= 5.9) & (indexed.capital_share <= 0.5) & ~is_name_word
+    # In "De Pijp" and "First Hill" the first word is part of the name, as its capital shows.
+    is_article = lexicon.marked(stream, lexicon.CONTEXT["article"] - {"the"})[first_word]
+    starts_a_name = (
+        (is_article | (zipf[first_word] < 6.2))
         & (length > 1)
         & (index.terms["term"].str.match(r"\p{Lu}").to_numpy() | (not indexed.has_case))
     )
-    lettered = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy() & (index.terms["key"].str.len() <= 80)
-    return np.asarray((~small[opening] | owned) & ~small[closing] & lettered)
+    has_letters = index.terms["key"].str.contains(r"\pL.*\pL").to_numpy() & (index.terms["key"].str.len() <= 80)
+    return np.asarray((~is_stop_word[first_word] | starts_a_name) & ~is_stop_word[last_word] & has_letters)

@@ -1,7 +1,7 @@
-"""Who claims to be in a place, as against merely mentioning it.
+"""Tells claims ("our flat in Ballard") from passing mentions ("ten minutes from Ballard").
 
-The corpus teaches this itself, in any language: a way of putting it is a claim if those who use it are in the thick
-of the others who use the same name.
+A logistic regression learns this from the corpus itself, in any language and without labels: a wording marks a claim
+if those who use it are surrounded by other authors who claim the same name.
 """
 
 import numpy as np
@@ -17,59 +17,70 @@ from geotext.text.scanner import SENTENCE
 
 CLAIM_THRESHOLD = 0.5  # the claim strength (see `strength`) from which a mention counts as a claim
 _NEIGHBOURS = 40
-_MOST_JUDGED = 400  # mentions of one name that teach the model; more would only let the largest names speak for all
+_MAX_TRAINING_MENTIONS = 400  # per name, so that the largest names do not dominate the fit
+_LIKELY_NAME = 0.25  # the score above which a phrase is taken for a name, and so gives training data
 
 
-def probabilities(uses: Occurrences, trust: Floats) -> Floats:
-    """For each mention (see `Occurrences.mention`), how likely its document is to be in the place named.
+def claim_probabilities(uses: Occurrences, name_score: Floats) -> Floats:
+    """Return for each mention the probability that its document is in the place named.
 
-    `trust` is how sure it is that each phrase is a neighbourhood's name; the sure ones do the teaching.
+    `name_score` is each phrase's probability of being a neighbourhood's name. The likely names give the training data.
     """
     if not len(uses.start):
         return np.empty(0)
-    first, said = uses.first_of_mention, context_features.cues(uses)
+    cues = context_features.find_cues(uses)
+    first = uses.first_of_mention
     phrase, document = uses.phrase[first], uses.document[first]
-    prior = _by_cue(uses, said)
-    x = _contexts(uses, said, trust)
-    counts = np.bincount(phrase, minlength=uses.count)
+    prior = _prior_log_odds(uses, cues)
+    x = _context_matrix(uses, cues, name_score)
+    counts = np.bincount(phrase, minlength=uses.n_phrases)
     rank = np.arange(len(phrase)) - np.searchsorted(phrase, phrase)
-    teach = np.flatnonzero((trust[phrase] > 0.25) & (rank % (counts[phrase] // _MOST_JUDGED + 1) == 0))
-    if not len(teach):
+    is_sampled = rank % (counts[phrase] // _MAX_TRAINING_MENTIONS + 1) == 0
+    training = np.flatnonzero((name_score[phrase] > _LIKELY_NAME) & is_sampled)
+    if not len(training):
         return np.asarray(special.expit(prior))
-    weights = (trust[phrase] * np.add.reduceat(uses.weight, first))[teach]
-    target = _agreement(uses.indexed, phrase, document, special.expit(prior) ** 3 / 0.4, teach)
-    correction = logistic.fit(x[teach], target, weights=weights, offset=prior[teach], ridge=3)
+    weights = (name_score[phrase] * np.add.reduceat(uses.weight, first))[training]
+    target = _neighbour_agreement(uses.indexed, phrase, document, special.expit(prior) ** 3 / 0.4, training)
+    correction = logistic.fit(x[training], target, weights=weights, offset=prior[training], ridge=3)
     return np.asarray(special.expit(prior + x @ correction))
 
 
 def strength(probability: Floats) -> Floats:
-    """How much a mention counts as a claim. Passing mentions count for nothing, or thousands would outvote it."""
+    """Return how much each mention counts as a claim, from 0 to 1.
+
+    It is 0 up to a probability of 0.35, or thousands of passing mentions would outweigh the claims, and 1 from 0.9.
+    """
     return np.clip((probability - 0.35) / 0.55, 0, 1)
 
 
-def mentions(uses: Occurrences, trust: Floats | None) -> pd.DataFrame:
-    """A row per `phrase` and `document`, with the `probability` of a claim: by cue words alone, without `trust`."""
+def mentions(uses: Occurrences, name_score: Floats | None) -> pd.DataFrame:
+    """Return a row per `phrase` and `document`, with the `probability` that the mention is a claim.
+
+    Without a `name_score` for each phrase, nothing is fitted, and the probability comes from cue words alone.
+    """
     first = uses.first_of_mention
-    probability = (
-        special.expit(_by_cue(uses, context_features.cues(uses))) if trust is None else probabilities(uses, trust)
-    )
+    if name_score is None:
+        probability = special.expit(_prior_log_odds(uses, context_features.find_cues(uses)))
+    else:
+        probability = claim_probabilities(uses, name_score)
     return pd.DataFrame({"phrase": uses.phrase[first], "document": uses.document[first], "probability": probability})
 
 
-def _by_cue(uses: Occurrences, said: context_features.Cues) -> Floats:
-    """Each mention's log-odds of being a claim, before the corpus has taught anything."""
+def _prior_log_odds(uses: Occurrences, cues: context_features.ContextCues) -> Floats:
+    """Return each mention's log-odds of being a claim, from cue words alone."""
     title = uses.indexed.in_title[uses.start]
-    by_use = np.select([said.near, said.head | said.inside, title, said.listed], [-2.0, 1.0, 1.0, -1.5], -0.7)
+    by_use = np.select([cues.near, cues.head | cues.inside, title, cues.listed], [-2.0, 1.0, 1.0, -1.5], -0.7)
     return np.maximum.reduceat(by_use, uses.first_of_mention)
 
 
-def _contexts(uses: Occurrences, said: context_features.Cues, trust: Floats) -> sparse.csr_array:
-    """A row per mention, marking the words around its uses and where in the text they come."""
+def _context_matrix(uses: Occurrences, cues: context_features.ContextCues, name_score: Floats) -> sparse.csr_array:
+    """Return a row per mention that one-hot encodes the words around its uses and their place in the text."""
     indexed, stream = uses.indexed, uses.indexed.stream
-    first, title = uses.first_of_mention, uses.indexed.in_title[uses.start]
+    first = uses.first_of_mention
+    title = indexed.in_title[uses.start]
     field = stream.field(uses.start)
     sentences_in = indexed.sentence[uses.start] - indexed.sentence[stream.indptr[uses.document * stream.fields + field]]
-    sure = trust[uses.phrase] > 0.25
+    sure = name_score[uses.phrase] > _LIKELY_NAME
     starts = np.unique(uses.start[sure])
     names_before = np.searchsorted(starts, uses.start) - np.searchsorted(
         starts, stream.indptr[uses.document * stream.fields]
@@ -78,55 +89,63 @@ def _contexts(uses: Occurrences, said: context_features.Cues, trust: Floats) -> 
     names_in_sentence = np.bincount(indexed.sentence[starts], minlength=indexed.sentence[-1] + 1)[
         indexed.sentence[uses.start]
     ]
-    repeats = np.bincount(uses.mention)[uses.mention]
+    repeats = np.bincount(uses.mention_ids)[uses.mention_ids]
     slots = [
         np.zeros(len(title), int),
         uses.phrase,  # any mention of "downtown" is less likely to be a claim than one of a quiet suburb
-        uses.before() * 2 + title,
-        uses.after() * 2 + title,
-        *(uses.before(steps, across=SENTENCE) for steps in (2, 3, 4)),
-        *(uses.after(steps, across=SENTENCE) for steps in (1, 2, 3)),
+        uses.word_before() * 2 + title,
+        uses.word_after() * 2 + title,
+        *(uses.word_before(steps, across=SENTENCE) for steps in (2, 3, 4)),
+        *(uses.word_after(steps, across=SENTENCE) for steps in (1, 2, 3)),
         field * 8 + np.minimum(sentences_in, 4),
         np.minimum(names_before, 4),
         np.minimum(names_in_text, 6).astype(int),
         np.minimum(names_in_sentence, 4),
         np.minimum(repeats, 4),
-        np.isin(uses.stop, starts) * (uses.after() >= 0),  # "downtown Ballard"
-        said.inside + 2 * said.near + 4 * said.head + 8 * said.listed + 16 * title,
+        np.isin(uses.stop, starts) * (uses.word_after() >= 0),  # "downtown Ballard"
+        cues.inside + 2 * cues.near + 4 * cues.head + 8 * cues.listed + 16 * title,
     ]
+    # Each slot is one categorical feature, and each of its values gets a column.
     columns, distinct = pd.factorize(
         np.concatenate([slot.astype(np.int64) * len(slots) + i for i, slot in enumerate(slots)])
     )
     shares = np.tile(1 / repeats, len(slots))
-    return sparse.csr_array((shares, (np.tile(uses.mention, len(slots)), columns)), shape=(len(first), len(distinct)))
+    return sparse.csr_array(
+        (shares, (np.tile(uses.mention_ids, len(slots)), columns)), shape=(len(first), len(distinct))
+    )
 
 
-def _agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floats, judged: Ints) -> Floats:
-    """For the judged mentions, from 0 to 1: how much the authors around claim the name, against its heartland's."""
-    places, row = np.unique(document[judged], return_inverse=True)
+def _neighbour_agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floats, training: Ints) -> Floats:
+    """Return the training targets, from 0 to 1: how much the neighbours claim the name, relative to its core area."""
+    places, row = np.unique(document[training], return_inverse=True)
     nearest = indexed.space.nearest(indexed.space.xy[places], _NEIGHBOURS)
-    support = _support(phrase, document, claim, judged, row, nearest, indexed.author_ids, indexed.weights)
+    support = _neighbour_claim_share(
+        phrase, document, claim, training, row, nearest, indexed.author_ids, indexed.weights
+    )
     # Measured among the surest claims, or a name that is mentioned everywhere would seem at home everywhere.
-    sure = claim[judged] ** 3
-    squares, sums = (np.bincount(phrase[judged], sure * support**power)[phrase[judged]] for power in (2, 1))
-    heartland = squares / (sums + 1e-9)
-    return np.clip(support / (0.7 * heartland + 0.02), 0, 1) ** 2
+    sure = claim[training] ** 3
+    squares = np.bincount(phrase[training], sure * support**2)[phrase[training]]
+    sums = np.bincount(phrase[training], sure * support)[phrase[training]]
+    core_support = squares / (sums + 1e-9)
+    return np.clip(support / (0.7 * core_support + 0.02), 0, 1) ** 2
 
 
 @kernel
-def _support(
+def _neighbour_claim_share(
     phrase: Ints,
     document: Ints,
     claim: Floats,
-    judged: Ints,
+    training: Ints,
     row: Ints,
     nearest: Ints,
     author_ids: Ints,
     weights: Floats,
 ) -> Floats:
-    support, claims = np.empty(len(judged)), np.zeros(len(author_ids))
+    """Return for each training mention the share of the other authors nearby who claim the same phrase."""
+    support = np.empty(len(training))
+    claims = np.zeros(len(author_ids))  # by document, for the phrase whose mentions run from start to stop
     start = stop = 0
-    for i, mention in enumerate(judged):
+    for i, mention in enumerate(training):
         if mention >= stop:
             for other in range(start, stop):
                 claims[document[other]] = 0
@@ -137,7 +156,8 @@ def _support(
                 stop += 1
             for other in range(start, stop):
                 claims[document[other]] = claim[other]
-        agreed, total = 0.0, 1.0
+        agreed = 0.0
+        total = 1.0  # an imagined neighbour who makes no claim
         for neighbour in nearest[row[i]]:
             if author_ids[neighbour] != author_ids[document[mention]]:
                 agreed += claims[neighbour] * weights[neighbour]

@@ -1,4 +1,4 @@
-"""The second round of evidence: each candidate against the others, once a first model has ranked them."""
+"""Features for the second model, which compare each candidate with the others once the first has scored them."""
 
 import numpy as np
 import pandas as pd
@@ -6,62 +6,67 @@ from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, row_ids, to_indptr
 from geotext.names.detection import claims
-from geotext.names.detection.candidates import Candidates, geography
+from geotext.names.detection.candidates import Candidates, spatial_features
 from geotext.names.occurrences import Occurrences
 from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
 
 SHORTLIST = 1_500
-_A_PLACE_OF_ITS_OWN = 0.5
+_SEPARATE_PLACE_SCORE = 0.5  # a longer phrase that scores this is a place of its own, whatever it contains
 
 
 def shortlist(candidates: Candidates, first_score: Floats) -> Candidates:
-    """The best candidates with all their features."""
+    """Return the best candidates by the first model's score, with the second model's features added."""
     keep = np.zeros(len(first_score), bool)
     keep[np.argsort(-first_score, kind="stable")[:SHORTLIST]] = True
-    best, score = candidates.only(keep), first_score[keep]
+    best = candidates.select_phrases(keep)
+    score = first_score[keep]
     uses = best.uses
     columns = {"first_score": special.logit(np.clip(score, 1e-6, 1 - 1e-6))}
-    columns |= _overlaps(uses, score) | _learned_cues(uses, score) | _company(uses, score)
-    features = pd.concat([best.features, pd.DataFrame(columns), _ground(uses, score)], axis=1).astype(np.float32)
+    columns |= _overlap_features(uses, score) | _learned_context_features(uses, score) | _list_features(uses, score)
+    features = pd.concat([best.features, pd.DataFrame(columns), _claim_features(uses, score)], axis=1).astype(
+        np.float32
+    )
     return Candidates(best.terms, uses, features)
 
 
-def spans(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
-    """Every token of every use: its use, its token, and where each use's tokens begin among them."""
+def _tokens_of_uses(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
+    """Return for every token of every use its use and its position, and where each use begins among them."""
     indptr = to_indptr(uses.stop - uses.start)
     use = row_ids(indptr)
     return use, uses.start[use] + np.arange(len(use)) - indptr[use], indptr[:-1]
 
 
-def longer_scores(uses: Occurrences, score: Floats) -> Floats:
-    """For each use, the best score among the longer phrases that contain it there."""
-    length, result = uses.stop - uses.start, np.zeros(len(uses.start))
+def _containing_scores(uses: Occurrences, score: Floats) -> Floats:
+    """Return for each use the best score among the longer phrases that contain it there."""
+    length = uses.stop - uses.start
+    result = np.zeros(len(uses.start))
     for size in range(2, int(length.max(initial=0)) + 1):
-        at = np.zeros(len(uses.indexed.stream), np.float32)
-        at[uses.start[length == size]] = score[uses.phrase[length == size]]
+        score_at = np.zeros(len(uses.indexed.stream), np.float32)
+        score_at[uses.start[length == size]] = score[uses.phrase[length == size]]
         for shift in range(size):
             holds = (length < size) & (shift + length <= size)
-            result[holds] = np.maximum(result[holds], at[uses.start[holds] - shift])
+            result[holds] = np.maximum(result[holds], score_at[uses.start[holds] - shift])
     return result
 
 
 def free_uses(uses: Occurrences, score: Floats) -> Occurrences:
-    """The uses that are not part of a longer candidate that is better, or likely enough to be a place of its own."""
-    return uses.take(longer_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _A_PLACE_OF_ITS_OWN))
+    """Return the uses that are not within a longer candidate that is better, or is likely a place of its own."""
+    return uses.take(_containing_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _SEPARATE_PLACE_SCORE))
 
 
-def _overlaps(uses: Occurrences, score: Floats) -> dict[str, Floats]:
-    """ "Anne" lies within a better candidate wherever it is used, and "Ballard Locks" holds one."""
-    own, longer = score[uses.phrase], longer_scores(uses, score)
-    use, token, begins = spans(uses)
+def _overlap_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
+    """Return features of nesting: "Anne" always lies within a better candidate, and "Ballard Locks" holds one."""
+    own = score[uses.phrase]
+    longer = _containing_scores(uses, score)
+    use, token, begins = _tokens_of_uses(uses)
     length = uses.stop - uses.start
     shorter = np.zeros(len(own))
     for size in range(1, int(length.max())):
-        at = np.zeros(len(uses.indexed.stream), np.float32)
-        at[uses.start[length == size]] = own[length == size]
+        score_at = np.zeros(len(uses.indexed.stream), np.float32)
+        score_at[uses.start[length == size]] = own[length == size]
         fits = (token + size <= uses.stop[use]) & (size < length[use])
-        shorter = np.maximum(shorter, np.maximum.reduceat(at[token] * fits, begins))
+        shorter = np.maximum(shorter, np.maximum.reduceat(score_at[token] * fits, begins))
     best = np.zeros(len(uses.indexed.stream))
     np.maximum.at(best, token, own[use])
     return {
@@ -73,33 +78,34 @@ def _overlaps(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     }
 
 
-def _learned_cues(uses: Occurrences, score: Floats) -> dict[str, Floats]:
-    """How much the words around a phrase keep company with the other likely names, in whatever language."""
-    before, after = uses.before(), uses.after()
+def _learned_context_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
+    """Return features of how often the words around a phrase also stand around likely names, in any language."""
+    before, after = uses.word_before(), uses.word_after()
     slots = {
         "before": before,
         "after": after,
-        "two_before": before.astype(np.int64) << 32 | (uses.before(2) + 1),
-        "two_after": after.astype(np.int64) << 32 | (uses.after(2) + 1),
+        "two_before": before.astype(np.int64) << 32 | (uses.word_before(2) + 1),
+        "two_after": after.astype(np.int64) << 32 | (uses.word_after(2) + 1),
         "around": before.astype(np.int64) << 32 | (after + 1),
     }
     columns = {}
     for name, slot in slots.items():
         context = pd.factorize(slot)[0]
         pair = pd.factorize(context << 32 | uses.phrase)[0]
-        # Each phrase's say in a context is damped, and a phrase has no say about itself.
+        # A phrase's weight in a context is damped by a logarithm, and is left out of that phrase's own feature.
         weight = np.bincount(pair, uses.weight)[pair]
-        say = uses.weight / weight * np.log1p(weight)
-        own, own_say = score[uses.phrase], np.log1p(weight)
-        usual = (say * own).sum() / say.sum()
-        named = np.bincount(context, say * own)[context] - own_say * own
-        share = (named + 2 * usual) / (np.bincount(context, say)[context] - own_say + 2)
+        damped = uses.weight / weight * np.log1p(weight)
+        own_damped = np.log1p(weight)
+        own = score[uses.phrase]
+        usual = (damped * own).sum() / damped.sum()
+        named = np.bincount(context, damped * own)[context] - own_damped * own
+        share = (named + 2 * usual) / (np.bincount(context, damped)[context] - own_damped + 2)
         columns[f"learned_{name}"] = uses.mean(np.log(np.maximum(share, 1e-4) / usual))
     return columns
 
 
-def _company(uses: Occurrences, score: Floats) -> dict[str, Floats]:
-    """Whether the phrase is listed beside likely names, as in "Shaw, Bloomingdale and Eckington"."""
+def _list_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
+    """Return features of whether a phrase is listed beside likely names, as in "Shaw, Bloomingdale and Eckington"."""
     stream = uses.indexed.stream
     opening, closing = np.zeros((2, len(stream) + 2), np.float32)
     np.maximum.at(opening, uses.start, score[uses.phrase])
@@ -109,8 +115,8 @@ def _company(uses: Occurrences, score: Floats) -> dict[str, Floats]:
         closing[uses.start] * (stream.gap[uses.start] == PAUSE), opening[uses.stop] * (gap_after == PAUSE)
     )
     linked = np.maximum(
-        closing[uses.start - 1] * (uses.before(2, across=SENTENCE) >= 0),
-        opening[uses.stop + 1] * (uses.after(2, across=SENTENCE) >= 0),
+        closing[uses.start - 1] * (uses.word_before(2, across=SENTENCE) >= 0),
+        opening[uses.stop + 1] * (uses.word_after(2, across=SENTENCE) >= 0),
     )
     touching = np.maximum(
         closing[uses.start] * (stream.gap[uses.start] < PAUSE), opening[uses.stop] * (gap_after < PAUSE)
@@ -122,34 +128,38 @@ def _company(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     }
 
 
-def _ground(uses: Occurrences, score: Floats) -> pd.DataFrame:
-    """Who claims to be in it, where they are, and whether they have a better name for their place."""
+def _claim_features(uses: Occurrences, score: Floats) -> pd.DataFrame:
+    """Return features of who claims to be in each place, where they are, and whether they claim another name too."""
     indexed = uses.indexed
-    free = free_uses(uses, score)
-    probability = claims.probabilities(free, score)
-    first, claim = free.first_of_mention, claims.strength(probability)
-    phrase, document = free.phrase[first], free.document[first]
+    standalone = free_uses(uses, score)
+    probability = claims.claim_probabilities(standalone, score)
+    claim = claims.strength(probability)
+    first = standalone.first_of_mention
+    phrase, document = standalone.phrase[first], standalone.document[first]
+    # By document, its strongest claim to a likely name and its second strongest.
     best, runner_up = np.zeros((2, len(indexed.author_ids)))
     backed = claim * score[phrase]
     np.maximum.at(best, document, backed)
     np.maximum.at(runner_up, document, backed * (backed < best[document]))
     rival = np.where(backed < best[document], best[document], runner_up[document])
-    claimed = free.take(claim[free.mention] > 0.5)
-    where = locality(indexed.space, claimed.members, indexed.author_ids)
-    nearest = indexed.space.nearest(indexed.space.xy[where["centre"]], 60)
-    matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.members.shape)
-    around = matrix[np.repeat(np.arange(uses.count), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)
-    weights, seen = indexed.weights[nearest], where["authors"].where(where["authors"] > 0) * 0
+    claimed = standalone.take(claim[standalone.mention_ids] >= claims.CLAIM_THRESHOLD)
+    circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
+    nearest = indexed.space.nearest(indexed.space.xy[circles["centre"]], 60)
+    matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.document_matrix.shape)
+    around = matrix[np.repeat(np.arange(uses.n_phrases), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)
+    # A phrase's "heartland" is the 60 documents nearest to the centre of its claims.
+    weights = indexed.weights[nearest]
+    claims_of_phrase = (around * weights).sum(axis=1)
+    claims_of_any_name = (np.maximum(best[nearest], around) * weights).sum(axis=1)
+    is_claimed = circles["authors"] > 0
     columns = {
-        "claim": free.mean(probability[free.mention]),
-        "claim_share": free.mean(claim[free.mention]),
-        "claimants": free.total(claim[free.mention]),
-        "claims_another": free.mean(rival[free.mention]),
-        "claimants_claim_another": free.mean(rival[free.mention], claim[free.mention]),
-        "sole_claimants": free.total((claim * (1 - rival))[free.mention]),
-        "heartland_share": (around * weights).sum(axis=1) / weights.sum(axis=1) + seen,
-        "heartland_dominance": (around * weights).sum(axis=1)
-        / ((np.maximum(best[nearest], around) * weights).sum(axis=1) + 1)
-        + seen,
+        "claim": standalone.mean(probability[standalone.mention_ids]),
+        "claim_share": standalone.mean(claim[standalone.mention_ids]),
+        "claimants": standalone.total(claim[standalone.mention_ids]),
+        "claims_another": standalone.mean(rival[standalone.mention_ids]),
+        "claimants_claim_another": standalone.mean(rival[standalone.mention_ids], claim[standalone.mention_ids]),
+        "sole_claimants": standalone.total((claim * (1 - rival))[standalone.mention_ids]),
+        "heartland_share": np.where(is_claimed, claims_of_phrase / weights.sum(axis=1), np.nan),
+        "heartland_dominance": np.where(is_claimed, claims_of_phrase / (claims_of_any_name + 1), np.nan),
     }
-    return pd.concat([pd.DataFrame(columns), geography(indexed, where, "claimed_")], axis=1)
+    return pd.concat([pd.DataFrame(columns), spatial_features(indexed, circles, "claimed_")], axis=1)

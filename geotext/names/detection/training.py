@@ -11,17 +11,17 @@ from geotext.arrays import Bools, Floats
 from geotext.names.comparison import name_lists
 from geotext.names.detection import reranking
 from geotext.names.detection.candidates import Candidates
-from geotext.names.detection.ranker import Model
+from geotext.names.detection.ranker import RankingModel
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.spelling import lexicon
 
-_THINNING = 6
+_THINNING = 6  # the first model learns from one in so many of the phrases that are plainly no names
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
-    """One corpus of a city, with its listed `names` (from `lists.combine`) and the keys that count neither way."""
+class TrainingCorpus:
+    """One corpus of a city, with its listed `names` (from `name_lists.combine`) and `doubtful` keys to ignore."""
 
     city: str
     candidates: Candidates
@@ -30,7 +30,7 @@ class Example:
     weight: float = 1.0
 
     def labels(self, terms: pd.DataFrame) -> tuple[Bools, Floats]:
-        """Whether each term is listed, and its weight. A near spelling is neither right nor wrong, so it has none."""
+        """Return whether each term is listed, and its sample weight, which is 0 if doubtful or a near spelling."""
         forms = terms["key"].map(lexicon.canonical)
         listed = forms.isin(self.names["key"].map(lexicon.canonical)).to_numpy()
         unclear = forms.isin(map(lexicon.canonical, self.doubtful)).to_numpy()
@@ -40,23 +40,26 @@ class Example:
         return listed, np.where(unclear | near, 0, self.weight * prominence)
 
 
-class Trainer:
-    """Keeps the first-round models, which are the same for many choices of cities."""
+class RankerTrainer:
+    """Fits `RankingModel`s on any choice of cities, reusing the first-stage models that the choices share."""
 
-    def __init__(self, examples: Collection[Example]) -> None:
+    def __init__(self, examples: Collection[TrainingCorpus]) -> None:
         self._labels = {example: example.labels(example.candidates.terms) for example in examples}
         self._first: dict[frozenset[str], TreeEnsemble] = {}
 
-    def fit(self, without: Collection[str] = ()) -> Model:
+    def fit(self, without: Collection[str] = ()) -> RankingModel:
+        """Return the model that is trained on all of the cities but those named."""
         left_out = frozenset(without)
         rows = {}
-        for example in (example for example in self._labels if example.city not in left_out):
+        for example in self._labels:
+            if example.city in left_out:
+                continue
             # The second model must learn from first scores like those of a new city, so each comes from the others.
             first = self._first_model(left_out | {example.city})
             best = reranking.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
             kept = example.candidates.terms["key"].isin(best.terms["key"]).to_numpy()
             rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
-        return Model(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
+        return RankingModel(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
 
     def _first_model(self, left_out: frozenset[str]) -> TreeEnsemble:
         if left_out not in self._first:
@@ -72,7 +75,7 @@ class Trainer:
         return self._first[left_out]
 
 
-def _stack(rows: Mapping[Example, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[pd.DataFrame, Bools, Floats]:
+def _stack(rows: Mapping[TrainingCorpus, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[pd.DataFrame, Bools, Floats]:
     features, listed, weights = zip(*rows.values(), strict=True)
     return pd.concat(features, ignore_index=True), np.concatenate(listed), np.concatenate(weights)
 

@@ -7,7 +7,10 @@ from geotext.arrays import Floats
 
 
 def fit(x: Floats | sparse.csr_array, target: Floats, *, weights: Floats, offset: Floats, ridge: float) -> Floats:
-    """The coefficients that best correct the log-odds `offset`."""
+    """Return the coefficients that minimise the weighted log loss of `offset + x @ coefficients`, plus an L2 penalty.
+
+    scikit-learn's logistic regression takes neither an offset nor fractional targets.
+    """
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         logit = offset + x @ coefficients
