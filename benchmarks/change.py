@@ -10,7 +10,7 @@ from benchmarks import real_data
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 
-# For each city: a name to replace, and one whose ground gets a boom in listings.
+# For each city: a name to replace, and one whose area gets a boom in listings.
 PLANTS = {
     "washington-dc": ("Petworth", "Shaw"),
     "seattle": ("Fremont", "Ballard"),

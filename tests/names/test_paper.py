@@ -4,10 +4,13 @@ import pytest
 from scipy.special import expit
 
 import geotext
+from geotext.names.comparison import audit, name_lists
+from geotext.names.finding import find_gazetteer
+from geotext.names.mapping.gazetteer import THRESHOLD
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
-from geotext.names.paper import random_forest
-from geotext.service import evaluation, names
+from geotext.names.paper import experiment, random_forest
+from geotext.service import names
 from geotext.service.study import Study
 
 
@@ -72,17 +75,26 @@ def test_the_experiment(saltmere):
     assert transfer["f"] == pytest.approx(2 / (1 / transfer["precision"] + 1 / transfer["recall"]))
 
 
+def test_the_experiment_on_a_plain_corpus_equals_the_applications(saltmere):
+    plain = experiment.evaluate_names({"home": saltmere.corpus}, splits=1, trees=30)
+    served = geotext.evaluate_names({"home": saltmere}, splits=1, trees=30)
+    assert list(plain) == list(served)
+    for name, table in plain.items():
+        pd.testing.assert_frame_equal(table, served[name])
+
+
 def test_misses_have_causes_and_the_bias_shows(saltmere):
-    result = evaluation.check(saltmere)
+    listed = name_lists.combine(saltmere.corpus.references)
+    result = audit.audit_names(saltmere, find_gazetteer(saltmere).names, listed, THRESHOLD)
     missed = result.outcomes.query("outcome == 'missed'").set_index("name")["cause"]
     assert missed.to_dict() == dict.fromkeys(["Northern Ward", "Saint Aldric", "Slagfield"], "never mentioned")
     assert set(result.false_positives["term"]) == {"Hollin Green", "Marrowgate", "Lantern Quarter"}
-    areas, contrast = evaluation.bias(saltmere, "Official districts", result)
+    areas, contrast = audit.bias(saltmere.indexed, "Official districts", result)
     assert areas.loc[areas["documents_per_km2"].idxmin(), "name"] == "Slagfield"
     assert set(contrast["attribute"]) == {"median_income", "documents_per_km2"}
 
 
 def test_the_forest_does_not_mistake_a_larger_window_for_clustering(saltmere):
-    described = names.paper_ngrams(saltmere)
+    described = random_forest.paper_ngrams(saltmere)
     widened = described.assign(**described.filter(regex=r"^l\d") * 2)
     pd.testing.assert_series_equal(random_forest.rank(widened)["score"], random_forest.rank(described)["score"])

@@ -1,122 +1,195 @@
-"""Whether naming changed between two periods, as against who and how much was advertised."""
+"""A permutation test of whether naming changed between two periods, as against who wrote and how much."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.progress import report
 from geotext.spatial.locality import author_weights
 from geotext.text.indexed import IndexedCorpus
 
 SIDES = ("before", "after")
-SHUFFLES = 10_000
+PERMUTATIONS = 10_000
 FALSE_DISCOVERY_RATE = 0.05
 _AUTHORS_PER_BLOCK = 24
-_ALL_BUT_ABSENT = 0.1
-_MARKEDLY = 1.5
+_ABSENT_RATIO = 0.1  # a name is new or gone if its share in one period is at most this times that in the other
+_MAX_MOVED_RATIO = 1.5  # a name whose share changed by this factor has grown or shrunk, even if it also shifted
+
+
+@dataclass(frozen=True, eq=False)
+class _NameClaims:
+    """One name's claims by document, beside those that its blocks would lead one to expect."""
+
+    observed: Floats  # the document's weighted claim to this name
+    total: Floats  # the weight that the document has to give to any name
+    block_share: Floats  # observed over total in its block, in both periods together
+
+    @property
+    def expected(self) -> Floats:
+        return self.total * self.block_share
+
+    def standardised_share(self, period: Bools) -> float:
+        """Return the share that a period's rates would give, were the authors placed as in both periods together."""
+        expected = self.expected[period].sum()
+        if not expected:
+            return np.nan
+        pooled_share = np.average(self.block_share, weights=self.expected)
+        return float(min(pooled_share * self.observed[period].sum() / expected, 1))
 
 
 def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFrame:
-    """A row per name of a gazetteer that was made from both periods together, surest change first.
+    """Return a row per name with how it changed between two periods, surest change first.
 
-    Each claim is measured against the block that it comes from, so more texts in one place is no change. The null
-    deals authors to the periods at random, at their own block's odds; an author of both periods is swapped or not.
-    One statistic asks whether the share of claims changed, and another whether they shifted in any direction.
+    The map is cut into blocks of up to 24 authors, and each claim is measured against its own block, so more texts in
+    one place is no change. The permutation test deals authors to the periods at random, at their own block's odds; an
+    author of both periods is swapped or not. One statistic asks whether the share of claims changed, and another
+    whether they shifted in any direction. The p-value is twice the smaller of the two, and the q-value is Benjamini
+    and Hochberg's.
+
+    Parameters
+    ----------
+    gazetteer
+        The names found in both periods together.
+    later
+        A mask of the documents that are "after".
+    threshold
+        The score from which a name is compared.
+
+    Returns
+    -------
+    `term`; `change` (new, gone, grown, shrunk, moved or none); `share_before`, `claimants_before`,
+    `documents_before`, `area_before_km2` and the footprint `before`, on the corpus's plane; the same for `after`;
+    `shift_m` between the footprints' centroids; `p_value` and `q_value`.
+
+    Examples
+    --------
+    >>> import geotext
+    >>> from geotext.names.finding import find_gazetteer
+    >>> gazetteer = find_gazetteer(geotext.load("example-saltmere"))
+    >>> later = (gazetteer.indexed.corpus.documents["time"] >= "2025-01-01").to_numpy()
+    >>> table = detect_changes(gazetteer, later, 0.25).set_index("term")
+    >>> table.loc[["Gasworks", "Lantern Quarter", "Fenwick"], "change"].tolist()
+    ['gone', 'new', 'none']
     """
     indexed, space = gazetteer.indexed, gazetteer.indexed.space
-    unit = pd.factorize(indexed.author_ids * 2 + later)[0]
-    weights = author_weights(unit)
-    periods = [replace(gazetteer.estimator, weights=weights * (later == side)) for side in (False, True)]
-    say, block = periods[0].say + periods[1].say, _blocks(space.xy, weights)
+    author_period = pd.factorize(indexed.author_ids * 2 + later)[0]  # an author of both periods counts in each
+    weights = author_weights(author_period)
+    periods = (~later, later)
+    estimators = [replace(gazetteer.estimator, weights=weights * period) for period in periods]
+    any_name = estimators[0].say + estimators[1].say
+    block = _kd_blocks(space.xy, weights)
+
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
         documents, claim = gazetteer.claims_of(name)
         support = gazetteer.support_of(name)
-        prints = [estimator.footprint(*support) for estimator in periods]
-        if not any(prints) or not claim.any():
+        footprints = [estimator.footprint(*support) for estimator in estimators]
+        if not any(footprints) or not claim.any():
             continue
-        own = np.zeros(len(unit))
-        own[documents] = claim * weights[documents]
-        total = np.maximum(say, own)
-        expected = (np.bincount(block, own) / np.bincount(block, total))[block]
-        local = np.isin(block, block[own > 0])
-        centre = np.array([weighted_quantile(axis, own[documents]) for axis in space.xy[documents].T])
-        offset = space.xy - centre
-        reach = 2 * weighted_quantile(np.hypot(*offset[documents].T), own[documents], 0.75) + 1
-        offset *= np.minimum(1, reach / (np.hypot(*offset.T) + 1e-9))[:, None]
-        offset -= np.average(offset, axis=0, weights=total * expected * (1 - expected) + 1e-12)
-        residual = (own - total * expected) * local
-        statistics += [sparse.csr_array(np.bincount(unit, residual * by)[None]) for by in (1, *offset.T)]
+        observed = np.zeros(len(indexed))
+        observed[documents] = claim * weights[documents]
+        total = np.maximum(any_name, observed)
+        claims = _NameClaims(observed, total, (np.bincount(block, observed) / np.bincount(block, total))[block])
+        for values in _test_statistics(claims, documents, space.xy, block):
+            statistics.append(sparse.csr_array(np.bincount(author_period, values)[None]))
+
         row = {"term": gazetteer.names.at[name, "term"]}
-        for side, when in ((False, "before"), (True, "after")):
-            period, footprint = later == side, prints[side]
-            # The share that this period's rates would give, were the authors placed as in both periods together.
-            observed, due = own[period].sum(), (total * expected)[period].sum()
-            row[f"share_{when}"] = (
-                min(np.average(expected, weights=total * expected) * observed / due, 1) if due else np.nan
-            )
-            row[f"claimants_{when}"] = len(np.unique(unit[documents[period[documents] & (claim >= 0.5)]]))
-            row[f"documents_{when}"] = int(period[documents].sum())
-            row[f"area_{when}_km2"] = space.area_m2(footprint.outer) / 1e6 if footprint else 0.0
-            row[when] = footprint.outer if footprint else None
-        middles = [np.array(footprint.outer.centroid.coords) for footprint in prints if footprint]
-        rows.append(row | {"shift_m": space.distance_m(*middles)[0] if len(middles) == 2 else np.nan})
-    table = pd.DataFrame(rows, columns=list(rows[0]) if rows else ["term", "before", "after"])
+        for side, period, footprint in zip(SIDES, periods, footprints, strict=True):
+            claiming = documents[period[documents] & (claim >= CLAIM_THRESHOLD)]
+            row[f"share_{side}"] = claims.standardised_share(period)
+            row[f"claimants_{side}"] = len(np.unique(author_period[claiming]))
+            row[f"documents_{side}"] = int(period[documents].sum())
+            row[f"area_{side}_km2"] = space.area_m2(footprint.outer) / 1e6 if footprint else 0.0
+            row[side] = footprint.outer if footprint else None
+        centroids = [np.array(footprint.outer.centroid.coords) for footprint in footprints if footprint]
+        row["shift_m"] = space.distance_m(*centroids)[0] if len(centroids) == 2 else np.nan
+        rows.append(row)
     if not rows:
-        return table.assign(change="none", p_value=np.nan, q_value=np.nan)
-    first = np.unique(unit, return_index=True)[1]
-    growth, p_share, p_shift = _shuffle(
+        return pd.DataFrame(columns=["term", *SIDES]).assign(change="none", p_value=np.nan, q_value=np.nan)
+
+    first = np.unique(author_period, return_index=True)[1]
+    growth, p_share, p_shift = _permutation_test(
         sparse.vstack(statistics, format="csr"), indexed.author_ids[first], later[first], block[first]
     )
-    from scipy.stats import false_discovery_control  # slow to import, and only needed here
-
-    table["p_value"] = np.minimum(2 * np.minimum(p_share, p_shift), 1)
-    table["q_value"] = false_discovery_control(table["p_value"])
-    before, after = table["share_before"], table["share_after"]
-    kinds = {
-        "none": table["q_value"] > FALSE_DISCOVERY_RATE,
-        "new": before <= _ALL_BUT_ABSENT * after,
-        "gone": after <= _ALL_BUT_ABSENT * before,
-        # Spreading to one side shifts the middle too, but that is growth.
-        "moved": (p_shift <= p_share) & (np.maximum(before, after) < _MARKEDLY * np.minimum(before, after)),
-        "grown": growth > 0,
-    }
-    table.insert(1, "change", np.select(list(kinds.values()), list(kinds), "shrunk"))
+    table = _classify(pd.DataFrame(rows), growth, p_share, p_shift)
     return table.sort_values(["p_value", "claimants_after"], ascending=[True, False], ignore_index=True)
 
 
+def _test_statistics(claims: _NameClaims, documents: Ints, xy: Floats, block: Ints) -> list[Floats]:
+    """Return by document the claims beyond those expected, and the same times its offset east and times that north."""
+    weights = claims.observed[documents]
+    centre = np.array([weighted_quantile(axis, weights) for axis in xy[documents].T])
+    offset = xy - centre
+    # Offsets are capped, so that a few far claims cannot make a move.
+    reach_m = 2 * weighted_quantile(np.hypot(*offset[documents].T), weights, 0.75) + 1
+    offset *= np.minimum(1, reach_m / (np.hypot(*offset.T) + 1e-9))[:, None]
+    offset -= np.average(offset, axis=0, weights=claims.expected * (1 - claims.block_share) + 1e-12)
+    in_claimed_block = np.isin(block, block[claims.observed > 0])
+    residual = (claims.observed - claims.expected) * in_claimed_block
+    return [residual, residual * offset[:, 0], residual * offset[:, 1]]
+
+
+def _classify(table: pd.DataFrame, growth: Floats, p_share: Floats, p_shift: Floats) -> pd.DataFrame:
+    """Return the table with `change`, `p_value` and `q_value`."""
+    from scipy.stats import false_discovery_control  # slow to import, and only needed here
+
+    p_value = np.minimum(2 * np.minimum(p_share, p_shift), 1)
+    table = table.assign(p_value=p_value, q_value=false_discovery_control(p_value))
+    before, after = table["share_before"], table["share_after"]
+    # The first of these that holds is the change.
+    kinds = {
+        "none": table["q_value"] > FALSE_DISCOVERY_RATE,
+        "new": before <= _ABSENT_RATIO * after,
+        "gone": after <= _ABSENT_RATIO * before,
+        # Spreading to one side shifts the middle too, but that is growth.
+        "moved": (p_shift <= p_share) & (np.maximum(before, after) < _MAX_MOVED_RATIO * np.minimum(before, after)),
+        "grown": growth > 0,
+    }
+    table.insert(1, "change", np.select(list(kinds.values()), list(kinds), "shrunk"))
+    return table
+
+
 def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
-    """The share of the later period's words that are in sentences which their author had already written."""
+    """Return the share of the later period's words that are in sentences which their author had already written."""
     stream = indexed.stream
     starts = np.flatnonzero(np.diff(indexed.sentence, prepend=-1))
-    place = np.arange(len(stream)) - starts[indexed.sentence]
-    digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | place), starts)
+    position = np.arange(len(stream)) - starts[indexed.sentence]
+    # A hash per sentence, of its words in order and its author.
+    digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | position), starts)
     document = stream.document[starts]
     digest += pd.util.hash_array(indexed.author_ids[document])
-    is_later, words = later[document], np.diff(starts, append=len(stream))
-    return float((words * is_later * np.isin(digest, digest[~is_later])).sum() / max(words[is_later].sum(), 1))
+    is_later = later[document]
+    is_repeated = is_later & np.isin(digest, digest[~is_later])
+    words = np.diff(starts, append=len(stream))
+    return float(words[is_repeated].sum() / max(words[is_later].sum(), 1))
 
 
-def _blocks(xy: Floats, weights: Floats) -> Ints:
-    """Halves the map again and again, until each block has few authors."""
-    block, waiting, count = np.zeros(len(xy), np.int64), [np.arange(len(xy))], 0
-    while waiting:
-        rows = waiting.pop()
+def _kd_blocks(xy: Floats, weights: Floats) -> Ints:
+    """Return each point's block, from halving the map at medians, like a k-d tree, until each has few authors."""
+    block = np.zeros(len(xy), np.int64)
+    to_split = [np.arange(len(xy))]
+    count = 0
+    while to_split:
+        rows = to_split.pop()
         along = xy[rows, np.ptp(xy[rows], axis=0).argmax()]
         low = along < weighted_quantile(along, weights[rows])
         if weights[rows].sum() > _AUTHORS_PER_BLOCK and low.any():
-            waiting += [rows[low], rows[~low]]
+            to_split += [rows[low], rows[~low]]
         else:
-            block[rows], count = count, count + 1
+            block[rows] = count
+            count += 1
     return block
 
 
-def _shuffle(statistics: sparse.csr_array, author: Ints, later: Bools, block: Ints) -> tuple[Floats, Floats, Floats]:
-    """Per name: the excess of claims in the later period, its p-value, and that of their shift.
+def _permutation_test(
+    statistics: sparse.csr_array, author: Ints, later: Bools, block: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """Return by name the z-score of its later claims, the p-value of that, and the p-value of their shift.
 
     `statistics` has three rows a name and a column for each pair of an author and a period.
     """
@@ -130,13 +203,17 @@ def _shuffle(statistics: sparse.csr_array, author: Ints, later: Bools, block: In
     by_author = (statistics @ sparse.csr_array((sign, (np.arange(len(author)), author)))).astype(np.float32)
     real = np.zeros(len(chance), np.float32)
     real[author[later]] = 1
-    random, batch = np.random.default_rng(0), 500
+    random = np.random.default_rng(0)
+    batch = 500
     null = []
-    for done in range(0, SHUFFLES, batch):
-        report(done=done / SHUFFLES)
+    for done in range(0, PERMUTATIONS, batch):
+        report(done=done / PERMUTATIONS)
         null.append(by_author @ (random.random((len(chance), batch), np.float32) < chance[:, None]).astype(np.float32))
     values = np.column_stack([by_author @ real, *null]) - (by_author @ chance)[:, None]
-    z = (values / (values[:, 1:].std(axis=1, keepdims=True) + 1e-9)).reshape(-1, 3, SHUFFLES + 1)
-    share, shift = z[:, 0] ** 2, z[:, 1] ** 2 + z[:, 2] ** 2
-    p_share, p_shift = ((size >= size[:, :1] * (1 - 1e-6)).mean(axis=1) for size in (share, shift))
-    return z[:, 0, 0], p_share, p_shift
+    z = (values / (values[:, 1:].std(axis=1, keepdims=True) + 1e-9)).reshape(-1, 3, PERMUTATIONS + 1)
+    return z[:, 0, 0], _p_values(z[:, 0] ** 2), _p_values(z[:, 1] ** 2 + z[:, 2] ** 2)
+
+
+def _p_values(statistic: Floats) -> Floats:
+    """Return for each row the share of its values that reach the first, which is the observed one."""
+    return np.asarray((statistic >= statistic[:, :1] * (1 - 1e-6)).mean(axis=1))

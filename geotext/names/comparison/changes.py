@@ -95,6 +95,16 @@ def compare_periods(
     Returns
     -------
     The `table` of names, and what was compared. See `Changes`.
+
+    Examples
+    --------
+    >>> import geotext
+    >>> from geotext.names.comparison.snapshots import split_at_date
+    >>> from geotext.names.finding import find_gazetteer
+    >>> periods = split_at_date(geotext.load("example-saltmere").corpus.mapped(), pd.Timestamp("2025-01-01"))
+    >>> changes = compare_periods(find_gazetteer(periods.corpus), periods)
+    >>> changes.table.set_index("term").loc[["Gasworks", "Lantern Quarter"], "change"].tolist()
+    ['gone', 'new']
     """
     if reverse:
         is_after = ~periods.later

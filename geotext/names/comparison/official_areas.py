@@ -1,4 +1,4 @@
-"""People's names against the official lines."""
+"""Compares the names that people use with a list of official areas, area by area and name by name."""
 
 from dataclasses import dataclass
 
@@ -19,22 +19,27 @@ from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.spatial.surface import to_geoseries
 
-MIN_AUTHORS = 5
-FAR_AHEAD, AHEAD = "another name is far ahead", "another name is ahead"
+MIN_AUTHORS = 5  # an area with fewer gets no difference or verdict
+# The verdicts on an area.
+FAR_AHEAD = "another name is far ahead"
+AHEAD = "another name is ahead"
+HOLDS = "the official name holds"
+UNCLEAR = "no name is clearly ahead"
+TOO_FEW = "too few authors"
 DIFFERING = (FAR_AHEAD, AHEAD)
-HOLDS, UNCLEAR, TOO_FEW = "the official name holds", "no name is clearly ahead", "too few authors"
-_LEAST_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
-_PLAUSIBLE = 0.03  # the score from which a piece of an official name counts, since the list vouches for it too
+
+_MIN_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
+_MIN_PIECE_SCORE = 0.03  # the score from which a piece of an official name counts, since the list vouches for it too
 _HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
 
 
 @dataclass(frozen=True, eq=False)
-class OfficialAreas:
-    """A list's `polygons`, the `entries` of their titles, and the pairs of a `polygon` and a `name` that it `bears`."""
+class _MatchedAreas:
+    """A list's `polygons`, the `entries` of their titles, and the `pairs` of a `polygon` and a found `name` of it."""
 
     polygons: gpd.GeoDataFrame
     entries: pd.DataFrame
-    bears: pd.DataFrame
+    pairs: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +95,19 @@ def compare_with_official(
     Returns
     -------
     The tables `areas`, `shares` and `names`. See `OfficialComparison` for their columns.
+
+    Examples
+    --------
+    >>> import geotext
+    >>> from geotext.names.finding import find_gazetteer
+    >>> comparison = compare_with_official(find_gazetteer(geotext.load("example-saltmere")))
+    >>> comparison.areas.set_index("area").loc["Saint Aldric", ["top_name", "verdict"]].tolist()
+    ['Marrowgate', 'another name is far ahead']
     """
     corpus = gazetteer.indexed.corpus
-    official = match(gazetteer, corpus.references[choose_list(corpus, title)])
-    by_polygon, shares = by_area(gazetteer, official, threshold, anonymity)
-    return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, by_name(gazetteer, official, threshold))
+    official = _match_names(gazetteer, corpus.references[choose_list(corpus, title)])
+    by_polygon, shares = _by_area(gazetteer, official, threshold, anonymity)
+    return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, _by_name(gazetteer, official, threshold))
 
 
 def choose_list(corpus: Corpus, title: str | None = None) -> str:
@@ -127,29 +140,30 @@ def official_layer(comparison: OfficialComparison, *, by_name: bool = False) -> 
     return comparison.areas.assign(names_used=["|".join(shares) for shares in used.values()])
 
 
-def match(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> OfficialAreas:
-    """Find the gazetteer's names that each polygon of a list bears.
+def _match_names(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> _MatchedAreas:
+    """Return the polygons of a list, each paired with the gazetteer's names that its title spells.
 
-    It also bears a piece of a compound such as Au-Haidhausen, and a name that the list misspells, if people claim
-    that name on this very ground.
+    A piece of a compound such as Au-Haidhausen counts too, and so does a name that the list misspells, if over a tenth
+    of that name's claims lie in the polygon.
     """
     polygons = areas.by_name(official)
     if polygons.empty:
         raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
-    parts, names = name_lists.entries(polygons), gazetteer.names
-    own = [(polygon, name) for name, polygon in audit.match_entries(names, parts).items()]
-    plausible = names[names[["score", "model_score"]].max(axis=1) >= _PLAUSIBLE]
-    titles = _hyphenated(parts, set(plausible["keys"].explode()))
-    for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, parts)]:
+    entries = name_lists.entries(polygons)
+    names = gazetteer.names
+    pairs = [(polygon, name) for name, polygon in audit.match_entries(names, entries).items()]
+    plausible = names[names[["score", "model_score"]].max(axis=1) >= _MIN_PIECE_SCORE]
+    titles = _hyphenated(entries, set(plausible["keys"].explode()))
+    for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, entries)]:
         documents, claim = gazetteer.claims_of(name)
         shape = gazetteer.indexed.space.project_shape(polygons.geometry[polygon])
         if claim @ shapely.contains_xy(shape, *gazetteer.indexed.space.xy[documents].T) > 0.1 * claim.sum():
-            own.append((polygon, name))
-    return OfficialAreas(polygons, parts, pd.DataFrame(own, columns=["polygon", "name"]).drop_duplicates())
+            pairs.append((polygon, name))
+    return _MatchedAreas(polygons, entries, pd.DataFrame(pairs, columns=["polygon", "name"]).drop_duplicates())
 
 
-def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
-    """The titles, with a hyphen in each that is only two candidates side by side, as Dunbar Southlands is."""
+def _hyphenated(entries: pd.DataFrame, candidates: set[str]) -> pd.Series:
+    """Return the titles, with a hyphen in each that is two candidates side by side, as Dunbar Southlands is."""
 
     def hyphenate(title: str, key: str) -> str:
         words = key.split(" ")
@@ -159,42 +173,40 @@ def _hyphenated(parts: pd.DataFrame, candidates: set[str]) -> pd.Series:
                 return "-".join(halves)
         return title
 
-    return pd.Series(map(hyphenate, parts["name"], parts["key"]), parts.index, dtype="str")
+    return pd.Series(map(hyphenate, entries["name"], entries["key"]), entries.index, dtype="str")
 
 
-def _misspelt(names: pd.DataFrame, parts: pd.DataFrame) -> list[tuple[int, int]]:
-    """The pairs of a name and a polygon whose title, or a piece of it, is one letter off, as Tudering is."""
-    listed = pd.concat([parts["key"], name_lists.components(parts["name"])["key"]])
+def _misspelt(names: pd.DataFrame, entries: pd.DataFrame) -> list[tuple[int, int]]:
+    """Return the pairs of a name and a polygon whose title, or a piece of it, is one letter off, as Tudering is."""
+    listed = pd.concat([entries["key"], name_lists.components(entries["name"])["key"]])
     listed = listed[(listed.str.len() > 7) & ~listed.isin(names["keys"].explode())]
     return [
         (name, polygon)
         for polygon, key in listed.items()
-        for name, own in names["key"].items()
-        if own[0] == key[0]
-        and string_similarity.misspelt(string_similarity.core(own), string_similarity.core(key), most=1)
+        for name, found in names["key"].items()
+        if found[0] == key[0]
+        and string_similarity.misspelt(string_similarity.core(found), string_similarity.core(key), max_edits=1)
     ]
 
 
-def by_area(
-    gazetteer: Gazetteer, official: OfficialAreas, threshold: float, anonymity: KAnonymity | None = None
+def _by_area(
+    gazetteer: Gazetteer, official: _MatchedAreas, threshold: float, anonymity: KAnonymity | None = None
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-    """What the authors within each polygon call it, largest `difference` first; and every name's share in each.
-
-    `says_*` is the share who use a name at all, and `claims_*` the share who say that they are in it.
-    The difference is how far the most claimed name leads the official ones, discounted where authors are few.
-    With a `anonymity`, areas with too few authors are left out, and shares that rest on too few are NaN.
-    """
-    indexed, polygons, parts, own = gazetteer.indexed, official.polygons, official.entries, official.bears
-    rows, used = {}, []
+    """Return the `areas` and `shares` of `OfficialComparison`."""
+    indexed = gazetteer.indexed
+    polygons, entries, pairs = official.polygons, official.entries, official.pairs
+    rows = {}
+    used = []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
         inside = np.flatnonzero(shapely.contains_xy(indexed.space.project_shape(shape), *indexed.space.xy.T))
         if anonymity is not None and not anonymity.is_safe(inside):
             continue
         weights = np.zeros(len(indexed.author_ids))
         weights[inside] = author_weights(indexed.author_ids[inside])
-        authors, names = round(weights.sum()), gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
+        authors = round(weights.sum())
+        names = gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
         says, claims = _official_use(
-            gazetteer, parts.loc[parts.index == row, "key"], own.loc[own["polygon"] == row, "name"]
+            gazetteer, entries.loc[entries.index == row, "key"], pairs.loc[pairs["polygon"] == row, "name"]
         )
         top = names.iloc[0] if len(names) else pd.Series({"term": "", "claim_share": 0.0, "mention_share": 0.0})
         shown = _share(claims, weights, anonymity)
@@ -224,14 +236,15 @@ def by_area(
 
 
 def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tuple[Floats, Floats]:
-    """By document: whether it uses any of an area's names, and how much it claims the one that it claims most."""
+    """Return by document whether it uses any of an area's names, and its strongest claim to one of them."""
     stream = gazetteer.indexed.stream
     says, claims = np.zeros((2, stream.documents))
     for key in keys:
         says[stream.document[stream.find(key)]] = 1
     for name in names:
         documents, claim = gazetteer.claims_of(name)
-        says[documents], claims[documents] = 1, np.maximum(claims[documents], claim)
+        says[documents] = 1
+        claims[documents] = np.maximum(claims[documents], claim)
     return says, claims
 
 
@@ -247,40 +260,41 @@ def _verdict(authors: int, difference: float, claims_official: float, claims_top
     standard_error = np.sqrt((claims_top + claims_official) / authors)
     if difference >= 0.05 and claims_top - claims_official >= 2 * standard_error:
         return FAR_AHEAD if difference >= 0.35 else AHEAD
-    if difference == 0 and claims_official >= max(0.1, _LEAST_CLAIMANTS / authors):
+    if difference == 0 and claims_official >= max(0.1, _MIN_CLAIMANTS / authors):
         return HOLDS
     return UNCLEAR
 
 
-def by_name(gazetteer: Gazetteer, official: OfficialAreas, threshold: float) -> pd.DataFrame:
-    """Each found name against the polygons that bear it, largest `difference` first, and then those on no polygon.
-
-    `overlap` is intersection over union, and the difference is the rest, discounted where claimants are few.
-    `spill_share` is the part of its footprint outside the polygons and `unclaimed_share` the part of them that it
-    leaves, apart from the ground of their other names. `shared`, `spill` and `unclaimed` are those grounds, on the
-    space's plane. A name on no polygon is all spill.
-    """
-    space, polygons, own = gazetteer.indexed.space, official.polygons, official.bears
+def _by_name(gazetteer: Gazetteer, official: _MatchedAreas, threshold: float) -> pd.DataFrame:
+    """Return the `names` of `OfficialComparison`."""
+    space = gazetteer.indexed.space
+    polygons, pairs = official.polygons, official.pairs
     likely = gazetteer.names.index[gazetteer.names["score"] >= threshold]
     footprints = {name: footprint for name in likely if (footprint := gazetteer.footprint(name))}
     rows = []
     for name, footprint in footprints.items():
-        bearing = polygons.loc[own.loc[own["name"] == name, "polygon"]]
-        lines = shapely.union_all([space.project_shape(shape) for shape in bearing.geometry] or [shapely.Polygon()])
-        fellows = own.loc[own["polygon"].isin(bearing.index), "name"]
-        claimed = shapely.union_all([footprint.outer, *(footprints[n].outer for n in fellows if n in footprints)])
-        shapes = {"shared": footprint.outer & lines, "spill": footprint.outer - lines, "unclaimed": lines - claimed}
+        named_for_it = polygons.loc[pairs.loc[pairs["name"] == name, "polygon"]]
+        projected = [space.project_shape(shape) for shape in named_for_it.geometry]
+        official_shape = shapely.union_all(projected) if projected else shapely.Polygon()
+        names_there = pairs.loc[pairs["polygon"].isin(named_for_it.index), "name"]
+        claimed = shapely.union_all([footprint.outer, *(footprints[n].outer for n in names_there if n in footprints)])
+        shapes = {
+            "shared": footprint.outer & official_shape,
+            "spill": footprint.outer - official_shape,
+            "unclaimed": official_shape - claimed,
+        }
         shared, spill, unclaimed = map(space.area_m2, shapes.values())
-        overlap, trust = shared / (shared + spill + unclaimed), footprint.authors / (footprint.authors + _HALF_TRUSTED)
+        overlap = shared / (shared + spill + unclaimed)
+        trust = footprint.authors / (footprint.authors + _HALF_TRUSTED)
         rows.append(
             (
                 gazetteer.names.at[name, "term"],
-                "; ".join(bearing["name"]),
+                "; ".join(named_for_it["name"]),
                 footprint.authors,
                 overlap,
                 spill / (shared + spill),
-                unclaimed / (shared + unclaimed or np.nan),
-                (1 - overlap) * trust if len(bearing) else np.nan,
+                unclaimed / (shared + unclaimed) if shared + unclaimed else np.nan,
+                (1 - overlap) * trust if len(named_for_it) else np.nan,
                 *shapes.values(),
             )
         )

@@ -1,6 +1,5 @@
 """Makes two periods of a city comparable: which came first, and which of their texts to read."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -18,8 +17,8 @@ from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.text.indexed import IndexedCorpus
 
 _DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken
-_AS_OFTEN = 0.8  # a column that one period fills less often than this times the other's share is not compared
-_AS_LONG = 1.5
+_MIN_FILL_RATIO = 0.8  # a column is compared if each period fills it at least this times as often as the other
+_MAX_LENGTH_RATIO = 1.5  # columns under other headers may be the same text if their mean lengths are this close
 WHOLE = "whole text"
 
 
@@ -96,7 +95,10 @@ def _centre(corpus: Corpus) -> tuple[float, float]:
 
 
 def date_range(corpus: Corpus) -> tuple[pd.Timestamp, pd.Timestamp] | None:
-    """When a corpus begins and ends, stray dates aside. A snapshot with no times may say when it was taken."""
+    """Return the 1st and 99th percentile of a corpus's dates, or None if it has none.
+
+    A snapshot with no times may have a column that says when it was taken.
+    """
     dates = corpus.documents["time"]
     for column in _DATE_COLUMNS:
         if dates.isna().all() and column in corpus.attributes:
@@ -106,20 +108,20 @@ def date_range(corpus: Corpus) -> tuple[pd.Timestamp, pd.Timestamp] | None:
 
 
 def is_later(first: Corpus, second: Corpus) -> bool:
-    """Whether the first ends clearly after the second. Two samples of one period do not."""
-    ranges = date_range(first), date_range(second)
-    if ranges[0] is None or ranges[1] is None:
+    """Return whether the first corpus ends clearly after the second. Two samples of one period do not."""
+    first_range, second_range = date_range(first), date_range(second)
+    if first_range is None or second_range is None:
         return False
-    shortest = min(end - start for start, end in (ranges[0], ranges[1]))
-    return bool(ranges[0][1] - ranges[1][1] > max(pd.Timedelta(days=7), shortest / 20))
+    shortest = min(end - start for start, end in (first_range, second_range))
+    return bool(first_range[1] - second_range[1] > max(pd.Timedelta(days=7), shortest / 20))
 
 
 def _stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
-    """Two corpora as one, with their text columns matched by name, and which documents are the later."""
+    """Return two corpora as one, with their text columns matched by name, and a mask of the later's documents."""
     texts = [earlier.texts, later.texts]
     if texts[0].fields != texts[1].fields:
         texts = [_with_plain_fields(own) for own in texts]
-        if _is_same_writing(*map(_lengths, texts)):
+        if _hold_the_same_text(*map(_lengths, texts)):
             texts = [Texts.of(part.text().to_frame(WHOLE)) for part in (earlier, later)]
     documents = tables.stack([earlier.documents, later.documents])
     both = Corpus(
@@ -132,7 +134,7 @@ def _stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
 
 
 def filled_columns(corpus: Corpus) -> pd.DataFrame:
-    """By document and text column, whether there is any text. This reads all of it."""
+    """Return by document and text column whether there is any text. This reads all of it."""
     return _lengths(corpus.texts) > 0
 
 
@@ -143,9 +145,10 @@ def _keep_comparable_columns(corpus: Corpus, later: Bools, filled: pd.DataFrame)
     `filled_columns`.
     """
     columns = pd.DataFrame({"earlier": filled[~later].mean(), "later": filled[later].mean()})[filled.any()]
-    fewer, more, pooled = columns.min(axis=1), columns.max(axis=1), filled.mean()[columns.index]
-    chance = 3 * np.sqrt(pooled * (1 - pooled) * (1 / later.sum() + 1 / (~later).sum()))
-    columns["compared"] = (fewer > 0) & ((fewer >= _AS_OFTEN * more) | (more - fewer <= chance))
+    fewer, more = columns.min(axis=1), columns.max(axis=1)
+    pooled = filled.mean()[columns.index]
+    sampling_error = 3 * np.sqrt(pooled * (1 - pooled) * (1 / later.sum() + 1 / (~later).sum()))
+    columns["compared"] = (fewer > 0) & ((fewer >= _MIN_FILL_RATIO * more) | (more - fewer <= sampling_error))
     fields = tuple(columns.index[columns["compared"]])
     if not fields:
         have = (", ".join(columns.index[columns[side] == more]) for side in ("earlier", "later"))
@@ -155,12 +158,13 @@ def _keep_comparable_columns(corpus: Corpus, later: Bools, filled: pd.DataFrame)
         )
     if len(fields) < len(columns):
         keep = filled[list(fields)].any(axis=1).to_numpy()
-        corpus, later = replace(corpus, texts=replace(corpus.texts, fields=fields)).take(keep), later[keep]
+        corpus = replace(corpus, texts=replace(corpus.texts, fields=fields)).take(keep)
+        later = later[keep]
     return Periods(corpus, later, columns.rename_axis("column").reset_index())
 
 
 def _with_plain_fields(texts: Texts) -> Texts:
-    """With Description and description as one column."""
+    """Return the texts under normalised headers, so that Description and description are one column."""
     fields = [plain(field) for field in texts.fields]
     if tuple(fields) == texts.fields or len(set(fields)) < len(fields):
         return texts
@@ -172,17 +176,21 @@ def _lengths(texts: Texts) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def _is_same_writing(first: pd.DataFrame, second: pd.DataFrame) -> bool:
-    """Whether, by their headers and lengths, texts are merely named otherwise or joined into one column."""
-
-    def ratio(columns: Sequence[str] | None) -> float:
-        shorter, longer = sorted(side[columns or side.columns].sum(axis=1).mean() for side in (first, second))
-        return float(longer / shorter) if shorter else np.inf
-
+def _hold_the_same_text(first: pd.DataFrame, second: pd.DataFrame) -> bool:
+    """Return whether two tables of lengths seem to be of the same text, under other headers or joined in one."""
+    length_ratio = _length_ratio(first, second)
     shared = [column for column in first if column in second]
     if not shared:
-        usual = {*NAMES["title"], *NAMES["name"], *NAMES["body"]}
-        joined = ["text"] in (list(first), list(second))
-        return (joined or {*first, *second} <= usual) and ratio(None) < _AS_LONG
+        usual_headers = {*NAMES["title"], *NAMES["name"], *NAMES["body"]}
+        one_is_joined = list(first) == ["text"] or list(second) == ["text"]
+        return (one_is_joined or {*first, *second} <= usual_headers) and length_ratio < _MAX_LENGTH_RATIO
     fewer, more = sorted([len(first.columns), len(second.columns)])
-    return fewer == 1 < more and ratio(None) < min(_AS_LONG, ratio(shared))
+    if fewer > 1 or more == 1:
+        return False
+    return length_ratio < min(_MAX_LENGTH_RATIO, _length_ratio(first[shared], second[shared]))
+
+
+def _length_ratio(first: pd.DataFrame, second: pd.DataFrame) -> float:
+    """Return the greater mean length of a document over the lesser."""
+    shorter, longer = sorted(lengths.sum(axis=1).mean() for lengths in (first, second))
+    return float(longer / shorter) if shorter else np.inf

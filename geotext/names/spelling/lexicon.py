@@ -19,24 +19,26 @@ _STREET = re.compile(r"(\b\d\w*|\b[a-df-km-rt-vx-z]|\w(?= st$)) st\b")
 
 
 def written_out(key: str) -> list[str]:
-    """A phrase's words without the usual abbreviations. St is a saint, except at the end or after 16th or H."""
+    """Return a phrase's words with abbreviations expanded. St is Saint, except at the end or after 16th or H."""
     return [_ABBREVIATIONS.get(word, word) for word in _STREET.sub(r"\1 street", key).split()]
 
 
 def abbreviations(word: str) -> list[str]:
-    """A word written out, and the usual ways to shorten that."""
+    """Return a word's full form, and then its usual abbreviations."""
     full = _ABBREVIATIONS.get(word, word)
     return [full, *(short for short, long in _ABBREVIATIONS.items() if long == full)]
 
 
 def canonical(key: str) -> str:
-    """One form for spellings that differ only by an article, spacing or a usual abbreviation."""
+    """Return one form for all spellings that differ only by an article, spacing or a usual abbreviation."""
     words = written_out(key)
-    return "".join(words[1:] if len(words) > 1 and words[0] in CONTEXT["article"] else words)
+    if len(words) > 1 and words[0] in CONTEXT["article"]:
+        words = words[1:]
+    return "".join(words)
 
 
 def marked(stream: TokenStream, words: frozenset[str]) -> Bools:
-    """By word number, whether it is one of `words`. The last entry, False, serves for "no word" (-1)."""
+    """Return a mask of `words` over the stream's vocabulary. An extra last entry, False, serves for "no word" (-1)."""
     flags = np.zeros(len(stream.words) + 1, bool)
     flags[[stream.word_numbers[word] for word in words if word in stream.word_numbers]] = True
     return flags
