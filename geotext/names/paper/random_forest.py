@@ -45,9 +45,9 @@ def paper_ngrams(data: CorpusLike) -> pd.DataFrame:
     'Polygon'
     """
     indexed = IndexedCorpus.of(data)
-    thinned = IndexedCorpus.of(indexed.corpus.take(one_per_position(indexed.space)))
+    thinned = IndexedCorpus.of(indexed.corpus.take(_one_per_position(indexed.space)))
     report("Measuring where each phrase is used")
-    described, index = describe(thinned)
+    described, index = _describe(thinned)
     degrees = thinned.space.degrees(thinned.space.xy)
     hulls = []
     for documents in np.split(index.matrix.indices, index.matrix.indptr[1:-1]):
@@ -84,12 +84,12 @@ def rank(described: pd.DataFrame, forest: TreeEnsemble | None = None) -> pd.Data
     return described.assign(score=score).sort_values("score", ascending=False, kind="stable")
 
 
-def one_per_position(space: Space) -> Bools:
+def _one_per_position(space: Space) -> Bools:
     """Return a mask of the first document at each position. The paper keeps only those, as advertisers repeat ads."""
     return ~np.asarray(pd.DataFrame(space.xy).duplicated())
 
 
-def describe(indexed: IndexedCorpus) -> tuple[pd.DataFrame, ngrams.NgramIndex]:
+def _describe(indexed: IndexedCorpus) -> tuple[pd.DataFrame, ngrams.NgramIndex]:
     """Return the paper's n-grams with their predictors, and their index. `indexed` has one document per position."""
     index = ngrams.paper_index(indexed.stream)
     if not len(index):
