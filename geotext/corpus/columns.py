@@ -115,7 +115,8 @@ def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *,
         raise InputError(f"{problem}. Name both with --lat and --lon.")
     precise = [c for c, values in sample.items() if values.str.fullmatch(r"\s*-?\d{1,3}[.,]\d{4,}\s*").mean() > 0.8]
     if len(precise) > 1 and columns.lat is None:
-        problem = f"Columns {' and '.join(precise[:2])} of {name} look like coordinates, but no header says which is which"
+        pair = " and ".join(precise[:2])
+        problem = f"Columns {pair} of {name} look like coordinates, but no header says which is which"
         raise InputError(f'{problem}. Name them with --lat and --lon, or give --lat "" --lon "" for no positions.')
     return replace(columns, lat="", lon="", position="")
 
