@@ -1,1 +1,1 @@
-"""Tokens, n-grams and excerpts."""
+"""Tokens, n-grams, phrase matching and excerpts, and the indexed corpus that joins them to positions."""

@@ -1,4 +1,4 @@
-"""The sentences behind a number."""
+"""Cuts out the sentence in which a text uses a phrase."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,33 +10,43 @@ import pandas as pd
 from geotext.text.scanner import PAUSE, SENTENCE
 from geotext.text.stream import tokenise
 
-_REACH = 18  # tokens either side, so that a text with no punctuation still gives a short excerpt
+_CONTEXT_TOKENS = 18  # tokens either side, so that a text with no punctuation still gives a short excerpt
 
 
 def excerpts(texts: pd.DataFrame, keys: Sequence[str], *, across: int = PAUSE) -> pd.DataFrame:
-    """For each `document` (row) that uses a key: the sentence of its longest, as `before`, `match` and `after`."""
-    stream, own = tokenise(texts), texts.to_numpy(object)
+    """Return a row for each text that uses any of the phrases: `document`, `before`, `match` and `after`.
+
+    `document` is the row number in `texts`. The excerpt is the sentence around the first use of the longest phrase.
+    `keys` and `across` are as for `TokenStream.find`.
+    """
+    stream = tokenise(texts)
+    cells = texts.to_numpy(object)
+    # Sorted by document, then longest phrase first, then in reading order.
     uses = sorted(
         (int(stream.document[token]), -len(key.split(" ")), token)
         for key in keys
         for token in stream.find(key, across=across).tolist()
     )
 
-    def end(token: int) -> int:
+    def end_offset(token: int) -> int:
         return int(stream.offset[token]) + len(stream.spellings[stream.spelling[token]].encode())
 
     rows = []
     for document, in_text in groupby(uses, itemgetter(0)):
-        _, shortness, token = next(in_text)
-        length = -shortness
-        first, last = token, token + length - 1
-        while stream.gap[first] < SENTENCE and token - first < _REACH:
+        _, negative_length, token = next(in_text)
+        length = -negative_length
+        first = token
+        last = token + length - 1
+        while stream.gap[first] < SENTENCE and token - first < _CONTEXT_TOKENS:
             first -= 1
-        while last + 1 < len(stream) and stream.gap[last + 1] < SENTENCE and last - token - length < _REACH:
+        while last + 1 < len(stream) and stream.gap[last + 1] < SENTENCE and last - token - length < _CONTEXT_TOKENS:
             last += 1
-        text = own[document, stream.field(np.array([token]))[0]].encode()
-        cuts = (stream.offset[first], stream.offset[token], end(token + length - 1), end(last))
+        text = cells[document, stream.field(np.array([token]))[0]].encode()
+        cuts = (stream.offset[first], stream.offset[token], end_offset(token + length - 1), end_offset(last))
         before, match, after = (text[cuts[i] : cuts[i + 1]].decode() for i in range(3))
-        runs_on = last + 1 < len(stream) and stream.gap[last + 1] < SENTENCE
-        rows.append((document, "… " * int(stream.gap[first] < SENTENCE) + before, match, after + " …" * int(runs_on)))
+        if stream.gap[first] < SENTENCE:
+            before = "… " + before
+        if last + 1 < len(stream) and stream.gap[last + 1] < SENTENCE:
+            after += " …"
+        rows.append((document, before, match, after))
     return pd.DataFrame(rows, columns=["document", "before", "match", "after"]).astype({"document": np.int64})

@@ -75,7 +75,20 @@ class IndexedCorpus:
 
     @classmethod
     def of(cls, data: CorpusLike) -> "IndexedCorpus":
-        """Index a DataFrame, a GeoDataFrame in any CRS, a path or a corpus."""
+        """Return the data indexed, or as it is if it already is.
+
+        Parameters
+        ----------
+        data
+            A DataFrame, a GeoDataFrame in any CRS, a path, a list of those, a Corpus, or anything with a `corpus`.
+            Columns are guessed, and a GeoDataFrame's active geometry is used rather than any columns of coordinates.
+            The data is not changed.
+
+        Raises
+        ------
+        UnsuitableCorpusError
+            If no document has a position.
+        """
         if isinstance(data, IndexedCorpus):
             return data
         corpus = as_corpus(data).mapped()
@@ -87,6 +100,7 @@ class IndexedCorpus:
 
     @property
     def stream(self) -> TokenStream:
+        """The tokens of all the documents."""
         return self._tokens()
 
     def by_place(self) -> "IndexedCorpus":
@@ -95,7 +109,9 @@ class IndexedCorpus:
         Otherwise a host's first name, which every guest repeats, would pass for the name of the place.
         """
         positions = self.space.position_ids
-        return replace(self, author_ids=positions) if 3 * positions.max() < self.author_ids.max() else self
+        if 3 * positions.max() < self.author_ids.max():
+            return replace(self, author_ids=positions)
+        return self
 
     def take(self, documents: Bools) -> "IndexedCorpus":
         """Return the marked documents, on the same plane."""
@@ -116,15 +132,17 @@ class IndexedCorpus:
 
     @cached_property
     def zipf(self) -> Floats:
+        """For each of `stream.words`, its Zipf frequency in general use in the corpus's languages."""
         return languages.zipf_frequency(self.stream.words, languages.detect(self.stream))
 
     @cached_property
     def sentence(self) -> Ints:
+        """For each token, the number of its sentence, counted through the whole corpus."""
         return np.cumsum(self.stream.gap >= SENTENCE, dtype=np.int32) - 1
 
     @cached_property
     def in_title(self) -> Bools:
-        """By token: whether it is in a field of short texts or, with one long field, a short first sentence."""
+        """For each token, whether it is in a title: a short field or, with one long field, a short first sentence."""
         stream = self.stream
         lengths = np.diff(stream.indptr).reshape(-1, stream.fields)
         short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in lengths.T])
@@ -136,19 +154,19 @@ class IndexedCorpus:
 
     @cached_property
     def has_case(self) -> bool:
-        """False for a script without capitals, and for text that was put into one case."""
+        """Whether the texts mix capitals and small letters, which some scripts and some sources do not."""
         return bool(0.01 < self.stream.capital.mean() < 0.97)
 
     @cached_property
     def case_tells(self) -> Bools:
-        """By token: whether a capital would mean something, as it does not in a headline or to start a sentence."""
+        """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
         share = np.bincount(self.sentence, self.stream.capital) / np.bincount(self.sentence)
         return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.has_case
 
     @cached_property
     def capital_share(self) -> Floats:
-        """By word: how often it has a capital where that tells. A half if it never stands in such a place."""
-        word, words = self.stream.word[self.case_tells], len(self.stream.words)
-        return (np.bincount(word, self.stream.capital[self.case_tells], words) + 0.5) / (
-            np.bincount(word, minlength=words) + 1
-        )
+        """For each word, the smoothed share of its uses with a capital, among `case_tells`. A half if it has none."""
+        word_ids = self.stream.word[self.case_tells]
+        vocabulary_size = len(self.stream.words)
+        capitalised = np.bincount(word_ids, self.stream.capital[self.case_tells], vocabulary_size)
+        return (capitalised + 0.5) / (np.bincount(word_ids, minlength=vocabulary_size) + 1)

@@ -11,12 +11,13 @@ from geotext.arrays import Floats
 from geotext.text.normalisation import fold
 from geotext.text.stream import TokenStream
 
-_TELLING_WORDS = 30
-_LEAST_SHARE = 0.1
+_COMMONEST_WORDS = 30
+_LEAST_SHARE = 0.1  # of the first language's uses
+_RARE_ZIPF = 2.5
 
 
-def _bands() -> dict[str, Callable[[], list[list[str]]]]:
-    """By language, a loader of its words in bands from the commonest, each a hundredth of a power of ten rarer."""
+def _word_list_loaders() -> dict[str, Callable[[], list[list[str]]]]:
+    """Return, by language, a loader of its words in bands from the commonest, each 0.01 rarer in Zipf frequency."""
     import wordfreq  # slow to import, and only needed here
 
     return {
@@ -27,33 +28,45 @@ def _bands() -> dict[str, Callable[[], list[list[str]]]]:
 
 @cache
 def _commonest_words() -> dict[str, list[str]]:
-    return {language: list(islice(chain.from_iterable(load()), _TELLING_WORDS)) for language, load in _bands().items()}
+    return {
+        language: list(islice(chain.from_iterable(load()), _COMMONEST_WORDS))
+        for language, load in _word_list_loaders().items()
+    }
 
 
 @cache
-def _zipf(language: str) -> dict[str, float]:
-    bands = list(enumerate(_bands()[language]()))
+def _zipf_by_word(language: str) -> dict[str, float]:
+    bands = list(enumerate(_word_list_loaders()[language]()))
     return {fold(word): 9 - centibels / 100 for centibels, band in reversed(bands) for word in band}
 
 
 def detect(stream: TokenStream) -> list[str]:
-    """The corpus's main languages, by whose commonest words it uses. Each word counts for one language only."""
-    left = Counter(dict(zip(stream.words, np.bincount(stream.word).tolist(), strict=True)))
+    """Return the codes of up to three main languages, judged by whose commonest words the texts use.
+
+    Each word counts for one language only.
+    """
+    unclaimed = Counter(dict(zip(stream.words, np.bincount(stream.word).tolist(), strict=True)))
     found: dict[str, int] = {}
     for _ in range(3):
-        uses = {language: sum(left[fold(word)] for word in words) for language, words in _commonest_words().items()}
+        uses = {
+            language: sum(unclaimed[fold(word)] for word in words) for language, words in _commonest_words().items()
+        }
         best = max(uses, key=uses.__getitem__)
         if uses[best] <= _LEAST_SHARE * max(found.values(), default=0):
             break
         found[best] = uses[best]
         for word in _commonest_words()[best]:
-            left[fold(word)] = 0
+            unclaimed[fold(word)] = 0
     return list(found)
 
 
 def zipf_frequency(words: Sequence[str], in_languages: Sequence[str]) -> Floats:
-    """Each word's highest Zipf frequency: 7 for "the", 3 for one in a million, and 2.5 for anything rarer."""
-    rare = [2.5] * len(words)
-    return np.asarray(
-        np.max([rare, *([known.get(word, 2.5) for word in words] for known in map(_zipf, in_languages))], axis=0)
-    )
+    """Return each word's highest Zipf frequency in the languages.
+
+    It is 7 for "the", 3 for a word in a million, and 2.5 for anything rarer.
+    """
+    by_language = [[_RARE_ZIPF] * len(words)]
+    for language in in_languages:
+        known = _zipf_by_word(language)
+        by_language.append([known.get(word, _RARE_ZIPF) for word in words])
+    return np.asarray(np.max(by_language, axis=0))

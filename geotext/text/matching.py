@@ -15,45 +15,52 @@ _CHUNK_TOKENS = 2_000_000
 
 
 def digests(words: Sequence[str]) -> Ints:
-    """64 bits a word, the same in every stream and every process."""
+    """Return a 64-bit hash of each word, the same in every stream and every process."""
     return np.asarray(pd.util.hash_array(np.array(words, object), categorize=False))
 
 
 class PhraseMatcher:
-    """Distinct keys, each of which goes by a digest of its words."""
+    """Finds a fixed list of phrases in any token stream, by hashes of their words.
+
+    `keys` are distinct phrases, in the form that `stream.keys` returns.
+    """
 
     def __init__(self, keys: Sequence[str]) -> None:
         split = [key.split(" ") for key in keys]
         self.lengths = np.array([len(words) for words in split], np.int64)
-        words, starts = digests(list(chain.from_iterable(split))), to_indptr(self.lengths)[:-1]
-        codes = words[starts]
+        words = digests(list(chain.from_iterable(split)))
+        starts = to_indptr(self.lengths)[:-1]
+        hashes = words[starts]
         for step in range(1, self.lengths.max(initial=0)):
             longer = self.lengths > step
-            codes[longer] = codes[longer] * _MULTIPLIER + words[starts[longer] + step]
-        self._codes = pd.Index(codes)
+            hashes[longer] = hashes[longer] * _MULTIPLIER + words[starts[longer] + step]
+        self._codes = pd.Index(hashes)
 
     def uses(self, stream: TokenStream) -> tuple[Ints, Ints]:
-        """The phrase and the first token of each use: phrase by phrase, and in reading order."""
-        known = digests(stream.words)
-        phrases, firsts = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        """Return the phrase's number and the first token of each match, sorted by phrase and then in reading order."""
+        word_hashes = digests(stream.words)
+        phrases = [np.empty(0, np.int32)]
+        firsts = [np.empty(0, np.int32)]
         for start in range(0, len(stream), _CHUNK_TOKENS):
             tokens = np.arange(start, min(start + _CHUNK_TOKENS, len(stream)), dtype=np.int32)
-            codes = known[stream.word[tokens]]
+            hashes = word_hashes[stream.word[tokens]]
             for length in range(1, self.lengths.max(initial=0) + 1):
-                found = self._codes.get_indexer(codes)
+                found = self._codes.get_indexer(hashes)
                 phrases.append(found[found >= 0].astype(np.int32))
                 firsts.append(tokens[found >= 0])
                 following = (tokens + length) % len(stream)  # a text's first token is never joined to the one before
                 joined = stream.gap[following] < PAUSE
-                tokens, codes = tokens[joined], codes[joined] * _MULTIPLIER + known[stream.word[following[joined]]]
+                tokens = tokens[joined]
+                hashes = hashes[joined] * _MULTIPLIER + word_hashes[stream.word[following[joined]]]
         phrase, first = np.concatenate(phrases), np.concatenate(firsts)
         order = np.argsort(phrase, kind="stable")
         return phrase[order], first[order]
 
     def covered(self, stream: TokenStream) -> Bools:
-        """By token: whether it is part of a use."""
+        """Return a mask of the tokens that are part of a match."""
         phrase, first = self.uses(stream)
         indptr = to_indptr(self.lengths[phrase])
-        use, marks = row_ids(indptr), np.zeros(len(stream), bool)
+        use = row_ids(indptr)
+        marks = np.zeros(len(stream), bool)
         marks[first[use] + np.arange(indptr[-1]) - indptr[use]] = True
         return marks

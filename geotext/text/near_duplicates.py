@@ -1,4 +1,4 @@
-"""Near-identical texts, and splits that keep them, and each author, on one side."""
+"""Groups documents that share an author or nearly the same text, and holds out whole groups for testing."""
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,10 @@ _BANDS, _ROWS = 12, 8
 
 
 def families(stream: TokenStream, author_ids: Ints) -> Ints:
-    """A number per document, shared by those that an author or a near-identical text links, at any remove."""
+    """Return a group number per document. A shared author or a near-identical text joins two documents' groups."""
     multipliers = np.random.default_rng(0).integers(0, 2**31, _BANDS * _ROWS, np.uint32) * np.uint32(2) + np.uint32(1)
-    bands = _signatures(stream.word, np.ascontiguousarray(stream.indptr[:: stream.fields]), multipliers)
+    bands = _minhash_bands(stream.word, np.ascontiguousarray(stream.indptr[:: stream.fields]), multipliers)
+    # Each document is linked to the first that has its author, and to the first with its hash in each band.
     firsts = []
     for labels in (author_ids, *bands):
         numbers = pd.factorize(labels)[0]
@@ -27,7 +28,10 @@ def families(stream: TokenStream, author_ids: Ints) -> Ints:
 
 
 def hold_out(family: Ints, count: float, *, seed: int = 0) -> Bools:
-    """Whole families, at random, with about `count` documents in all. One that would be a quarter of them stays."""
+    """Return a mask of whole groups, chosen at random, with about `count` documents in all.
+
+    A group that would be more than a quarter of them is never chosen.
+    """
     sizes = np.bincount(family)
     order = np.random.default_rng(seed).permutation(len(sizes))
     order = order[sizes[order] <= max(count / 4, 1)]
@@ -35,7 +39,8 @@ def hold_out(family: Ints, count: float, *, seed: int = 0) -> Bools:
 
 
 @kernel
-def _signatures(word: Ints, indptr: Ints, multipliers: Ints) -> Ints:
+def _minhash_bands(word: Ints, indptr: Ints, multipliers: Ints) -> Ints:
+    """Return each document's MinHash signature over its pairs of words, as a row of hashes per band."""
     bands = np.zeros((_BANDS, len(indptr) - 1), np.int64)
     least = np.empty(len(multipliers), np.uint32)
     for document in range(len(indptr) - 1):
@@ -43,7 +48,8 @@ def _signatures(word: Ints, indptr: Ints, multipliers: Ints) -> Ints:
         previous = -1
         for token in range(indptr[document], indptr[document + 1]):
             mixed = ((previous + 2) * 0x3779B97F4A7C15 + word[token]) * 0x2545F4914F6CDD1D
-            pair, previous = np.uint32(mixed >> 32 & 0xFFFFFFFF), word[token]
+            pair = np.uint32(mixed >> 32 & 0xFFFFFFFF)
+            previous = word[token]
             for k in range(len(least)):
                 least[k] = min(least[k], np.uint32(pair * multipliers[k]))
         for k in range(len(least)):

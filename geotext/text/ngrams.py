@@ -16,11 +16,13 @@ PAPER_MIN_USES = 50
 PAPER_DEVIATIONS = 4
 PAPER_MIN_CHARACTERS = 3
 _SHARD_USES = 200_000
+# The columns of the tally that `_extend` keeps for each following word. The last document is stored plus one.
+_USES, _DOCUMENTS, _LAST_DOCUMENT, _NEXT_SLOT = range(4)
 
 
 @dataclass(frozen=True, eq=False)
 class NgramCounts:
-    """An index's `terms` and `matrix`, without the uses that take as much room again."""
+    """An n-gram index's `terms` and `matrix`, without the positions of the uses, which double its size."""
 
     terms: pd.DataFrame
     matrix: sparse.csr_array
@@ -28,9 +30,10 @@ class NgramCounts:
 
 @dataclass(frozen=True, eq=False)
 class NgramIndex:
-    """`terms` has a row per n-gram: its `key`, commonest spelling (`term`), `words`, `uses` and `documents`.
+    """The frequent n-grams of a token stream, and where each is used.
 
-    The uses of term t start at the tokens `tokens[pointer[t]:pointer[t + 1]]`, in reading order.
+    `terms` has a row per n-gram: its `key`, commonest spelling (`term`), `words`, `uses` and `documents`.
+    The uses of term t start at the tokens `tokens[indptr[t]:indptr[t + 1]]`, in reading order.
     """
 
     stream: TokenStream
@@ -45,32 +48,46 @@ class NgramIndex:
     def matrix(self) -> sparse.csr_array:
         """How often each term (row) is used in each document (column), up to 32,767."""
         rows = to_indptr(self.terms["documents"].to_numpy())
-        rows = rows.astype(np.int32) if rows[-1] < 2**31 else rows  # or the columns would be widened to match
+        if rows[-1] < 2**31:
+            rows = rows.astype(np.int32)  # or scipy would widen the column indices to match
         documents, counts = _count_documents(self.tokens, self.indptr, self.stream.document, rows[-1])
         return sparse.csr_array((counts, documents, rows), shape=(len(self), self.stream.documents))
 
     def counts(self) -> NgramCounts:
+        """Return the terms and the term-document matrix alone."""
         return NgramCounts(self.terms, self.matrix)
 
     def uses(self, term: int) -> Ints:
+        """Return the first token of each use of the term in this row of `terms`."""
         return self.tokens[self.indptr[term] : self.indptr[term + 1]]
 
     def take(self, keep: Bools) -> "NgramIndex":
+        """Return an index of the terms that a mask marks."""
         uses = self.terms["uses"].to_numpy()
         terms = self.terms[keep].reset_index(drop=True)
         return NgramIndex(self.stream, terms, self.tokens[np.repeat(keep, uses)], to_indptr(uses[keep]))
 
 
 def default_min_documents(documents: int) -> int:
-    """Grows with the square root of the corpus: 3 for 500 documents, 10 for 5,000, 140 for a million."""
+    """Return how many documents must use a term: 3 in a corpus of 500, 10 in 5,000, 140 in a million."""
     return max(2, round(0.14 * documents**0.5))
 
 
 def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> NgramIndex:
-    """Grows phrases a word at a time. Only a frequent phrase can start a frequent one, so no other is counted."""
+    """Return the index of all phrases of up to `max_words` words that have enough documents and uses.
+
+    Phrases grow a word at a time. Only a frequent phrase can start a frequent one, so no other is counted.
+
+    >>> from geotext.text.stream import tokenise
+    >>> stream = tokenise(pd.DataFrame({"text": ["Loft in Old Town", "Old Town, by the pier"]}))
+    >>> build(stream, min_documents=2).terms["term"].tolist()
+    ['Old', 'Town', 'Old Town']
+    """
     spellings = np.array(stream.spellings, object)
-    words, joiners = np.array(stream.words, object), np.array(JOINERS, object)
-    levels, postings = [], []
+    words = np.array(stream.words, object)
+    joiners = np.array(JOINERS, object)
+    levels = []
+    postings = []
 
     def grow(length: int, tokens: Ints, indptr: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         longer, starts, documents = _extend(
@@ -79,14 +96,17 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
         example = _commonest_spelling(longer, starts, length, stream.spelling, stream.gap)
         return longer, np.diff(starts), documents, example
 
-    tokens, uses = np.arange(len(stream), dtype=np.int32), np.array([len(stream)])
+    # The start is one empty phrase, which is used at every token.
+    tokens = np.arange(len(stream), dtype=np.int32)
+    uses = np.array([len(stream)])
     for length in range(1, max_words + 1):
         indptr = to_indptr(uses)
         runs = [indptr[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
         parts = map_parts(lambda run: grow(length, tokens[run[0] : run[-1]], run - run[0]), runs)  # noqa: B023
         tokens, uses, documents, example = map(np.concatenate, zip(*parts, strict=True))
         del parts
-        key, term = words[stream.word[example]], spellings[stream.spelling[example]]
+        key = words[stream.word[example]]
+        term = spellings[stream.spelling[example]]
         for step in range(1, length):
             key = key + " " + words[stream.word[example + step]]
             term = term + joiners[stream.gap[example + step]] + spellings[stream.spelling[example + step]]
@@ -98,10 +118,11 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
 
 
 def paper_index(stream: TokenStream, *, min_uses: int = PAPER_MIN_USES) -> NgramIndex:
-    """The n-grams of McKenzie et al.: used 50 times, of 3 characters, and within 4 standard deviations of the mean.
+    """Return the index of the n-grams that McKenzie et al. (2018) keep.
 
-    The deviation is over the n-grams used 50 times. Over all of them, most used once, it is so small that the cut
-    removes the best-known neighbourhoods.
+    Those have at least 50 uses and 3 characters, and at most 4 standard deviations more uses than the mean. The
+    deviation is over the n-grams used 50 times. Over all of them, most used once, it is so small that the cut removes
+    the best-known neighbourhoods.
     """
     index = build(stream, min_uses=min_uses)
     uses = index.terms["uses"]
@@ -121,61 +142,63 @@ def _extend(
     min_documents: int,
     min_uses: int,
 ) -> tuple[Ints, Ints, Ints]:
-    """From the uses of phrases of `length` words, those of the frequent phrases that are a word longer."""
+    """Return the uses, their offsets and the document counts of the frequent phrases of `length` + 1 words."""
     longer = np.empty(len(tokens), np.int32)
     most = len(tokens) // max(min_documents, min_uses, 1) + 1
-    starts, documents = np.zeros(most + 1, np.int64), np.empty(most, np.int64)
+    starts = np.zeros(most + 1, np.int64)
+    documents = np.empty(most, np.int64)
     following = np.empty(len(tokens), np.int32)
-    met = np.empty(words, np.int32)
-    tally = np.zeros((words, 4), np.int32)  # uses, documents, last document + 1, next free place
+    seen = np.empty(words, np.int32)
+    tally = np.zeros((words, 4), np.int32)
     count = 0
     for phrase in range(len(indptr) - 1):
-        kinds = 0
+        distinct = 0
         for use in range(indptr[phrase], indptr[phrase + 1]):
             at = tokens[use] + length
             following[use] = -1
             if length == 0 or (at < len(word) and gap[at] < PAUSE):
                 w = following[use] = word[at]
-                if tally[w, 0] == 0:
-                    met[kinds] = w
-                    kinds += 1
-                tally[w, 0] += 1
-                tally[w, 1] += tally[w, 2] != document[at] + 1
-                tally[w, 2] = document[at] + 1
-        for w in met[:kinds]:
-            tally[w, 3] = -1
-            if tally[w, 1] >= min_documents and tally[w, 0] >= min_uses:
-                tally[w, 3], documents[count] = starts[count], tally[w, 1]
-                starts[count + 1] = starts[count] + tally[w, 0]
+                if tally[w, _USES] == 0:
+                    seen[distinct] = w
+                    distinct += 1
+                tally[w, _USES] += 1
+                tally[w, _DOCUMENTS] += tally[w, _LAST_DOCUMENT] != document[at] + 1
+                tally[w, _LAST_DOCUMENT] = document[at] + 1
+        for w in seen[:distinct]:
+            tally[w, _NEXT_SLOT] = -1
+            if tally[w, _DOCUMENTS] >= min_documents and tally[w, _USES] >= min_uses:
+                tally[w, _NEXT_SLOT] = starts[count]
+                documents[count] = tally[w, _DOCUMENTS]
+                starts[count + 1] = starts[count] + tally[w, _USES]
                 count += 1
-            tally[w, 0] = tally[w, 1] = tally[w, 2] = 0
+            tally[w, _USES] = tally[w, _DOCUMENTS] = tally[w, _LAST_DOCUMENT] = 0
         for use in range(indptr[phrase], indptr[phrase + 1]):
             w = following[use]
-            if w >= 0 and tally[w, 3] >= 0:
-                longer[tally[w, 3]] = tokens[use]
-                tally[w, 3] += 1
+            if w >= 0 and tally[w, _NEXT_SLOT] >= 0:
+                longer[tally[w, _NEXT_SLOT]] = tokens[use]
+                tally[w, _NEXT_SLOT] += 1
     return longer[: starts[count]], starts[: count + 1], documents[:count]
 
 
 @kernel
 def _commonest_spelling(tokens: Ints, indptr: Ints, length: int, spelling: Ints, gap: Ints) -> Ints:
-    """For each phrase, the first token of a use in its commonest spelling."""
+    """Return, for each phrase, the first token of a use in its commonest spelling."""
     examples = np.empty(len(indptr) - 1, np.int64)
     forms = np.empty((64, 3), np.int64)  # digest, uses, first token
     for phrase in range(len(examples)):
-        kinds = best = 0
+        distinct = best = 0
         for token in tokens[indptr[phrase] : indptr[phrase + 1]]:
             digest = np.int64(spelling[token])
             for at in range(token + 1, token + length):
                 digest = (digest * 8 + gap[at]) * 0x3779B97F4A7C15 + spelling[at]
             form = 0
-            while form < kinds and forms[form, 0] != digest:
+            while form < distinct and forms[form, 0] != digest:
                 form += 1
             if form == len(forms):
                 continue
-            if form == kinds:
+            if form == distinct:
                 forms[form, 0], forms[form, 1], forms[form, 2] = digest, 0, token
-                kinds += 1
+                distinct += 1
             forms[form, 1] += 1
             if forms[form, 1] > forms[best, 1]:
                 best = form
@@ -185,7 +208,9 @@ def _commonest_spelling(tokens: Ints, indptr: Ints, length: int, spelling: Ints,
 
 @kernel
 def _count_documents(tokens: Ints, indptr: Ints, document: Ints, size: int) -> tuple[Ints, Ints]:
-    documents, counts = np.empty(size, np.int32), np.zeros(size, np.int16)
+    """Return the column indices and the counts of the term-document matrix."""
+    documents = np.empty(size, np.int32)
+    counts = np.zeros(size, np.int16)
     entry = -1
     for phrase in range(len(indptr) - 1):
         last = -1

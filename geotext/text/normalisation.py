@@ -1,4 +1,4 @@
-"""When two spellings are one word."""
+"""Folds case and accents, so that different spellings of a word match."""
 
 import re
 import unicodedata
@@ -14,8 +14,13 @@ _ALIKE = str.maketrans(
 
 
 def fold(word: str) -> str:
-    """A word without its case, accents and apostrophes."""
+    """Return a word without its case, accents and apostrophes.
+
+    >>> fold("Côte"), fold("Hell's")
+    ('cote', 'hells')
+    """
     if word.isascii() and word.isalnum():
         return word.lower()
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", _IGNORED.sub("", word)).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_ALIKE).replace(" ", "") or word
+    folded = unicodedata.normalize("NFC", bare).translate(_ALIKE).replace(" ", "")
+    return folded or word  # a word made only of ignored marks stays as it is

@@ -9,17 +9,26 @@ _SMALL_WORDS = 60
 
 
 def stand_alone(terms: pd.DataFrame) -> Bools:
-    """Terms that are not mostly a piece of one longer term, and do not start or end with a very common small word."""
+    """Return a mask of the terms that read as whole phrases.
+
+    Those are not mostly a piece of one longer term, and do not start or end with a very common small word.
+    """
     singles = terms[terms["words"] == 1].nlargest(min(_SMALL_WORDS, len(terms) // 40), "uses")
     small = set(singles.loc[singles["term"].str.islower() & (singles["key"].str.len() <= 5), "key"].tolist())
-    keys, documents = terms["key"].tolist(), terms["documents"].tolist()
-    whole, largest = np.ones(len(keys), bool), dict[str, int]()
+    keys = terms["key"].tolist()
+    documents = terms["documents"].tolist()
+    whole = np.ones(len(keys), bool)
+    largest: dict[str, int] = {}  # by phrase, the documents of its commonest extension by one word
     for row, key in enumerate(keys):
-        if " " in key:
-            (first, tail), (head, last) = key.split(" ", 1), key.rsplit(" ", 1)
-            whole[row] = first not in small and last not in small
-            for part in (head, tail) if whole[row] else ():
-                largest[part] = max(largest.get(part, 0), documents[row])
+        if " " not in key:
+            continue
+        first, tail = key.split(" ", 1)
+        head, last = key.rsplit(" ", 1)
+        if first in small or last in small:
+            whole[row] = False
+            continue
+        for part in (head, tail):
+            largest[part] = max(largest.get(part, 0), documents[row])
     alone: Bools = np.array(
         [largest.get(key, 0) < 0.8 * count for key, count in zip(keys, documents, strict=True)], bool
     )
@@ -27,7 +36,7 @@ def stand_alone(terms: pd.DataFrame) -> Bools:
 
 
 def distinct(terms: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The first rows whose `key` neither holds an earlier one nor lies within it."""
+    """Return the first `most` rows whose `key` neither contains an earlier row's nor lies within it."""
     rows: list[int] = []
     wholes: set[str] = set()
     pieces: set[str] = set()

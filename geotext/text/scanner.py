@@ -12,9 +12,10 @@ TIGHT, SPACE, HYPHEN, APOSTROPHE, DOT, PAUSE, SENTENCE, FIELD = range(8)
 JOINERS = ("", " ", "-", "'", ". ")
 
 # Classes of characters. Those up to _MARK continue a word.
-_LOWER, _UPPER, _DIGIT, _MARK, _HIRAGANA, _KATAKANA, _HAN, _BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(
-    14
-)
+_LOWER, _UPPER, _DIGIT, _MARK = range(4)
+_HIRAGANA, _KATAKANA, _HAN = range(4, 7)
+_BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(7, 14)
+_SPACE_BYTE, _PERIOD_BYTE, _COLON_BYTE = b" .:"
 _PUNCTUATION = (
     dict.fromkeys("-‐‑", _DASH)
     | dict.fromkeys("'’‘ʼ´`·", _QUOTE)
@@ -26,26 +27,28 @@ _SCRIPTS = {"HIRAGANA": _HIRAGANA, "KATAKANA": _KATAKANA, "CJK": _HAN, "IDEOGRAP
 
 
 def _packed(words: str) -> Ints:
+    """Return short words as one integer each, for kernels to compare."""
     return np.array([int.from_bytes(word.encode()) for word in words.split()], np.int64)
 
 
-# A period after these does not end a sentence, and an apostrophe after those ends an elided word.
+# A period after one of these does not end a sentence.
 _ABBREVIATIONS = _packed("st ste mt ft pt dr mr mrs av sta sto pl jr")
+# An apostrophe after one of these ends the word, as in "l'Estaque".
 _ELISIONS = _packed("l d j m n s t c qu all dall dell nell sull un")
 _URL_STARTS = _packed("http https www")
 
 
 def character_classes(data: Ints) -> Ints:
-    """A table from code point to class, filled in for the characters that occur."""
+    """Return a table from code point to class, filled in for the characters that occur in the UTF-8 bytes."""
     classes = np.zeros(0x110000, np.uint8)
     _mark_present(data, classes)
     for code in np.flatnonzero(classes.view(bool)).tolist():
-        classes[code] = _class(chr(code))
+        classes[code] = _character_class(chr(code))
     return classes
 
 
 @cache
-def _class(character: str) -> int:
+def _character_class(character: str) -> int:
     category = unicodedata.category(character)
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
@@ -54,16 +57,25 @@ def _class(character: str) -> int:
         return _SCRIPTS.get(script, _UPPER if character.isupper() else _LOWER)
     if category == "Nd":
         return _DIGIT
-    return _MARK if category[0] == "M" else _BLANK if character.isspace() or category == "Cf" else _COMMA
+    if category[0] == "M":
+        return _MARK
+    if character.isspace() or category == "Cf":
+        return _BLANK
+    return _COMMA
 
 
 @kernel
 def _decode(data: Ints, at: int) -> tuple[int, int]:
-    """The code point that starts at a byte, and the byte after it."""
+    """Return the code point that starts at a byte, and the position of the byte after it."""
     code = np.int64(data[at])
     if code < 0x80:
         return code, at + 1  # type: ignore[return-value]
-    length = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+    if code < 0xE0:
+        length = 2
+    elif code < 0xF0:
+        length = 3
+    else:
+        length = 4
     code &= 0x7F >> length
     for i in range(at + 1, at + length):
         code = code << 6 | data[i] & 0x3F
@@ -79,7 +91,8 @@ def _mark_present(data: Ints, present: Ints) -> None:
 
 
 @kernel
-def _among(data: Ints, start: int, stop: int, words: Ints) -> bool:
+def _is_one_of(data: Ints, start: int, stop: int, words: Ints) -> bool:
+    """Return whether these bytes, in lower case, are one of the packed words."""
     if stop - start > 7:
         return False
     packed = 0
@@ -93,6 +106,7 @@ def _among(data: Ints, start: int, stop: int, words: Ints) -> bool:
 
 @kernel
 def _word_end(data: Ints, classes: Ints, start: int, limit: int, in_hashtag: bool) -> int:
+    """Return the position of the byte after the word that begins at `start`."""
     code, at = _decode(data, start)
     last = classes[code]
     if last == _HAN:  # with no spaces to go by, each character is a token and words emerge as n-grams
@@ -113,12 +127,16 @@ def _word_end(data: Ints, classes: Ints, start: int, limit: int, in_hashtag: boo
                 break
             following, beyond = _decode(data, after)
             if kind == _QUOTE:
-                if classes[following] > _UPPER or _among(data, start, at, _ELISIONS):
+                if classes[following] > _UPPER or _is_one_of(data, start, at, _ELISIONS):
                     break
             else:
                 # 1.5 and D.C are one token each.
                 decimal = last == _DIGIT and classes[following] == _DIGIT
-                initial = (at - start == 1 or data[at - 2] == 46) and last <= _UPPER and classes[following] <= _UPPER
+                initial = (
+                    (at - start == 1 or data[at - 2] == _PERIOD_BYTE)
+                    and last <= _UPPER
+                    and classes[following] <= _UPPER
+                )
                 if not decimal and not (initial and (beyond == limit or classes[_decode(data, beyond)[0]] > _MARK)):
                     break
         at = after
@@ -126,15 +144,19 @@ def _word_end(data: Ints, classes: Ints, start: int, limit: int, in_hashtag: boo
 
 
 @kernel
-def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each token's first byte, last byte and gap, and where each text's tokens start, taking texts in `order`."""
+def find_tokens(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return each token's start, stop and preceding gap, and the offsets of each text's tokens.
+
+    Text t is `data[bounds[t]:bounds[t + 1]]`, and the texts are taken in `order`. Web addresses are skipped.
+    """
     size = len(data) + 1
     starts, stops, gaps = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.uint8)
     indptr = np.zeros(len(order) + 1, np.int64)
     count = 0
     for place, text in enumerate(order):
         at, limit = bounds[text], bounds[text + 1]
-        gap, in_hashtag = FIELD, False
+        gap = FIELD
+        in_hashtag = False
         while at < limit:
             code, after = _decode(data, at)
             kind = classes[code]
@@ -142,21 +164,25 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
                 after = _word_end(data, classes, at, limit, in_hashtag)
                 if (
                     after + 1 < limit
-                    and data[after] in (46, 58)
-                    and data[after + 1] != 32
-                    and _among(data, at, after, _URL_STARTS)
+                    and data[after] in (_PERIOD_BYTE, _COLON_BYTE)
+                    and data[after + 1] != _SPACE_BYTE
+                    and _is_one_of(data, at, after, _URL_STARTS)
                 ):
-                    while after < limit and data[after] > 32:
+                    while after < limit and data[after] > _SPACE_BYTE:
                         after += 1
                     gap = max(gap, PAUSE)
                 else:
-                    starts[count], stops[count], gaps[count] = at, after, SPACE if in_hashtag and gap == TIGHT else gap
+                    starts[count], stops[count] = at, after
+                    gaps[count] = SPACE if in_hashtag and gap == TIGHT else gap
                     count += 1
                     gap = TIGHT
             else:
                 in_hashtag = kind == _HASH
                 if kind in (_BLANK, _MARK):
-                    gap = PAUSE if gap == HYPHEN else SPACE if gap in (TIGHT, APOSTROPHE) else gap
+                    if gap == HYPHEN:
+                        gap = PAUSE
+                    elif gap in (TIGHT, APOSTROPHE):
+                        gap = SPACE
                 elif kind == _DASH and gap == TIGHT:
                     gap = HYPHEN
                 elif kind == _QUOTE and gap <= SPACE:
@@ -164,7 +190,7 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
                 elif kind == _PERIOD and gap == TIGHT:
                     first = starts[count - 1]
                     initial = at - first == 1 and classes[data[first]] == _UPPER
-                    gap = DOT if initial or _among(data, first, at, _ABBREVIATIONS) else SENTENCE
+                    gap = DOT if initial or _is_one_of(data, first, at, _ABBREVIATIONS) else SENTENCE
                 else:
                     gap = max(gap, SENTENCE if kind in (_STOP, _PERIOD) else PAUSE)
             at = after
@@ -173,14 +199,14 @@ def cut(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[Ints, Int
 
 
 @kernel
-def number(data: Ints, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """Numbers the distinct spellings as they appear. Gives each token's number, and each spelling's first token."""
+def number_spellings(data: Ints, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Return a number for each token's spelling, in order of first appearance, and each spelling's first token."""
     numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
     hashes = np.empty(len(starts), np.int64)
     size = 16
     while size < 2 * len(starts):
         size *= 2
-    table = np.full(size, -1, np.int32)
+    table = np.full(size, -1, np.int32)  # a hash table with linear probing
     count = 0
     for token in range(len(starts)):
         start, length = starts[token], stops[token] - starts[token]
@@ -192,14 +218,17 @@ def number(data: Ints, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
         while table[slot] >= 0:
             known = table[slot]
             if hashes[known] == digest and stops[firsts[known]] - starts[firsts[known]] == length:
-                other, differs = starts[firsts[known]], 0
+                other = starts[firsts[known]]
+                differs = 0
                 for i in range(length):
                     differs |= data[other + i] ^ data[start + i]
                 if not differs:
                     break
             slot = (slot + 1) & (size - 1)
         if table[slot] < 0:
-            table[slot], hashes[count], firsts[count] = count, digest, token
+            table[slot] = count
+            hashes[count] = digest
+            firsts[count] = token
             count += 1
         numbers[token] = table[slot]
     return numbers, firsts[:count]

@@ -35,7 +35,7 @@ class TokenStream:
 
     A token has a `spelling` (as written, so with its case), a `word` (without case or accents), the `gap` before
     it (a constant of `scanner`, which also marks sentences) and, if asked for, its byte `offset` in its field.
-    Field f of document d holds the tokens from `indptr[d * fields + f]` to the next pointer.
+    Field f of document d holds the tokens from `indptr[d * fields + f]` to the next entry of `indptr`.
     """
 
     spellings: list[str]
@@ -52,38 +52,47 @@ class TokenStream:
 
     @property
     def documents(self) -> int:
+        """The number of documents."""
         return (len(self.indptr) - 1) // self.fields
 
     @cached_property
     def word(self) -> Ints:
+        """For each token, its index in `words`."""
         return self.word_of_spelling[self.spelling]
 
     @cached_property
     def document(self) -> Ints:
+        """For each token, its document's row number."""
         return row_ids(self.indptr[:: self.fields])
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
+        """Each word's index in `words`."""
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
     def capital(self) -> Bools:
+        """For each token, whether it starts with a capital."""
         return np.array([spelling[0].isupper() for spelling in self.spellings], bool)[self.spelling]
 
     def without(self, tokens: Bools) -> "TokenStream":
-        """The same documents less some tokens. No phrase spans the hole that one leaves."""
+        """Return the same documents without the marked tokens. No phrase spans the hole that one leaves."""
         kept = np.flatnonzero(~tokens)
-        gaps = np.where(tokens, np.maximum(self.gap, scanner.PAUSE), self.gap)[: kept[-1] + 1 if len(kept) else 0]
+        gaps = self.gap[:0]
+        if len(kept):
+            # A kept token's gap becomes the widest since the kept token before it, and a removed one is a pause.
+            widened = np.where(tokens, np.maximum(self.gap, scanner.PAUSE), self.gap)[: kept[-1] + 1]
+            gaps = np.maximum.reduceat(widened, np.append(0, kept[:-1] + 1))
         return replace(
             self,
             spelling=self.spelling[kept],
-            gap=np.maximum.reduceat(gaps, np.append(0, kept[:-1] + 1)) if len(kept) else gaps,
+            gap=gaps,
             offset=self._offsets(kept),
             indptr=np.searchsorted(kept, self.indptr),
         )
 
     def take(self, documents: Bools | Ints) -> "TokenStream":
-        """Words keep their numbers, so some may have no use."""
+        """Return the stream of some documents. Words keep their numbers, so some may have no use."""
         rows = np.arange(self.documents)[documents]
         lengths = np.diff(self.indptr).reshape(-1, self.fields)[rows]
         indptr = to_indptr(lengths.ravel())
@@ -97,7 +106,7 @@ class TokenStream:
         return self.offset[tokens] if len(self.offset) else self.offset
 
     def compact(self) -> "TokenStream":
-        """Without the spellings and words that have no use."""
+        """Return the stream without the spellings and words that have no use."""
         spelling, used = pd.factorize(self.spelling)
         word_of_spelling, words = pd.factorize(self.word_of_spelling[used])
         return replace(
@@ -109,10 +118,11 @@ class TokenStream:
         )
 
     def field(self, tokens: Ints) -> Ints:
+        """Return the number of the field that each of these tokens is in."""
         return (np.searchsorted(self.indptr, tokens, side="right") - 1) % self.fields
 
     def find(self, key: str, *, across: int = scanner.PAUSE) -> Ints:
-        """The first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
+        """Return the first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
         numbers = [self.word_numbers.get(word, -1) for word in key.split(" ")]
         tokens = np.flatnonzero(self.word[: max(0, len(self) - len(numbers) + 1)] == numbers[0])
         for step, number in enumerate(numbers[1:], 1):
@@ -121,13 +131,21 @@ class TokenStream:
 
 
 def tokenise(texts: Texts | pd.DataFrame, *, offsets: bool = True) -> TokenStream:
-    """`texts` has a row per document and a column per field."""
-    texts = texts if isinstance(texts, Texts) else Texts.of(texts)
+    """Return the token stream of texts that have a row per document and a column per field.
+
+    Without `offsets` the stream is smaller, but excerpts cannot be cut from it.
+
+    >>> tokenise(pd.DataFrame({"text": ["Café in St. Mary's"]})).words
+    ['cafe', 'in', 'st', 'marys']
+    """
+    if not isinstance(texts, Texts):
+        texts = Texts.of(texts)
     partitions = distribute(tokenise_partition, texts.partitions(), lambda part: (part.frame(), offsets))
     return merge(partitions, fields=len(texts.fields))
 
 
 def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
+    """Return the tokens of some documents. This is the part of `tokenise` that a worker does."""
     columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in texts.items()]
     joined = pa.concat_arrays(
         [pa.array([], pa.large_string()), *(chunk for column in columns for chunk in column.chunks)]
@@ -136,9 +154,10 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
     bounds = np.frombuffer(bounds_buffer, np.int64, len(joined) + 1).copy()
     raw = data_buffer.to_pybytes()[: bounds[-1]]
     data = np.frombuffer(raw, np.uint8)
+    # The bytes lie field by field, and the tokens are wanted document by document.
     order = np.arange(len(joined)).reshape(len(columns), -1).T.flatten()
-    starts, stops, gap, indptr = scanner.cut(data, bounds, order, scanner.character_classes(data))
-    spelling, firsts = scanner.number(data, starts, stops)
+    starts, stops, gap, indptr = scanner.find_tokens(data, bounds, order, scanner.character_classes(data))
+    spelling, firsts = scanner.number_spellings(data, starts, stops)
     spellings = [raw[a:b].decode() for a, b in zip(starts[firsts].tolist(), stops[firsts].tolist(), strict=True)]
     lengths = np.diff(indptr)
     offset = starts - np.repeat(bounds[order], lengths) if offsets else starts[:0]
@@ -146,7 +165,7 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
 
 
 def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
-    """One stream from consecutive partitions, the same wherever the documents were divided."""
+    """Return one stream from consecutive partitions, the same wherever the documents were divided."""
     spellings: dict[str, int] = {}
     bounds = to_indptr(np.array([len(part.spelling) for part in partitions]))
     if bounds[-1] > MOST_TOKENS:
@@ -172,7 +191,11 @@ def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
 
 
 def keys(phrases: Sequence[str]) -> list[str]:
-    """The form in which phrases are matched: folded words with a space between."""
+    """Return phrases in the form in which they are matched: folded words with a space between.
+
+    >>> keys(["Côte-des-Neiges"])
+    ['cote des neiges']
+    """
     stream = tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}))
     words = [stream.words[word] for word in stream.word.tolist()]
     return [" ".join(words[a:b]) for a, b in zip(stream.indptr[:-1], stream.indptr[1:], strict=True)]
