@@ -1,1 +1,1 @@
-"""Distances, Ripley's L, density and locality."""
+"""Projection and distances, kernel density, Ripley's L, Moran's I and other point-pattern statistics."""

@@ -1,4 +1,4 @@
-"""How local a term is, against the corpus's own density and with one author as one voice."""
+"""Measures how local a term is, against the corpus's own density and counting each author once."""
 
 from functools import partial
 
@@ -11,24 +11,25 @@ from geotext.parallel import distribute, shards
 from geotext.spatial.pattern_kernels import arc
 from geotext.spatial.space import Space
 
-_BACKGROUND = 1_000
-_CENTRES = 24
+_BACKGROUND_POINTS = 1_000
+_CENTRES_TRIED = 24
 _RINGS = 48
 
 
 def author_weights(author_ids: Ints) -> Floats:
-    """Weights under which each author's documents add up to one."""
+    """Return a weight per document, such that each author's documents add up to one."""
     return np.asarray(1 / np.bincount(author_ids)[author_ids])
 
 
 def locality(space: Space, members: sparse.csr_array, author_ids: Ints) -> pd.DataFrame:
-    """For each row of `members`, the circle in which the term is most over-represented.
+    """Return the circle in which each term is most over-represented. `members` marks a term's documents in each row.
 
     The circle has `radius_m` around the document `centre`. It holds `share` of the term's `authors` and
     `corpus_share` of everyone. `locality` is the difference, less what chance gives so few authors: from 0 to 1.
     """
+    # The corpus's own density is stood for by a systematic sample of documents, weighted by author.
     ranked = np.cumsum(author_weights(author_ids)[space.south_to_north])
-    picks = np.searchsorted(ranked, (np.arange(_BACKGROUND) + 0.5) / _BACKGROUND * ranked[-1])
+    picks = np.searchsorted(ranked, (np.arange(_BACKGROUND_POINTS) + 0.5) / _BACKGROUND_POINTS * ranked[-1])
     background = np.ascontiguousarray(space.points[space.south_to_north[picks]].T)
     smallest_m = space.scale_m / (32 if space.planar else 256)
     run = partial(_shard, space.points, author_ids, background, smallest_m, space.radius_m)
@@ -40,7 +41,7 @@ def locality(space: Space, members: sparse.csr_array, author_ids: Ints) -> pd.Da
 
 
 def rows_of(members: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
-    """Where each of these rows' documents start, and the documents."""
+    """Return the `indptr` and `indices` of some consecutive rows of a sparse matrix."""
     indptr = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
     return indptr - indptr[0], members.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
 
@@ -54,13 +55,15 @@ def _shard(
     indptr: Ints,
     documents: Ints,
 ) -> Floats:
-    """In Python, since a kernel that is sent to a worker would be compiled again there."""
-    return _circles(indptr, documents, points, author_ids, background, smallest_m, radius_m)
+    """Call the kernel from Python, since a kernel that is sent to a worker would be compiled again there."""
+    return _best_circles(indptr, documents, points, author_ids, background, smallest_m, radius_m)
 
 
 @kernel
-def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest_m: float, rings: Floats) -> None:
-    """The share of the weight within each of the radii smallest_m * 2 ** (k / 4)."""
+def _shares_within_radii(
+    axes: Floats, weights: Floats, x: float, y: float, z: float, smallest_m: float, rings: Floats
+) -> None:
+    """Fill `rings` with the share of the weight within each of the radii smallest_m * 2 ** (k / 4) of a point."""
     squared = np.empty(len(weights))
     for i in range(len(weights)):
         squared[i] = (
@@ -79,7 +82,7 @@ def _rings(axes: Floats, weights: Floats, x: float, y: float, z: float, smallest
 
 
 @kernel
-def _circles(
+def _best_circles(
     indptr: Ints,
     documents: Ints,
     points: Floats,
@@ -88,9 +91,11 @@ def _circles(
     smallest_m: float,
     radius_m: float,
 ) -> Floats:
+    """Return a row per term: its authors, and its best circle's centre, radius, share and corpus share."""
     circles = np.zeros((len(indptr) - 1, 5))
-    used = np.zeros(len(author_ids), np.int32)
-    own, everyone, even = np.empty(_RINGS), np.empty(_RINGS), np.ones(background.shape[1])
+    documents_by_author = np.zeros(len(author_ids), np.int32)
+    term_shares, corpus_shares = np.empty(_RINGS), np.empty(_RINGS)
+    equal_weights = np.ones(background.shape[1])
     for term in range(len(circles)):
         members = documents[indptr[term] : indptr[term + 1]]
         n = len(members)
@@ -98,32 +103,31 @@ def _circles(
             continue
         axes, weights = np.empty((3, n)), np.empty(n)
         for document in members:
-            used[author_ids[document]] += 1
+            documents_by_author[author_ids[document]] += 1
         for i, document in enumerate(members):
             axes[0, i], axes[1, i], axes[2, i] = points[document, 0], points[document, 1], points[document, 2]
-            weights[i] = 1 / used[author_ids[document]]
+            weights[i] = 1 / documents_by_author[author_ids[document]]
         for document in members:
-            used[author_ids[document]] = 0
+            documents_by_author[author_ids[document]] = 0
         # The centre is the document, of a few tried, with the most of the term close around it.
         centre, best = 0, -1.0
-        for i in range(0, n, (n - 1) // _CENTRES + 1):
-            _rings(axes, weights, axes[0, i], axes[1, i], axes[2, i], smallest_m, own)
+        for i in range(0, n, (n - 1) // _CENTRES_TRIED + 1):
+            _shares_within_radii(axes, weights, axes[0, i], axes[1, i], axes[2, i], smallest_m, term_shares)
             closeness = 0.0
             for k in range(_RINGS):
-                closeness += own[k] ** 2
+                closeness += term_shares[k] ** 2
             if closeness > best:
                 centre, best = i, closeness
         x, y, z = axes[0, centre], axes[1, centre], axes[2, centre]
-        _rings(axes, weights, x, y, z, smallest_m, own)
-        _rings(background, even, x, y, z, smallest_m, everyone)
+        _shares_within_radii(axes, weights, x, y, z, smallest_m, term_shares)
+        _shares_within_radii(background, equal_weights, x, y, z, smallest_m, corpus_shares)
         ring = 0
         for k in range(_RINGS):
-            if own[k] - everyone[k] > own[ring] - everyone[ring]:
+            if term_shares[k] - corpus_shares[k] > term_shares[ring] - corpus_shares[ring]:
                 ring = k
-        circles[term, 0], circles[term, 1] = round(weights.sum()), members[centre]
-        circles[term, 2], circles[term, 3], circles[term, 4] = (
-            arc(smallest_m * 2 ** (ring / 4), radius_m),
-            own[ring],
-            everyone[ring],
-        )
+        circles[term, 0] = round(weights.sum())
+        circles[term, 1] = members[centre]
+        circles[term, 2] = arc(smallest_m * 2 ** (ring / 4), radius_m)
+        circles[term, 3] = term_shares[ring]
+        circles[term, 4] = corpus_shares[ring]
     return circles

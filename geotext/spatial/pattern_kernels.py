@@ -1,4 +1,7 @@
-"""The kernels behind the point-pattern statistics. Each takes one pattern as rows of `Space.points`."""
+"""Numba kernels for point-pattern statistics. Each takes one pattern as rows of `Space.points`.
+
+`radius_m` is always `Space.radius_m`: the sphere's radius, or 0 on a plane.
+"""
 
 import numpy as np
 
@@ -10,13 +13,16 @@ _ONE_STRIP = 1_200
 
 @kernel
 def arc(chord: float, radius_m: float) -> float:
-    """The distance along the ground, from the straight one."""
+    """Return the distance along the surface, given the straight-line distance."""
     return float(2 * radius_m * np.arcsin(min(chord / (2 * radius_m), 1.0))) if radius_m else chord
 
 
 @kernel
 def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, out: Floats) -> None:
-    """From each point to the one `offset` places on. The coordinates are given twice over, so that this wraps round."""
+    """Fill `out` with the distance from each point to the one `offset` places on.
+
+    The coordinates are given twice over, so that this wraps round.
+    """
     x2, y2, z2 = x[offset:], y[offset:], z[offset:]
     for i in range(len(out)):
         out[i] = np.sqrt((x[i] - x2[i]) ** 2 + (y[i] - y2[i]) ** 2 + (z[i] - z2[i]) ** 2)
@@ -27,19 +33,19 @@ def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, ou
 
 @kernel
 def pairs(
-    points: Floats, radius_m: float, step_m: float, seed: int, room: Floats, within: Floats
+    points: Floats, radius_m: float, step_m: float, seed: int, scratch: Floats, within: Floats
 ) -> tuple[float, float]:
-    """The mean and median distance between pairs; `within[k]` becomes the share of pairs within k steps.
+    """Return the mean and median distance between pairs, and set `within[k]` to the share of pairs within k steps.
 
     Pairing each point with the next, the next but one and so on round a ring meets every pair once. If they do not
-    all fit in `room`, the ring is shuffled and the walk stops early: a sample in which every point counts equally.
+    all fit in `scratch`, the ring is shuffled and the walk stops early: a sample in which every point counts equally.
     """
     n = len(points)
     total = n * (n - 1) // 2
     ring = np.arange(n)
-    if total > len(room):
-        total = len(room) // n * n
-        state = seed
+    if total > len(scratch):
+        total = len(scratch) // n * n
+        state = seed  # of a linear congruential generator, for a Fisher-Yates shuffle
         for i in range(n - 1, 0, -1):
             state = state * 6364136223846793005 + 1442695040888963407
             j = ((state >> 32) & 0xFFFFFFFF) * (i + 1) >> 32
@@ -54,9 +60,10 @@ def pairs(
     bins = min(_BINS, max(total, 256))
     width = step_m * 2.0 ** np.ceil(np.log2(max(np.sqrt(span) * (1.6 if radius_m else 1.01), step_m) / (bins * step_m)))
     counts, steps = np.zeros(bins + 2, np.int64), np.zeros(len(within) + 1, np.int64)
-    slots, sums = np.empty(n, np.uint32), np.zeros(n)
+    slots = np.empty(n, np.uint32)
+    sums = np.zeros(n)
     for offset, start in enumerate(range(0, total, n)):
-        row = room[start : min(start + n, total)]
+        row = scratch[start : min(start + n, total)]
         _distances(axes[0], axes[1], axes[2], offset + 1, radius_m, row)
         for i in range(len(row)):
             sums[i] += row[i]
@@ -71,13 +78,16 @@ def pairs(
     below = 0
     for k in range(len(within)):
         below += steps[k]
-        within[k] = (below if width > step_m else counts[min(k * round(step_m / width), bins + 1)]) / total
-    return sums.sum() / total, _median(room[:total], counts, width)
+        if width > step_m:
+            within[k] = below / total
+        else:
+            within[k] = counts[min(k * round(step_m / width), bins + 1)] / total
+    return sums.sum() / total, _median(scratch[:total], counts, width)
 
 
 @kernel
 def _median(values: Floats, cumulative: Ints, width: float) -> float:
-    """Exact, from the few values near the histogram's middle bin. Overwrites `values`."""
+    """Return the exact median, from the few values near the histogram's middle bin. Overwrites `values`."""
     lower, upper = (len(values) - 1) // 2, len(values) // 2
     first = 0
     while cumulative[first] <= lower:
@@ -97,10 +107,11 @@ def _median(values: Floats, cumulative: Ints, width: float) -> float:
 
 @kernel
 def middle_value(values: Floats, lower: int, upper: int) -> float:
-    """The mean of the values of two equal or neighbouring ranks, by quickselect. Reorders `values`."""
+    """Return the mean of the values of two equal or neighbouring ranks, by quickselect. Reorders `values`."""
     left, right = 0, len(values) - 1
     while left < right:
-        pivot, i, j = values[upper], left, right
+        pivot = values[upper]
+        i, j = left, right
         while i <= j:
             while values[i] < pivot:
                 i += 1
@@ -118,28 +129,37 @@ def middle_value(values: Floats, lower: int, upper: int) -> float:
 
 @kernel
 def neighbours(points: Floats, radius_m: float) -> Floats:
-    """Three rows: the distances to each point's first, second and third neighbour. Points go from south to north.
+    """Return three rows: the distances to each point's first, second and third nearest neighbour.
 
-    Many points are cut into strips, each sorted from west to east, and the columns follow that order.
+    The points must be sorted from south to north. Many points are cut into strips, each sorted from west to east, and
+    the columns follow that order.
     """
     n = len(points)
-    size, axis = (n, 0) if n <= _ONE_STRIP else (int(2 * np.sqrt(n)), 1)
-    ordered, along, nearest = points.copy(), np.empty(n), np.empty((3, n))
-    for start in range(0, n if axis else 0, size):
-        # Written out, since assigning to a slice takes seconds to compile.
-        for i, j in enumerate(np.argsort(points[start : start + size, 1])):
-            for k in range(3):
-                ordered[start + i, k] = points[start + j, k]
-            along[start + i] = points[start + j, 1]
+    ordered = points.copy()
+    along = np.empty(n)
+    nearest = np.empty((3, n))
+    if n <= _ONE_STRIP:
+        size, axis = n, 0
+    else:
+        size, axis = int(2 * np.sqrt(n)), 1
+        for start in range(0, n, size):
+            # Written out, since assigning to a slice takes seconds to compile.
+            for i, j in enumerate(np.argsort(points[start : start + size, 1])):
+                for k in range(3):
+                    ordered[start + i, k] = points[start + j, k]
+                along[start + i] = points[start + j, 1]
     for i in range(n):
         own = i // size * size
-        first, second, third = _scan(ordered, axis, i, own, min(own + size, n), i - 1, i + 1, np.inf, np.inf, np.inf)
+        first, second, third = _three_nearest(
+            ordered, axis, i, own, min(own + size, n), i - 1, i + 1, np.inf, np.inf, np.inf
+        )
         for step in (-size, size):
             start = own + step
-            while 0 <= start < n and (points[start + (size - 1) * (step < 0), 0] - ordered[i, 0]) ** 2 < third:
+            near_edge = size - 1 if step < 0 else 0  # within another strip, the point nearest to this one's strip
+            while 0 <= start < n and (points[start + near_edge, 0] - ordered[i, 0]) ** 2 < third:
                 stop = min(start + size, n)
                 at = start + int(np.searchsorted(along[start:stop], along[i]))
-                first, second, third = _scan(ordered, axis, i, start, stop, at - 1, at, first, second, third)
+                first, second, third = _three_nearest(ordered, axis, i, start, stop, at - 1, at, first, second, third)
                 start += step
         for rank, squared in enumerate((first, second, third)):
             nearest[rank, i] = arc(np.sqrt(squared), radius_m)
@@ -147,10 +167,13 @@ def neighbours(points: Floats, radius_m: float) -> Floats:
 
 
 @kernel
-def _scan(
+def _three_nearest(
     points: Floats, axis: int, i: int, start: int, stop: int, left: int, right: int, a: float, b: float, c: float
 ) -> tuple[float, float, float]:
-    """Improves on three least squared distances, looking both ways until the gap on the axis rules out the rest."""
+    """Return the three least squared distances from point i, improving on a, b and c.
+
+    It looks both ways from `left` and `right` until the gap on the axis rules out the rest.
+    """
     x, y, z, own = points[i, 0], points[i, 1], points[i, 2], points[i, axis]
     while True:
         gap = np.inf
@@ -166,7 +189,7 @@ def _scan(
 
 @kernel
 def hull_area(xy: Floats) -> float:
-    """The area of the convex hull of points that go from south to north, by Andrew's monotone chain."""
+    """Return the area of the convex hull of points sorted from south to north, by Andrew's monotone chain."""
     n = len(xy)
     chain = np.empty((n, 2))
     doubled = 0.0
@@ -189,7 +212,7 @@ def hull_area(xy: Floats) -> float:
 
 @kernel
 def standard_distance(points: Floats, radius_m: float) -> float:
-    """The root mean square distance to the mean centre."""
+    """Return the root mean square distance to the mean centre."""
     n = len(points)
     x, y, z = points[:, 0].sum() / n, points[:, 1].sum() / n, points[:, 2].sum() / n
     if radius_m:
@@ -204,9 +227,10 @@ def standard_distance(points: Floats, radius_m: float) -> float:
 
 @kernel
 def border_shares(points: Floats, edge_m: Floats, radius_m: float, step_m: float, budget: int, within: Floats) -> None:
-    """Border correction: at each radius, the mean share of the pattern around the points that far from the edge.
+    """Fill `within` with the border-corrected share of pairs within each number of steps.
 
-    NaN where no point is. Past `budget` pairs, evenly spaced points stand for all as the centres.
+    At each radius, that is the mean share of the pattern around the points that are at least so far from the edge, or
+    NaN if none is. Past `budget` pairs, evenly spaced points stand for all as the centres.
     """
     n = len(points)
     found, centres = np.zeros(len(within)), np.zeros(len(within))

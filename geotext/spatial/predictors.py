@@ -33,7 +33,11 @@ PREDICTORS = (*_MEASURED[:-1], *_L_BINS, "l_kurtosis", "l_skewness", "hull_area_
 
 @dataclass(frozen=True, kw_only=True)
 class RipleySettings:
-    """`bin_m` is the paper's 500 m. Patterns of more than `exact_up_to` points use as many pairs as that many have."""
+    """Settings for Ripley's L and the other statistics of pairs.
+
+    `bin_m` is the width of L's ten bins, the paper's 500 m. `border` turns on the border correction. A pattern of more
+    than `exact_up_to` points is estimated from a sample of as many pairs as that many points have.
+    """
 
     bin_m: float = 500.0
     border: bool = False
@@ -41,6 +45,7 @@ class RipleySettings:
 
     @property
     def radii_m(self) -> Floats:
+        """The radii at which L is computed: ten to a bin, from 0."""
         return np.arange(BINS * STEPS_PER_BIN + 1) * (self.bin_m / STEPS_PER_BIN)
 
 
@@ -55,7 +60,7 @@ def predictors(
     *,
     window: shapely.Geometry | None = None,
 ) -> pd.DataFrame:
-    """A row of `PREDICTORS` for each row of `members`, which marks a term's documents. `keys` seed the estimates.
+    """Return a row of `PREDICTORS` per term. Each row of `members` marks a term's documents; `keys` are seeds.
 
     L(r) = sqrt(K(r) / pi), where K(r) is the window's area times the share of pairs within r. Its bins are means
     over 500 m, and its kurtosis (3 for a normal curve) and skewness are those of its values from 0 to 5 km.
@@ -65,9 +70,8 @@ def predictors(
     table = pd.DataFrame(measured, columns=_MEASURED).astype({"count": int})
     known = np.isfinite(curves)
     with np.errstate(invalid="ignore", divide="ignore"):
-        sums, counts = (
-            a[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2) for a in (np.where(known, curves, 0), known)
-        )
+        sums = np.where(known, curves, 0)[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2)
+        counts = known[:, 1:].reshape(-1, BINS, STEPS_PER_BIN).sum(axis=2)
         table[list(_L_BINS)] = sums / counts
         size = known.sum(axis=1)
         centred = np.where(known, curves - (np.nansum(curves, axis=1) / size)[:, None], 0)
@@ -89,9 +93,12 @@ def measure(
     window: shapely.Geometry | None = None,
     pairs_only: bool = False,
 ) -> tuple[Floats, Floats]:
-    """For each row of `members`: the statistics other than L, and L at `settings.radii_m`."""
+    """Return two arrays with a row per row of `members`: the statistics other than L, and L at `settings.radii_m`.
+
+    With `pairs_only`, the standard distance, nearest neighbours and hull are skipped and left NaN.
+    """
     window = space.window if window is None else window
-    edge_m = _edge_m(space, window)[space.south_to_north] if settings.border else np.empty(0)
+    edge_m = _distance_to_edge_m(space, window)[space.south_to_north] if settings.border else np.empty(0)
     seeds = np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
     budget = settings.exact_up_to * (settings.exact_up_to - 1) // 2
     run = partial(_shard, space.in_order, edge_m, space.radius_m, float(settings.radii_m[1]), budget, pairs_only)
@@ -113,23 +120,24 @@ def _shard(
     documents: Ints,
     seeds: Ints,
 ) -> tuple[Floats, Floats]:
-    rank, points, flat = in_order
+    rank, points, equal_area_xy = in_order
     # One sort puts every term's documents in order from south to north.
     ranks = np.sort(np.repeat(np.arange(len(indptr) - 1) << 32, np.diff(indptr)) | rank[documents]) & 0xFFFFFFFF
-    return _measure(indptr, ranks, points, flat, edge_m, seeds, radius_m, step_m, budget, pairs_only)
+    return _measure_patterns(indptr, ranks, points, equal_area_xy, edge_m, seeds, radius_m, step_m, budget, pairs_only)
 
 
-def _edge_m(space: Space, window: shapely.Geometry) -> Floats:
+def _distance_to_edge_m(space: Space, window: shapely.Geometry) -> Floats:
+    """Return each document's distance from the window's edge."""
     lines = shapely.shortest_line(shapely.points(space.xy), window.boundary)
     return space.distance_m(space.xy, shapely.get_coordinates(lines)[1::2])
 
 
 @kernel
-def _measure(
+def _measure_patterns(
     indptr: Ints,
     documents: Ints,
     points: Floats,
-    flat: Floats,
+    equal_area_xy: Floats,
     edge_m: Floats,
     seeds: Ints,
     radius_m: float,
@@ -137,18 +145,21 @@ def _measure(
     budget: int,
     pairs_only: bool,
 ) -> tuple[Floats, Floats]:
+    """Return a row per term of the `_MEASURED` statistics, and of the share of pairs within each radius."""
     terms = len(indptr) - 1
-    measured, shares = np.full((terms, 11), np.nan), np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
-    room = np.empty(max(budget, len(points)))
+    measured = np.full((terms, len(_MEASURED)), np.nan)
+    shares = np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
+    scratch = np.empty(max(budget, len(points)))
     for term in range(terms):
         members = documents[indptr[term] : indptr[term + 1]]
-        n = measured[term, 0] = len(members)
+        n = len(members)
+        measured[term, 0] = n
         if n == 0:
             continue
         pattern, xy, edges = np.empty((n, 3)), np.empty((n, 2)), np.empty(n)
         for i, document in enumerate(members):
             pattern[i, 0], pattern[i, 1], pattern[i, 2] = points[document, 0], points[document, 1], points[document, 2]
-            xy[i, 0], xy[i, 1] = flat[document, 0], flat[document, 1]
+            xy[i, 0], xy[i, 1] = equal_area_xy[document, 0], equal_area_xy[document, 1]
             edges[i] = edge_m[document] if len(edge_m) else 0.0
         if not pairs_only:
             measured[term, 1] = pattern_kernels.standard_distance(pattern, radius_m)
@@ -160,7 +171,7 @@ def _measure(
         if n == 1:
             continue
         mean, median = pattern_kernels.pairs(
-            pattern, radius_m, step_m, seeds[term], room[: max(budget, n)], shares[term]
+            pattern, radius_m, step_m, seeds[term], scratch[: max(budget, n)], shares[term]
         )
         measured[term, 8], measured[term, 9] = mean, median
         if len(edge_m):

@@ -1,4 +1,4 @@
-"""One term's L curve, beside what chance gives in the same corpus."""
+"""Ripley's L for one term, with an envelope from random authors of the same corpus."""
 
 import zlib
 
@@ -16,27 +16,27 @@ _MOST_POINTS = 400
 
 
 def default_bin_m(space: Space) -> float:
-    """The paper's 500 m for anything the size of a city; otherwise in proportion to the corpus."""
+    """Return the paper's 500 m for anything the size of a city, and otherwise a bin in proportion to the corpus."""
     return PAPER.bin_m if 1_200 <= space.scale_m <= 15_000 else round_figure(space.scale_m / 6)
 
 
 def curve(space: Space, documents: Ints, author_ids: Ints, key: str, settings: RipleySettings) -> pd.DataFrame:
-    """By `radius_m`: L of all the term's documents (`l_m`), and of one document per author (`authors_l_m`).
+    """Return L by `radius_m`: of all the term's documents (`l_m`), and of one document per author (`authors_l_m`).
 
     `low_m` and `high_m` bound L for random sets of as many of the corpus's authors, so `authors_l_m` above them
     means more clustered than the corpus itself. For speed the comparison draws at most 400 authors.
     """
     random = np.random.default_rng(zlib.crc32(key.encode()))
 
-    def one_each(among: Ints) -> Ints:
+    def one_per_author(among: Ints) -> Ints:
         shuffled = random.permutation(among)
         pick = np.full(len(author_ids), -1)
         pick[author_ids[shuffled]] = shuffled
         return pick[pick >= 0]
 
-    own = random.permutation(one_each(documents))[:_MOST_POINTS]
-    everyone = one_each(np.arange(len(space)))
-    rows = [documents, own, *(random.choice(everyone, len(own), replace=False) for _ in range(SUBSETS))]
+    term_sample = random.permutation(one_per_author(documents))[:_MOST_POINTS]
+    everyone = one_per_author(np.arange(len(space)))
+    rows = [documents, term_sample, *(random.choice(everyone, len(term_sample), replace=False) for _ in range(SUBSETS))]
     indptr = np.cumsum([0, *map(len, rows)])
     members = sparse.csr_array(
         (np.ones(indptr[-1], np.int8), np.concatenate(rows), indptr), shape=(len(rows), len(space))

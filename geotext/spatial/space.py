@@ -21,11 +21,15 @@ _PROJECTED_AT_ONCE = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """`xy` places documents on the plane of `crs`, which grids and polygons share.
+    """The documents' positions projected to metres, with distances and spatial queries.
 
-    For a city that plane is true to scale. Beyond, it is longitude and latitude scaled to metres at the equator,
-    and distances are great circles. Either way the straight line between two rows of `points` grows with their
-    true distance.
+    `xy` places documents on the plane of `crs`, which grids and polygons share. For a city that plane is true to scale
+    (`planar`). Beyond, it is longitude and latitude scaled to metres at the equator, and distances are great circles.
+    Either way the straight line between two rows of `points` grows with their true distance.
+
+    >>> space = Space.of(np.array([38.90, 38.91]), np.array([-77.0, -77.0]))
+    >>> space.planar, round(space.diameter_m)
+    (True, 1110)
     """
 
     xy: Floats
@@ -36,13 +40,14 @@ class Space:
 
     @classmethod
     def of(cls, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None = None) -> "Space":
+        """Return the positions, and a boundary in degrees, in a projection that is chosen to suit them."""
         centre = earth.centre(latitude, longitude)
         planar = bool(earth.great_circle_m(latitude, longitude, centre).max() <= PLANAR_REACH_M)
         meridian = centre[1] if planar or np.ptp(earth.wrap(longitude, centre[1])) < 200 else 0.0
         crs = earth.local_crs(*centre) if planar else CRS(f"+proj=eqc +lon_0={meridian} +R={earth.RADIUS_M}")
         empty = cls(np.empty((0, 2)), crs, planar, meridian)
-        flat = None if boundary is None else empty.project_shape(shapely.segmentize(boundary, 0.05))
-        return cls(empty.project(latitude, longitude), crs, planar, meridian, flat)
+        projected = None if boundary is None else empty.project_shape(shapely.segmentize(boundary, 0.05))
+        return cls(empty.project(latitude, longitude), crs, planar, meridian, projected)
 
     def __len__(self) -> int:
         return len(self.xy)
@@ -58,6 +63,8 @@ class Space:
         return Transformer.from_crs(4326, self.crs, always_xy=True)
 
     def project(self, latitude: Floats, longitude: Floats) -> Floats:
+        """Return positions as rows of x and y on the plane."""
+
         def part(first: int) -> Floats:
             rows = slice(first, first + _PROJECTED_AT_ONCE)
             return np.column_stack(self._transformer.transform(earth.wrap(longitude[rows]), latitude[rows]))
@@ -65,20 +72,25 @@ class Space:
         return np.concatenate(map_parts(part, range(0, max(len(latitude), 1), _PROJECTED_AT_ONCE)))
 
     def degrees(self, xy: Floats) -> Floats:
-        """Longitude and latitude. Longitudes run on past 180, so that a town astride the antimeridian stays whole."""
+        """Return points of the plane as rows of longitude and latitude.
+
+        Longitudes run on past 180, so that a town astride the antimeridian stays whole.
+        """
         if not self.planar:
             return np.asarray(np.degrees(xy / earth.RADIUS_M) + np.array([self.meridian, 0]))
         longitude, latitude = self._transformer.transform(xy[:, 0], xy[:, 1], direction="INVERSE")
         return np.column_stack([earth.wrap(longitude, self.meridian), latitude])
 
     def project_shape(self, shape: shapely.Geometry) -> shapely.Geometry:
+        """Return a shape in longitude and latitude as a valid shape on the plane."""
         return shapely.make_valid(shapely.transform(shape, lambda c: self.project(c[:, 1], c[:, 0])))
 
     def shape_in_degrees(self, shape: shapely.Geometry) -> shapely.Geometry:
+        """Return a shape of the plane in longitude and latitude."""
         return shapely.transform(shape, self.degrees)
 
     def to_cartesian(self, xy: Floats) -> Floats:
-        """Points of the plane as rows like those of `points`. The first coordinate always grows northwards."""
+        """Return points of the plane in three dimensions, like `points`. The first coordinate grows northwards."""
         if self.planar:
             return np.column_stack([xy[:, 1], xy[:, 0], np.zeros(len(xy))])
         east, north = (xy / earth.RADIUS_M).T
@@ -86,7 +98,7 @@ class Space:
         return unit * earth.RADIUS_M
 
     def from_cartesian(self, points: Floats) -> Floats:
-        """The inverse of `to_cartesian`. A point within the sphere, such as a mean, goes to the surface above it."""
+        """Return 3D points on the plane. One inside the sphere, such as a mean, goes to the surface above it."""
         if self.planar:
             return np.ascontiguousarray(points[:, 1::-1], dtype=float)
         up, east, ahead = points.T
@@ -94,7 +106,7 @@ class Space:
         return angles * earth.RADIUS_M
 
     def take(self, keep: Bools) -> "Space":
-        """Some of the documents, on the same plane."""
+        """Return the space of some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
 
     def without_documents(self) -> "Space":
@@ -110,26 +122,30 @@ class Space:
 
     @cached_property
     def points(self) -> Floats:
+        """The documents' positions in three dimensions, in which kernels measure straight-line distances."""
         return self.to_cartesian(self.xy)
 
     @property
     def radius_m(self) -> float:
-        """The sphere's radius, or 0 on a plane: the form in which kernels take the difference."""
+        """The sphere's radius, or 0 on a plane, which is how kernels tell the two apart."""
         return 0.0 if self.planar else earth.RADIUS_M
 
     def distance_m(self, a: Floats, b: Floats) -> Floats:
-        """Between rows of two arrays of points of the plane."""
+        """Return the true distances between the rows of two arrays of points of the plane."""
         return self.along_surface_m(np.linalg.norm(self.to_cartesian(a) - self.to_cartesian(b), axis=1))
 
     def along_surface_m(self, chord: Floats) -> Floats:
-        """True distances, from the straight lines between rows of `points`."""
-        return chord if self.planar else 2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1))
+        """Return true distances, given the straight-line distances between rows of `points`."""
+        if self.planar:
+            return chord
+        return np.asarray(2 * earth.RADIUS_M * np.arcsin(np.minimum(chord / (2 * earth.RADIUS_M), 1)))
 
     def circle(self, xy: Floats, radius_m: float) -> shapely.Geometry:
-        """What is within a true distance of a point, on the plane."""
+        """Return the polygon, on the plane, of everything within a true distance of a point."""
         if self.planar:
             return shapely.Point(xy).buffer(radius_m, quad_segs=24)
-        reach, middle = min(radius_m / earth.RADIUS_M, np.pi), xy[1] / earth.RADIUS_M
+        reach = min(radius_m / earth.RADIUS_M, np.pi)
+        middle = xy[1] / earth.RADIUS_M
         north = np.linspace(max(middle - reach, -np.pi / 2), min(middle + reach, np.pi / 2), 60)
         cosine = (np.cos(reach) - np.sin(middle) * np.sin(north)) / np.maximum(np.cos(middle) * np.cos(north), 1e-12)
         half = np.arccos(np.clip(cosine, -1, 1))
@@ -137,31 +153,34 @@ class Space:
         return shapely.Polygon(ring + np.array([xy[0], 0])).buffer(0)
 
     def area_m2(self, shape: shapely.Geometry) -> float:
+        """Return the true area of a shape of the plane."""
         return float(shapely.area(shapely.transform(shape, self.equal_area)))
 
     def equal_area(self, xy: Floats) -> Floats:
+        """Return points of the plane in an equal-area projection."""
         return xy if self.planar else np.column_stack([xy[:, 0], self.to_cartesian(xy)[:, 0]])
 
     def nearest(self, xy: Floats, count: int) -> Ints:
-        """For each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
+        """Return, for each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
         return np.asarray(self._tree.query(self.to_cartesian(xy), k=[*range(1, min(count, len(self)) + 1)])[1])
 
     def within(self, xy: Floats, radius_m: float) -> tuple[Ints, Floats]:
-        """The documents less than a true distance from a point, and their distances."""
-        band = self.south_to_north[self._band(xy[1], 1.01 * radius_m)]
+        """Return the documents less than a true distance from a point, and their distances."""
+        band = self.south_to_north[self._horizontal_band(xy[1], 1.01 * radius_m)]
         distance_m = self.distance_m(self.xy[band], xy[None])
         return band[distance_m < radius_m], distance_m[distance_m < radius_m]
 
     def in_square(self, centre: Floats, half_side: float) -> Ints:
-        """The documents in a square of the plane."""
-        band = self._band(centre[1], half_side)
-        return np.asarray(self.south_to_north[band][np.abs(self._sorted[0, band] - centre[0]) <= half_side])
+        """Return the documents in a square of the plane."""
+        band = self._horizontal_band(centre[1], half_side)
+        return np.asarray(self.south_to_north[band][np.abs(self._sorted_xy[0, band] - centre[0]) <= half_side])
 
-    def _band(self, north: float, reach: float) -> slice:
-        return slice(*np.searchsorted(self._sorted[1], [north - reach, north + reach]))
+    def _horizontal_band(self, north: float, reach: float) -> slice:
+        """Return the slice of `south_to_north` whose y is within `reach` of `north`."""
+        return slice(*np.searchsorted(self._sorted_xy[1], [north - reach, north + reach]))
 
     @cached_property
-    def _sorted(self) -> Floats:
+    def _sorted_xy(self) -> Floats:
         """A row of x and a row of y, from south to north."""
         return np.ascontiguousarray(self.xy[self.south_to_north].T)
 
@@ -171,12 +190,15 @@ class Space:
 
     @cached_property
     def south_to_north(self) -> Ints:
+        """The documents' row numbers, sorted by y and then by x."""
+        # Complex numbers sort by their real part, and then by their imaginary part.
         return np.argsort(self.xy[:, 1] + 1j * self.xy[:, 0], kind="stable")
 
     @cached_property
     def in_order(self) -> tuple[Ints, Floats, Floats]:
-        """Each document's rank from south to north and, in that order, `points` and their equal-area places."""
-        order, rank = self.south_to_north, np.empty(len(self), np.int32)
+        """Each document's rank from south to north and, in that order, `points` and their equal-area positions."""
+        order = self.south_to_north
+        rank = np.empty(len(self), np.int32)
         rank[order] = np.arange(len(self))
         return rank, self.points[order], self.equal_area(self.xy)[order]
 
@@ -191,7 +213,7 @@ class Space:
 
     @cached_property
     def window(self) -> shapely.Geometry:
-        """The one study area of all terms: the boundary and its buffer if there is one, else the documents' hull."""
+        """The study area of all terms: the boundary and its buffer if there is one, else the documents' hull."""
         if self.boundary is not None:
             return self.boundary.buffer(BUFFER_M)
         return self._hull if self._hull.area > 1 else self._hull.buffer(50)
@@ -204,7 +226,7 @@ class Space:
 
     @cached_property
     def scale_m(self) -> float:
-        """The corpus's own size: the median distance from a document to the middle of them all."""
+        """The corpus's size: the median distance from a document to the middle of them all, and at least 100 m."""
         sample = self.xy[:: len(self) // 20_000 + 1]
         distances = self.distance_m(sample, np.median(sample, axis=0, keepdims=True))
         return float(max(np.median(distances), np.mean(distances) / 2, 100.0))
