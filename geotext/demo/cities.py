@@ -22,7 +22,7 @@ EXAMPLES = {f"example-{name}": city for name, city in _FILE.items()}
 
 @dataclass(frozen=True, eq=False)
 class ExampleCity:
-    """The corpus's boundary is the coast. `lanes` and `roads`, in degrees, stand in for map tiles."""
+    """An invented city. Its corpus's boundary is the coast; `lanes` and `roads`, in degrees, stand in for map tiles."""
 
     corpus: Corpus
     lanes: shapely.Geometry
@@ -31,23 +31,24 @@ class ExampleCity:
 
 @cache
 def generate(name: str) -> ExampleCity:
+    """Return the example city of this name, one of `EXAMPLES`. It is generated from a seed, and always the same."""
     city = EXAMPLES[name]
-    random, crs = np.random.default_rng(city["seed"]), earth.local_crs(*city["centre"])
-    land = island.draw(np.array([area[1:3] for area in city["neighbourhoods"]]) * 1000, random)
+    random = np.random.default_rng(city["seed"])
+    crs = earth.local_crs(*city["centre"])
+    areas = listings.neighbourhoods(city)
+    land = island.draw(areas[["x", "y"]].to_numpy() * 1000, random)
     table = listings.invent(city, land, random)
     table = pd.concat([table, posts.invent(city, land, table)], ignore_index=True)
     points = gpd.GeoDataFrame(
         table.drop(columns=["x", "y"]), geometry=gpd.points_from_xy(table["x"], table["y"]), crs=crs
     )
     income = [
-        14_000 if area[0] == city["underserved"] else round(random.normal(38_000, 6_000), -2)
-        for area in city["neighbourhoods"]
+        14_000 if area == city["underserved"] else round(random.normal(38_000, 6_000), -2) for area in areas["name"]
     ]
-    titles = [area[5] or area[0] for area in city["neighbourhoods"]]
+    titles = areas["official"].where(areas["official"] != "", areas["name"]).tolist()
     districts = gpd.GeoDataFrame({"name": titles, "median_income": income}, geometry=land.districts, crs=crs)
     districts = districts.dissolve("name", sort=False).reset_index()
-    coast, lanes, roads = gpd.GeoSeries([land.coast, land.lanes, shapely.MultiLineString(land.roads)], crs=crs).to_crs(
-        4326
-    )
+    shapes = gpd.GeoSeries([land.coast, land.lanes, shapely.MultiLineString(land.roads)], crs=crs)
+    coast, lanes, roads = shapes.to_crs(4326)
     corpus = reading.read([points], ReadOptions(references={"Official districts": districts}))
     return ExampleCity(replace(corpus, boundary=coast, invented=True), lanes, roads)

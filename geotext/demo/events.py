@@ -1,4 +1,4 @@
-"""Plants words with a known course through time among an island's listings."""
+"""Plants words with known patterns in space and time among an island's listings."""
 
 import numpy as np
 
@@ -22,13 +22,14 @@ _SENTENCES = {
 
 
 def sentences(xy: Floats, days: Ints, centres: Floats, seed: int) -> list[str]:
-    """What each listing adds to its description."""
+    """Return the sentences, if any, that each listing adds to its description, given its position and its day."""
     random = np.random.default_rng([seed, 1])
 
     def near(centre: Floats, reach_m: float = 950) -> Bools:
         return np.asarray(np.hypot(*(xy - centre).T) < reach_m)
 
-    in_season, eclipse = (days + 60) % REGATTA_DAYS < 70, np.abs(days - 450) < 35
+    in_season = (days + 60) % REGATTA_DAYS < 70
+    eclipse = np.abs(days - 450) < 35
     chances = {
         "regatta": np.where(in_season, 0.95 * near(centres[0], 1_250), 0.08),
         "eclipse": np.where(eclipse, 0.95 * near(centres[1], 1_400), 0.03),

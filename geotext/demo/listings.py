@@ -16,17 +16,24 @@ from geotext.resources import DATA
 FIRST_DAY = pd.Timestamp("2024-01-01")
 _PHRASES = tomllib.loads((DATA / "examples" / "phrases.toml").read_text(encoding="utf-8"))
 _COMPANY_LISTINGS = 90
+DAYS = 731
+_DAYS_IN_FIRST_YEAR = 366
+
+
+def neighbourhoods(city: dict[str, Any]) -> pd.DataFrame:
+    """Return a city's neighbourhoods: `name`, `x` and `y` in km, `weight`, and any `nickname` and `official` name."""
+    return pd.DataFrame(city["neighbourhoods"], columns=["name", "x", "y", "weight", "nickname", "official"])
 
 
 def invent(city: dict[str, Any], island: Island, generator: np.random.Generator) -> pd.DataFrame:
-    """A row per listing, with `x` and `y` in metres."""
-    areas = pd.DataFrame(city["neighbourhoods"], columns=["name", "x", "y", "weight", "nickname", "official"])
+    """Return a row per invented listing, with `x` and `y` in metres."""
+    areas = neighbourhoods(city)
     centres = areas[["x", "y"]].to_numpy() * 1000
     count = city["listings"]
     home = generator.choice(len(areas), 2 * count, p=areas["weight"] / areas["weight"].sum())
-    days = generator.integers(0, 731, 2 * count)
+    days = generator.integers(0, DAYS, 2 * count)
     # The boom is in supply alone: many more listings in the second year, written in the same way.
-    booming = (days >= 366) & (generator.random(2 * count) < 0.09)
+    booming = (days >= _DAYS_IN_FIRST_YEAR) & (generator.random(2 * count) < 0.09)
     home[booming] = areas.index[areas["name"] == city["boom"]][0]
     xy = centres[home] + generator.normal(0, 430, (2 * count, 2))
     ashore = np.flatnonzero(shapely.contains_xy(island.coast.buffer(-40), *xy.T))[:count]
@@ -46,20 +53,25 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
         kind: nearest([place[1:] for place in city[kind]] * np.array(1000), 500)[:, 0]
         for kind in ("landmarks", "stations")
     }
-    street = nearest(
-        [road.centroid.coords[0] for road in island.roads[:: len(island.roads) // len(city["streets"])]], 300
-    )[:, 0]
+    named_roads = island.roads[:: len(island.roads) // len(city["streets"])]
+    street = nearest([road.centroid.coords[0] for road in named_roads], 300)[:, 0]
     by_the_sea = shapely.distance(shapely.points(xy), island.coast.exterior) < 450
-    choice, names, nicknames = random.Random(city["seed"]), areas["name"].tolist(), areas["nickname"].tolist()
+    choice = random.Random(city["seed"])
+    names = areas["name"].tolist()
+    nicknames = areas["nickname"].tolist()
+    old_name, new_name = city["renamed"]
+    whole_name, part_name = city["part"]
     texts = []
     for i, (own, second, third) in enumerate(order[:, :3].tolist()):
-        called = [city["renamed"][1] if name == city["renamed"][0] and days[i] >= 366 else name for name in names]
+        called = [new_name if name == old_name and days[i] >= _DAYS_IN_FIRST_YEAR else name for name in names]
         spoken = [name for name in called if name != city["underserved"]]
-        here = (
-            [called[own]] * 4
-            + [nicknames[own]] * bool(nicknames[own])
-            + [city["part"][1]] * 4 * (names[own] == city["part"][0])
-        )
+        # Words are drawn evenly from each list, so repeating one makes it likelier.
+        here = [called[own]] * 4
+        if nicknames[own]:
+            here.append(nicknames[own])
+        if names[own] == whole_name:
+            here += [part_name] * 4
+        favourites = [_PHRASES["local"][(own * 5 + k) % len(_PHRASES["local"])] for k in (0, 1)]
         words = _PHRASES | {
             "here": here,
             "nearby": [name for name in (called[second], called[third]) if name in spoken],
@@ -67,14 +79,15 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
             "landmark": [city["landmarks"][near["landmarks"][i]][0]],
             "station": [city["stations"][near["stations"][i]][0]],
             "street": [city["streets"][street[i] % len(city["streets"])]],
-            "local": _PHRASES["local"]
-            + [_PHRASES["local"][(own * 5 + k) % len(_PHRASES["local"])] for k in (0, 1)] * 25,
+            "local": _PHRASES["local"] + favourites * 25,
             "minutes": list("23456789"),
             "city": [city["title"]],
             "company": [city["company"]],
         }
         texts.append(
-            _write(words, choice, names_it=names[own] != city["underserved"], shore=by_the_sea[i], company=hosts[i] < 0)
+            _write_listing(
+                words, choice, names_it=names[own] != city["underserved"], shore=by_the_sea[i], company=hosts[i] < 0
+            )
         )
     table = pd.DataFrame(texts, columns=["title", "description"])
     table["description"] += events.sentences(xy, days, centres, city["seed"])
@@ -89,6 +102,8 @@ def invent(city: dict[str, Any], island: Island, generator: np.random.Generator)
 
 
 def fill_in(sentence: str, words: dict[str, list[str]], choice: random.Random) -> str:
+    """Return a sentence with each {slot} filled by a random word of that kind, capitalised if the slot is."""
+
     def fill(slot: re.Match[str]) -> str:
         word = choice.choice(words[slot[1].lower()])
         return word[0].upper() + word[1:] if slot[1][0].isupper() else word
@@ -96,16 +111,23 @@ def fill_in(sentence: str, words: dict[str, list[str]], choice: random.Random) -
     return re.sub(r"\{(\w+)\}", fill, sentence)
 
 
-def _write(
+def _write_listing(
     words: dict[str, list[str]], choice: random.Random, *, names_it: bool, shore: bool, company: bool
 ) -> tuple[str, str]:
+    """Return a listing's title and description."""
+
     def say(kind: str) -> str:
         return fill_in(choice.choice(words[kind]), words, choice)
 
-    odds = {"claim": 0.6 * names_it, "mention": 0.45, "place": 0.7, "shore": 0.6 * shore, "company": company}
-    kinds = [
-        "filler",
-        *(kind for kind, chance in odds.items() if choice.random() < chance),
-        *["filler"] * choice.randint(0, 2),
-    ]
-    return say("title_claim" if names_it and choice.random() < 0.4 else "title_plain"), " ".join(map(say, kinds))
+    odds = {
+        "claim": 0.6 if names_it else 0,
+        "mention": 0.45,
+        "place": 0.7,
+        "shore": 0.6 if shore else 0,
+        "company": 1 if company else 0,
+    }
+    kinds = ["filler"]
+    kinds += [kind for kind, chance in odds.items() if choice.random() < chance]
+    kinds += ["filler"] * choice.randint(0, 2)
+    title = say("title_claim" if names_it and choice.random() < 0.4 else "title_plain")
+    return title, " ".join(map(say, kinds))
