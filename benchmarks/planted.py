@@ -23,9 +23,10 @@ WANDERING = "wanders"  # local to a degree that is a random walk: none of the pa
 
 
 def invent(seed: int, *, each: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The documents, and by word its `kind`, `pattern` and `period_days`. Span, density and city vary with the seed."""
+    """Return documents, and each word's `kind`, `pattern` and `period_days`. Span and city vary with the seed."""
     random = np.random.default_rng(seed)
-    span, hubs = int(random.integers(730, 1500)), random.normal(0, 2_500, (6, 2))
+    span = int(random.integers(730, 1500))
+    hubs = random.normal(0, 2_500, (6, 2))
     gaps = random.uniform(0, span, 3)[:, None] + np.array([0, 1]) * random.uniform(10, 45, (3, 1))
     growth = random.uniform(0, 2)
 
@@ -35,20 +36,23 @@ def invent(seed: int, *, each: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
         return np.asarray(days[~lost & (random.random(count) < (1 + growth * days / span) / (1 + growth))])
 
     def anywhere(days: Floats) -> Floats:
-        """The whole city breathes with the year, and spreads."""
+        """Return positions all over the city, whose size swings with the year and grows with time."""
         size = 1 + 0.12 * np.sin(2 * np.pi * days / 365.25) + 0.2 * days / span
         return np.asarray((random.choice(hubs, len(days)) + random.normal(0, 1_600, (len(days), 2))) * size[:, None])
 
     days = dates(span * 60)
-    parts, truth = [("the", days, anywhere(days), random.integers(0, 20_000, len(days)))], []
+    parts = [("the", days, anywhere(days), random.integers(0, 20_000, len(days)))]
+    truth = []
     for number, kind in enumerate([*KINDS, WANDERING] * each):
         days = dates(int(span * np.exp(random.uniform(np.log(1), np.log(5)))))
         period = float(np.exp(random.uniform(np.log(45), np.log(min(366, span / 2.5)))))
         cycle = (days / period + random.random()) % 1
         middle = random.choice(days[(days > 60) & (days < span - 60)])
-        spell, season = np.abs(days - middle) < random.uniform(20, 60), cycle < random.uniform(0.25, 0.5)
+        spell = np.abs(days - middle) < random.uniform(20, 60)
+        season = cycle < random.uniform(0.25, 0.5)
         home: Floats = np.repeat(anywhere(np.zeros(1)), len(days), axis=0)
-        share, keep = np.full(len(days), random.uniform(0.75, 1)), np.ones(len(days), bool)
+        share = np.full(len(days), random.uniform(0.75, 1))
+        keep = np.ones(len(days), bool)
         if kind == "always, with busy seasons":
             keep = season | (random.random(len(days)) < 0.4)
         elif kind == "smooth cycle":
@@ -89,8 +93,8 @@ def invent(seed: int, *, each: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
     return table, pd.DataFrame(truth, columns=["term", "kind", "pattern", "period_days"])
 
 
-def marks(found: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
-    """By word: whether its pattern is `right`, its period within 5%, and whether it is `falsely_recurring`."""
+def check_patterns(found: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
+    """Return by word whether its pattern is `right`, its period within 5%, and whether it is `falsely_recurring`."""
     both = truth.merge(found, on="term", how="left", suffixes=("", "_found"))
     periodic = both["pattern"] == "recurring"
     return both.assign(
