@@ -1,4 +1,7 @@
-"""The default method: each word's series, its sinusoids, and its pattern."""
+"""The default method: fits sinusoids to each word's series, and names its pattern in time.
+
+A spell is a run of windows in which a word is more local than chance would make it. `spread` defines the log spread.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -10,21 +13,33 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
 from geotext.temporal import periodicity, sinusoids, spread
-from geotext.temporal.periodicity import SIGNIFICANCE, Cycles
-from geotext.temporal.spread import CorpusSpread, ThinnedUses, level_of, summed_level
-from geotext.temporal.timeline import STEPS_PER_WINDOW
+from geotext.temporal.periodicity import MIN_CYCLES, SIGNIFICANCE, CycleFits
+from geotext.temporal.spread import CorpusSpread, ThinnedUses, mean_log_distance, sum_log_distances
+from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
 
 MIN_AUTHORS = 20
 _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this share of the usual distance apart
-_SURE = 5.0  # deviations of chance that a spell must reach, since every window of every word is a chance
-_SPARK = 40
+_MOSTLY_LOCAL = 0.5  # the share of a word's uses that are in spells
+_MIN_DEVIATIONS = 5.0  # high, since every window of every word is a chance of a false spell
+_MIN_CHANGE = 0.12  # a swing or a move, as a share of the usual distance between authors
+_SPARKLINE_VALUES = 40
 _SHARD_USES = 4_000_000
-_EVIDENCE = ["local_share", "inside", "outside", "time_outside", "near", "apart", "extent", "peak", "overall"]
+_SPELL_COLUMNS = [
+    "local_share",  # the share of the uses that are in spells
+    "inside",  # the relative log spread in spells
+    "outside",  # and out of them
+    "time_outside",  # the share of the word's windows that are out of spells, with sparse ones counting for less
+    "near",  # the relative log spread of uses in spells that are close in time
+    "apart",  # and of those that are far apart in time
+    "extent",  # the least share of the corpus's time that holds four in five of the uses in spells
+    "peak",  # the most clearly local window
+    "overall",  # the relative log spread of all the uses, whatever their time; 0 unless it is clearly local
+]
 
 
 @dataclass(frozen=True, eq=False)
 class WordPatterns:
-    """A row per word in `table`, and by word and window its distance, its number of uses and the fitted distance."""
+    """A `table` with a row per word and, by word and window, the distance, the uses and the fitted distance."""
 
     table: pd.DataFrame
     distance_m: Floats
@@ -32,75 +47,75 @@ class WordPatterns:
     fitted_m: Floats
 
 
-def pattern_table(corpus_spread: CorpusSpread, members: sparse.csr_array) -> pd.DataFrame:
-    """For each row of `members`, as `Timeline.in_time_order` gives it. `spark` is a coarse copy of the series."""
-    parts = shards(np.diff(members.indptr) + 10 * corpus_spread.timeline.windows, _SHARD_USES)
-    return pd.concat(
-        distribute(partial(_shard, corpus_spread), parts, lambda rows: (members[rows],)), ignore_index=True
-    )
+def pattern_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.DataFrame:
+    """Return the table of `find_patterns` for any number of words, with each one's sparkline as `spark`."""
+    word_shards = shards(np.diff(uses.indptr) + 10 * corpus_spread.timeline.windows, _SHARD_USES)
+    parts = distribute(partial(_shard_table, corpus_spread), word_shards, lambda rows: (uses[rows],))
+    return pd.concat(parts, ignore_index=True)
 
 
-def _shard(corpus_spread: CorpusSpread, members: sparse.csr_array) -> pd.DataFrame:
-    found = find_patterns(corpus_spread, members)
-    return found.table.assign(spark=list(sparks(found.distance_m, found.count)))
+def _shard_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.DataFrame:
+    found = find_patterns(corpus_spread, uses)
+    return found.table.assign(spark=list(_sparklines(found.distance_m, found.count)))
 
 
-def sparks(distance_m: Floats, count: Floats) -> Floats:
-    """Each series in a few dozen values. A gap repeats the value before it."""
-    starts = np.unique(np.arange(_SPARK) * count.shape[1] // _SPARK)
-    totals, weights = (np.add.reduceat(part, starts, axis=1) for part in (np.nan_to_num(distance_m) * count, count))
+def _sparklines(distance_m: Floats, count: Floats) -> Floats:
+    """Return each series in a few dozen values. A gap repeats the value before it."""
+    starts = np.unique(np.arange(_SPARKLINE_VALUES) * count.shape[1] // _SPARKLINE_VALUES)
+    totals = np.add.reduceat(np.nan_to_num(distance_m) * count, starts, axis=1)
+    weights = np.add.reduceat(count, starts, axis=1)
     coarse = pd.DataFrame(totals / np.where(weights > 0, weights, np.nan))
     return np.asarray(coarse.ffill(axis=1).bfill(axis=1), np.float32)
 
 
-def find_patterns(corpus_spread: CorpusSpread, members: sparse.csr_array) -> WordPatterns:
+def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPatterns:
+    """Return the series, sinusoids and pattern of each row of `uses`, a matrix from `Timeline.in_time_order`."""
     timeline = corpus_spread.timeline
-    uses = ThinnedUses.of(timeline, members)
-    level, count = spread.series(corpus_spread, uses)
-    distance_m, weights = corpus_spread.metres(level), count / (count + 10)
-    # A window blurs any period under two of its lengths, and a longer one than this would not be seen to repeat.
+    thinned = ThinnedUses.of(timeline, uses)
+    log_spread, count = spread.relative_log_spread(corpus_spread, thinned)
+    distance_m = corpus_spread.to_metres(log_spread)
+    weights = count / (count + 10)
+    # A window blurs any period under two of its lengths, and too long a period would not be seen to repeat.
     highest = np.pi / STEPS_PER_WINDOW
-    omega_bounds = (min(1.7 * 2 * np.pi / timeline.windows, highest / 2), highest)
-    cycles = periodicity.find(distance_m, weights, omega_bounds)
-    evidence = pd.DataFrame(
-        _weigh(
-            uses.indptr,
-            uses.documents,
+    omega_bounds = (min(MIN_CYCLES * 2 * np.pi / timeline.windows, highest / 2), highest)
+    cycles = periodicity.find_cycles(distance_m, weights, omega_bounds)
+    spells = pd.DataFrame(
+        _measure_spells(
+            thinned.indptr,
+            thinned.documents,
             timeline.points,
             timeline.step,
-            level,
+            log_spread,
             count,
-            corpus_spread.level,
-            corpus_spread.author_ids,
+            corpus_spread.log_spread,
+            corpus_spread.author_counts,
             corpus_spread.noise,
             spread.softening_m(timeline),
         ),
-        columns=_EVIDENCE,
+        columns=_SPELL_COLUMNS,
     )
 
-    # A word that is heard only in its season has no series outside it. Its cycle is in how often it is used.
-    local = np.flatnonzero(evidence["local_share"] > 0.5)
-    season_omega, season_p = np.zeros(len(level)), np.ones(len(level))
+    # A word that is used only in its season has no series outside it. Its cycle is in how often it is used.
+    local = np.flatnonzero(spells["local_share"] > _MOSTLY_LOCAL)
+    usage_omega = np.zeros(len(count))
+    usage_p_value = np.ones(len(count))
     if len(local):
-        season_omega[local], season_p[local] = _seasons(count[local], corpus_spread.author_ids, omega_bounds)
+        usage_omega[local], usage_p_value[local] = _usage_cycles(
+            count[local], corpus_spread.author_counts, omega_bounds
+        )
 
-    by_spread = _recurs(corpus_spread, cycles, level, count)
-    pattern = _patterns(corpus_spread, evidence, by_spread | (season_p < SIGNIFICANCE))
-    by_use = (pattern == "recurring") & ~by_spread
-    if by_use.any():
-        omega = np.where(by_use, season_omega, cycles.waves[0].omega)
+    spread_recurs = _spread_recurs(corpus_spread, cycles, log_spread, count)
+    pattern = _name_patterns(corpus_spread, spells, spread_recurs | (usage_p_value < SIGNIFICANCE))
+    only_in_season = (pattern == "recurring") & ~spread_recurs
+    if only_in_season.any():
+        omega = np.where(only_in_season, usage_omega, cycles.sinusoids[0].omega)
         main = sinusoids.fit_at(distance_m, weights, periodicity.c_bounds(distance_m, weights), omega)
-        for wave in cycles.waves[1:]:
-            wave.amplitude[by_use] = 0
-        cycles = Cycles([main, *cycles.waves[1:]], np.where(by_use, season_p, cycles.p_value))
+        for further in cycles.sinusoids[1:]:
+            further.amplitude[only_in_season] = 0
+        cycles = CycleFits([main, *cycles.sinusoids[1:]], np.where(only_in_season, usage_p_value, cycles.p_value))
 
-    main = cycles.waves[0]
-    periods = [
-        np.where(w.amplitude > 0, 2 * np.pi * timeline.step_days / np.maximum(w.omega, 1e-9), np.nan)
-        for w in cycles.waves
-    ]
-    periods += [np.full(len(level), np.nan)] * periodicity.MOST_SINUSOIDS
-    result = {
+    main = cycles.sinusoids[0]
+    columns = {
         "pattern": pattern,
         "c_m": main.c,
         "amplitude_m": main.amplitude,
@@ -108,146 +123,177 @@ def find_patterns(corpus_spread: CorpusSpread, members: sparse.csr_array) -> Wor
         # The fit counts windows from the middle of the first; the table counts days from the timeline's start.
         "phase": (main.phase - main.omega * STEPS_PER_WINDOW / 2) % (2 * np.pi),
         "p_value": cycles.p_value,
-        "authors": uses.authors,
-        "second_period_days": periods[1],
-        "third_period_days": periods[2],
-        "only_in_season": by_use,
-        "most_local_on": timeline.dates(timeline.middles_days[evidence["peak"].to_numpy(int)]),
+        "authors": thinned.authors,
+        "second_period_days": _further_period_days(timeline, cycles, 1),
+        "third_period_days": _further_period_days(timeline, cycles, 2),
+        "only_in_season": only_in_season,
+        "most_local_on": timeline.dates(timeline.middles_days[spells["peak"].to_numpy(int)]),
     }
-    return WordPatterns(pd.DataFrame(result), distance_m, count, np.maximum(cycles.curve(timeline.windows), 0))
+    return WordPatterns(pd.DataFrame(columns), distance_m, count, np.maximum(cycles.curve(timeline.windows), 0))
 
 
-def _seasons(count: Floats, author_ids: Floats, omega_bounds: tuple[float, float]) -> tuple[Floats, Floats]:
-    """The cycle in each word's share of the corpus, with a p-value of 1 unless it falls silent out of season."""
-    share, weights = (
-        count / np.maximum(author_ids, 1),
-        np.tile(author_ids / (author_ids + np.median(author_ids) + 1), (len(count), 1)),
-    )
-    cycles = periodicity.find(np.sqrt(share), weights, omega_bounds, most=1)
-    wave = cycles.waves[0]
-    off = wave.wave(len(author_ids)) < -0.5 * wave.amplitude[:, None]
-    quiet = (count * off).sum(axis=1) / np.maximum(off @ author_ids, 1) < 0.15 * count.sum(axis=1) / author_ids.sum()
-    returns = _returns(count, author_ids, wave.omega, wave.phase + np.pi)
-    return wave.omega, np.where(quiet & returns, cycles.p_value, 1.0)
+def _further_period_days(timeline: Timeline, cycles: CycleFits, number: int) -> Floats:
+    """Return the period of each word's sinusoid of this number, or NaN if it has none."""
+    if number >= len(cycles.sinusoids):
+        return np.full(len(cycles.p_value), np.nan)
+    fit = cycles.sinusoids[number]
+    return np.where(fit.amplitude > 0, 2 * np.pi * timeline.step_days / np.maximum(fit.omega, 1e-9), np.nan)
 
 
-def _recurs(corpus_spread: CorpusSpread, cycles: Cycles, level: Floats, count: Floats) -> Bools:
-    """A cycle counts if it is significant, if the word is local at its troughs, and if it is so time after time."""
-    main, usual_m = cycles.waves[0], corpus_spread.usual_m
-    height = np.sin(main.omega[:, None] * np.arange(level.shape[1]) + main.phase[:, None])
-    low, high = count * (height < -0.8), count * (height > 0)
-    trough, crest = (
-        (np.nan_to_num(level) * part).sum(axis=1) / np.maximum(part.sum(axis=1), 1) for part in (low, high)
-    )
-    trough_m, crest_m = corpus_spread.metres(trough), corpus_spread.metres(crest)
-    swings = (trough_m < 0.75 * usual_m) & (crest_m > 1.3 * trough_m) & (crest_m - trough_m > 0.12 * usual_m)
-    sure = (crest - trough) * np.sqrt(low.sum(axis=1) / STEPS_PER_WINDOW) > _SURE * corpus_spread.noise
-    returns = _returns(
-        count * (level < (trough + crest)[:, None] / 2), corpus_spread.author_ids, main.omega, main.phase
-    )
-    return np.asarray((cycles.p_value < SIGNIFICANCE) & swings & sure & returns)
+def _usage_cycles(count: Floats, author_counts: Floats, omega_bounds: tuple[float, float]) -> tuple[Floats, Floats]:
+    """Return the ω and p-value of the cycle in each word's share of the corpus; p is 1 unless it falls silent."""
+    share = count / np.maximum(author_counts, 1)
+    weights = np.tile(author_counts / (author_counts + np.median(author_counts) + 1), (len(count), 1))
+    cycles = periodicity.find_cycles(np.sqrt(share), weights, omega_bounds, max_sinusoids=1)
+    fit = cycles.sinusoids[0]
+    off_season = fit.wave(len(author_counts)) < -0.5 * fit.amplitude[:, None]
+    off_season_share = (count * off_season).sum(axis=1) / np.maximum(off_season @ author_counts, 1)
+    falls_silent = off_season_share < 0.15 * count.sum(axis=1) / author_counts.sum()
+    # Half a turn on, so that the troughs are where the word is used most.
+    repeats = _used_in_most_troughs(count, author_counts, fit.omega, fit.phase + np.pi)
+    return fit.omega, np.where(falls_silent & repeats, cycles.p_value, 1.0)
 
 
-def _patterns(corpus_spread: CorpusSpread, evidence: pd.DataFrame, recurring: Bools) -> np.ndarray:
-    near_m, apart_m = (corpus_spread.metres(evidence[name].to_numpy()) for name in ("near", "apart"))
-    share = evidence["local_share"]
+def _spread_recurs(corpus_spread: CorpusSpread, cycles: CycleFits, log_spread: Floats, count: Floats) -> Bools:
+    """Return whether each word's cycle is significant, and the word is local at its troughs, time after time."""
+    main, usual_m = cycles.sinusoids[0], corpus_spread.usual_m
+    height = np.sin(main.omega[:, None] * np.arange(log_spread.shape[1]) + main.phase[:, None])
+    trough_count = count * (height < -0.8)
+    trough = _weighted_mean(log_spread, trough_count)
+    crest = _weighted_mean(log_spread, count * (height > 0))
+    trough_m, crest_m = corpus_spread.to_metres(trough), corpus_spread.to_metres(crest)
+    swings = (trough_m < 0.75 * usual_m) & (crest_m > 1.3 * trough_m) & (crest_m - trough_m > _MIN_CHANGE * usual_m)
+    trough_uses = trough_count.sum(axis=1) / STEPS_PER_WINDOW
+    beyond_chance = (crest - trough) * np.sqrt(trough_uses) > _MIN_DEVIATIONS * corpus_spread.noise
+    local_count = count * (log_spread < (trough + crest)[:, None] / 2)
+    repeats = _used_in_most_troughs(local_count, corpus_spread.author_counts, main.omega, main.phase)
+    return np.asarray((cycles.p_value < SIGNIFICANCE) & swings & beyond_chance & repeats)
+
+
+def _weighted_mean(log_spread: Floats, count: Floats) -> Floats:
+    return np.asarray((np.nan_to_num(log_spread) * count).sum(axis=1) / np.maximum(count.sum(axis=1), 1))
+
+
+def _name_patterns(corpus_spread: CorpusSpread, spells: pd.DataFrame, recurring: Bools) -> np.ndarray:
+    """Return each word's pattern, which is the first whose rule it meets."""
+    near_m = corpus_spread.to_metres(spells["near"].to_numpy())
+    apart_m = corpus_spread.to_metres(spells["apart"].to_numpy())
+    share = spells["local_share"]
     # Any common word has a local week now and then, such as when one street reports one mishap.
     moving = (
         (share > 0.35)
-        & (evidence["apart"] - evidence["near"] > np.log(1.8))
-        & (apart_m - near_m > 0.12 * corpus_spread.usual_m)
+        & (spells["apart"] - spells["near"] > np.log(1.8))
+        & (apart_m - near_m > _MIN_CHANGE * corpus_spread.usual_m)
     )
-    stands_out = evidence["inside"] < 2 * evidence["outside"].fillna(0) + _LOCAL
-    brief = (evidence["extent"] < 0.25) & ((share > 0.5) | ((share > 0.015) & stands_out))
-    passing = (share > 0.15) & (evidence["outside"] > evidence["inside"] / 3) & (evidence["time_outside"] > 0.3)
+    stands_out = spells["inside"] < 2 * spells["outside"].fillna(0) + _LOCAL
+    brief = (spells["extent"] < 0.25) & ((share > _MOSTLY_LOCAL) | ((share > 0.015) & stands_out))
+    intermittent = (share > 0.15) & (spells["outside"] > spells["inside"] / 3) & (spells["time_outside"] > 0.3)
     return np.select(
-        [moving, brief, recurring, passing, evidence["overall"] < _LOCAL],
+        [moving, brief, recurring, intermittent, spells["overall"] < _LOCAL],
         ["moving", "transient", "recurring", "transient", "permanent"],
         "widespread",
     )
 
 
 @kernel
-def _returns(count: Floats, author_ids: Floats, omega: Floats, phase: Floats) -> Bools:
-    """Whether the counted uses come back in most of the sinusoid's troughs that the corpus covers, and in two."""
-    returns = np.zeros(len(count), np.bool_)
+def _used_in_most_troughs(count: Floats, author_counts: Floats, omega: Floats, phase: Floats) -> Bools:
+    """Return whether each word has uses in most of its sinusoid's troughs that the corpus covers, and in two."""
+    repeats = np.zeros(len(count), np.bool_)
     for word in range(len(count)):
-        turns = (omega[word] * np.arange(len(author_ids)) + phase[word]) / (2 * np.pi) + 2
-        uses, everyone = np.zeros(int(turns[-1]) + 1), np.zeros(int(turns[-1]) + 1)
+        # Two are added so that no turn is negative. A trough is the second half of a turn.
+        turns = (omega[word] * np.arange(len(author_counts)) + phase[word]) / (2 * np.pi) + 2
+        uses, authors = np.zeros(int(turns[-1]) + 1), np.zeros(int(turns[-1]) + 1)
         for window in np.flatnonzero(turns % 1 > 0.5):
             uses[int(turns[window])] += count[word, window]
-            everyone[int(turns[window])] += author_ids[window]
-        covered = everyone > 0.2 * everyone.sum() / np.count_nonzero(everyone)
-        met = np.count_nonzero(covered & (uses > 0.25 * everyone * uses.sum() / everyone.sum()))
-        returns[word] = met >= max(2, 0.7 * covered.sum())
-    return returns
+            authors[int(turns[window])] += author_counts[window]
+        covered = authors > 0.2 * authors.sum() / np.count_nonzero(authors)
+        used = np.count_nonzero(covered & (uses > 0.25 * authors * uses.sum() / authors.sum()))
+        repeats[word] = used >= max(2, 0.7 * covered.sum())
+    return repeats
 
 
 @kernel
-def _weigh(
+def _find_spells(log_spread: Floats, count: Floats, noise: float) -> Bools:
+    """Return whether each window of one word is in a spell. A window without uses does not end one."""
+    in_spell = np.zeros(len(count), np.bool_)
+    used = np.flatnonzero(count)
+    first = 0
+    while first < len(used):
+        last = first
+        uses = total = 0.0
+        while last < len(used) and log_spread[used[last]] < _LOCAL:
+            uses += count[used[last]]
+            total += count[used[last]] * log_spread[used[last]]
+            last += 1
+        # Each use is in several windows, unless the run is a single one.
+        if uses and -total / uses * np.sqrt(uses / min(STEPS_PER_WINDOW, last - first)) > _MIN_DEVIATIONS * noise:
+            in_spell[used[first:last]] = True
+        first = last + 1
+    return in_spell
+
+
+@kernel
+def _measure_spells(
     indptr: Ints,
     documents: Ints,
     points: Floats,
     step: Ints,
-    level: Floats,
+    log_spread: Floats,
     count: Floats,
-    corpus_level: Floats,
-    author_ids: Floats,
+    corpus_log_spread: Floats,
+    author_counts: Floats,
     noise: float,
     softening_m: float,
 ) -> Floats:
-    """The columns of `_EVIDENCE`. All levels are relative to the corpus's.
+    """Return a row of `_SPELL_COLUMNS` for each word."""
+    measures = np.zeros((len(count), 9))
+    windows = count.shape[1]
+    elapsed = np.cumsum(author_counts) / author_counts.sum()
+    for word in range(len(count)):
+        uses = documents[indptr[word] : indptr[word + 1]]
+        in_spell = _find_spells(log_spread[word], count[word], noise)
 
-    A spell is a run of local windows that chance would not give. `inside` and `outside` are the levels in and out
-    of spells. Among the uses in spells, `near` is the level of those close in time and `apart` of those far apart,
-    and `extent` the least share of the corpus's time that holds four in five. `overall` takes no notice of time.
-    """
-    evidence, windows = np.zeros((len(level), 9)), level.shape[1]
-    elapsed = np.cumsum(author_ids) / author_ids.sum()
-    for word in range(len(level)):
-        own = documents[indptr[word] : indptr[word + 1]]
-        heard = np.flatnonzero(count[word])
-        spell, first = np.zeros(windows, np.bool_), 0
-        while first < len(heard):
-            last, uses, total = first, 0.0, 0.0
-            while last < len(heard) and level[word, heard[last]] < _LOCAL:
-                uses += count[word, heard[last]]
-                total += count[word, heard[last]] * level[word, heard[last]]
-                last += 1
-            # Each use is in several windows, unless the run is a single one.
-            if uses and -total / uses * np.sqrt(uses / min(STEPS_PER_WINDOW, last - first)) > _SURE * noise:
-                spell[heard[first:last]] = True
-            first = last + 1
+        # Each holds a sum outside spells, and a sum inside them.
+        use_sums, spread_sums, window_sums = np.zeros(2), np.zeros(2), np.zeros(2)
+        lowest = np.inf
+        peak = 0
+        for window in np.flatnonzero(count[word]):
+            side = int(in_spell[window])
+            n = count[word, window]
+            use_sums[side] += n
+            spread_sums[side] += n * log_spread[word, window]
+            window_sums[side] += n / (n + 3)
+            if n * log_spread[word, window] < lowest:
+                lowest = n * log_spread[word, window]
+                peak = int(window)
 
-        sums, strongest, peak = np.zeros((2, 3)), np.inf, 0
-        for window in heard:
-            side, n = int(spell[window]), count[word, window]
-            sums[side, 0], sums[side, 1] = sums[side, 0] + n, sums[side, 1] + n * level[word, window]
-            sums[side, 2] += n / (n + 3)
-            if n * level[word, window] < strongest:
-                strongest, peak = n * level[word, window], int(window)
-        at = np.minimum(step[own], windows - 1)
-        usual = np.nanmean(corpus_level[at])
-        chosen = own[spell[at] & spell[np.maximum(at - STEPS_PER_WINDOW + 1, 0)]]
-        n, near, apart, extent = len(chosen), 0.0, 0.0, 1.0
-        if n >= 8:
+        last_window = np.minimum(step[uses], windows - 1)
+        first_window = np.maximum(last_window - STEPS_PER_WINDOW + 1, 0)
+        usual = np.nanmean(corpus_log_spread[last_window])
+        spell_uses = uses[in_spell[last_window] & in_spell[first_window]]
+        size = len(spell_uses)
+        near = apart = 0.0
+        if size >= 8:
+            # Each use with the next four, and with four that are 4/14 to 7/14 of the way through the rest.
             for k in range(1, 5):
-                near += summed_level(points, chosen, k, n - k, softening_m) / (n - k) / 4
-                apart += summed_level(points, chosen, n * (k + 3) // 14, n, softening_m) / n / 4
-        when = elapsed[at[spell[at]]]
-        if len(when) >= 5:
-            most = len(when) * 4 // 5
-            extent = (when[most:] - when[: len(when) - most]).min()
-        overall = level_of(points, own, softening_m, 20_000) - usual
-        evidence[word] = (
-            len(when) / len(own),
-            sums[1, 1] / sums[1, 0],
-            sums[0, 1] / sums[0, 0],
-            sums[0, 2] / sums[:, 2].sum(),
+                near += sum_log_distances(points, spell_uses, k, size - k, softening_m) / (size - k) / 4
+                apart += sum_log_distances(points, spell_uses, size * (k + 3) // 14, size, softening_m) / size / 4
+
+        spell_times = elapsed[last_window[in_spell[last_window]]]
+        extent = 1.0
+        if len(spell_times) >= 5:
+            most = len(spell_times) * 4 // 5
+            extent = (spell_times[most:] - spell_times[: len(spell_times) - most]).min()
+        overall = mean_log_distance(points, uses, softening_m, 20_000) - usual
+        measures[word] = (
+            len(spell_times) / len(uses),
+            spread_sums[1] / use_sums[1],
+            spread_sums[0] / use_sums[0],
+            window_sums[0] / window_sums.sum(),
             near - usual,
             apart - usual,
             extent,
             float(peak),
-            overall if -overall * np.sqrt(len(own)) > 3 * noise else 0.0,
+            overall if -overall * np.sqrt(len(uses)) > 3 * noise else 0.0,
         )
-    return evidence
+    return measures

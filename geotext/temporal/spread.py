@@ -2,6 +2,9 @@
 
 The measure is the geometric mean of the distances between authors, softened at short range. An arithmetic mean is
 ruled by a few far-off uses, and a median does not see a cluster until it holds seven uses in ten.
+
+The code works with its logarithm, the log spread: the mean over pairs of log sqrt(1 + (distance / softening)²). A
+relative log spread is a word's less the whole corpus's in the same window.
 """
 
 from dataclasses import dataclass
@@ -13,201 +16,228 @@ from geotext.arrays import Floats, Ints, kernel
 from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
 
 MIN_USES = 8  # a window with fewer borrows the uses nearest to it in time
-_PAIRS = 2_000
+_MAX_PAIRS = 2_000
+_CORPUS_MIN_USES = 60
+_CORPUS_MAX_PAIRS = 100_000
+_NOISE_SAMPLES = 2_000
 
 
 @dataclass(frozen=True, eq=False)
 class ThinnedUses:
-    """Those of word w are `documents[pointer[w]:pointer[w + 1]]`, numbered and ordered as in the timeline."""
+    """Words' uses, thinned so that no author rules, and each word's number of `authors`.
+
+    Those of word w are `documents[indptr[w] : indptr[w + 1]]`, numbered and ordered as in the timeline.
+    """
 
     indptr: Ints
     documents: Ints
     authors: Ints
 
     @classmethod
-    def of(cls, timeline: Timeline, members: sparse.csr_array) -> "ThinnedUses":
-        """Keeps one use an author a window, and no more of anyone's than a few times a typical author's."""
-        return cls(
-            *_thin(
-                members.indptr.astype(np.int64),
-                members.indices.astype(np.int64),
-                timeline.author_ids.astype(np.int64),
-                timeline.step,
-            )
-        )
+    def of(cls, timeline: Timeline, uses: sparse.csr_array) -> "ThinnedUses":
+        """Return one use an author a window, and no more of anyone's than a few times a typical author's."""
+        indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
+        return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int64), timeline.step))
 
 
 @dataclass(frozen=True, eq=False)
 class CorpusSpread:
-    """The corpus's own `level` and number of authors in each window; `noise` is the level's deviation for one use."""
+    """How far apart all the corpus's authors are, which is what each word is measured against.
+
+    Attributes
+    ----------
+    timeline
+        The dated documents and their windows.
+    log_spread, author_counts
+        The corpus's log spread and its number of authors, by window.
+    noise
+        The standard deviation that chance gives the log spread of n uses, times √n.
+    """
 
     timeline: Timeline
-    level: Floats
-    author_ids: Floats
+    log_spread: Floats
+    author_counts: Floats
     noise: float
 
     @classmethod
     def of(cls, timeline: Timeline) -> "CorpusSpread":
-        count, softening = len(timeline.days), softening_m(timeline)
-        documents = _thin(np.array([0, count]), np.arange(count), timeline.author_ids.astype(np.int64), timeline.step)[
-            1
-        ]
-        level, author_ids = _levels(
-            np.array([0, len(documents)]),
+        """Measure the corpus as if it were one word that every document uses."""
+        size, softening = len(timeline.days), softening_m(timeline)
+        author_ids = timeline.author_ids.astype(np.int64)
+        indptr, documents, _ = _thin(np.array([0, size]), np.arange(size), author_ids, timeline.step)
+        (log_spread,), (author_counts,) = _log_spread_by_window(
+            indptr,
             documents,
             timeline.points,
             timeline.step,
             timeline.windows,
             softening,
-            50 * _PAIRS,
-            60,
+            _CORPUS_MAX_PAIRS,
+            _CORPUS_MIN_USES,
         )
+        # What chance gives: small random sets of documents that are close in time.
         random = np.random.default_rng(0)
-        around = random.integers(0, len(documents), (2_000, 1)) + random.integers(-150, 150, (2_000, MIN_USES))
-        drawn = documents[around % len(documents)]
-        windows = np.minimum(timeline.step[drawn[:, 0]], timeline.windows - 1)
-        chance = np.array([level_of(timeline.points, row, softening, _PAIRS) for row in drawn]) - level[0, windows]
-        return cls(timeline, level[0], author_ids[0], max(float(np.nanstd(chance)), 0.05) * MIN_USES**0.5)
+        centres = random.integers(0, len(documents), (_NOISE_SAMPLES, 1))
+        samples = documents[(centres + random.integers(-150, 150, (_NOISE_SAMPLES, MIN_USES))) % len(documents)]
+        windows = np.minimum(timeline.step[samples[:, 0]], timeline.windows - 1)
+        sampled = np.array([mean_log_distance(timeline.points, sample, softening, _MAX_PAIRS) for sample in samples])
+        deviation = max(float(np.nanstd(sampled - log_spread[windows])), 0.05)
+        return cls(timeline, log_spread, author_counts, deviation * MIN_USES**0.5)
 
     @property
-    def usual(self) -> float:
-        heard = self.author_ids > 0
-        return float(np.average(self.level[heard], weights=self.author_ids[heard]))
+    def usual_log_spread(self) -> float:
+        """The mean of the windows' log spreads, weighted by their authors."""
+        occupied = self.author_counts > 0
+        return float(np.average(self.log_spread[occupied], weights=self.author_counts[occupied]))
 
     @property
     def usual_m(self) -> float:
-        return float(self.metres(np.zeros(1))[0])
+        """How far apart the corpus's authors usually are."""
+        return float(self.to_metres(np.zeros(1))[0])
 
-    def metres(self, relative: Floats) -> Floats:
-        """A level relative to the corpus's at the time, as a distance in the corpus as it usually is."""
+    def to_metres(self, relative: Floats) -> Floats:
+        """Return relative log spreads as distances, in the corpus as it usually is."""
         space = self.timeline.space
-        chord = softening_m(self.timeline) * np.sqrt(np.maximum(np.exp(2 * (relative + self.usual)) - 1, 0))
-        if space.planar:
-            return np.asarray(np.minimum(chord, space.diameter_m))
-        return np.asarray(
-            np.minimum(2 * space.radius_m * np.arcsin(np.minimum(chord / (2 * space.radius_m), 1)), space.diameter_m)
-        )
+        squared = np.maximum(np.exp(2 * (relative + self.usual_log_spread)) - 1, 0)
+        distance_m = softening_m(self.timeline) * np.sqrt(squared)
+        if not space.planar:  # so far it is a chord
+            distance_m = 2 * space.radius_m * np.arcsin(np.minimum(distance_m / (2 * space.radius_m), 1))
+        return np.asarray(np.minimum(distance_m, space.diameter_m))
 
 
 def softening_m(timeline: Timeline) -> float:
-    """Distances well below this are all "the same spot"."""
+    """Return the distance well below which two positions count as the same spot."""
     return timeline.space.scale_m / (32 if timeline.space.planar else 256)
 
 
-def series(corpus_spread: CorpusSpread, uses: ThinnedUses) -> tuple[Floats, Floats]:
-    """By word and window: the level less the corpus's own (NaN if the word is not used), and the number of uses."""
+def relative_log_spread(corpus_spread: CorpusSpread, uses: ThinnedUses) -> tuple[Floats, Floats]:
+    """Return, by word and window, the relative log spread (NaN where the word is not used) and the number of uses."""
     timeline = corpus_spread.timeline
-    level, count = _levels(
+    log_spread, count = _log_spread_by_window(
         uses.indptr,
         uses.documents,
         timeline.points,
         timeline.step,
         timeline.windows,
         softening_m(timeline),
-        _PAIRS,
+        _MAX_PAIRS,
         MIN_USES,
     )
-    level -= corpus_spread.level
-    return level, np.where(np.isnan(level), 0, count)
+    log_spread -= corpus_spread.log_spread
+    return log_spread, np.where(np.isnan(log_spread), 0, count)
 
 
 @kernel
 def _thin(indptr: Ints, documents: Ints, author_ids: Ints, step: Ints) -> tuple[Ints, Ints, Ints]:
-    kept, starts = np.empty(indptr[-1] - indptr[0], np.int64), np.zeros(len(indptr), np.int64)
+    """Return the fields of `ThinnedUses`."""
+    kept = np.empty(indptr[-1] - indptr[0], np.int64)
+    kept_indptr = np.zeros(len(indptr), np.int64)
     authors = np.zeros(len(indptr) - 1, np.int64)
     size = author_ids.max() + 1  # they are numbered in the whole corpus, of which this may be a period
-    last, total, seen = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
+    last_step, total, seen = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
     end = 0
     for word in range(len(authors)):
+        # First, one use an author a window.
         begin = end
         for document in documents[indptr[word] : indptr[word + 1]]:
-            voice = author_ids[document]
-            if total[voice] == 0 or step[document] - last[voice] >= STEPS_PER_WINDOW:
-                authors[word] += total[voice] == 0
-                last[voice], kept[end] = step[document], document
-                total[voice] += 1
+            author = author_ids[document]
+            if total[author] == 0 or step[document] - last_step[author] >= STEPS_PER_WINDOW:
+                authors[word] += total[author] == 0
+                last_step[author] = step[document]
+                total[author] += 1
+                kept[end] = document
                 end += 1
         candidates = kept[begin:end].copy()
         # The geometric mean over authors: summed over uses, each author's logarithm comes `total` times.
-        typical = 0.0
+        log_typical = 0.0
         for document in candidates:
-            typical += np.log(total[author_ids[document]]) / total[author_ids[document]] / authors[word]
-        most, end = int(max(3 * np.exp(typical), authors[word] / 20)), begin
+            log_typical += np.log(total[author_ids[document]]) / total[author_ids[document]] / authors[word]
+        # Then at most `quota` of each author's, evenly spaced among them.
+        quota = int(max(3 * np.exp(log_typical), authors[word] / 20))
+        end = begin
         for document in candidates:
-            voice = author_ids[document]
-            seen[voice] += 1
-            if seen[voice] * most // total[voice] > (seen[voice] - 1) * most // total[voice]:
+            author = author_ids[document]
+            seen[author] += 1
+            if seen[author] * quota // total[author] > (seen[author] - 1) * quota // total[author]:
                 kept[end] = document
                 end += 1
         for document in candidates:
             total[author_ids[document]] = seen[author_ids[document]] = 0
-        starts[word + 1] = end
-    return starts, kept[:end], authors
+        kept_indptr[word + 1] = end
+    return kept_indptr, kept[:end], authors
 
 
 @kernel
-def summed_level(points: Floats, documents: Ints, offset: int, pairs: int, softening_m: float) -> float:
-    """Over the first documents, each with the one `offset` places on, round a ring: the sum of their levels.
+def sum_log_distances(points: Floats, documents: Ints, offset: int, pairs: int, softening_m: float) -> float:
+    """Return the sum of log sqrt(1 + (distance / softening)²) over some pairs of the documents.
 
-    A pair's level is log sqrt(1 + (distance / softening)²). One logarithm serves for a product of many.
+    Each of the first `pairs` documents is paired with the one `offset` places later, wrapping round at the end.
     """
-    total, product, scale, other = 0.0, 1.0, softening_m**-2, offset
+    total = 0.0
+    product = 1.0  # one logarithm serves for a product of many
+    scale = softening_m**-2
+    other = offset
     for i in range(pairs):
         a, b = documents[i], documents[other]
         product *= 1 + scale * (
             (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2 + (points[a, 2] - points[b, 2]) ** 2
         )
         if product > 1e250:
-            total, product = total + np.log(product), 1.0
+            total += np.log(product)
+            product = 1.0
         other = other + 1 if other + 1 < len(documents) else 0
     return float(total + np.log(product)) / 2
 
 
 @kernel
-def level_of(points: Floats, documents: Ints, softening_m: float, most_pairs: int) -> float:
-    """The mean level of all pairs or, if they are too many, of a sample in which each document counts equally."""
+def mean_log_distance(points: Floats, documents: Ints, softening_m: float, max_pairs: int) -> float:
+    """Return the documents' log spread, over all pairs or else over a sample in which each document counts equally."""
     n = len(documents)
     if n < 2:
         return np.nan
-    total, pairs, offsets = 0.0, 0, min(n // 2, max(most_pairs // n, 4))
+    total = 0.0
+    pairs = 0
+    offsets = min(n // 2, max(max_pairs // n, 4))
     for k in range(offsets):
         offset = 1 + (2 * k + 1) * (n // 2) // (2 * offsets)
-        count = n // 2 if 2 * offset == n else n
-        total, pairs = total + summed_level(points, documents, offset, count, softening_m), pairs + count
+        count = n // 2 if 2 * offset == n else n  # half-way round, each pair would come twice
+        total += sum_log_distances(points, documents, offset, count, softening_m)
+        pairs += count
     return total / pairs
 
 
 @kernel
-def _levels(
+def _log_spread_by_window(
     indptr: Ints,
     documents: Ints,
     points: Floats,
     step: Ints,
     windows: int,
     softening_m: float,
-    most_pairs: int,
-    least: int,
+    max_pairs: int,
+    min_uses: int,
 ) -> tuple[Floats, Floats]:
-    level, count = np.full((len(indptr) - 1, windows), np.nan), np.zeros((len(indptr) - 1, windows))
-    for word in range(len(level)):
-        own = documents[indptr[word] : indptr[word + 1]]
+    """Return the log spread and the number of uses, by word and window."""
+    log_spread = np.full((len(indptr) - 1, windows), np.nan)
+    count = np.zeros((len(indptr) - 1, windows))
+    for word in range(len(log_spread)):
+        uses = documents[indptr[word] : indptr[word + 1]]
         first = last = 0
         for window in range(windows):
-            while first < len(own) and step[own[first]] < window:
+            while first < len(uses) and step[uses[first]] < window:
                 first += 1
-            while last < len(own) and step[own[last]] < window + STEPS_PER_WINDOW:
+            while last < len(uses) and step[uses[last]] < window + STEPS_PER_WINDOW:
                 last += 1
             if last > first:
+                # Too few uses are joined by the nearest in time, from either side.
                 a, b = first, last
-                while b - a < min(least, len(own)):
-                    if b == len(own) or (
-                        a > 0 and window - step[own[a - 1]] <= step[own[b]] - window - STEPS_PER_WINDOW + 1
+                while b - a < min(min_uses, len(uses)):
+                    if b == len(uses) or (
+                        a > 0 and window - step[uses[a - 1]] <= step[uses[b]] - window - STEPS_PER_WINDOW + 1
                     ):
                         a -= 1
                     else:
                         b += 1
-                level[word, window], count[word, window] = (
-                    level_of(points, own[a:b], softening_m, most_pairs),
-                    last - first,
-                )
-    return level, count
+                log_spread[word, window] = mean_log_distance(points, uses[a:b], softening_m, max_pairs)
+                count[word, window] = last - first
+    return log_spread, count

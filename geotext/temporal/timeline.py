@@ -12,15 +12,21 @@ from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 
-WINDOWS_DAYS = (1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 7, 14, 28, 56, 91, 182, 365, 1826, 3652)
+_WINDOW_CHOICES_DAYS = (1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 7, 14, 28, 56, 91, 182, 365, 1826, 3652)
 STEPS_PER_WINDOW = 2
-_FEWEST_WINDOWS, _MOST_WINDOWS = 8, 400
-_VOICES_PER_WINDOW = 300
+_MIN_WINDOWS = 8
+_MAX_WINDOWS = 400
+_MAX_WINDOWS_IF_GIVEN = 2_000
+_AUTHORS_PER_WINDOW = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """`documents` numbers the dated documents, earliest first, and `days` counts from `start`, a midnight."""
+    """The dated documents, earliest first, and windows of `window_days` that slide over them by half their length.
+
+    `documents` holds their row numbers in the corpus and `space`. `days` and `author_ids` are in the same order, and
+    the days count from `start`, a midnight.
+    """
 
     space: Space
     documents: Ints
@@ -31,19 +37,21 @@ class Timeline:
 
     @classmethod
     def of(cls, space: Space, times: pd.Series, author_ids: Ints, window_days: float | None = None) -> "Timeline":
+        """Return the timeline of the documents that have `times`. The window suits them, unless it is given."""
         if times.isna().all():
             raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
-        ordered = _without_strays(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
-        documents, start = ordered.index.to_numpy(), ordered.iloc[0].normalize()
+        ordered = _drop_outlying_dates(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
+        documents = ordered.index.to_numpy()
+        start = ordered.iloc[0].normalize()
         days = ((ordered - start) / pd.Timedelta(days=1)).to_numpy(float)
-        if len(np.unique(days)) < _FEWEST_WINDOWS:
-            raise UnsuitableCorpusError(f"This needs texts from at least {_FEWEST_WINDOWS} different dates.")
+        if len(np.unique(days)) < _MIN_WINDOWS:
+            raise UnsuitableCorpusError(f"This needs texts from at least {_MIN_WINDOWS} different dates.")
         if window_days is None:
-            window_days = _window_days(days, author_ids[documents])
-        elif not days[-1] / 2_000 <= window_days <= days[-1] / _FEWEST_WINDOWS:
-            raise InputError(
-                f"For this corpus a window can be {days[-1] / 2_000:.2g} to {days[-1] / _FEWEST_WINDOWS:.3g} days."
-            )
+            window_days = _choose_window_days(days, author_ids[documents])
+        else:
+            shortest, longest = days[-1] / _MAX_WINDOWS_IF_GIVEN, days[-1] / _MIN_WINDOWS
+            if not shortest <= window_days <= longest:
+                raise InputError(f"For this corpus a window can be {shortest:.2g} to {longest:.3g} days.")
         return cls(space, documents, days, author_ids[documents], start, float(window_days))
 
     @classmethod
@@ -53,62 +61,69 @@ class Timeline:
 
     @property
     def step_days(self) -> float:
+        """How far each window starts after the one before."""
         return self.window_days / STEPS_PER_WINDOW
 
     @cached_property
     def step(self) -> Ints:
-        """By document. Window t holds the steps from t to t + STEPS_PER_WINDOW - 1."""
+        """Each document's step. Window t holds the steps from t to t + STEPS_PER_WINDOW - 1."""
         return (self.days / self.step_days + 1e-9).astype(np.int64)
 
     @property
     def windows(self) -> int:
+        """The number of windows."""
         return max(int(self.step[-1]) + 2 - STEPS_PER_WINDOW, 1)
 
     @property
     def middles_days(self) -> Floats:
+        """The day at the middle of each window."""
         return np.arange(self.windows) * self.step_days + self.window_days / 2
 
     @cached_property
     def points(self) -> Floats:
+        """The documents' positions in three dimensions, in time order."""
         return np.ascontiguousarray(self.space.points[self.documents])
 
     def dates(self, days: Floats) -> pd.DatetimeIndex:
+        """Return these days of the timeline as dates, to the second."""
         return self.start + pd.to_timedelta(np.round(days * 86_400), "s")
 
     def ranks(self, documents: Ints) -> Ints:
         """Return where these documents of the corpus stand in the timeline, earliest first, less the undated ones."""
         return np.flatnonzero(np.isin(self.documents, documents))
 
-    def in_time_order(self, members: sparse.csr_array) -> sparse.csr_array:
-        """From a matrix of words by document, one whose columns are this timeline's documents."""
-        rank = np.full(members.shape[1], -1, np.int32)
+    def in_time_order(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        """Return a matrix of words by documents as a boolean one, whose columns are this timeline's documents."""
+        rank = np.full(matrix.shape[1], -1, np.int32)
         rank[self.documents] = np.arange(len(self.documents))
-        columns = rank[members.indices]
+        columns = rank[matrix.indices]
         ordered = sparse.csr_array(
-            (columns >= 0, np.maximum(columns, 0), members.indptr.copy()), shape=(members.shape[0], len(self.documents))
+            (columns >= 0, np.maximum(columns, 0), matrix.indptr.copy()), shape=(matrix.shape[0], len(self.documents))
         )
         ordered.eliminate_zeros()
         ordered.sort_indices()
         return ordered
 
 
-def _without_strays(times: pd.Series) -> pd.Series:
-    """Leaves out the few dates that lie years from all the rest, such as 1970-01-01 written for "unknown"."""
+def _drop_outlying_dates(times: pd.Series) -> pd.Series:
+    """Leave out the few dates that lie years from all the rest, such as 1970-01-01 written for "unknown"."""
     first, last = len(times) // 10, len(times) - 1 - len(times) // 10
     days = times.to_numpy("datetime64[D]").astype(np.int64)
     breaks = np.flatnonzero(np.diff(days) > max(2 * (days[last] - days[first]), 365)) + 1
     return times.iloc[breaks[breaks <= first].max(initial=0) : breaks[breaks > last].min(initial=len(times))]
 
 
-def _window_days(days: Floats, author_ids: Ints) -> float:
-    """The shortest window in which a typical document has enough other voices, within what the span allows."""
+def _choose_window_days(days: Floats, author_ids: Ints) -> float:
+    """Return the shortest window in which a typical document has enough other authors, within what the span allows."""
     span = days[-1] - days[0]
     # Dates that give only the month, say, cannot fill a window of a week.
-    finest = max(span / _MOST_WINDOWS, 0.9 * float(np.median(np.diff(np.unique(days)))))
-    choices = [window for window in WINDOWS_DAYS if window >= finest] or [finest]
+    finest = max(span / _MAX_WINDOWS, 0.9 * float(np.median(np.diff(np.unique(days)))))
+    choices = [window for window in _WINDOW_CHOICES_DAYS if window >= finest] or [finest]
+    id_range = int(author_ids.max()) + 1
     for window, wider in zip(choices, [*choices[1:], np.inf], strict=True):
-        number = (days / window).astype(np.int64)
-        heard = pd.unique(number * (int(author_ids.max()) + 1) + author_ids) // (int(author_ids.max()) + 1)
-        if np.median(np.bincount(heard)[number]) >= _VOICES_PER_WINDOW or span / wider < 3 * _FEWEST_WINDOWS:
+        window_ids = (days / window).astype(np.int64)
+        window_author_pairs = pd.unique(window_ids * id_range + author_ids)
+        authors = np.bincount(window_author_pairs // id_range)
+        if np.median(authors[window_ids]) >= _AUTHORS_PER_WINDOW or span / wider < 3 * _MIN_WINDOWS:
             break
     return window

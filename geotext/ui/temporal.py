@@ -40,22 +40,22 @@ def words(study: Study) -> None:
     with search:
         asked = pick_terms(table["term"].head(3000).tolist(), key="word") or temporal.striking(table)
     colours, usual_m = colours_of(asked), temporal.usual_m(study)
-    courses = {word: temporal.course(study, word, method) for word in asked}
+    by_word = {word: temporal.course(study, word, method) for word in asked}
     with st.container(gap="xsmall"):
-        for word, course in courses.items():
-            said = time_views.verdict(course, usual_m) + time_views.PLAY * bool(
-                study.access.detail and course and course.summary.get("pattern") == "moving"
-            )
+        for word, series in by_word.items():
+            said = time_views.verdict(series, usual_m)
+            if study.access.detail and series and series.summary.get("pattern") == "moving":
+                said += time_views.PLAY
             text.lead(said, subject=word, colour=colours[word])
-    followed = [(colours[word], course) for word, course in courses.items() if course]
+    followed = [(colours[word], series) for word, series in by_word.items() if series]
 
     left, right = st.columns([1, 1], gap="large")
     with left:
         if followed and study.access.detail:
-            trails = [(course.text, colour, temporal.trail(study, course.text)) for colour, course in followed]
+            trails = [(series.text, colour, temporal.trail(study, series.text)) for colour, series in followed]
             drawn = time_views.player(temporal.timeline(study), trails, followed[0][1].summary.get("most_local_on"))
         else:
-            groups = [(course.text, colour, terms.look_up(study, course.text).documents) for colour, course in followed]
+            groups = [(series.text, colour, terms.look_up(study, series.text).documents) for colour, series in followed]
             drawn = term_maps.of_documents(study, groups)
         maps.show(study, drawn, key=f"time {study.identity}", height=520)
     with right:

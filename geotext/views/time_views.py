@@ -39,10 +39,11 @@ _ROUND_PERIODS = {
     365.25: "every year",
 }
 PLAY = " Press play to follow it."
-_MOST_DOTS = 500
+_MAX_DOTS = 500
 
 
 def duration(days: float) -> str:
+    """Return a length of time in words, such as "3 weeks"."""
     for limit, length, unit in ((2, 1 / 24, "hour"), (21, 1, "day"), (80, 7, "week"), (690, 30.44, "month")):
         if days < limit:
             return wording.count(max(round(days / length), 1), unit)
@@ -50,12 +51,13 @@ def duration(days: float) -> str:
 
 
 def period(days: float) -> str:
+    """Return how often a cycle repeats, such as "every year"."""
     near = (words for length, words in _ROUND_PERIODS.items() if abs(days / length - 1) < 0.05)
     return next(near, f"every {duration(days)}")
 
 
 def verdict(word_series: WordSeries | None, usual_m: float) -> str:
-    """One sentence on a word's course, to follow its name."""
+    """Return a sentence on a word's pattern, which is to follow the word itself."""
     if word_series is None:
         return "is used too little for this method to follow it through time."
     row = word_series.summary
@@ -68,7 +70,8 @@ def verdict(word_series: WordSeries | None, usual_m: float) -> str:
     apart = f"typically {wording.length(row['c_m'])} apart" if row["c_m"] >= 10 else "at one spot"
     others = [period(days) for days in row[["second_period_days", "third_period_days"]].dropna()]
     also = f" It also swings {' and '.join(others)}." if others else ""
-    cycle, peak = period(row["period_days"]), f"{row['most_local_on']:%B %Y}"
+    cycle = period(row["period_days"])
+    peak = f"{row['most_local_on']:%B %Y}"
     return {
         "permanent": f"is always local: its authors are {apart}, against {wording.length(usual_m)} for all authors.",
         "recurring": f"comes to one place {cycle}, "
@@ -81,7 +84,10 @@ def verdict(word_series: WordSeries | None, usual_m: float) -> str:
 
 
 def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: pd.Timestamp | None) -> list[Layer]:
-    """Each word is its text, colour and `temporal.trail`. The map opens on the window around the date `first`."""
+    """Return the layers of a map that plays the words' uses through time, opening around the date `first`.
+
+    Each word is its text, its colour, and a row per use of longitude, latitude and day of the timeline.
+    """
     # Few uses need a longer exposure than the analysis's window, or most frames would be empty.
     span = float(timeline.days[-1])
     window = max(timeline.window_days, min(12 * span / max(len(trail) for _, _, trail in words), span / 12))
@@ -102,7 +108,7 @@ def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: 
 
 
 def series_plot(words: Sequence[tuple[str, WordSeries]], usual_m: float | None) -> go.Figure:
-    """Each word is its colour and course: the series, its smoothing and the fit above, and its uses below."""
+    """Return a plot of the words' distances, smoothed and fitted, above their uses. Each comes with its colour."""
     traces = []
     for i, (colour, word_series) in enumerate(words):
         series, name = word_series.series, escape(word_series.text)
@@ -153,7 +159,7 @@ def series_plot(words: Sequence[tuple[str, WordSeries]], usual_m: float | None) 
 
 
 def spread_and_swing(table: pd.DataFrame) -> go.Figure:
-    """C against α, for the most used words of each pattern."""
+    """Return a scatter plot of C against α, for the most used words of each pattern."""
     traces = [
         go.Scatter(
             x=rows["c_m"] / 1000,
@@ -165,34 +171,32 @@ def spread_and_swing(table: pd.DataFrame) -> go.Figure:
             marker={"color": PATTERN_COLOURS[pattern], "size": 6, "opacity": 0.7},
         )
         for pattern in reversed(PATTERN_NAMES)
-        if len(rows := table[table["pattern"] == pattern].nlargest(_MOST_DOTS, "documents"))
+        if len(rows := table[table["pattern"] == pattern].nlargest(_MAX_DOTS, "documents"))
     ]
     return figure(traces, "Usual distance between authors, C (km)", "Size of its swing, α (km)", 430)
 
 
 def accuracy(table: pd.DataFrame) -> go.Figure:
+    """Return a plot of each geotagger's accuracy against its number of words."""
     colours = dict(zip((*experiment.PAPER_METHODS, experiment.DEFAULT), (BROWN, ORANGE, VERMILION, BLUE), strict=True))
     levels = {experiment.DATED: GREEN, experiment.UNDATED: PURPLE, experiment.BASELINE: GREY}
     ends = table.loc[table["method"] == "WHOLE", "words"].iloc[[0, -1]]
-    traces = [
-        go.Scatter(
-            x=ends,
-            y=[rows["accuracy"].iloc[0]] * 2,
-            name=name,
-            mode="lines",
-            line={"color": levels[name], "dash": "dash"},
-        )
-        if name in levels
-        else go.Scatter(x=rows["words"], y=rows["accuracy"], name=name, line={"color": colours[name]})
-        for name, rows in table.groupby("method", sort=False)
-    ]
+    traces = []
+    for name, rows in table.groupby("method", sort=False):
+        if name in levels:
+            line = {"color": levels[name], "dash": "dash"}
+            traces.append(go.Scatter(x=ends, y=[rows["accuracy"].iloc[0]] * 2, name=name, mode="lines", line=line))
+        else:
+            traces.append(go.Scatter(x=rows["words"], y=rows["accuracy"], name=name, line={"color": colours[name]}))
     return figure(traces, "Most local words used", "Placed correctly", 420).update_yaxes(
         tickformat=".0%", rangemode="tozero"
     )
 
 
 def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
-    setup, right = tables["setup"].iloc[0], tables["accuracy"].groupby("method")["accuracy"].max()
+    """Return the geotagging experiment's result in three sentences."""
+    setup = tables["setup"].iloc[0]
+    right = tables["accuracy"].groupby("method")["accuracy"].max()
     tests = tables["significance"].query("method == @experiment.DATED").set_index("against")
     papers, date = tests.loc[list(experiment.PAPER_METHODS)], tests.loc[experiment.UNDATED]
     beats = ((papers["gain"] > 0) & (papers["p_value"] < 0.05)).all()

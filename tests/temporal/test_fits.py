@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from benchmarks.temporal import sinusoid
+from benchmarks.scipy_fit import fit_with_scipy, sinusoid
 from geotext.temporal import paper, periodicity, sinusoids
+from geotext.temporal.least_squares import levenberg_marquardt
 from geotext.temporal.smoothing import loess
 
 OMEGAS = (0.06, np.pi / 2)
@@ -43,22 +44,22 @@ def test_noise_is_seldom_periodic(noise):
         "wandering": walk[:, 6:],
         "burst": burst,
     }[noise]
-    assert (periodicity.find(values.copy(), np.ones(values.shape), OMEGAS).p_value < 0.05).mean() < 0.07
+    assert (periodicity.find_cycles(values.copy(), np.ones(values.shape), OMEGAS).p_value < 0.05).mean() < 0.07
 
 
 def test_a_second_cycle_is_added_only_if_it_is_there():
     one = sinusoid(T, 10, 3, 0.3, 1) + np.random.default_rng(0).normal(0, 0.5, len(T))
-    cycles = periodicity.find(np.array([one, one + sinusoid(T, 0, 1.5, 0.83, 2)]), np.ones((2, len(T))), OMEGAS)
-    assert cycles.waves[0].omega == pytest.approx(0.3, rel=0.01)
-    assert cycles.waves[1].amplitude == pytest.approx([0, 1.5], abs=0.2)
-    assert cycles.waves[1].omega[1] == pytest.approx(0.83, rel=0.01)
+    cycles = periodicity.find_cycles(np.array([one, one + sinusoid(T, 0, 1.5, 0.83, 2)]), np.ones((2, len(T))), OMEGAS)
+    assert cycles.sinusoids[0].omega == pytest.approx(0.3, rel=0.01)
+    assert cycles.sinusoids[1].amplitude == pytest.approx([0, 1.5], abs=0.2)
+    assert cycles.sinusoids[1].omega[1] == pytest.approx(0.83, rel=0.01)
 
 
 def test_a_short_festival_has_its_own_period_not_a_harmonics():
     values = 10 - 8 * (T % 40 < 2) + np.random.default_rng(0).normal(0, 0.3, (30, len(T)))
-    assert 2 * np.pi / periodicity.find(values, np.ones(values.shape), OMEGAS).waves[0].omega == pytest.approx(
-        40, rel=0.05
-    )
+    assert 2 * np.pi / periodicity.find_cycles(values, np.ones(values.shape), OMEGAS).sinusoids[
+        0
+    ].omega == pytest.approx(40, rel=0.05)
 
 
 def test_the_papers_fit_is_scipys_from_the_same_start():
@@ -72,6 +73,15 @@ def test_the_papers_fit_is_scipys_from_the_same_start():
     assert np.log(row["p_value"]) == pytest.approx(
         np.log(2 * stats.t.sf(found[0] / covariance[0, 0] ** 0.5, seen.sum() - 4)), rel=1e-2
     )
+
+
+def test_levenberg_marquardt_agrees_with_least_squares():
+    random = np.random.default_rng(0)
+    truth = random.uniform([2, 1, 0.1, 0], [20, 5, 1.5, 6], (40, 4))
+    values = np.array([sinusoid(T, *row) for row in truth]) + random.normal(0, 1, (len(truth), len(T)))
+    values[random.random(values.shape) < 0.2] = np.nan
+    start = truth + random.normal(0, [1, 0.3, 0.002, 0.2], truth.shape)
+    assert levenberg_marquardt(values, start) == pytest.approx(fit_with_scipy(values, start), rel=1e-4, abs=1e-4)
 
 
 def test_loess_keeps_a_parabola_and_damps_noise():

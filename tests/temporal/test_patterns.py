@@ -24,7 +24,7 @@ def invented():
 
 def test_planted_patterns_are_found(invented):
     documents, truth = invented
-    marks = planted.marks(words_in_time(documents), truth)
+    marks = planted.check_patterns(words_in_time(documents), truth)
     assert marks["right"].mean() >= 0.95
     assert marks["period_right"].mean() == 1
     assert marks["falsely_recurring"].mean() <= 0.05
@@ -58,10 +58,10 @@ def test_stray_dates_order_and_workers_change_nothing(saltmere, monkeypatch):
 
 
 @given(st.integers(2, 40), st.integers(0, 99))
-def test_the_level_is_the_mean_over_all_pairs(size, seed):
+def test_the_log_spread_is_the_mean_over_all_pairs(size, seed):
     points = np.random.default_rng(seed).normal(0, 1e6, (size, 3))
     plain = np.mean([np.log(np.hypot(1, np.linalg.norm(a - b) / 50)) for a, b in combinations(points, 2)])
-    assert spread.level_of(points, np.arange(size), 50.0, 2_000) == pytest.approx(plain)
+    assert spread.mean_log_distance(points, np.arange(size), 50.0, 2_000) == pytest.approx(plain)
 
 
 def test_the_papers_series_follow_its_rules():
