@@ -16,11 +16,13 @@ DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
 
 
 def read(task: str) -> dict[str, LabelledTexts]:
+    """Return each city's tweets for one task."""
     files = sorted((real_data.root() / "incidents" / task).glob("*.csv"))
     return {re.sub(r"\d.*", "", file.stem): LabelledTexts.of_corpus(file) for file in files}
 
 
 def accuracy(task: str, *, embedded: bool) -> None:
+    """Print each method's F1 from each city to each other."""
     rows = []
     for (a, train), (b, test) in permutations(read(task).items(), 2):
         model = Classifier.train(train.texts, train.labels, unlabelled=test.texts, embedded=embedded)
@@ -39,6 +41,7 @@ def accuracy(task: str, *, embedded: bool) -> None:
 
 
 def speed() -> None:
+    """Print how long training takes, and how fast posts are classified."""
     cities = read("four-class")
     train, asked = cities.pop("London"), pd.concat([city.texts for city in cities.values()])
     began = time.perf_counter()

@@ -16,13 +16,14 @@ TESTS = ("btc.test", "emerging.test.annotated")
 
 
 def read(*files: str) -> tuple[Posts, Bools]:
-    """The posts, and for each of their tokens whether people tagged it as a location."""
+    """Return the posts, and for each of their tokens whether people tagged it as a location."""
     words, tags = [], []
     for file in files:
         lines = (real_data.root() / "mentions" / file).read_text(encoding="utf-8").split("\n")
         for filled, rows in groupby(lines, lambda line: bool(line.strip())):
             if filled:
-                cells = [cell for row in rows if (cell := row.split("\t"))[0].strip()]
+                cells = [row.split("\t") for row in rows]
+                cells = [cell for cell in cells if cell[0].strip()]
                 words.append([cell[0] for cell in cells])
                 tags += [cell[-1].strip().endswith(("-LOC", "-location")) for cell in cells]
     # Each word's tokens take its tag. Spaces between words do not change how one is cut.
@@ -34,16 +35,18 @@ def read(*files: str) -> tuple[Posts, Bools]:
 
 
 def spans(posts: Posts, inside: Bools) -> set[tuple[int, ...]]:
+    """Return each mention as the tuple of its tokens' numbers."""
     runs = (groupby(range(*bounds), inside.__getitem__) for bounds in posts.bounds)
     return {tuple(tokens) for post in runs for tagged, tokens in post if tagged}
 
 
 def main() -> None:
+    """Train the tagger, write its model file, and print its precision and recall."""
     posts, inside = read(*TRAINING)
     trainer = pycrfsuite.Trainer(params={"c1": 0.3, "c2": 0.3, "max_iterations": 200}, verbose=False)
     labels = np.where(inside, location_tagger.INSIDE, location_tagger.OUTSIDE).tolist()
     for features, (first, last) in zip(
-        location_tagger.features(posts.stream), pairwise(posts.stream.indptr), strict=True
+        location_tagger.token_features(posts.stream), pairwise(posts.stream.indptr), strict=True
     ):
         trainer.append(features, labels[first:last])
     trainer.train(str(location_tagger.MODEL))

@@ -1,1 +1,5 @@
-"""Classifying posts across cities: the semantic abstraction of Schulz, Guckelsberger and Janssen, and the default."""
+"""Classifying posts, so that a model trained in one city works in another.
+
+Start at `prediction.classify_texts`, `estimator.PostClassifier` and `experiment.evaluate_transfer`. The default method
+is in `default`. The semantic abstraction of Schulz, Guckelsberger and Janssen is in `posts`, `features` and `learners`.
+"""

@@ -7,15 +7,18 @@ from typing import Protocol
 
 @dataclass(frozen=True)
 class Concepts:
-    """Each type and category comes once for every thing in the post that has it."""
+    """One post's types and categories. Each comes once for every thing in the post that has it."""
 
     types: list[str]
     categories: list[str]
 
 
 class Knowledge(Protocol):
+    """A source of types and categories, such as WordNet or DBpedia."""
+
     @property
     def name(self) -> str:
-        """Tells sources apart, in tables and among kept results."""
+        """What to call the source, in tables and among kept results."""
 
-    def look_up(self, texts: Sequence[str]) -> list[Concepts]: ...
+    def look_up(self, texts: Sequence[str]) -> list[Concepts]:
+        """Return the concepts of each text."""

@@ -18,7 +18,8 @@ LEARNERS = ("tree", "ripper", "svm", "bayes", "forest")
 _RULE_FEATURES = 100
 
 
-def make(learner: str, names: np.ndarray) -> Any:
+def make_learner(learner: str, names: np.ndarray) -> Any:
+    """Return one of `LEARNERS`, unfitted. `names` are the features' names, for RIPPER's rules."""
     if learner == "svm":
         tuned = GridSearchCV(
             LinearSVC(dual=True, tol=0.01, random_state=0),
@@ -45,6 +46,7 @@ class Ripper:
         self._names = names
 
     def fit(self, posts: sparse.csr_array, labels: np.ndarray) -> Self:
+        """Learn the rules, and return the model."""
         from wittgenstein import RIPPER
 
         *rarer, self._commonest = pd.Series(labels).value_counts().index[::-1]
@@ -63,16 +65,29 @@ class Ripper:
         return self
 
     def predict(self, posts: sparse.csr_array) -> np.ndarray:
-        labels, by_column = np.full(posts.shape[0], self._commonest, object), posts.tocsc()
-        for label, tests in reversed(self._rules):
-            labels[((by_column[:, list(tests)] > 0).toarray() == list(tests.values())).all(axis=1)] = label
+        """Return the class of the first rule that each post meets."""
+        labels = np.full(posts.shape[0], self._commonest, object)
+        by_column = posts.tocsc()
+        for label, conditions in reversed(self._rules):
+            present = (by_column[:, list(conditions)] > 0).toarray()
+            labels[(present == list(conditions.values())).all(axis=1)] = label
         return labels
 
-    def readable(self) -> list[str]:
-        def condition(column: int, present: bool) -> str:
+    def rules_in_words(self) -> list[str]:
+        """Return each rule as a phrase, in the order in which they apply."""
+
+        def describe(column: int, present: bool) -> str:
             kind, _, name = self._names[column].partition(":")
-            what = f"“{kind}”" if not name else name if kind == "count" else f"the {kind} {name}"
+            if not name:
+                what = f"“{kind}”"
+            elif kind == "count":
+                what = name
+            else:
+                what = f"the {kind} {name}"
             return f"{'has' if present else 'lacks'} {what}"
 
-        rules = [f"{label}, if it {' and '.join(condition(*t) for t in tests.items())}" for label, tests in self._rules]
+        rules = []
+        for label, conditions in self._rules:
+            phrases = [describe(column, present) for column, present in conditions.items()]
+            rules.append(f"{label}, if it {' and '.join(phrases)}")
         return [*rules, f"otherwise {self._commonest}"]

@@ -19,11 +19,14 @@ _LINK = "ǂlink"  # a word that no one writes, since the tokeniser skips address
 
 @dataclass(frozen=True, eq=False)
 class Posts:
+    """Posts, with their links replaced by one word, and their tokens."""
+
     texts: pd.Series
     stream: TokenStream
 
     @classmethod
     def of(cls, texts: pd.Series) -> "Posts":
+        """Clean and tokenise the texts."""
         # Some exports double each apostrophe, as SQL does.
         texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")
         texts = texts.str.replace(r"(?i)(https?:|\bwww\.)\S*", f" {_LINK} ", regex=True)
@@ -34,16 +37,17 @@ class Posts:
 
     @cached_property
     def bounds(self) -> list[tuple[int, int]]:
+        """Where each post's tokens start and end in the stream."""
         return list(pairwise(self.stream.indptr.tolist()))
 
     @cached_property
     def lemmas(self) -> list[tuple[str, ...]]:
-        """By word."""
+        """The lemmas of each word of the stream's vocabulary."""
         return [(URL,) if word == _LINK else lexicon.lemmas(word) for word in self.stream.words]
 
     @cached_property
     def common_places(self) -> Bools:
-        """By token. "Blocks" is one, and "blocked" is not."""
+        """Whether each token is a common noun for a place. "Blocks" is one, and "blocked" is not."""
         words = zip(self.stream.words, self.lemmas, strict=True)
         places = [
             own[-1] in lexicon.PLACES and (own[-1] == word or not word.endswith(("ed", "ing"))) for word, own in words
@@ -52,7 +56,7 @@ class Posts:
 
     @cached_property
     def mentions(self) -> list[str]:
-        """By token: LOC, DATE, TIME or nothing. They are found in the text as written, before any preparation."""
+        """Each token's kind of mention: LOC, DATE, TIME or "". They are found in the text as it was written."""
         stream = self.stream
         place = location_tagger.tag(stream) | self.common_places
         # The tagger's training posts seldom name a road: the Cedar of Cedar St, and I-90.
@@ -78,22 +82,27 @@ class Posts:
         return np.array([word in lexicon.STOP_WORDS for word in self.stream.words], bool)[self.stream.word]
 
     def paper_tokens(self, replaced: Collection[str] = ()) -> list[list[str]]:
-        """The paper's tokens: lemmas less stop words, with each mention of the `replaced` kinds as one token."""
+        """Return each post's lemmas less stop words, with each mention of the `replaced` kinds as one token."""
         kept = [[lemma for lemma in own if lemma not in lexicon.STOP_WORDS] for own in self.lemmas]
         word = self.stream.word.tolist()
         tags = [tag if tag in replaced else "" for tag in self.mentions] if replaced else [""] * len(word)
-        return [
-            [
-                token
-                for tag, run in groupby(range(*bounds), tags.__getitem__)
-                for token in ([tag] if tag else [lemma for at in run for lemma in kept[word[at]]])
-            ]
-            for bounds in self.bounds
-        ]
+        posts = []
+        for first, last in self.bounds:
+            tokens = []
+            for tag, run in groupby(range(first, last), key=tags.__getitem__):
+                if tag:
+                    tokens.append(tag)
+                else:
+                    tokens += [lemma for at in run for lemma in kept[word[at]]]
+            posts.append(tokens)
+        return posts
 
     def split_at_mentions(self, post: int) -> list[tuple[str, str]]:
-        """One post in pieces, each with the kind of mention that it is, or nothing."""
-        stream, text, pieces, done = self.stream, self.texts[post].encode(), [], 0
+        """Return one post's text in pieces, each with the kind of mention that it is, or ""."""
+        stream = self.stream
+        text = self.texts[post].encode()  # offsets count bytes
+        pieces = []
+        done = 0
         for tag, run in groupby(range(*self.bounds[post]), self.mentions.__getitem__):
             if tag:
                 tokens = list(run)

@@ -1,4 +1,4 @@
-"""The paper's tables and tests, from the grid's scores."""
+"""The paper's tables and tests, from the experiment's scores."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,11 +17,12 @@ _CASE = ["scope", "train", "test"]
 
 
 def mean_over_learners(scores: pd.DataFrame) -> pd.DataFrame:
-    """`scores` has `scope`, `train`, `test`, `method`, `learner` and both F1. This averages over the learners."""
+    """Return both F1 scores by `scope`, `train`, `test` and `method`, averaged over the learners."""
     return scores.groupby([*_CASE, "method"], sort=False)[["weighted_f1", "macro_f1"]].mean().reset_index()
 
 
 def summary(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return each scope's and method's number of `cases`, and the median and range of its F1 over them."""
     return (
         mean_over_learners(scores)
         .groupby(["scope", "method"], sort=False)
@@ -39,7 +40,7 @@ def summary(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def rank_tests(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Friedman's test over the feature groups, their mean ranks (1 is best), and Nemenyi's test of each pair."""
+    """Return Friedman's test over the feature groups, their mean ranks (1 is best), and Nemenyi's test of each pair."""
     friedman, ranks, nemenyi = [], [], []
     for scope, rows in mean_over_learners(scores[scores["method"].isin(list(GROUPS))]).groupby("scope", sort=False):
         wide = rows.pivot(index=_CASE, columns="method", values="weighted_f1")
@@ -63,28 +64,35 @@ def rank_tests(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
-def wilcoxon(scores: pd.DataFrame, fullest: str) -> pd.DataFrame:
-    """For each learner: did the fullest feature group do better than the baseline?"""
+def wilcoxon(scores: pd.DataFrame, fullest_group: str) -> pd.DataFrame:
+    """Return Wilcoxon's test, for each learner, of whether the fullest feature group differs from the baseline."""
     rows = []
-    for keys, own in scores[scores["method"].isin(["Baseline", fullest])].groupby(["scope", "learner"], sort=False):
+    for keys, own in scores[scores["method"].isin(["Baseline", fullest_group])].groupby(
+        ["scope", "learner"], sort=False
+    ):
         wide = own.pivot(index=_CASE, columns="method", values="weighted_f1")
-        gain = wide[fullest] - wide["Baseline"]
+        gain = wide[fullest_group] - wide["Baseline"]
         p_value = stats.wilcoxon(gain).pvalue if gain.any() else 1.0
-        rows.append((*keys, fullest, wide["Baseline"].median(), wide[fullest].median(), gain.median(), p_value))
+        rows.append(
+            (*keys, fullest_group, wide["Baseline"].median(), wide[fullest_group].median(), gain.median(), p_value)
+        )
     columns = ["scope", "learner", "method", "baseline", "abstracted", "median_gain", "p_value"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def class_balance(scores: pd.DataFrame, fullest: str, majority: pd.Series) -> pd.DataFrame:
-    """By city: how the others' models do on it, against its own baseline model, and its commonest class's share."""
+def class_balance(scores: pd.DataFrame, fullest_group: str, majority: pd.Series) -> pd.DataFrame:
+    """Return each city's F1 with the others' models and with its own baseline, and its commonest class's share."""
     cases = mean_over_learners(scores)
     own = cases[(cases["scope"] == WITHIN) & (cases["method"] == "Baseline")].set_index("test")["weighted_f1"]
-    others = cases[(cases["scope"] == ACROSS) & (cases["method"] == fullest)].groupby("test")["weighted_f1"].mean()
+    others = (
+        cases[(cases["scope"] == ACROSS) & (cases["method"] == fullest_group)].groupby("test")["weighted_f1"].mean()
+    )
     table = pd.DataFrame({"from_others": others, "own_baseline": own, "majority_share": majority})
     return table.assign(difference=table["from_others"] - table["own_baseline"]).rename_axis("city").reset_index()
 
 
 def balance_correlation(balance: pd.DataFrame) -> pd.DataFrame:
+    """Return Spearman's correlation, over the cities of `class_balance`, of transfer with class imbalance."""
     rows = [
         (column, *stats.spearmanr(balance[column], balance["majority_share"]))
         for column in ("difference", "from_others")
@@ -94,17 +102,19 @@ def balance_correlation(balance: pd.DataFrame) -> pd.DataFrame:
 
 
 def token_overlap(tokens: Mapping[str, set[str]]) -> pd.DataFrame:
-    """The share of two cities' distinct tokens that both use."""
+    """Return, for each pair of cities, the share of their distinct tokens that both use."""
     rows = [(a, b, len(tokens[a] & tokens[b]) / max(len(tokens[a] | tokens[b]), 1)) for a, b in combinations(tokens, 2)]
     return pd.DataFrame(rows, columns=["city", "other", "overlap"])
 
 
-def top_concepts(concepts: Sequence[Concepts], labels: np.ndarray, most: int = 18) -> pd.DataFrame:
-    """The commonest types and categories outside the commonest class, and their uses within it."""
-    usual, rows = pd.Series(labels).mode()[0], []
+def top_concepts(concepts: Sequence[Concepts], labels: np.ndarray, limit: int = 18) -> pd.DataFrame:
+    """Return the commonest types and categories outside the commonest class, and their uses within it."""
+    majority_label = pd.Series(labels).mode()[0]
+    rows = []
     for kind in ("types", "categories"):
-        counts = {False: Counter[str](), True: Counter[str]()}
-        for own, label in zip(concepts, labels, strict=True):
-            counts[label == usual].update(getattr(own, kind))
-        rows += [(kind, name, uses, counts[True][name]) for name, uses in counts[False].most_common(most)]
+        in_majority, elsewhere = Counter[str](), Counter[str]()
+        for post, label in zip(concepts, labels, strict=True):
+            counts = in_majority if label == majority_label else elsewhere
+            counts.update(getattr(post, kind))
+        rows += [(kind, name, uses, in_majority[name]) for name, uses in elsewhere.most_common(limit)]
     return pd.DataFrame(rows, columns=["kind", "name", "uses", "uses_in_commonest_class"])

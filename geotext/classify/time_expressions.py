@@ -1,4 +1,4 @@
-"""Dates and times in English posts, informal ones too."""
+"""Finds dates and times in English posts, informal ones too."""
 
 import re
 from collections.abc import Iterator
@@ -33,5 +33,5 @@ _EXPRESSION = re.compile(rf"\b(?:(?P<TIME>{'|'.join(_TIMES)})|(?P<DATE>{'|'.join
 
 
 def find(text: bytes) -> Iterator[tuple[int, int, str]]:
-    """The start, end and kind of each expression: DATE or TIME."""
+    """Yield the start, the end and the kind (DATE or TIME) of each expression in a UTF-8 text."""
     return ((match.start(), match.end(), str(match.lastgroup)) for match in _EXPRESSION.finditer(text))

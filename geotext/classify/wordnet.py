@@ -38,6 +38,7 @@ _lock = threading.Lock()  # NLTK's reader seeks in files that it shares
 
 
 def fetch() -> None:
+    """Download WordNet to NLTK's data folder."""
     import nltk
 
     if not nltk.download("wordnet", quiet=True):
@@ -45,34 +46,41 @@ def fetch() -> None:
 
 
 def find() -> "WordNet | None":
-    """In the folder GEOTEXT_WORDNET, or else where Debian or NLTK puts it."""
+    """Return WordNet, from the folder GEOTEXT_WORDNET or else where Debian or NLTK puts it; None if it is absent."""
     folder = os.environ.get("GEOTEXT_WORDNET", _DEBIAN)
     if Path(folder, "index.sense").exists():
         return WordNet(folder)
+    if "GEOTEXT_WORDNET" in os.environ:
+        return None
     import nltk  # slow to import
 
     try:
-        return None if "GEOTEXT_WORDNET" in os.environ else WordNet(nltk.data.find("corpora/wordnet.zip/wordnet/"))
+        return WordNet(nltk.data.find("corpora/wordnet.zip/wordnet/"))
     except LookupError:
         return None
 
 
 class WordNet:
+    """The knowledge source. `find` gives one."""
+
     name = "WordNet"
 
     def __init__(self, root: Any) -> None:
         self._root = root
 
     def look_up(self, texts: Sequence[str]) -> list[Concepts]:
+        """Return the types and categories of the nouns in each text."""
         report("Looking words up in WordNet")
         posts = Posts.of(pd.Series(texts, dtype="str"))
         with _lock:
             reader = _reader(self._root)
-            known = [_concepts(reader, word) for word in posts.stream.words]
+            by_word = [_concepts(reader, word) for word in posts.stream.words]
         found = []
         for first, last in posts.bounds:
-            own = [known[word] for word in posts.stream.word[first:last].tolist()]
-            found.append(Concepts([t for c in own for t in c.types], [t for c in own for t in c.categories]))
+            words = [by_word[word] for word in posts.stream.word[first:last].tolist()]
+            types = [name for word in words for name in word.types]
+            categories = [name for word in words for name in word.categories]
+            found.append(Concepts(types, categories))
         return found
 
 
@@ -81,7 +89,7 @@ def _reader(root: Any) -> Any:
     import nltk
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
+    class DebianWordNetReader(WordNetCorpusReader):  # type: ignore[misc]
         def open(self, file: str) -> Any:
             if file == "lexnames":
                 return io.StringIO("\n".join(f"{number} {name} 0" for number, name in enumerate(_FILES)))
@@ -93,12 +101,12 @@ def _reader(root: Any) -> Any:
     if isinstance(root, str):
         nltk.data.path.append(root)  # NLTK reads from no other folders
     with warnings.catch_warnings(action="ignore"):
-        return Reader(root, None)
+        return DebianWordNetReader(root, None)
 
 
 def _concepts(reader: Any, word: str) -> Concepts:
-    """Of a word's commonest sense as a noun."""
-    lemma = len(word) > 2 and word not in STOP_WORDS and reader.morphy(word, "n")
+    """Return the concepts of a word's commonest sense as a noun."""
+    lemma = reader.morphy(word, "n") if len(word) > 2 and word not in STOP_WORDS else None
     if not lemma:
         return Concepts([], [])
     sense = reader.synset(f"{lemma}.n.01")

@@ -25,16 +25,19 @@ LEARNER_NAMES = {
 
 
 def colours(labels: Iterable[str]) -> dict[str, str]:
+    """Return a colour for each distinct label."""
     return dict(zip(sorted(set(labels)), cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, BROWN))))
 
 
 def classes_verdict(classes: pd.DataFrame) -> str:
+    """Return a sentence that counts a classified corpus's notable classes."""
     counts = classes.loc[classes["notable"], "label"].value_counts()
     found = ", ".join(f"{count:,} “{label}”" for label, count in counts.head(6).items())
     return f"Of {wording.count(len(classes), 'text')}, the model marks {found or 'none as out of the ordinary'}."
 
 
 def timeline(table: pd.DataFrame, colour: Mapping[str, str]) -> go.Figure:
+    """Return stacked bars of the posts in each period, from `counts_over_time`."""
     bars = [
         go.Bar(x=rows["date"], y=rows["posts"], name=escape(label), marker={"color": colour[label]})
         for label, rows in table.groupby("label")
@@ -43,6 +46,7 @@ def timeline(table: pd.DataFrame, colour: Mapping[str, str]) -> go.Figure:
 
 
 def transfer_verdict(summary: pd.DataFrame) -> str:
+    """Return the experiment's result in two sentences, from its `summary`."""
     across = summary[summary["scope"] == "across"].set_index("method")["median"]
     papers = summary[(summary["scope"] == summary["scope"].iloc[0]) & summary["method"].isin(list(GROUPS))]
     best = papers.loc[papers["median"].idxmax()]
@@ -56,12 +60,12 @@ def transfer_verdict(summary: pd.DataFrame) -> str:
 
 
 def spread(scores: pd.DataFrame) -> go.Figure:
-    """Each method's weighted F1 over the cases."""
+    """Return box plots of each method's weighted F1 over the cases."""
     boxes = [
         go.Box(
             x=rows["weighted_f1"],
             name=method,
-            marker={"color": GREY if method in GROUPS else BROWN if method == PLAIN else BLUE, "size": 4},
+            marker={"color": _method_colour(method), "size": 4},
             line={"width": 1.3},
         )
         for method, rows in scores.groupby("method", sort=False)
@@ -70,7 +74,14 @@ def spread(scores: pd.DataFrame) -> go.Figure:
     return plot.update_layout(showlegend=False).update_yaxes(autorange="reversed")
 
 
+def _method_colour(method: str) -> str:
+    if method in GROUPS:
+        return GREY
+    return BROWN if method == PLAIN else BLUE
+
+
 def matrix(pairs: pd.DataFrame) -> go.Figure:
+    """Return a heat map of one method's weighted F1, by the city that trains and the city that is tested."""
     wide = pairs.pivot(index="train", columns="test", values="weighted_f1")
     cells = go.Heatmap(
         z=wide,
@@ -87,7 +98,7 @@ def matrix(pairs: pd.DataFrame) -> go.Figure:
 
 
 def critical_distances(ranks: pd.DataFrame, critical: float) -> go.Figure:
-    """Feature groups by mean rank. A bar joins those that Nemenyi's test cannot tell apart."""
+    """Return the feature groups by mean rank, with a bar joining those that Nemenyi's test cannot tell apart."""
     rank = ranks["mean_rank"].to_numpy()
     reach = np.searchsorted(rank, rank + critical, side="right") - 1
     cliques = [(i, j) for i, j in enumerate(reach) if j > i and (i == 0 or j > reach[i - 1])]
