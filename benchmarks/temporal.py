@@ -109,12 +109,18 @@ def optimiser() -> None:
         start = paper.starting_values(values)
         levenberg_marquardt(values[:1], start[:1])  # so that compiling is not timed
         print(f"{title}: {frequent.sum()} words, each with two series of {values.shape[1]} windows")
-        c_m = []
+        c_m, errors = [], []
         for name, fit in (("ours", levenberg_marquardt), ("scipy", fit_with_scipy)):
             began = time.process_time()
-            c_m.append(fit(values, start)[:, 0])
+            fitted = fit(values, start)
             word_ms = (time.process_time() - began) / frequent.sum() * 1000
             print(f"  {name}: {word_ms:.2f} ms a word")
+            c_m.append(fitted[:, 0])
+            curves = np.array([sinusoid(np.arange(float(values.shape[1])), *row[:4]) for row in fitted])
+            errors.append(np.nansum((values - curves) ** 2, axis=1))
+        ours, scipys = errors
+        ours_lower, scipys_lower = np.mean(ours < 0.99 * scipys), np.mean(scipys * 1.01 < ours)
+        print(f"  Error lower by 1%: ours for {ours_lower:.1%}, scipy's for {scipys_lower:.1%}")
         print(f"  C agrees within 0.1% for {np.isclose(c_m[0], c_m[1], rtol=1e-3).mean():.1%} of the series")
         for name, seconds in _command_cpu_seconds(file, options).items():
             print(f"  {name}: {seconds:.1f} s for geotext time --method sin-mean", flush=True)
