@@ -57,5 +57,5 @@ with right:
     ):
         if shell.is_for(page, study.access.role):
             st.page_link(shell.page(page), label=label)
-    if study.access.owns:
+    if study.access.is_owner:
         loading.remarks(study, key="overview")

@@ -22,7 +22,7 @@ class Access:
     """Anyone but the owner is confined to one `corpus`. A reviewer is the `link` that they came by, and decides
     under its `name`.
 
-    `excerpts` lets a viewer see texts and exact points. `stands` says whether the link has not been revoked since.
+    `excerpts` lets a viewer see texts and exact points. `is_valid` says whether the link has not been revoked since.
     """
 
     role: Role
@@ -30,7 +30,7 @@ class Access:
     excerpts: bool = False
     name: str = ""
     link: str = ""
-    stands: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
+    is_valid: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
 
     @property
     def detail(self) -> bool:
@@ -38,11 +38,11 @@ class Access:
         return self.excerpts or self.role >= Role.REVIEWER
 
     @property
-    def owns(self) -> bool:
+    def is_owner(self) -> bool:
         return self.role is Role.OWNER
 
     def require(self, role: Role, action: str) -> None:
-        if not self.stands():
+        if not self.is_valid():
             raise NotAllowedError(REVOKED)
         if self.role < role:
             raise NotAllowedError(f"A {self.role.name.lower()} may not {action}.")
@@ -50,8 +50,8 @@ class Access:
     def require_detail(self, action: str) -> None:
         self.require(Role.VIEWER if self.excerpts else Role.REVIEWER, action)
 
-    def sees(self, corpus: str) -> bool:
-        return self.owns or corpus == self.corpus
+    def may_open(self, corpus: str) -> bool:
+        return self.is_owner or corpus == self.corpus
 
 
 OWNER = Access(Role.OWNER)

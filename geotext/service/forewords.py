@@ -7,13 +7,13 @@ from geotext.workspace.sharing import ReportMetadata
 
 
 def read(study: Study) -> ReportMetadata:
-    return sharing.foreword(study.workspace, study.name) if study.workspace else ReportMetadata()
+    return sharing.report_metadata(study.workspace, study.name) if study.workspace else ReportMetadata()
 
 
 def save(study: Study, written: ReportMetadata) -> None:
     study.require(Role.OWNER, "write the report's summary")
     if study.workspace:
-        sharing.save_foreword(study.workspace, study.name, written)
+        sharing.save_report_metadata(study.workspace, study.name, written)
 
 
 def by_hosts(study: Study) -> bool:

@@ -15,14 +15,14 @@ from geotext.demo import cities, posts
 from geotext.errors import InputError, NotAllowedError, WorkspaceError
 from geotext.progress import report
 from geotext.service.access import OWNER, Access, Role
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 from geotext.service.study import Study
 from geotext.workspace import corpora, decision_log, result_store, sharing
 from geotext.workspace.database import Workspace
 
 EVERYTHING = Narrowing()
 _MAX_NAME = 100
-_studies = Cache(8)
+_studies = LruCache(8)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Library:
             for name, city in cities.EXAMPLES.items()
         ]
         decisions = decision_log.counts(self.workspace)
-        seen = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.sees(row[0])]
+        seen = [(*row, decisions.get(row[0], 0)) for row in rows if self.access.may_open(row[0])]
         return pd.DataFrame(
             seen, columns=["name", "title", "documents", "imported", "invented", "labelled", "decisions"]
         ).set_index("name")
@@ -114,7 +114,7 @@ class Library:
         return decision_log.counts(self.workspace).get(name, 0)
 
     def open(self, name: str, part: Narrowing = EVERYTHING) -> Study:
-        if not self.access.sees(name):
+        if not self.access.may_open(name):
             raise NotAllowedError("That corpus is not shared with you.")
         self.access.require(Role.VIEWER if part.digest == EVERYTHING.digest else Role.OWNER, "narrow a corpus")
         entry = None if name in cities.EXAMPLES else self.entry(name)

@@ -73,5 +73,5 @@ def access_of(workspace: Workspace, link: Link) -> Access:
         link.excerpts,
         link.name,
         link.id,
-        stands=lambda: bool(sharing.links(workspace, link_id=link.id)),
+        is_valid=lambda: bool(sharing.links(workspace, link_id=link.id)),
     )

@@ -71,7 +71,7 @@ def decide(study: Study, reviewer: str, made: Sequence[Decision]) -> list[str]:
         ledger(study),
         Reviewer(reviewer, study.access.link),
         made,
-        resettles=study.access.owns and reviewer == usual_name(study.access),
+        resettles=study.access.is_owner and reviewer == usual_name(study.access),
         seen=None if seen.decisions in (None, study.decisions) else ledger(seen),
     )
     if len(rows):

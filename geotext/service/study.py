@@ -11,7 +11,7 @@ from geotext.corpus.model import Corpus
 from geotext.errors import NotPreparedError
 from geotext.result_tables import Tables
 from geotext.service.access import OWNER, Access, Role
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
@@ -38,8 +38,8 @@ class Study:
     part: Hashable = None
     decisions: int | None = None
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
-    _lasting: Cache = field(default_factory=lambda: Cache(128))
-    _recent: Cache = field(default_factory=lambda: Cache(96))
+    _lasting: LruCache = field(default_factory=lambda: LruCache(128))
+    _recent: LruCache = field(default_factory=lambda: LruCache(96))
     _published: dict[str, Tables] = field(default_factory=dict)
 
     def require(self, role: Role, action: str) -> None:
@@ -67,7 +67,7 @@ class Study:
         def fetch() -> Tables:
             if self.workspace and (tables := result_store.read(self.workspace, self.fingerprint, (self.part, key))):
                 return tables
-            if not self.access.owns:
+            if not self.access.is_owner:
                 raise NotPreparedError
             tables = compute()
             if self.workspace:

@@ -9,7 +9,7 @@ from geotext.corpus import header_detection, query_texts
 from geotext.corpus.options import Upload
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 from geotext.ui import text
 from geotext.ui.waiting import wait
 
@@ -23,7 +23,7 @@ def upload(key: str) -> tuple[Hashable, query_texts.QueryTexts] | None:
             "The file is not stored."
         )
         return None
-    held: Cache = st.session_state.setdefault("asked", Cache(2))
+    held: LruCache = st.session_state.setdefault("asked", LruCache(2))
     upload = Upload(file.name, file.getvalue())
     found = wait("Reading the file", file.file_id, lambda: held.get(file.file_id, lambda: query_texts.parse(upload)))
     headers = [column for column in found[0][1].select_dtypes("str") if column != header_detection.OVERFLOW]

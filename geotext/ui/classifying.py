@@ -100,7 +100,7 @@ def many_posts(study: Study) -> None:
 
 def on_the_map(study: Study) -> None:
     documents.backdrop(study)
-    if study.access.owns:
+    if study.access.is_owner:
         teachers, embedded = _teachers(study, elsewhere=True)
         classes = wait(
             "Classifying the corpus",
@@ -124,7 +124,7 @@ def on_the_map(study: Study) -> None:
             tables.chart(classify_views.timeline(counts, colours))
         if study.access.detail and len(notable):
             _surest(study, notable, height=270 if len(counts) else 520)
-        if study.access.owns:
+        if study.access.is_owner:
             tables.downloads("classes", lambda: _with_places(study, classes), tables.LAYER_FORMATS)
 
 

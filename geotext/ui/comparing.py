@@ -143,7 +143,7 @@ def _choose_past(study: Study) -> comparison.StudyChanges:
 
 
 def past(study: Study) -> None:
-    changes = _choose_past(study) if study.access.owns else comparison.latest(study)
+    changes = _choose_past(study) if study.access.is_owner else comparison.latest(study)
     table = changes.table
     if table.empty:
         raise UnsuitableCorpusError(wording.changes(changes))

@@ -63,7 +63,7 @@ def header(title: str, *, dates: bool = False) -> Study:
     identity.keep_in_address(shelf.access)
     whole = wait("Opening the corpus", ("open", shelf, name), lambda: shelf.open(name))
     part = Narrowing()
-    if shelf.access.owns:
+    if shelf.access.is_owner:
         with narrowing:
             part = _narrow(whole)
             if dates and documents.summary(whole).period:

@@ -128,7 +128,7 @@ def _choose(held: list[str]) -> str:
     if (asked := st.query_params.get(LINK_PARAMETER)) in held:
         return str(asked)
     corpus, standing = st.query_params.get("corpus", ""), _standing(held)
-    strengths = {who: (access.sees(corpus), access.role, access.detail) for who, access in standing.items()}
+    strengths = {who: (access.may_open(corpus), access.role, access.detail) for who, access in standing.items()}
     return max(strengths, key=strengths.__getitem__, default=held[0])
 
 
@@ -154,7 +154,7 @@ class Gate:
         if scope["type"] == "http" and path == f"/{links.JOIN}":
             return await (await _join(Request(scope, receive)))(scope, receive, send)
         held = await run_in_threadpool(_identify, connection)
-        if not held or ("/_stcore/upload_file" in path and not any(a.owns for a in _standing(held).values())):
+        if not held or ("/_stcore/upload_file" in path and not any(a.is_owner for a in _standing(held).values())):
             return await _refuse(scope, receive, send)
         headers = [pair for pair in scope["headers"] if pair[0].lower() != _HEADER.encode()]
         sealed = (_HEADER.encode(), " ".join([_SEAL, *held]).encode())

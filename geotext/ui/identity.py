@@ -11,7 +11,7 @@ _NAME = "reviewer"
 
 def reviewer(access: Access) -> str:
     """The name on the link. The owner may type any."""
-    if not access.owns:
+    if not access.is_owner:
         return review.usual_name(access)
     typed: str = st.session_state.setdefault("typed name", st.query_params.get(_NAME, ""))
     return typed.strip() or review.usual_name(access)
@@ -28,7 +28,7 @@ def keep_in_address(access: Access) -> None:
 
 
 def ask_name(access: Access) -> None:
-    if not access.owns:
+    if not access.is_owner:
         with st.container(width="content"):
             text.quiet(f"Reviewing as {access.name}")
         return

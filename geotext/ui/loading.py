@@ -14,7 +14,7 @@ from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Upload
 from geotext.errors import AmbiguousInputError, InputError
 from geotext.service import documents, links, replacement
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 from geotext.service.study import Study
 from geotext.ui import context, maps, shell, tables, text
 from geotext.ui.waiting import wait
@@ -57,7 +57,7 @@ def show() -> None:
     extras, extra_ids = _extras(upload)
     answers: dict[str, Any] = st.session_state.setdefault(f"answers {upload}", {})
     options, shelf = replace(extras, **answers), context.library()
-    held: Cache = st.session_state.setdefault("uploaded", Cache(4))
+    held: LruCache = st.session_state.setdefault("uploaded", LruCache(4))
 
     def kept(label: str, key: tuple[object, ...], work: Any) -> Any:
         with preview:

@@ -46,7 +46,7 @@ def disputes(study: Study) -> None:
             for view in views.itertuples():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     settled = [Decision(view.action, view.spelling, view.value, final=True)]
-                    if study.access.owns:
+                    if study.access.is_owner:
                         st.button(
                             "Settle this way", key=f"settle {view.id}", on_click=deciding.record, args=(study, settled)
                         )
@@ -105,9 +105,9 @@ def history(study: Study) -> None:
             "note": "Note",
             "final": "Settles a dispute",
         },
-        csv=None if study.access.owns else "history",
+        csv=None if study.access.is_owner else "history",
     )
-    if not study.access.owns:
+    if not study.access.is_owner:
         return
     tables.downloads("decisions", lambda: annotations.export(shelf, study.name))
     left, right = st.columns(2, gap="large")

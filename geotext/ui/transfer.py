@@ -26,7 +26,7 @@ def _cities(study: Study) -> dict[str, Study]:
 
 
 def experiment(study: Study) -> None:
-    if not study.access.owns:
+    if not study.access.is_owner:
         text.lead(classify_views.transfer_verdict(transfer.latest(study)))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -30,7 +30,7 @@ def wait(label: str, key: Hashable, work: Callable[[], _Result]) -> _Result:
         if not futures.wait([job.future], _PATIENCE_S).done:
             with slot.container(border=True):
                 bar = st.progress(0.0, label)
-                if access.owns:
+                if access.is_owner:
                     st.button("Stop", key=f"stop {hash(key)}", on_click=_stop, args=(job, key))
             while not futures.wait([job.future], 0.1).done:
                 bar.progress(job.done, f"{job.step or label}…")

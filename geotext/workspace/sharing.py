@@ -53,12 +53,12 @@ def remove_links_to(workspace: Workspace, corpus: str) -> None:
     _write(workspace, "DELETE FROM links WHERE corpus = ? AND role != 'owner'", corpus)
 
 
-def foreword(workspace: Workspace, corpus: str) -> ReportMetadata:
+def report_metadata(workspace: Workspace, corpus: str) -> ReportMetadata:
     rows = _read(workspace, "SELECT summary, credit FROM forewords WHERE corpus = ?", corpus)
     return ReportMetadata(**rows[0]) if rows else ReportMetadata()
 
 
-def save_foreword(workspace: Workspace, corpus: str, written: ReportMetadata) -> None:
+def save_report_metadata(workspace: Workspace, corpus: str, written: ReportMetadata) -> None:
     _write(workspace, "INSERT OR REPLACE INTO forewords VALUES (?, ?, ?)", corpus, *astuple(written))
 
 

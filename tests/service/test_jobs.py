@@ -6,7 +6,7 @@ import pytest
 from geotext.progress import report
 from geotext.service import jobs
 from geotext.service.access import OWNER
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 
 
 def test_a_job_is_shared_reports_progress_and_can_be_stopped():
@@ -30,7 +30,7 @@ def test_a_job_is_shared_reports_progress_and_can_be_stopped():
 
 
 def test_a_value_is_computed_once_for_all_who_ask():
-    cache, calls = Cache(2), []
+    cache, calls = LruCache(2), []
 
     def compute():
         threading.Event().wait(0.05)

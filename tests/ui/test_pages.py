@@ -115,7 +115,7 @@ def test_every_page_and_command(kind, saltmere, library, run, view, tmp_path, sm
         assert [tab.label for tab in filled] == [parameters.get("tab", tab.label) for tab in page.app.tabs[:1]], where
         assert page.texts("lead") or page.texts("notice") or page.downloads, where
         if kind == "whole":
-            assert re.search(expected[0 if access.owns else -1], "\n".join([page.text, *page.downloads])), where
+            assert re.search(expected[0 if access.is_owner else -1], "\n".join([page.text, *page.downloads])), where
             tabs = {listed.get("tab") for other, listed, *_ in VIEWS if other == name}
             assert {tab.label for tab in page.app.tabs[1:]} <= tabs, "a tab is missing from VIEWS"
     for command in COMMANDS:

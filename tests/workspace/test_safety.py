@@ -15,7 +15,7 @@ import shapely
 
 import geotext
 from geotext.service import terms
-from geotext.service.cache import Cache
+from geotext.service.lru import LruCache
 from geotext.workspace import corpora
 
 FULL_DISK = (
@@ -105,7 +105,7 @@ def test_a_kept_result_is_reused_unless_damaged(stored, library, damage, monkeyp
     if damage:
         path.write_bytes(damage(path.read_bytes()))
     monkeypatch.setattr(terms, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))
-    pd.testing.assert_frame_equal(terms.statistics(replace(study, _lasting=Cache(9))), right)
+    pd.testing.assert_frame_equal(terms.statistics(replace(study, _lasting=LruCache(9))), right)
     assert bool(computed) == bool(damage)
 
 

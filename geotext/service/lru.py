@@ -1,4 +1,4 @@
-"""The one cache: each value is computed once, however many threads ask for it at the same time."""
+"""A thread-safe store of recently used values."""
 
 import threading
 from collections import OrderedDict
@@ -16,8 +16,8 @@ class _Slot:
     value: Any = None
 
 
-class Cache:
-    """Holds the `size` values that were used last."""
+class LruCache:
+    """Holds the `size` values that were used last. Each is computed once, however many threads ask for it at once."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -25,6 +25,7 @@ class Cache:
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """Return the value of a key, computing it if it is not held."""
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
             self._slots.move_to_end(key)
@@ -32,5 +33,6 @@ class Cache:
                 self._slots.popitem(last=False)
         with slot.lock:
             if not slot.filled:
-                slot.value, slot.filled = compute(), True
+                slot.value = compute()
+                slot.filled = True
         return cast(_Value, slot.value)
