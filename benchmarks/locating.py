@@ -12,7 +12,7 @@ import pandas as pd
 
 import geotext
 from benchmarks import real_data
-from geotext.locate.paper import PaperCorpus, PaperModels
+from geotext.locate.paper.models import PaperCorpus, PaperModels
 from geotext.service import locating
 from geotext.service.study import Study
 from geotext.spatial.autocorrelation import moran

@@ -62,10 +62,10 @@ def saltmere():
 @pytest.fixture
 def small_fits(monkeypatch):
     """For tests of what surrounds the papers' models, which then learn from less."""
-    monkeypatch.setattr("geotext.locate.topics._MOST_FITTED", 300)
-    monkeypatch.setattr("geotext.locate.concepts._MOST_FITTED", 600)
-    monkeypatch.setattr("geotext.locate.concepts._MOST_REGIONS", 6)
-    monkeypatch.setattr("geotext.locate.paper.DIMENSIONS", (5,))
+    monkeypatch.setattr("geotext.locate.paper.topics._MOST_FITTED", 300)
+    monkeypatch.setattr("geotext.locate.paper.concepts._MOST_FITTED", 600)
+    monkeypatch.setattr("geotext.locate.paper.concepts._MOST_REGIONS", 6)
+    monkeypatch.setattr("geotext.locate.paper.models.DIMENSIONS", (5,))
 
 
 @dataclass

@@ -8,10 +8,11 @@ import pandas as pd
 
 from geotext.corpus.inputs import CorpusLike
 from geotext.errors import UnsuitableCorpusError
-from geotext.locate import bag_of_words, error_tables
+from geotext.locate import error_tables
 from geotext.locate.default import DefaultLocator
 from geotext.locate.methods import PAPER_METHODS
-from geotext.locate.paper import PaperCorpus, PaperModels
+from geotext.locate.paper import bag_of_words
+from geotext.locate.paper.models import PaperCorpus, PaperModels
 from geotext.progress import report
 from geotext.result_tables import Tables
 

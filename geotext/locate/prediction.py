@@ -57,7 +57,7 @@ def fit_locator(data: CorpusLike, method: Method = "default", *, place_names: Se
     indexed = IndexedCorpus.of(data)
     if method == "default":
         return DefaultLocator.train(indexed.stream, indexed.space, indexed.author_ids)
-    from geotext.locate.paper import PaperCorpus, PaperModels  # slow to import
+    from geotext.locate.paper.models import PaperCorpus, PaperModels  # slow to import
 
     return PaperModels.of(PaperCorpus.of(indexed, place_names)).locator(method)
 

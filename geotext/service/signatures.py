@@ -7,10 +7,10 @@ from dataclasses import replace
 import pandas as pd
 
 from geotext.arrays import Floats
-from geotext.locate import bag_of_words, geo_indicativeness
 from geotext.locate.experiment import compare_methods
 from geotext.locate.methods import Kind, check_kind
-from geotext.locate.paper import PaperCorpus, PaperModels
+from geotext.locate.paper import bag_of_words, geo_indicativeness
+from geotext.locate.paper.models import PaperCorpus, PaperModels
 from geotext.names.finding import place_name_keys
 from geotext.result_tables import Tables
 from geotext.service import names, terms

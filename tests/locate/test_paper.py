@@ -9,9 +9,9 @@ from sklearn.manifold import ClassicalMDS
 from sklearn.preprocessing import normalize
 
 import geotext
-from geotext.locate import bag_of_words
-from geotext.locate.cells import GridCells
-from geotext.locate.concepts import ConceptualSpace, weigh
+from geotext.locate.paper import bag_of_words
+from geotext.locate.paper.cells import GridCells
+from geotext.locate.paper.concepts import ConceptualSpace, weigh
 from geotext.locate.split import split_by_author
 from geotext.service import signatures
 from geotext.spatial.autocorrelation import moran

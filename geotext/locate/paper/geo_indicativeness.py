@@ -7,9 +7,9 @@ import pandas as pd
 
 from geotext.arrays import Floats, Ints
 from geotext.corpus.inputs import CorpusLike
-from geotext.locate.cells import GridCells, grid_over, idw_surface, kde_surface
 from geotext.locate.methods import Kind, check_kind
-from geotext.locate.paper import PaperCorpus, PaperModels
+from geotext.locate.paper.cells import GridCells, grid_over, idw_surface, kde_surface
+from geotext.locate.paper.models import PaperCorpus, PaperModels
 from geotext.result_tables import Tables
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.space import Space

@@ -10,9 +10,11 @@ from scipy import sparse
 
 from geotext.arrays import Floats, Ints
 from geotext.corpus.inputs import CorpusLike
-from geotext.locate import bag_of_words, topics
-from geotext.locate.cells import GridCells
-from geotext.locate.concepts import (
+from geotext.locate.default import COVERAGE
+from geotext.locate.methods import PaperMethod
+from geotext.locate.paper import bag_of_words, topics
+from geotext.locate.paper.cells import GridCells
+from geotext.locate.paper.concepts import (
     DIMENSIONS,
     MIN_ACCURACY,
     WEIGHTINGS,
@@ -21,10 +23,8 @@ from geotext.locate.concepts import (
     ConceptualSpace,
     word_directions,
 )
-from geotext.locate.default import COVERAGE
-from geotext.locate.methods import PaperMethod
+from geotext.locate.paper.topics import TopicSurfaces
 from geotext.locate.split import TrainTestSplit, split_by_author
-from geotext.locate.topics import TopicSurfaces
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import TokenStream, tokenise

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 
 from geotext.arrays import Floats
-from geotext.locate.cells import GridCells, grid_over, kde_surface
+from geotext.locate.paper.cells import GridCells, grid_over, kde_surface
 from geotext.progress import report
 from geotext.spatial.space import Space
 

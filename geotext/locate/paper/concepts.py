@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from geotext.arrays import Floats, Ints
 from geotext.errors import UnsuitableCorpusError
-from geotext.locate.cells import GridCells
+from geotext.locate.paper.cells import GridCells
 from geotext.progress import report
 
 Weighting = Literal["tfidf", "ppmi"]
