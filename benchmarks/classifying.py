@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks import real_data
 from geotext.classify import validation
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.labelled import LabelledTexts
 
 DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
@@ -25,10 +25,12 @@ def accuracy(task: str, *, embedded: bool) -> None:
     """Print each method's F1 from each city to each other."""
     rows = []
     for (a, train), (b, test) in permutations(read(task).items(), 2):
-        model = Classifier.train(train.texts, train.labels, unlabelled=test.texts, embedded=embedded)
+        model = SelfTrainingSVM.train(train.texts, train.labels, unlabelled=test.texts, embedded=embedded)
         guesses = {"default": model.predict(test.texts)["label"].to_numpy()}
         if not embedded:
-            guesses["not adapted"] = Classifier.train(train.texts, train.labels).predict(test.texts)["label"].to_numpy()
+            guesses["not adapted"] = (
+                SelfTrainingSVM.train(train.texts, train.labels).predict(test.texts)["label"].to_numpy()
+            )
             guesses["plain"] = validation.plain_svm(train.texts, train.labels, test.texts)
         part = ("held back", "mixed", "design")[len({a, b} & DESIGN_CITIES)]
         rows += [
@@ -45,7 +47,7 @@ def speed() -> None:
     cities = read("four-class")
     train, asked = cities.pop("London"), pd.concat([city.texts for city in cities.values()])
     began = time.perf_counter()
-    model = Classifier.train(train.texts, train.labels, unlabelled=asked)
+    model = SelfTrainingSVM.train(train.texts, train.labels, unlabelled=asked)
     between = time.perf_counter()
     model.predict(asked)
     rate = len(asked) / (time.perf_counter() - between)

@@ -60,7 +60,7 @@ def _kind(lemma: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
+class SelfTrainingSVM:
     """A trained model, whose scores divided by `temperature` give probabilities by softmax.
 
     `weights` has a column per class, and a row for each feature, each dimension of any embedding, and the bias.
@@ -75,7 +75,7 @@ class Classifier:
     @classmethod
     def train(
         cls, texts: pd.Series, labels: np.ndarray, *, unlabelled: pd.Series | None = None, embedded: bool = False
-    ) -> "Classifier":
+    ) -> "SelfTrainingSVM":
         """Return a model of the labelled texts.
 
         With enough `unlabelled` texts from where it will be used, it also learns from its own guesses about them.

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.labelled import LabelledTexts, check_class_count
 from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
@@ -79,7 +79,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes, class_ids = np.unique(labels, return_inverse=True)
         check_class_count(len(classes))
         others = None if unlabelled is None else _texts(unlabelled)
-        self.model_ = Classifier.train(texts, class_ids, unlabelled=others, embedded=self.embeddings)
+        self.model_ = SelfTrainingSVM.train(texts, class_ids, unlabelled=others, embedded=self.embeddings)
         self.classes_ = classes
         return self
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from geotext.arrays import Ints
 from geotext.classify import score_tables, validation, wordnet
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.features import GROUPS, FeatureCounts, needs_knowledge
-from geotext.classify.knowledge import Concepts, Knowledge
+from geotext.classify.knowledge import Concepts, KnowledgeSource
 from geotext.classify.labelled import LabelledTexts, labels_match
 from geotext.classify.learners import LEARNERS
 from geotext.classify.posts import Posts
@@ -48,7 +48,7 @@ class UnitStore(Protocol):
 def evaluate_transfer(
     corpora: Mapping[str, CorpusLike | LabelledTexts],
     *,
-    knowledge: Knowledge | None = None,
+    knowledge: KnowledgeSource | None = None,
     quick: bool = False,
     embeddings: bool = False,
     store: UnitStore | None = None,
@@ -156,7 +156,7 @@ class TransferExperiment:
     """The experiment on one task's cities. `evaluate_transfer` describes the settings and the tables."""
 
     cities: Mapping[str, LabelledTexts]
-    knowledge: Knowledge | None
+    knowledge: KnowledgeSource | None
     store: UnitStore | None = None
     quick: bool = False
     embeddings: bool = False
@@ -303,7 +303,9 @@ def _score_other_method(method: str, posts: LabelledTexts, city_ids: Ints, train
         tested = city_ids == city
         if plain is None:
             with listening(lambda *_: None):  # or its steps would replace the experiment's progress
-                model = Classifier.train(texts, labels, unlabelled=posts.texts[tested], embedded=method == EMBEDDED)
+                model = SelfTrainingSVM.train(
+                    texts, labels, unlabelled=posts.texts[tested], embedded=method == EMBEDDED
+                )
                 predicted = model.predict(posts.texts[tested])["label"].to_numpy(object)
         else:
             predicted = plain[tested]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from geotext.classify.default import Classifier
-from geotext.classify.knowledge import Knowledge
+from geotext.classify.default import SelfTrainingSVM
+from geotext.classify.knowledge import KnowledgeSource
 from geotext.classify.posts import DATE, LOC, TIME, Posts
 
 
@@ -34,7 +34,7 @@ class PostExplanation:
     categories: list[str]
 
 
-def explain_post(model: Classifier, text: str, knowledge: Knowledge | None = None) -> PostExplanation:
+def explain_post(model: SelfTrainingSVM, text: str, knowledge: KnowledgeSource | None = None) -> PostExplanation:
     """Return a trained model's explanation of one post. `knowledge`, such as `wordnet.find()`, gives categories."""
     texts = pd.Series([text])
     posts = Posts.of(texts)

@@ -13,7 +13,7 @@ class Concepts:
     categories: list[str]
 
 
-class Knowledge(Protocol):
+class KnowledgeSource(Protocol):
     """A source of types and categories, such as WordNet or DBpedia."""
 
     @property

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from geotext.corpus.header_detection import distinct
+from geotext.corpus.header_detection import unique_names
 from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 
@@ -102,5 +102,5 @@ def pool(corpora: Sequence[CorpusLike | LabelledTexts], titles: Sequence[str] | 
     if titles is None:
         titles = [f"corpus {number}" for number in range(1, len(corpora) + 1)]
     parts = [LabelledTexts.of_corpus(corpus) for corpus in corpora]
-    check_labels(dict(zip(distinct(titles), parts, strict=True)))
+    check_labels(dict(zip(unique_names(titles), parts, strict=True)))
     return LabelledTexts.concat(parts)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.labelled import LabelledTexts, check_labels, pool
 from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike
@@ -82,4 +82,6 @@ def _pooled(labelled: TrainingData) -> LabelledTexts:
 
 def _train_and_predict(training: LabelledTexts, texts: pd.Series, *, embeddings: bool, adapt: bool) -> pd.DataFrame:
     unlabelled = texts if adapt else None
-    return Classifier.train(training.texts, training.labels, unlabelled=unlabelled, embedded=embeddings).predict(texts)
+    return SelfTrainingSVM.train(training.texts, training.labels, unlabelled=unlabelled, embedded=embeddings).predict(
+        texts
+    )

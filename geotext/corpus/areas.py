@@ -12,7 +12,7 @@ from geotext import earth
 from geotext.arrays import Bools, Floats
 from geotext.corpus import columns as guessing
 from geotext.corpus import delimited, positions, tables
-from geotext.corpus.column_names import NAMES, plain
+from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import InputError
 
@@ -34,7 +34,7 @@ def read_names(source: Source) -> gpd.GeoDataFrame:
     file = tables.source_name(source)
     if not isinstance(source, pd.DataFrame) and file.lower().endswith(".txt"):
         lines = delimited.decode(file, tables.load(source)[file], None).splitlines()
-        source = pd.DataFrame({"name": [line for line in lines if plain(line) not in NAMES["area"]]})
+        source = pd.DataFrame({"name": [line for line in lines if normalise_header(line) not in NAMES["area"]]})
     features = _read_features(source)
     first = features.columns[0]
     if len(features.columns) == 2 and features.geometry.isna().all() and not _is_name_header(first):
@@ -45,7 +45,7 @@ def read_names(source: Source) -> gpd.GeoDataFrame:
     text = features.select_dtypes("str").apply(lambda column: column.str.strip())
     numbers = text.apply(_parse_amounts).astype(float)
     wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
-    headed_as_names = [column for name in NAMES["area"] for column in wordy if plain(column) == name]
+    headed_as_names = [column for name in NAMES["area"] for column in wordy if normalise_header(column) == name]
     headed_as_names += [column for column in wordy if _is_name_header(column)]
     # The first whose values are mostly distinct, or else the first.
     column = max(headed_as_names or wordy, key=lambda column: text[column].nunique() > len(text) / 2, default=None)
@@ -66,7 +66,7 @@ def _parse_amounts(column: pd.Series) -> pd.Series:
 
 def _is_name_header(header: str) -> bool:
     """Return whether a header is one that a column of names would have."""
-    words = plain(header).removesuffix("s")
+    words = normalise_header(header).removesuffix("s")
     return words in (*NAMES["area"], "text", "1") or bool({*NAMES["name"]} & {*words.split("_")})
 
 
@@ -95,7 +95,7 @@ def _read_features(source: Source) -> gpd.GeoDataFrame:
         geometry = geometry.to_crs(4326) if geometry.crs else geometry.set_crs(4326)
         if np.nan_to_num(np.abs(geometry.bounds.to_numpy())).max() > 360:
             raise InputError(f"The coordinates in {name} are not degrees, and it names no CRS. Save it with its CRS.")
-        shapes = positions.mended(geometry.to_numpy())
+        shapes = positions.make_valid(geometry.to_numpy())
         shapes = np.where(shapely.area(shapes) > 0, polygonal(shapes), shapes)
         shapes[shapely.is_empty(shapes)] = None
         frames.append(gpd.GeoDataFrame(table.select_dtypes("str"), geometry=shapes, crs=4326))
@@ -108,7 +108,7 @@ def polygonal(shapes: np.ndarray) -> np.ndarray:
     return result
 
 
-def by_name(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+def dissolve_by_name(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Return a name list's polygons, dissolved to a row per `name`."""
     polygons = names.loc[shapely.area(names.geometry.to_numpy()) > 0, ["name", "geometry"]]
     return polygons.dissolve("name", sort=False).reset_index()

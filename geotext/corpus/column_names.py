@@ -41,7 +41,7 @@ PLAIN_NUMERALS = str.maketrans(
 )
 
 
-def plain(header: str) -> str:
+def normalise_header(header: str) -> str:
     """Return a header without its case, accents, spacing or unit: "Créated At (UTC)" is created_at."""
     without_unit = re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]", "", header[:200])
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_unit)  # splits camelCase

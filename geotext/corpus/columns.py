@@ -7,7 +7,7 @@ import geopandas as gpd
 import pandas as pd
 
 from geotext.corpus import positions
-from geotext.corpus.column_names import NAMES, ROW_INDEX, plain
+from geotext.corpus.column_names import NAMES, ROW_INDEX, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns
 from geotext.errors import InputError
@@ -71,7 +71,7 @@ def _without_role(sample: dict[str, pd.Series], columns: Columns) -> dict[str, p
 
 def _find(name: str, headers: list[str], wanted: str) -> str:
     """Return the header that the user means by a name, in any case, or by a number from 1."""
-    alike = [header for header in headers if plain(header) == plain(wanted)]
+    alike = [header for header in headers if normalise_header(header) == normalise_header(wanted)]
     if not wanted or wanted in headers:
         return wanted
     if alike:
@@ -83,7 +83,7 @@ def _find(name: str, headers: list[str], wanted: str) -> str:
 
 def _headed_as(sample: dict[str, pd.Series], role: str) -> list[str]:
     """Return the columns whose headers are usual for a role, best first."""
-    return [column for name in NAMES[role] for column in sample if plain(column) == name]
+    return [column for name in NAMES[role] for column in sample if normalise_header(column) == name]
 
 
 def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *, has_geometry: bool) -> Columns:
@@ -94,7 +94,7 @@ def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *,
         anywhere = set(usual) - {"long"}  # "long" is a coordinate only at the end: geo_long, but not long_term
         candidates = _headed_as(sample, role)
         for column in sample:
-            words = plain(column).split("_")
+            words = normalise_header(column).split("_")
             if anywhere & set(words) or words[-1] in usual:
                 candidates.append(column)
         return next((c for c in candidates if positions.numbers(sample[c]).notna().any()), "")
@@ -125,13 +125,13 @@ def _guess_time(sample: dict[str, pd.Series]) -> str:
     """Return the first column that has the header and the values of a time, or ""."""
     date_pattern = r".*(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d.*[A-Za-z]{3}.*\d{2}|[A-Za-z]{3}.*\d.*\d{2}).*|[\d.]{4,20}"
     words = {"date", "time", "datetime", "timestamp", "at", "dt", "datum", "fecha"}
-    candidates = (*_headed_as(sample, "time"), *(c for c in sample if words & set(plain(c).split("_"))))
+    candidates = (*_headed_as(sample, "time"), *(c for c in sample if words & set(normalise_header(c).split("_"))))
     return next((c for c in candidates if sample[c].str[:60].str.fullmatch(date_pattern).mean() > 0.5), "")
 
 
 def _is_row_index(column: pd.Series) -> bool:
     """Return whether a column has no real name and numbers the rows, as pandas and R write the first one."""
-    unnamed = plain(str(column.name)) in ROW_INDEX
+    unnamed = normalise_header(str(column.name)) in ROW_INDEX
     return bool(unnamed and column.str.fullmatch(r"\s*\d+\s*").all() and column.is_unique)
 
 
@@ -158,7 +158,11 @@ def _guess_text(sample: dict[str, pd.Series]) -> tuple[str, ...]:
     if not bodies:
         others = {column: count for column, count in words.items() if column not in titles}
         longest = max(others, key=others.__getitem__, default="")
-        addresses = [column for column in others if "address" in plain(column) and "mail" not in plain(column)]
+        addresses = [
+            column
+            for column in others
+            if "address" in normalise_header(column) and "mail" not in normalise_header(column)
+        ]
         if others.get(longest, 0) >= (6 if titles else 0.5):
             bodies = [longest]
         elif titles:  # an advertisement that is only a title says where it is in its address line

@@ -10,7 +10,7 @@ from pathlib import Path
 import geopandas as gpd
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from geotext.corpus.header_detection import distinct
+from geotext.corpus.header_detection import unique_names
 from geotext.errors import InputError
 
 _FID, _GEOMETRY = "fid", "geom"
@@ -65,7 +65,7 @@ def _fail_if_locked(status: int, _remaining: int, _total: int) -> None:
 def _field_names(frame: gpd.GeoDataFrame) -> list[str]:
     """Return the columns' names, made distinct from one another and from the format's own, ignoring case."""
     geometry = frame.active_geometry_name
-    fields = distinct([_FID, _GEOMETRY, geometry, *frame.columns.drop(geometry)], ignore_case=True)[3:]
+    fields = unique_names([_FID, _GEOMETRY, geometry, *frame.columns.drop(geometry)], ignore_case=True)[3:]
     fields.insert(frame.columns.get_loc(geometry), geometry)
     return fields
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from geotext.corpus import limits
-from geotext.corpus.column_names import KNOWN, plain
+from geotext.corpus.column_names import KNOWN, normalise_header
 from geotext.corpus.options import Columns
 
 OVERFLOW = "(cells past the header)"
@@ -65,7 +65,7 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
         cells = [*islice(zip_longest(*batch, fillvalue=""), width)]
         cells += [("",) * len(batch)] * (width - len(cells))
         arrays = [pa.array(column, pa.large_string()) for column in (*cells, overflow)]
-        batches.append(pa.table(arrays, names=[*distinct(header), OVERFLOW]))
+        batches.append(pa.table(arrays, names=[*unique_names(header), OVERFLOW]))
     if not batches:
         return pd.DataFrame()
     frame = pa.concat_tables(batches).to_pandas().set_axis(np.concatenate(numbers))
@@ -77,7 +77,7 @@ def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_r
     return frame.drop(columns=[column for column in unnamed if (frame[column] == "").all()])
 
 
-def distinct(header: Iterable[object], *, ignore_case: bool = False) -> list[str]:
+def unique_names(header: Iterable[object], *, ignore_case: bool = False) -> list[str]:
     """Return unique names for columns. One with no name goes by its number, and a repeated name gains its number."""
     names: dict[str, str] = {}
     fold = str.casefold if ignore_case else str
@@ -95,8 +95,8 @@ def _is_filled(row: Sequence[str]) -> bool:
 
 def _has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
     """Return whether enough of a row's cells are usual headers, or ones that the user named."""
-    wanted = KNOWN | {plain(name) for name in columns.named() if not name.isdigit()}
-    return len({plain(cell) for cell in row} & wanted) >= at_least
+    wanted = KNOWN | {normalise_header(name) for name in columns.named() if not name.isdigit()}
+    return len({normalise_header(cell) for cell in row} & wanted) >= at_least
 
 
 def _heads_an_index(row: Sequence[str], below: Sequence[str]) -> bool:

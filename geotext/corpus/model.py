@@ -14,7 +14,7 @@ import shapely
 
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
-from geotext.corpus.column_names import ROW_INDEX, plain
+from geotext.corpus.column_names import ROW_INDEX, normalise_header
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
@@ -148,7 +148,7 @@ class Corpus:
         >>> geotext.read(pd.DataFrame({"text": ["A loft"]})).stable_ids().tolist()
         ['text-...']
         """
-        if any(plain(column) not in ROW_INDEX for column in self.columns.get("id", ())):
+        if any(normalise_header(column) not in ROW_INDEX for column in self.columns.get("id", ())):
             return self.documents["id"].iloc[rows].reset_index(drop=True)
         return self._text_ids(rows)
 

@@ -11,7 +11,7 @@ from pyproj.exceptions import CRSError, ProjError
 
 from geotext import earth
 from geotext.arrays import Floats
-from geotext.corpus.column_names import PLAIN_NUMERALS, plain
+from geotext.corpus.column_names import PLAIN_NUMERALS, normalise_header
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import AmbiguousInputError, InputError
 
@@ -63,7 +63,7 @@ def shapes(values: pd.Series) -> gpd.GeoSeries:
     return gpd.GeoSeries(result, crs=parse_crs(f"EPSG:{srid[1]}") if srid else None)
 
 
-def mended(geometry: np.ndarray) -> np.ndarray:
+def make_valid(geometry: np.ndarray) -> np.ndarray:
     """Return the shapes made valid and two-dimensional, or None where a coordinate is not a number."""
     coordinates, row_ids = shapely.get_coordinates(geometry, return_index=True)
     broken = np.isin(np.arange(len(geometry)), row_ids[~(np.abs(coordinates) < 1e12).all(axis=1)])
@@ -93,7 +93,7 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
     elif columns.position or isinstance(table, gpd.GeoDataFrame):
         column = shapes(table[columns.position]) if columns.position else table.geometry
         crs = column.crs
-        geometry = mended(column.to_numpy())
+        geometry = make_valid(column.to_numpy())
         x, y = _points_on_surface(geometry)
     else:
         return None
@@ -140,7 +140,7 @@ def _transformer_to_degrees(name: str, crs: CRS) -> Transformer:
 def _choose_points_in_degrees(geometry: np.ndarray, transformer: Transformer, x: Floats, y: Floats) -> None:
     """Overwrite `x` and `y` for lines and polygons, since the point that stands for one depends on its projection."""
     rows = np.flatnonzero(shapely.get_num_coordinates(geometry) > 1)
-    in_degrees = mended(shapely.transform(geometry[rows], transformer.transform, interleaved=False))
+    in_degrees = make_valid(shapely.transform(geometry[rows], transformer.transform, interleaved=False))
     west, _, east, _ = shapely.bounds(in_degrees).T
     whole = east - west < 180  # a shape across the antimeridian is torn in degrees, and keeps its first point
     x[rows[whole]], y[rows[whole]] = _points_on_surface(in_degrees[whole])
@@ -150,7 +150,7 @@ def _parse_pairs(values: pd.Series) -> tuple[Floats, Floats]:
     """Return latitude and longitude from cells that hold both."""
     parts = values.str.extract(PAIR).fillna("")
     first, second = numbers(parts[0]).to_numpy(), numbers(parts[1]).to_numpy()
-    header = plain(str(values.name))
+    header = normalise_header(str(values.name))
     # People write the latitude first. JSON arrays follow GeoJSON, which does not.
     as_array = values.str.startswith("[").any() and not header.startswith("lat")
     lon_first = as_array or header.startswith(("lon", "lng")) or parts[0].str.contains("[EW]").any()

@@ -43,7 +43,7 @@ class QueryTexts:
         names = [f"{name} (file)" if str(name).casefold() in ours else name for name in theirs]
         # Answers that are answered again already have a "label (file)".
         if len(set(names)) < len(names):
-            names = header_detection.distinct(names)
+            names = header_detection.unique_names(names)
         return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
 
 

@@ -13,7 +13,7 @@ import shapely
 from geotext.arrays import Floats
 from geotext.corpus import areas, header_detection, limits, markup, positions, suspect_positions, tables, times
 from geotext.corpus import columns as guessing
-from geotext.corpus.column_names import plain
+from geotext.corpus.column_names import normalise_header
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import Texts
@@ -120,16 +120,16 @@ def _columns_by_role(parts: Sequence[_Part]) -> dict[str, list[str]]:
 def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
     """Return name lists by title, each cut to the corpus's area."""
     if not isinstance(sources, Mapping):
-        sources = dict(zip(header_detection.distinct(map(areas.list_name, sources)), sources, strict=True))
+        sources = dict(zip(header_detection.unique_names(map(areas.list_name, sources)), sources, strict=True))
     lists = {}
     for title, source in sources.items():
-        lists[title] = cut_to(corpus, areas.read_names(source))
+        lists[title] = clip_to_corpus(corpus, areas.read_names(source))
         if lists[title].empty:
             raise InputError(f"No place in {tables.source_name(source)} is near the documents. Is it for another city?")
     return lists
 
 
-def cut_to(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+def clip_to_corpus(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Return the entries of a name list that are in or near the corpus's area."""
     placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
     return areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
@@ -213,7 +213,7 @@ def _read_table(
     rejected = pd.concat([pd.DataFrame({"reason": reason, "file": name, "row": row_numbers}), cells], axis=1)[~keep]
     if isinstance(table, gpd.GeoDataFrame):
         rejected.insert(len(rejected.columns), "geometry", table.geometry[~keep].to_wkt(), allow_duplicates=True)
-    rejected.columns = header_detection.distinct(rejected.columns)
+    rejected.columns = header_detection.unique_names(rejected.columns)
     return _Part(documents[keep], others[keep], rejected, columns, notes), Texts.of(texts).take(keep.to_numpy())
 
 
@@ -228,7 +228,7 @@ def _read_places(source: Source, options: ReadOptions) -> pd.DataFrame:
     frames = []
     for name, table in tables.read(source, ReadOptions()):
         columns = guessing.resolve(name, table, given)
-        key = columns.id or next((column for column in table if plain(column).endswith("_id")), None)
+        key = columns.id or next((column for column in table if normalise_header(column).endswith("_id")), None)
         place = positions.read(name, table, columns, options)
         if place is None or key is None:
             raise InputError(f"{name} needs an id column and positions to serve as --places.")
@@ -246,7 +246,7 @@ def _join_places(name: str, table: pd.DataFrame, columns: Columns, places: pd.Da
     # Small numbers match by chance, so a column's header counts for more than its share of matches.
     key = max(
         (column for column, share in shares.items() if share > 0 and column != columns.author),
-        key=lambda c: (bool(words & set(plain(c).split("_"))), c != columns.id, shares[c]),
+        key=lambda c: (bool(words & set(normalise_header(c).split("_"))), c != columns.id, shares[c]),
         default=None,
     )
     if key is None:

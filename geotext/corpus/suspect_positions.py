@@ -5,7 +5,7 @@ import pandas as pd
 
 from geotext import earth
 from geotext.arrays import Bools
-from geotext.corpus.column_names import plain
+from geotext.corpus.column_names import normalise_header
 
 _MAX_FAR_SHARE = 0.05
 _MIN_AUTHORS_AT_DEFAULT = 100
@@ -52,7 +52,7 @@ def _is_at_default_position(documents: pd.DataFrame, attributes: pd.DataFrame) -
     id_columns = [
         column
         for _, column in attributes.items()
-        if {"id", "listing", "place", "venue"} & set(plain(column.name).split("_"))
+        if {"id", "listing", "place", "venue"} & set(normalise_header(column.name).split("_"))
     ]
     for crowded in np.flatnonzero(sizes >= max(_MIN_AUTHORS_AT_DEFAULT, 30 * usual)):
         here = position == crowded

@@ -20,7 +20,7 @@ import python_calamine
 from pyproj.exceptions import CRSError
 
 from geotext.corpus import delimited, header_detection, json_files, limits
-from geotext.corpus.column_names import KNOWN, plain
+from geotext.corpus.column_names import KNOWN, normalise_header
 from geotext.corpus.options import ReadOptions, Source, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
@@ -230,7 +230,9 @@ def _choose_table(name: str, tables: dict[str, pd.DataFrame], wanted: str | None
     if wanted in tables:
         return tables[wanted]
     filled = {title: table for title, table in tables.items() if len(table)}
-    likely = {title: table for title, table in filled.items() if len({plain(c) for c in table} & KNOWN) > 1} or filled
+    likely = {
+        title: table for title, table in filled.items() if len({normalise_header(c) for c in table} & KNOWN) > 1
+    } or filled
     if len(likely) > 1 or (wanted is not None and len(tables) > 1):
         question = f"{name} has several {what}s: {', '.join(filled)}. Which one is meant?"
         raise AmbiguousInputError(
@@ -254,7 +256,7 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
         # The shapes are always called "geometry" from here on, and must not displace a column of that name.
         names = ["geometry (file)" if name == "geometry" else name for name in names]
     cells: dict[str, pd.Series] = {}
-    for name, (_, column) in zip(header_detection.distinct(names), columns, strict=True):
+    for name, (_, column) in zip(header_detection.unique_names(names), columns, strict=True):
         cells |= _column_as_text(name, column.reset_index(drop=True))
     text = pd.DataFrame(cells, index=pd.RangeIndex(len(frame)))
     return text if geometry is None else gpd.GeoDataFrame(text, geometry=frame.geometry.array)

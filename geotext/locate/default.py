@@ -75,7 +75,7 @@ class DefaultLocator:
             stream = stream.take(sample).compact()
             space = space.take(sample)
             author_ids = pd.factorize(author_ids[sample])[0]
-        group_ids = near_duplicates.families(stream, author_ids)
+        group_ids = near_duplicates.duplicate_groups(stream, author_ids)
         held_out = near_duplicates.hold_out(group_ids, min(len(space) / 5, _MAX_HELD_OUT))
         if held_out.sum() < _MIN_HELD_OUT:
             raise UnsuitableCorpusError(
@@ -171,7 +171,7 @@ class DefaultLocator:
         table = self.terms.iloc[text.indices].assign(share=pull, authors=count.astype(int))
         lengths = table["key"].str.count(" ") + 1
         table = table.assign(rank=pull * lengths**2)[(pull > 0) & _is_whole_phrase(table["key"], count)]
-        table = phrase_filters.distinct(table.sort_values("rank", ascending=False), limit).drop(columns="rank")
+        table = phrase_filters.drop_overlapping(table.sort_values("rank", ascending=False), limit).drop(columns="rank")
         return table.assign(share=table["share"] / table["share"].sum()).sort_values("share", ascending=False)
 
     def to_tables(self) -> Tables:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from geotext.arrays import Bools, Floats
 from geotext.corpus import query_texts, reading
-from geotext.corpus.column_names import NAMES, plain
+from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import HasCorpus, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
@@ -119,7 +119,7 @@ def _geometry_in_degrees(geometry: gpd.GeoSeries) -> Floats:
 def _axis_column(y: pd.DataFrame, axis: str) -> Any:
     for name in NAMES[axis]:
         for column in y.columns:
-            if plain(str(column)) == name:
+            if normalise_header(str(column)) == name:
                 return column
     raise InputError(f"y needs columns named latitude and longitude. It has: {', '.join(map(str, y.columns))}.")
 

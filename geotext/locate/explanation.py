@@ -42,7 +42,7 @@ class LocationExplanation:
     latitude: float
     longitude: float
     radius80_m: float
-    telling: bool
+    informative: bool
     xy: Floats
     surface: Surface
     neighbourhoods: pd.DataFrame
@@ -90,7 +90,7 @@ def explain_location(
         latitude=latitude,
         longitude=longitude,
         radius80_m=float(summary["radius80_m"]),
-        telling=bool(summary["telling"]),
+        informative=bool(summary["telling"]),
         xy=xy,
         surface=_probability_surface(locator, at_sites),
         neighbourhoods=_likeliest_zones(zones, locator.sites.xy, at_sites),

@@ -85,5 +85,5 @@ def predict_positions(locator: Locator, texts: QueryTexts | TextInput) -> pd.Dat
 
 def to_latitude_longitude(space: Space, xy: Floats) -> pd.DataFrame:
     """Return the `latitude` and `longitude` (from -180 to 180) of points of the space's plane."""
-    longitude, latitude = space.degrees(xy).T
+    longitude, latitude = space.to_lonlat(xy).T
     return pd.DataFrame({"latitude": latitude, "longitude": wrap(longitude)})

@@ -19,7 +19,7 @@ from geotext.names import export
 from geotext.names.detection import claims, reranking
 from geotext.names.finding import find_gazetteer
 from geotext.names.mapping import name_map
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.occurrences import Occurrences
 from geotext.names.query_positions import PositionsLike, read_positions
 from geotext.names.spelling import lexicon
@@ -66,7 +66,7 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
     space_: Space
     spellings_: pd.DataFrame
 
-    def __init__(self, threshold: float = THRESHOLD) -> None:
+    def __init__(self, threshold: float = MIN_MAP_SCORE) -> None:
         self.threshold = threshold
 
     def fit(self, X: CorpusLike, y: npt.ArrayLike | None = None) -> Self:
@@ -83,10 +83,10 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
             raise InputError(f"The threshold must be a number from 0 to 1, not {self.threshold!r}.")
         gazetteer = find_gazetteer(_without_answers(X, y))
         drawn = name_map.draw(gazetteer, self.threshold)
-        default_map = drawn if self.threshold == THRESHOLD else name_map.draw(gazetteer, THRESHOLD)
+        default_map = drawn if self.threshold == MIN_MAP_SCORE else name_map.draw(gazetteer, MIN_MAP_SCORE)
         table = export.candidate_table(gazetteer.names, min_score=self.threshold)
         names = gazetteer.names
-        likely = names[(names["score"] >= min(self.threshold, THRESHOLD)) & (names["status"] != REJECTED)]
+        likely = names[(names["score"] >= min(self.threshold, MIN_MAP_SCORE)) & (names["status"] != REJECTED)]
         spellings = likely[["keys", "term", "score"]].explode("keys", ignore_index=True)
 
         self.names_ = export.with_footprints(table, export.measure_footprints(gazetteer, default_map, table, "outer"))
@@ -148,7 +148,7 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
 
     def _agreement_with_texts(self, indexed: IndexedCorpus) -> float:
         claimed = self._claims(indexed)
-        judged = claimed.loc[claimed["score"] >= THRESHOLD, "document"].unique()
+        judged = claimed.loc[claimed["score"] >= MIN_MAP_SCORE, "document"].unique()
         if not len(judged):
             raise UnsuitableCorpusError("None of these texts claims to be in a found name. Give more texts, or give y.")
         predicted = self.predict(indexed.corpus)
@@ -164,7 +164,7 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
         stop = (start + matcher.lengths[phrase]).astype(np.int32)
         uses = Occurrences(indexed, len(self.spellings_), phrase, start, stop)
         # A text in "North Bellcote" does not also claim Bellcote.
-        mentions = claims.mentions(reranking.free_uses(uses, self.spellings_["score"].to_numpy()), None)
+        mentions = claims.mentions(reranking.standalone_uses(uses, self.spellings_["score"].to_numpy()), None)
         mentions = mentions[claims.strength(mentions["probability"].to_numpy()) >= claims.CLAIM_THRESHOLD]
         return self.spellings_.iloc[mentions["phrase"]].assign(document=mentions["document"].to_numpy())
 

@@ -11,8 +11,8 @@ import shapely
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
 from geotext.names.mapping import name_map
-from geotext.names.mapping.footprints import Footprint, Stability
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.footprints import Footprint, FootprintStability
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.names.status import REJECTED
 from geotext.parallel import map_parts
 from geotext.progress import report
@@ -66,7 +66,7 @@ def names_table(gazetteer: Gazetteer, *, shape: Shape = "outer", min_score: floa
     ('NoBe', True)
     """
     table = candidate_table(gazetteer.names, min_score=min_score)
-    return with_footprints(table, measure_footprints(gazetteer, name_map.draw(gazetteer, THRESHOLD), table, shape))
+    return with_footprints(table, measure_footprints(gazetteer, name_map.draw(gazetteer, MIN_MAP_SCORE), table, shape))
 
 
 def candidate_table(candidates: pd.DataFrame, *, min_score: float = 0.0) -> pd.DataFrame:
@@ -83,9 +83,9 @@ def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.
     if shape not in get_args(Shape):
         raise InputError(f"The shape must be 'outer', 'core' or 'band', not {shape!r}.")
     space = gazetteer.indexed.space
-    chosen = table.index[: max(MOST_FOOTPRINTS, (table["score"] >= THRESHOLD).sum())].tolist()
+    chosen = table.index[: max(MOST_FOOTPRINTS, (table["score"] >= MIN_MAP_SCORE).sum())].tolist()
 
-    def measure(name: int) -> tuple[Footprint | None, Stability | None]:
+    def measure(name: int) -> tuple[Footprint | None, FootprintStability | None]:
         needs_stability = shape == "band" or name in drawn.areas.index
         return gazetteer.footprint(name), gazetteer.stability(name) if needs_stability else None
 

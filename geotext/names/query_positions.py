@@ -10,7 +10,7 @@ import pandas as pd
 
 from geotext.arrays import Floats
 from geotext.corpus import columns, positions, reading
-from geotext.corpus.column_names import NAMES, plain
+from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
@@ -58,7 +58,7 @@ def _read_frame(frame: pd.DataFrame) -> Floats:
     if len(frame) == 0:
         return np.empty((0, 2))
     numbers = frame.select_dtypes("number")
-    by_header = {plain(str(header)): column for header, column in numbers.items()}
+    by_header = {normalise_header(str(header)): column for header, column in numbers.items()}
     latitude = [by_header[header] for header in NAMES["lat"][:2] if header in by_header]
     longitude = [by_header[header] for header in NAMES["lon"][:3] if header in by_header]
     if not latitude or not longitude:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from geotext.corpus import tables, times
-from geotext.corpus.column_names import plain
+from geotext.corpus.column_names import normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import AmbiguousInputError, InputError
@@ -48,7 +48,7 @@ def read(source: Source) -> DecisionFile:
     parts = tables.read(source, ReadOptions(columns=Columns(text=("action", "term"))), may_be_empty=True)
     found = tables.stack([table for _, table in parts])
     overflow = found.pop(OVERFLOW) if OVERFLOW in found else [""] * len(found)
-    found = found.rename(columns=plain)
+    found = found.rename(columns=normalise_header)
     if found.empty:
         return DecisionFile(pd.DataFrame(), [])
     if not {"action", "term"} <= set(found) or found.columns.has_duplicates:
@@ -59,7 +59,7 @@ def read(source: Source) -> DecisionFile:
         lambda column: column if column.name == "note" else column.str.strip()
     )
     rows["where"] = [f"{name}, row {number}" for name, table in parts for number in table.index]
-    rows["action"] = rows["action"].map(plain).replace(_ACTION_SYNONYMS)
+    rows["action"] = rows["action"].map(normalise_header).replace(_ACTION_SYNONYMS)
     rows["value"] = rows["value"].mask(rows["action"] == "exclude", rows["value"].str.removeprefix(_ID_PREFIX))
     rows["value"] = rows["value"].mask(rows["action"] == "reject", rows["value"].str.lower())
     for row, ragged in zip(rows.itertuples(), overflow, strict=True):

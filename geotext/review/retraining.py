@@ -11,7 +11,7 @@ from scipy import sparse, special
 from geotext.names.comparison import audit
 from geotext.names.comparison.name_lists import combine
 from geotext.names.detection.ranker import Ranking
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.names.mapping.name_table import UNRANKED
 from geotext.names.models import logistic
 from geotext.names.status import APPROVED, REJECTED
@@ -52,7 +52,7 @@ def retrain_on_log(
     if log["value"].iloc[-1] == "lists" and name_lists:
         listed = combine(name_lists)
         matches = audit.listed_as(names, listed)
-        pieces = audit.part_of_listed(names[names["score"] >= THRESHOLD], listed["name"])
+        pieces = audit.part_of_listed(names[names["score"] >= MIN_MAP_SCORE], listed["name"])
         right |= ~known & names.index.isin([*matches.index, *pieces.index])
         known |= right | (names.index < _PLAUSIBLE)
     known &= names["phrase"] != UNRANKED
@@ -100,10 +100,10 @@ def retraining_effect(earlier: Gazetteer, retrained: Gazetteer) -> pd.DataFrame:
     names = retrained.names
     before = names["key"].map(earlier.names.set_index("key")["score"])
     after = names["score"]
-    crossed = names.index[(before >= THRESHOLD) != (after >= THRESHOLD)].tolist()
+    crossed = names.index[(before >= MIN_MAP_SCORE) != (after >= MIN_MAP_SCORE)].tolist()
     effect = pd.Series("", names.index, dtype="str")
     for name, footprint in zip(crossed, map_parts(retrained.footprint, crossed), strict=True):
-        if after[name] >= THRESHOLD:
+        if after[name] >= MIN_MAP_SCORE:
             effect[name] = CAME_ONTO_MAP if footprint else NO_FOOTPRINT
         elif footprint:
             effect[name] = LEFT_MAP

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.spelling import spellings
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import REJECTED
@@ -155,7 +155,7 @@ class ReviewState:
         for form in forms:
             other = self._by_key.get(form, name)
             # The uses of "the Wharf" are among those of "Wharf" already.
-            counted = any(spellings.holds(form, own) for own in name.keys)
+            counted = any(spellings.contains_phrase(form, own) for own in name.keys)
             if not counted and (other is name or not other.proposed):
                 name.keys.append(form)
                 self._by_key[form] = name
@@ -164,7 +164,7 @@ class ReviewState:
     def _spelt_alike(self, key: str) -> Iterator[ReviewedName]:
         """Yield the candidates spelt almost as a phrase is, and then likely ones without a word such as "district"."""
         candidates = [name for name in self.names if name.is_candidate]
-        likely = [name for name in candidates if name.detected and name.detected.score >= THRESHOLD]
+        likely = [name for name in candidates if name.detected and name.detected.score >= MIN_MAP_SCORE]
         for form, names in ((key, candidates), (spellings.without_head_word(key), likely)):
             wanted = spellings.normal_form(form)
             yield from (name for name in names if spellings.normal_form(name.keys[0]) == wanted)

@@ -7,7 +7,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
-from geotext.classify.knowledge import Knowledge
+from geotext.classify.knowledge import KnowledgeSource
 from geotext.corpus import query_texts, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions, Source
@@ -157,7 +157,11 @@ def classify_texts(
 
 
 def evaluate_classify(
-    cities: Mapping[str, Subject], *, quick: bool = False, knowledge: Knowledge | None = None, embeddings: bool = False
+    cities: Mapping[str, Subject],
+    *,
+    quick: bool = False,
+    knowledge: KnowledgeSource | None = None,
+    embeddings: bool = False,
 ) -> dict[str, pd.DataFrame]:
     """The tables of Schulz et al., as `geotext evaluate classify` prints. `knowledge` is WordNet unless given."""
     from geotext.service import transfer

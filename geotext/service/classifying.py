@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from geotext.classify import class_counts, prediction, wordnet
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.explanation import PostExplanation, explain_post
 from geotext.classify.labelled import LabelledTexts, pool
 from geotext.corpus.query_texts import QueryTexts
@@ -27,10 +27,11 @@ def _pool(training: Sequence[Study]) -> LabelledTexts:
     return training[0].recent(key, lambda: pool([labelled(study) for study in training], titles))
 
 
-def classifier(training: Sequence[Study], *, embedded: bool = False) -> Classifier:
+def classifier(training: Sequence[Study], *, embedded: bool = False) -> SelfTrainingSVM:
     known = _pool(training)
     return training[0].recent(
-        ("classifier", known.digest, embedded), lambda: Classifier.train(known.texts, known.labels, embedded=embedded)
+        ("classifier", known.digest, embedded),
+        lambda: SelfTrainingSVM.train(known.texts, known.labels, embedded=embedded),
     )
 
 

@@ -13,7 +13,7 @@ from geotext.earth import wrap
 from geotext.names.mapping.footprints import authors_near
 from geotext.service.access import Role
 from geotext.service.study import Study
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
@@ -89,7 +89,9 @@ def backdrop(study: Study) -> Backdrop:
 def _peopled(study: Study) -> shapely.Geometry:
     space, bandwidth_m = study.space, 0.6 * default_bandwidth_m(study.space)
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 2)
-    shape = region(grid, authors_near(grid, bandwidth_m, space.xy, author_weights(study.mapped.author_ids)), 0.8)
+    shape = contour_polygons(
+        grid, authors_near(grid, bandwidth_m, space.xy, author_weights(study.mapped.author_ids)), 0.8
+    )
     sample = np.arange(0, len(space), len(space) // MOST_POINTS + 1)
     return space.shape_in_degrees(study.anonymity.safe_parts(shape, sample))
 

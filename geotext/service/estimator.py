@@ -9,10 +9,10 @@ import shapely
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.corpus import query_texts
 from geotext.corpus.texts import join_fields
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.service import locating, names
 from geotext.service.api import Subject, as_study
 from geotext.service.classifying import Labelled
@@ -21,7 +21,7 @@ from geotext.service.classifying import Labelled
 class NameFinder(BaseEstimator):  # type: ignore[misc]
     """`fit` finds a corpus's names (`names_`), and `predict` gives the dominant one at each position."""
 
-    def __init__(self, threshold: float = THRESHOLD) -> None:
+    def __init__(self, threshold: float = MIN_MAP_SCORE) -> None:
         self.threshold = threshold
 
     def fit(self, corpus: Subject, y: None = None) -> Self:
@@ -73,7 +73,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, numbers = np.unique(y, return_inverse=True)
         known = Labelled.of(_texts(texts), pd.Series(numbers, dtype="str"))
         others = None if unlabelled is None else _texts(unlabelled)
-        self.model_ = Classifier.train(known.texts, numbers, unlabelled=others, embedded=self.embeddings)
+        self.model_ = SelfTrainingSVM.train(known.texts, numbers, unlabelled=others, embedded=self.embeddings)
         return self
 
     def predict_proba(self, texts: query_texts.TextInput) -> np.ndarray:

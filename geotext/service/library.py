@@ -156,7 +156,7 @@ class Library:
             raise InputError(f"{source!r} is neither a stored corpus nor a file. `geotext list` shows the stored ones.")
         return Study(reading.read([source], options).narrow(part))
 
-    def entry(self, name: str) -> corpora.Entry:
+    def entry(self, name: str) -> corpora.CorpusEntry:
         if entry := corpora.entries(self.workspace).get(name):
             return entry
         raise WorkspaceError(f"There is no stored corpus named {name!r}.")

@@ -17,8 +17,8 @@ from geotext.names.detection import ranker
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping import name_map
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
-from geotext.names.mapping.footprints import CORE, OUTER
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.footprints import CORE_LEVEL, OUTER_LEVEL
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.names.paper import random_forest
 from geotext.progress import report
 from geotext.result_tables import Tables
@@ -31,7 +31,7 @@ from geotext.service.surfaces import Surface
 
 Method = Literal["default", "paper"]
 Shape = export.Shape
-THRESHOLDS = {"default": THRESHOLD, "paper": random_forest.THRESHOLD}
+THRESHOLDS = {"default": MIN_MAP_SCORE, "paper": random_forest.THRESHOLD}
 
 
 def gazetteer(study: Study, *, before_retraining: bool = False, apart: str | None = None) -> Gazetteer:
@@ -90,7 +90,7 @@ def state(study: Study) -> str:
     return hashlib.sha256(repr((log["id"].tolist(), taught)).encode()).hexdigest()
 
 
-def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.NameMap:
+def city_map(study: Study, threshold: float = MIN_MAP_SCORE) -> name_map.NameMap:
     """Kept, so that a later launch can show it before reading any text."""
     study, detail = review.frozen(study), study.access.detail
 
@@ -103,7 +103,7 @@ def city_map(study: Study, threshold: float = THRESHOLD) -> name_map.NameMap:
         ).to_tables()
 
     def fetch() -> name_map.NameMap:
-        if threshold != THRESHOLD:
+        if threshold != MIN_MAP_SCORE:
             return name_map.NameMap.from_tables(draw())
         return name_map.NameMap.from_tables(study.latest(("atlas", detail), state(study), draw))
 
@@ -116,7 +116,9 @@ def surface(study: Study, name: int) -> Surface | None:
     if (footprint := found.footprint(name)) is None:
         return None
     shapes = [footprint.outer, footprint.core]
-    drawn = Surface("Share of local authors who claim the name", footprint.grid, footprint.share, [OUTER, CORE], shapes)
+    drawn = Surface(
+        "Share of local authors who claim the name", footprint.grid, footprint.share, [OUTER_LEVEL, CORE_LEVEL], shapes
+    )
     documents, support = found.support_of(name)
     return drawn.shown(study, documents[support > 0])
 

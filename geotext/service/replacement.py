@@ -37,7 +37,7 @@ def read_successor(
         if boundary is not None:
             said.append("The old boundary is dropped.")
     if lists and not options.references and not fresh:
-        if any(reading.cut_to(corpus, names).empty for names in lists.values()):
+        if any(reading.clip_to_corpus(corpus, names).empty for names in lists.values()):
             raise _elsewhere(f"is near the places in the name lists of {name!r}", "--reference")
         corpus = replace(corpus, references=lists)
         said.append(f"The name lists are kept: {', '.join(lists)}.")

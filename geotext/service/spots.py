@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.earth import RADIUS_M
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.service import names, terms
 from geotext.service.study import Study
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
@@ -22,7 +22,9 @@ def reach_m(study: Study) -> float:
     return 2 * default_bandwidth_m(study.space)
 
 
-def used_at(study: Study, latitude: float, longitude: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
+def used_at(
+    study: Study, latitude: float, longitude: float, threshold: float = MIN_MAP_SCORE
+) -> tuple[pd.DataFrame, int]:
     """The names used around a point, and the number of authors there: 0 if they are too few to go by."""
     if not study.access.detail:  # or many clicks would trace where each author comes into reach
         step = float(np.degrees(reach_m(study) / 4 / RADIUS_M))
@@ -48,7 +50,7 @@ def where_used(study: Study, text: str) -> tuple[float, float] | None:
     strength = many.values * usual.values
     if np.isnan(strength).all():
         return None
-    longitude, latitude = study.space.degrees(many.grid.nodes[[np.nanargmax(strength)]])[0]
+    longitude, latitude = study.space.to_lonlat(many.grid.nodes[[np.nanargmax(strength)]])[0]
     return float(latitude), float(longitude)
 
 
@@ -83,4 +85,4 @@ def _typical_at(study: Study, latitude: float, longitude: float, most: int) -> t
     table = known[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)[
         (share > overall) & (here >= (2.5 if detail else MIN_AUTHORS_SHOWN))
     ]
-    return phrase_filters.distinct(table.sort_values("surprise", ascending=False), most), radius_m
+    return phrase_filters.drop_overlapping(table.sort_values("surprise", ascending=False), most), radius_m

@@ -11,7 +11,7 @@ from geotext.arrays import Floats, Ints
 from geotext.corpus import rasters
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.service.study import Study
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid
 from geotext.spatial.space import Space
 
@@ -28,7 +28,7 @@ class Surface:
 
     @classmethod
     def of(cls, meaning: str, grid: Grid, values: Floats, levels: list[float]) -> "Surface":
-        return cls(meaning, grid, values, levels, [region(grid, values, level) for level in levels])
+        return cls(meaning, grid, values, levels, [contour_polygons(grid, values, level) for level in levels])
 
     def shown(self, study: Study, documents: Ints) -> "Surface":
         """Without detail, only where enough of the documents that it is drawn from lie together."""

@@ -108,7 +108,7 @@ def catalogue(study: Study) -> pd.DataFrame:
 def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
     """`circles` are those of all the indexed terms, if they are known."""
     report("Counting phrases")
-    whole, weights = phrase_filters.stand_alone(index(study).terms), study.indexed.weights
+    whole, weights = phrase_filters.is_whole_phrase(index(study).terms), study.indexed.weights
     members = index(study).matrix
     share = np.concatenate([members[rows].astype(bool) @ weights for rows in shards(np.diff(members.indptr), 5e6)])
     if circles is None:
@@ -121,7 +121,7 @@ def _catalogue(study: Study, circles: pd.DataFrame | None = None) -> dict[str, p
 def most_local(study: Study, most: int = 300) -> pd.DataFrame:
     return study.once(
         ("most local", most, study.access.detail),
-        lambda: phrase_filters.distinct(catalogue(study).query("locality > 0"), most),
+        lambda: phrase_filters.drop_overlapping(catalogue(study).query("locality > 0"), most),
     )
 
 

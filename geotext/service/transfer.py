@@ -7,7 +7,7 @@ import pandas as pd
 
 from geotext.classify import wordnet
 from geotext.classify.experiment import evaluate_transfer, split_into_cities
-from geotext.classify.knowledge import Knowledge
+from geotext.classify.knowledge import KnowledgeSource
 from geotext.classify.labelled import LabelledTexts
 from geotext.result_tables import Tables
 from geotext.service import classifying
@@ -43,7 +43,7 @@ def cities_of(studies: Mapping[str, Study]) -> dict[str, LabelledTexts]:
 def experiment(
     studies: Mapping[str, Study],
     *,
-    knowledge: Knowledge | None = None,
+    knowledge: KnowledgeSource | None = None,
     workspace: Workspace | None = None,
     quick: bool = False,
     embedded: bool = False,

@@ -10,7 +10,7 @@ from geotext.spatial.density import Grid
 _MIN_HOLE_SHARE = 0.05
 
 
-def region(grid: Grid, surface: Floats, level: float) -> shapely.Geometry:
+def contour_polygons(grid: Grid, surface: Floats, level: float) -> shapely.Geometry:
     """Return valid polygons of where the surface is above the level. Small holes, which are noise, are filled."""
     generator = contourpy.contour_generator(grid.x, grid.y, surface, fill_type="OuterOffset")
     polygons = []

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
 from geotext.parallel import distribute, shards
-from geotext.spatial.pattern_kernels import arc
+from geotext.spatial.pattern_kernels import chord_to_arc
 from geotext.spatial.space import Space
 
 _BACKGROUND_POINTS = 1_000
@@ -127,7 +127,7 @@ def _best_circles(
                 ring = k
         circles[term, 0] = round(weights.sum())
         circles[term, 1] = members[centre]
-        circles[term, 2] = arc(smallest_m * 2 ** (ring / 4), radius_m)
+        circles[term, 2] = chord_to_arc(smallest_m * 2 ** (ring / 4), radius_m)
         circles[term, 3] = term_shares[ring]
         circles[term, 4] = corpus_shares[ring]
     return circles

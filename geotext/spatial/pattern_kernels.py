@@ -12,7 +12,7 @@ _ONE_STRIP = 1_200
 
 
 @kernel
-def arc(chord: float, radius_m: float) -> float:
+def chord_to_arc(chord: float, radius_m: float) -> float:
     """Return the distance along the surface, given the straight-line distance."""
     return float(2 * radius_m * np.arcsin(min(chord / (2 * radius_m), 1.0))) if radius_m else chord
 
@@ -28,7 +28,7 @@ def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, ou
         out[i] = np.sqrt((x[i] - x2[i]) ** 2 + (y[i] - y2[i]) ** 2 + (z[i] - z2[i]) ** 2)
     if radius_m:
         for i in range(len(out)):
-            out[i] = arc(out[i], radius_m)
+            out[i] = chord_to_arc(out[i], radius_m)
 
 
 @kernel
@@ -162,7 +162,7 @@ def neighbours(points: Floats, radius_m: float) -> Floats:
                 first, second, third = _three_nearest(ordered, axis, i, start, stop, at - 1, at, first, second, third)
                 start += step
         for rank, squared in enumerate((first, second, third)):
-            nearest[rank, i] = arc(np.sqrt(squared), radius_m)
+            nearest[rank, i] = chord_to_arc(np.sqrt(squared), radius_m)
     return nearest
 
 
@@ -221,7 +221,7 @@ def standard_distance(points: Floats, radius_m: float) -> float:
     total = 0.0
     for i in range(n):
         squared = (points[i, 0] - x) ** 2 + (points[i, 1] - y) ** 2 + (points[i, 2] - z) ** 2
-        total += arc(np.sqrt(squared), radius_m) ** 2
+        total += chord_to_arc(np.sqrt(squared), radius_m) ** 2
     return float(np.sqrt(total / n))
 
 
@@ -239,7 +239,7 @@ def border_shares(points: Floats, edge_m: Floats, radius_m: float, step_m: float
         counts[:] = 0
         for j in range(n):
             squared = (points[i, 0] - points[j, 0]) ** 2 + (points[i, 1] - points[j, 1]) ** 2
-            distance = arc(np.sqrt(squared + (points[i, 2] - points[j, 2]) ** 2), radius_m)
+            distance = chord_to_arc(np.sqrt(squared + (points[i, 2] - points[j, 2]) ** 2), radius_m)
             counts[min(int(np.ceil(distance / step_m)), len(within))] += 1
         others = -1
         for k in range(len(within)):

@@ -71,7 +71,7 @@ class Space:
 
         return np.concatenate(map_parts(part, range(0, max(len(latitude), 1), _PROJECTED_AT_ONCE)))
 
-    def degrees(self, xy: Floats) -> Floats:
+    def to_lonlat(self, xy: Floats) -> Floats:
         """Return points of the plane as rows of longitude and latitude.
 
         Longitudes run on past 180, so that a town astride the antimeridian stays whole.
@@ -87,7 +87,7 @@ class Space:
 
     def shape_in_degrees(self, shape: shapely.Geometry) -> shapely.Geometry:
         """Return a shape of the plane in longitude and latitude."""
-        return shapely.transform(shape, self.degrees)
+        return shapely.transform(shape, self.to_lonlat)
 
     def to_cartesian(self, xy: Floats) -> Floats:
         """Return points of the plane in three dimensions, like `points`. The first coordinate grows northwards."""

@@ -10,7 +10,7 @@ import shapely
 from geotext.arrays import Floats, Ints
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.spatial.anonymity import KAnonymity
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid
 from geotext.spatial.space import Space
 
@@ -31,7 +31,7 @@ class Surface:
     @classmethod
     def of(cls, meaning: str, grid: Grid, values: Floats, levels: list[float]) -> "Surface":
         """Return the surface with its regions contoured at the levels."""
-        return cls(meaning, grid, values, levels, [region(grid, values, level) for level in levels])
+        return cls(meaning, grid, values, levels, [contour_polygons(grid, values, level) for level in levels])
 
     def anonymised(self, anonymity: KAnonymity, documents: Ints) -> "Surface":
         """Return only the parts of the surface in which enough of the documents behind it lie together."""

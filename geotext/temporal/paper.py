@@ -15,7 +15,7 @@ from scipy import sparse, special
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
 from geotext.result_tables import Tables
-from geotext.spatial.pattern_kernels import arc
+from geotext.spatial.pattern_kernels import chord_to_arc
 from geotext.temporal.least_squares import levenberg_marquardt
 from geotext.temporal.timeline import Timeline
 
@@ -178,7 +178,7 @@ def _sample_windows(
                             + (points[a, 1] - points[b, 1]) ** 2
                             + (points[a, 2] - points[b, 2]) ** 2
                         )
-                        distance = arc(np.sqrt(squared), radius_m)
+                        distance = chord_to_arc(np.sqrt(squared), radius_m)
                         # Inserted in order, for the median.
                         k = taken
                         while k > 0 and distances[k - 1] > distance:

@@ -81,5 +81,5 @@ def peak(space: Space, counts: Surface, shares: Surface) -> tuple[float, float] 
     strength = counts.values * shares.values
     if np.isnan(strength).all():
         return None
-    longitude, latitude = space.degrees(counts.grid.nodes[[np.nanargmax(strength)]])[0]
+    longitude, latitude = space.to_lonlat(counts.grid.nodes[[np.nanargmax(strength)]])[0]
     return float(latitude), float(longitude)

@@ -87,7 +87,7 @@ def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.Da
 
     Each has its hot spot and its `author_share` of the corpus. `circles` are the `hot_spots`, if known already.
     """
-    is_whole, members = phrase_filters.stand_alone(counts.terms), counts.matrix
+    is_whole, members = phrase_filters.is_whole_phrase(counts.terms), counts.matrix
     authors = np.concatenate(
         [members[rows].astype(bool) @ indexed.weights for rows in shards(np.diff(members.indptr), 5e6)]
     )
@@ -100,7 +100,7 @@ def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.Da
 
 def most_local(phrases: pd.DataFrame, most: int = 300) -> pd.DataFrame:
     """Return the most local of `whole_phrases`, without those that overlap a more local one."""
-    return phrase_filters.distinct(phrases.query("locality > 0"), most)
+    return phrase_filters.drop_overlapping(phrases.query("locality > 0"), most)
 
 
 def search_suggestions(phrases: pd.DataFrame) -> list[str]:

@@ -79,7 +79,7 @@ def typical_terms(
     surprise = special.rel_entr(share, overall) + special.rel_entr(1 - share, np.maximum(1 - overall, 1e-9))
     table = phrases[["key", "term"]].assign(share=share, corpus_share=overall, surprise=surprise)
     table = table[(share > overall) & (authors >= min_authors)]
-    return phrase_filters.distinct(table.sort_values("surprise", ascending=False), most)
+    return phrase_filters.drop_overlapping(table.sort_values("surprise", ascending=False), most)
 
 
 def _distances_m(indexed: IndexedCorpus, latitude: float, longitude: float) -> np.ndarray:

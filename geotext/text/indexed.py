@@ -158,15 +158,15 @@ class IndexedCorpus:
         return bool(0.01 < self.stream.capital.mean() < 0.97)
 
     @cached_property
-    def case_tells(self) -> Bools:
+    def case_is_informative(self) -> Bools:
         """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
         share = np.bincount(self.sentence, self.stream.capital) / np.bincount(self.sentence)
         return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.has_case
 
     @cached_property
     def capital_share(self) -> Floats:
-        """For each word, the smoothed share of its uses with a capital, among `case_tells`. A half if it has none."""
-        word_ids = self.stream.word[self.case_tells]
+        """Each word's share of capitals where `case_is_informative`, or a half if it never stands in such a place."""
+        word_ids = self.stream.word[self.case_is_informative]
         vocabulary_size = len(self.stream.words)
-        capitalised = np.bincount(word_ids, self.stream.capital[self.case_tells], vocabulary_size)
+        capitalised = np.bincount(word_ids, self.stream.capital[self.case_is_informative], vocabulary_size)
         return (capitalised + 0.5) / (np.bincount(word_ids, minlength=vocabulary_size) + 1)

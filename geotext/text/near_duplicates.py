@@ -12,7 +12,7 @@ from geotext.text.stream import TokenStream
 _BANDS, _ROWS = 12, 8
 
 
-def families(stream: TokenStream, author_ids: Ints) -> Ints:
+def duplicate_groups(stream: TokenStream, author_ids: Ints) -> Ints:
     """Return a group number per document. A shared author or a near-identical text joins two documents' groups."""
     multipliers = np.random.default_rng(0).integers(0, 2**31, _BANDS * _ROWS, np.uint32) * np.uint32(2) + np.uint32(1)
     bands = _minhash_bands(stream.word, np.ascontiguousarray(stream.indptr[:: stream.fields]), multipliers)

@@ -8,7 +8,7 @@ from geotext.arrays import Bools
 _SMALL_WORDS = 60
 
 
-def stand_alone(terms: pd.DataFrame) -> Bools:
+def is_whole_phrase(terms: pd.DataFrame) -> Bools:
     """Return a mask of the terms that read as whole phrases.
 
     Those are not mostly a piece of one longer term, and do not start or end with a very common small word.
@@ -35,7 +35,7 @@ def stand_alone(terms: pd.DataFrame) -> Bools:
     return whole & alone
 
 
-def distinct(terms: pd.DataFrame, most: int) -> pd.DataFrame:
+def drop_overlapping(terms: pd.DataFrame, most: int) -> pd.DataFrame:
     """Return the first `most` rows whose `key` neither contains an earlier row's nor lies within it."""
     rows: list[int] = []
     wholes: set[str] = set()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.service import names as service
 from geotext.service import terms
 from geotext.service.access import Role
@@ -21,7 +21,7 @@ def show(study: Study) -> None:
     if method == "paper":
         _paper(study)
         return
-    levels = {0.1: "Map even the doubtful names", THRESHOLD: "Map the likely names", 0.6: "Map only the sure names"}
+    levels = {0.1: "Map even the doubtful names", MIN_MAP_SCORE: "Map the likely names", 0.6: "Map only the sure names"}
     threshold = controls.selectbox(
         "On the map",
         list(levels),

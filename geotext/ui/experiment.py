@@ -62,7 +62,7 @@ def show(study: Study) -> None:
     text.quiet(evaluation.WHY_THEY_DIFFER)
     if "transfer" in result:
         st.subheader("Trained here, tested elsewhere", anchor=False)
-        tables.show(result["transfer"], {"city": "IndexedCorpus"} | _FIGURES)
+        tables.show(result["transfer"], {"city": "City"} | _FIGURES)
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("F at each threshold", anchor=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.names.mapping.name_map import NameMap
 from geotext.service import documents, names, spots
 from geotext.service.study import Study
@@ -22,13 +22,18 @@ def found(study: Study) -> Gazetteer:
     return wait("Finding names", key, lambda: names.gazetteer(study))
 
 
-def atlas(study: Study, threshold: float = THRESHOLD) -> NameMap:
+def atlas(study: Study, threshold: float = MIN_MAP_SCORE) -> NameMap:
     key = (study.identity, "map", study.decisions, threshold, study.access.detail)
     return wait("Finding names", key, lambda: names.city_map(study, threshold))
 
 
 def city_map(
-    study: Study, threshold: float = THRESHOLD, *, key: str, height: int = 680, spot: tuple[float, float] | None = None
+    study: Study,
+    threshold: float = MIN_MAP_SCORE,
+    *,
+    key: str,
+    height: int = 680,
+    spot: tuple[float, float] | None = None,
 ) -> tuple[float, float] | None:
     """Gives the `spot`, or else the one last clicked."""
     drawn, key = name_maps.city(study.space, atlas(study, threshold)), f"{key} {study.identity}"
@@ -41,7 +46,7 @@ def city_map(
     return clicked
 
 
-def downloads(study: Study, threshold: float = THRESHOLD) -> None:
+def downloads(study: Study, threshold: float = MIN_MAP_SCORE) -> None:
     def table() -> pd.DataFrame:
         found = names.table(study, min_score=threshold)
         return found[found.geometry.notna() | (found["score"] == 1)]  # those on the map, and those accepted
@@ -51,7 +56,11 @@ def downloads(study: Study, threshold: float = THRESHOLD) -> None:
 
 
 def used_at(
-    study: Study, clicked: tuple[float, float], threshold: float = THRESHOLD, *, title: str = "At the spot you clicked"
+    study: Study,
+    clicked: tuple[float, float],
+    threshold: float = MIN_MAP_SCORE,
+    *,
+    title: str = "At the spot you clicked",
 ) -> None:
     found(study)
     shares, authors = spots.used_at(study, *clicked, threshold)

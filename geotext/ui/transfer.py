@@ -113,7 +113,7 @@ def _details(result: dict[str, pd.DataFrame]) -> None:
             "The commonest types and categories",
             {"name": "Name", "uses": "In notable posts", "uses_in_commonest_class": "In the others"},
         ),
-        "rules": ("The rules that RIPPER learnt", {"train": "City", "method": "FeatureCounts", "rule": "Rule"}),
+        "rules": ("The rules that RIPPER learnt", {"train": "City", "method": "Features", "rule": "Rule"}),
     }
     for name, (title, columns) in sections.items():
         if name in result:
@@ -145,5 +145,5 @@ def mistakes(study: Study) -> None:
         counts = (
             table.groupby(["truth", "label"]).size().reset_index(name="posts").sort_values("posts", ascending=False)
         )
-        tables.show(counts, {"truth": "LabelledTexts", "label": "Taken for", "posts": "Posts"}, csv="confusion")
+        tables.show(counts, {"truth": "Labelled", "label": "Taken for", "posts": "Posts"}, csv="confusion")
         tables.downloads("mistakes", wrong.copy, label="Every mistake,")

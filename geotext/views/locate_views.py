@@ -28,7 +28,7 @@ _STRENGTHS = ("above the usual", "high", "higher", "highest")
 def verdict(answer: LocationExplanation) -> str:
     """Return a sentence or two on where a text is from, and how sure that is."""
     radius = wording.length(answer.radius80_m)
-    if not answer.telling:
+    if not answer.informative:
         return (
             "This text says little or nothing about place. The dot is only where texts usually are, "
             f"and it could be anywhere within {radius} of it."
@@ -50,16 +50,16 @@ def answer_map(space: Space, answer: LocationExplanation) -> list[Layer]:
         [f"{band:.0%} region" for band in REGION_PROBABILITIES],
     )
     return [
-        layers.focus(circle.bounds, margin=0.9 if answer.telling else 0.05),
+        layers.focus(circle.bounds, margin=0.9 if answer.informative else 0.05),
         layers.shapes([*bands, (circle, ring, "")]),
-        layers.points(space.degrees(answer.xy[None]), VERMILION, radius=5, opacity=1, z=630),
+        layers.points(space.to_lonlat(answer.xy[None]), VERMILION, radius=5, opacity=1, z=630),
         layers.legend([(VERMILION, "best guess"), (ring, "80% radius"), *key]),
     ]
 
 
 def positions_map(space: Space, table: pd.DataFrame) -> list[Layer]:
     """Return the map layers of many located texts. Those that say little about place are grey."""
-    degrees = space.degrees(space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy()))
+    degrees = space.to_lonlat(space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy()))
     informative = table["telling"].to_numpy() if "telling" in table else np.ones(len(table), bool)
     return [
         layers.points(degrees[~informative], GREY),

@@ -11,9 +11,9 @@ import shapely
 from geotext import earth
 from geotext.arrays import Floats
 from geotext.names.comparison import audit, official_areas
-from geotext.names.mapping.footprints import Footprint, Stability
+from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.name_map import NameMap
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
 from geotext.views.layers import Layer, Style
@@ -91,7 +91,7 @@ def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
 
 
 def footprint(
-    space: Space, found: Footprint | None, stability: Stability | None, claims: Floats, mentions: Floats
+    space: Space, found: Footprint | None, stability: FootprintStability | None, claims: Floats, mentions: Floats
 ) -> list[Layer]:
     """One name: its membership surface and outlines, over those who claim it and those who only mention it."""
     key: list[tuple[Style | str | None, str]] = [(BLUE, "says it is here"), (ORANGE, "only mentions it")]
@@ -110,7 +110,9 @@ def footprint(
         key.append((_UNNAMED, "edge depends on who wrote"))
     key.append((None, "Local authors who claim it"))
     for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < found.share.max()), 1):
-        shapes.insert(0, (region(found.grid, found.share, level) & found.outer, Style(fill=BLUE, opacity=0.11)))
+        shapes.insert(
+            0, (contour_polygons(found.grid, found.share, level) & found.outer, Style(fill=BLUE, opacity=0.11))
+        )
         key.append((Style(fill=BLUE, opacity=1 - 0.89**depth), f"over {level:.0%}"))
     outline = layers.shapes(
         (space.shape_in_degrees(shape.simplify(found.bandwidth_m / 40)), style, "") for shape, style in shapes

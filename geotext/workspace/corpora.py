@@ -33,7 +33,7 @@ _UNREADABLE = (OSError, ValueError, pa.ArrowException, shapely.errors.ShapelyErr
 
 
 @dataclass(frozen=True)
-class Entry:
+class CorpusEntry:
     """A stored corpus's row in the database.
 
     `fingerprint` is a hash of what results depend on: the documents, their texts and columns, and the boundary.
@@ -56,13 +56,13 @@ class Geography:
     damaged: list[str]
 
 
-def entries(workspace: Workspace) -> dict[str, Entry]:
+def entries(workspace: Workspace) -> dict[str, CorpusEntry]:
     """Return the stored corpora's entries by name, newest first."""
     with workspace.transaction() as database:
         rows = database.execute(
             "SELECT name, folder, fingerprint, documents, imported, details FROM corpora ORDER BY imported DESC"
         )
-        return {row[0]: Entry(*(*row[:-1], json.loads(row[-1]))) for row in rows}
+        return {row[0]: CorpusEntry(*(*row[:-1], json.loads(row[-1]))) for row in rows}
 
 
 def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> None:
@@ -92,7 +92,7 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
     _delete_unused(workspace, old[0] if old else None)
 
 
-def load(workspace: Workspace, entry: Entry) -> Corpus:
+def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
     """Return a stored corpus, having checked that its files are as they were written."""
     folder = workspace.path / "corpora" / entry.folder
     geography = load_geography(workspace, entry)
@@ -118,7 +118,7 @@ def load(workspace: Workspace, entry: Entry) -> Corpus:
     )
 
 
-def load_geography(workspace: Workspace, entry: Entry) -> Geography:
+def load_geography(workspace: Workspace, entry: CorpusEntry) -> Geography:
     """Return whatever can be read of a stored corpus's boundary and name lists."""
     folder = workspace.path / "corpora" / entry.folder
     checksums = entry.details.get("checksums", {})  # format 1 kept only the fingerprint
@@ -143,7 +143,7 @@ def load_geography(workspace: Workspace, entry: Entry) -> Geography:
     return Geography(boundary, lists, damaged)
 
 
-def remove(workspace: Workspace, entry: Entry) -> None:
+def remove(workspace: Workspace, entry: CorpusEntry) -> None:
     """Delete a stored corpus and its cached results. Its decisions stay."""
     with workspace.transaction(writing=True) as database:
         database.execute("DELETE FROM corpora WHERE name = ? AND folder = ?", (entry.name, entry.folder))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from geotext.classify import experiment, score_tables, validation
-from geotext.classify.default import Classifier
+from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.experiment import TransferExperiment
 from geotext.classify.explanation import explain_post
 from geotext.classify.features import GROUPS
@@ -27,7 +27,7 @@ def test_the_default_travels_between_the_examples(library, run, tmp_path):
     assert list(found) == ["id", "label", "probability", *own]
     assert (found["label"] == truth.replace("", "none")).mean() > 0.98
     training = LabelledTexts.of_corpus(library.open("example-tarnholm"))
-    reading = explain_post(Classifier.train(training.texts, training.labels), "A lorry and a van collided")
+    reading = explain_post(SelfTrainingSVM.train(training.texts, training.labels), "A lorry and a van collided")
     assert (reading.probabilities.index[0], reading.reasons["word"].iloc[0]) == ("crash", "collided")
 
 

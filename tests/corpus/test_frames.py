@@ -164,4 +164,4 @@ def test_a_copied_space_keeps_its_projection_and_scale(copied):
     assert copied(space).nearest(space.xy, 2).tolist() == space.nearest(space.xy, 2).tolist()
     for original in (space, space.without_documents()):
         assert copied(original).scale_m == space.scale_m
-        np.testing.assert_array_equal(copied(original).degrees(space.xy), space.degrees(space.xy))
+        np.testing.assert_array_equal(copied(original).to_lonlat(space.xy), space.to_lonlat(space.xy))

@@ -36,13 +36,13 @@ def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
 
 def test_an_answer_explains_itself(saltmere):
     answer = geotext.explain_location(saltmere, "A sunny loft in Copper Quay")
-    assert answer.telling
+    assert answer.informative
     assert answer.neighbourhoods["term"].iloc[0] == answer.reasons["term"].iloc[0] == "Copper Quay"
     assert answer.surface.values.sum() * answer.surface.grid.cell_m**2 / 1e6 == pytest.approx(1, abs=0.01)
     assert answer.surface.regions[0].area > answer.surface.regions[1].area > answer.surface.regions[2].area > 0
     for text in ("Fresh linen and towels are provided.", "", "🏠"):
         vague = geotext.explain_location(saltmere, text)
-        assert not vague.telling
+        assert not vague.informative
         assert vague.radius80_m > 2.5 * answer.radius80_m
 
 

@@ -6,7 +6,7 @@ from scipy.special import expit
 import geotext
 from geotext.names.comparison import audit, name_lists
 from geotext.names.finding import find_gazetteer
-from geotext.names.mapping.gazetteer import THRESHOLD
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import experiment, random_forest
@@ -85,7 +85,7 @@ def test_the_experiment_on_a_plain_corpus_equals_the_applications(saltmere):
 
 def test_misses_have_causes_and_the_bias_shows(saltmere):
     listed = name_lists.combine(saltmere.corpus.references)
-    result = audit.audit_names(saltmere, find_gazetteer(saltmere).names, listed, THRESHOLD)
+    result = audit.audit_names(saltmere, find_gazetteer(saltmere).names, listed, MIN_MAP_SCORE)
     missed = result.outcomes.query("outcome == 'missed'").set_index("name")["cause"]
     assert missed.to_dict() == dict.fromkeys(["Northern Ward", "Saint Aldric", "Slagfield"], "never mentioned")
     assert set(result.false_positives["term"]) == {"Hollin Green", "Marrowgate", "Lantern Quarter"}

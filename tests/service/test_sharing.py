@@ -64,8 +64,8 @@ def test_a_viewer_starts_no_long_work_and_sees_only_crowds(library, planted):
     assert set(tables[0]["note"]) == {""}
     for text in (SECRET_WORD, "Philomena", "never written"):
         assert terms.look_up(viewer, text).withheld
-        assert not locating.answer(viewer, text).telling
-    assert locating.answer(owner, "Philomena").telling
+        assert not locating.answer(viewer, text).informative
+    assert locating.answer(owner, "Philomena").informative
 
 
 def test_the_report_holds_no_text_author_or_position(library, planted):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from KDEpy import FFTKDE
 from scipy import sparse
 
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.locality import locality
 from geotext.spatial.space import Space
@@ -42,7 +42,7 @@ def test_at_world_extent_a_kernel_has_its_true_size_at_any_latitude():
     space = Space.of(np.array([0.0, 60.0]), np.array([0.0, 30.0]))
     grid = Grid.around(space, margin_m=2e6, cell_m=25_000)
     for point in space.xy:
-        half = region(grid, kde(grid, point[None], 150_000), 0.5 / (2 * np.pi * 150_000**2))
+        half = contour_polygons(grid, kde(grid, point[None], 150_000), 0.5 / (2 * np.pi * 150_000**2))
         assert space.area_m2(half) == pytest.approx(2 * np.log(2) * np.pi * 150_000**2, rel=0.02)
 
 

@@ -40,7 +40,7 @@ def test_authors_and_copies_stay_on_one_side():
     texts = [" ".join(f"w{n}" for n in random.integers(0, 500, 60)) for _ in range(200)]
     texts += [text + " again" for text in texts[:50]]
     author_ids = np.append(np.arange(200) // 2, 100 + np.arange(50))
-    family = near_duplicates.families(stream_of(texts), author_ids)
+    family = near_duplicates.duplicate_groups(stream_of(texts), author_ids)
     assert (family[200:] == family[:50]).all()
     assert len(set(family)) == 100
     held = near_duplicates.hold_out(family, 50)

@@ -147,8 +147,8 @@ def test_a_flipped_bit_or_a_cut_in_any_stored_file_is_noticed(library, run, inpu
         path.write_bytes(damaged)
         assert "is damaged" in run("export", "city", "--out", tmp_path / "out.csv").error
     assert run("import", inputs / "clean.csv", "--name", "city", "--replace").error is None
-    mended = geotext.load("city").corpus
-    assert (mended.boundary is None, not mended.references) == (file == "boundary", file == "reference-0")
+    make_valid = geotext.load("city").corpus
+    assert (make_valid.boundary is None, not make_valid.references) == (file == "boundary", file == "reference-0")
 
 
 def test_damage_to_the_texts_of_an_open_corpus_is_noticed(stored, library):

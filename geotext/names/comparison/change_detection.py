@@ -81,7 +81,7 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
     weights = author_weights(author_period)
     periods = (~later, later)
     estimators = [replace(gazetteer.estimator, weights=weights * period) for period in periods]
-    any_name = estimators[0].say + estimators[1].say
+    any_name = estimators[0].denominator_weights + estimators[1].denominator_weights
     block = _kd_blocks(space.xy, weights)
 
     rows, statistics = [], []

@@ -10,7 +10,7 @@ from geotext.names.comparison import change_detection
 from geotext.names.comparison.change_detection import SIDES
 from geotext.names.comparison.snapshots import Periods
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.space import Space
@@ -73,7 +73,7 @@ def compare_periods(
     *,
     labels: tuple[str, str] = SIDES,
     reverse: bool = False,
-    threshold: float = THRESHOLD,
+    threshold: float = MIN_MAP_SCORE,
 ) -> Changes:
     """Return which names are new, gone, grown, shrunk or moved between two periods of one city.
 

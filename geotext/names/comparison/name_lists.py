@@ -35,7 +35,7 @@ def named_areas(corpus: Corpus) -> dict[str, shapely.Geometry]:
     return {
         f"{name} ({title})": shape
         for title in polygon_lists(corpus)
-        for name, shape in areas.by_name(corpus.references[title]).itertuples(index=False)
+        for name, shape in areas.dissolve_by_name(corpus.references[title]).itertuples(index=False)
     }
 
 
@@ -76,7 +76,7 @@ def _runs_of_pieces(name: str) -> list[str]:
 
 def is_ordinary(key: str) -> bool:
     """Return whether a phrase has only words such as West, Hill and District, which name no place by themselves."""
-    return set(string_similarity.core(key)) <= _ORDINARY_WORDS
+    return set(string_similarity.core_words(key)) <= _ORDINARY_WORDS
 
 
 def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
@@ -110,11 +110,11 @@ def match(terms: pd.DataFrame, names: pd.DataFrame, *, containing: bool) -> np.n
     Abbreviations and misspellings match, and so does a name without its generic word ("Dupont") where most uses of
     it are of the whole name. With `containing`, so do phrases around any of these, such as "to Dupont".
     """
-    cores = [string_similarity.core(key) for key in terms["key"]]
+    cores = [string_similarity.core_words(key) for key in terms["key"]]
     documents: dict[tuple[str, ...], int] = defaultdict(int)
     for words, count in zip(cores, terms["documents"], strict=True):
         documents[words] = max(documents[words], count)
-    spellings = _accepted_spellings([string_similarity.core(key) for key in names["key"]], set(cores), documents)
+    spellings = _accepted_spellings([string_similarity.core_words(key) for key in names["key"]], set(cores), documents)
     return np.array([_longest_match(words, spellings, containing=containing) for words in cores], int)
 
 

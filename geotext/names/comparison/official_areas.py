@@ -12,7 +12,7 @@ from geotext.corpus import areas
 from geotext.corpus.model import Corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
-from geotext.names.mapping.gazetteer import THRESHOLD, Gazetteer
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
@@ -75,7 +75,7 @@ def compare_with_official(
     gazetteer: Gazetteer,
     title: str | None = None,
     *,
-    threshold: float = THRESHOLD,
+    threshold: float = MIN_MAP_SCORE,
     anonymity: KAnonymity | None = None,
 ) -> OfficialComparison:
     """Return how the names that people use differ from one list of official areas, by area and by name.
@@ -146,7 +146,7 @@ def _match_names(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> _MatchedAr
     A piece of a compound such as Au-Haidhausen counts too, and so does a name that the list misspells, if over a tenth
     of that name's claims lie in the polygon.
     """
-    polygons = areas.by_name(official)
+    polygons = areas.dissolve_by_name(official)
     if polygons.empty:
         raise UnsuitableCorpusError("This needs a name list with polygons, and that one has only names or points.")
     entries = name_lists.entries(polygons)
@@ -185,7 +185,9 @@ def _misspelt(names: pd.DataFrame, entries: pd.DataFrame) -> list[tuple[int, int
         for polygon, key in listed.items()
         for name, found in names["key"].items()
         if found[0] == key[0]
-        and string_similarity.misspelt(string_similarity.core(found), string_similarity.core(key), max_edits=1)
+        and string_similarity.misspelt(
+            string_similarity.core_words(found), string_similarity.core_words(key), max_edits=1
+        )
     ]
 
 

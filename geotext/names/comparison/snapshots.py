@@ -9,7 +9,7 @@ import pandas as pd
 from geotext import earth
 from geotext.arrays import Bools
 from geotext.corpus import tables, times
-from geotext.corpus.column_names import NAMES, plain
+from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
@@ -165,7 +165,7 @@ def _keep_comparable_columns(corpus: Corpus, later: Bools, filled: pd.DataFrame)
 
 def _with_plain_fields(texts: Texts) -> Texts:
     """Return the texts under normalised headers, so that Description and description are one column."""
-    fields = [plain(field) for field in texts.fields]
+    fields = [normalise_header(field) for field in texts.fields]
     if tuple(fields) == texts.fields or len(set(fields)) < len(fields):
         return texts
     return Texts.of(texts.frame().set_axis(fields, axis=1))

@@ -51,7 +51,7 @@ def find_candidates(indexed: IndexedCorpus) -> Candidates:
     claimed_circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
 
     last_token = uses.stop - 1
-    capitalised = np.nan_to_num(uses.mean(stream.capital[last_token], indexed.case_tells[last_token]), nan=0.5)
+    capitalised = np.nan_to_num(uses.mean(stream.capital[last_token], indexed.case_is_informative[last_token]), nan=0.5)
     promise = np.maximum(_excess_share(circles), _excess_share(claimed_circles)) + 0.3 * capitalised
     keep = ((circles["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
     keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MAX_CANDIDATES).to_numpy()

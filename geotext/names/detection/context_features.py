@@ -56,7 +56,7 @@ def features(uses: Occurrences) -> pd.DataFrame:
     left, right = uses.word_before(), uses.word_after()
     flag = {cue: lexicon.marked(stream, words) for cue, words in (lexicon.CONTEXT | lexicon.KINDS).items()}
     title = indexed.in_title[start]
-    capital, case_tells = stream.capital, indexed.case_tells
+    capital, case_is_informative = stream.capital, indexed.case_is_informative
     shouted = np.array([s.isupper() and len(s) > 1 for s in stream.spellings], bool)[stream.spelling[start]]
     numeric = np.array([word[0].isdigit() for word in stream.words] + [False])
     count = np.bincount(uses.phrase, minlength=uses.n_phrases)
@@ -74,12 +74,14 @@ def features(uses: Occurrences) -> pd.DataFrame:
         "authors_per_document": uses.authors / documents,
         "uses_per_document": count / documents,
         "corpus_title_share": np.full(uses.n_phrases, indexed.in_title.mean()),
-        "capital_first": uses.mean(capital[start], case_tells[start]),
-        "capital_last": uses.mean(capital[last], case_tells[last]),
+        "capital_first": uses.mean(capital[start], case_is_informative[start]),
+        "capital_last": uses.mean(capital[last], case_is_informative[last]),
         "capital_any": uses.mean(capital[start] & capital[last], cased),
         "shouted": uses.mean(shouted, cased),
-        "capital_before": uses.mean((left >= 0) & capital[start - 1] & case_tells[start - 1], case_tells[start]),
-        "capital_after": uses.mean((right >= 0) & capital[following], case_tells[last]),
+        "capital_before": uses.mean(
+            (left >= 0) & capital[start - 1] & case_is_informative[start - 1], case_is_informative[start]
+        ),
+        "capital_after": uses.mean((right >= 0) & capital[following], case_is_informative[last]),
         "hyphen_before": uses.mean(stream.gap[start] == HYPHEN),
         "hyphen_after": uses.mean(stream.gap[following] == HYPHEN),
         "opens_sentence": uses.mean(stream.gap[start] >= SENTENCE),

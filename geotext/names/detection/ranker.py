@@ -98,7 +98,7 @@ def rank(indexed: IndexedCorpus, model: RankingModel | None = None) -> Ranking:
         phrase, start = matcher.uses(part.stream)
         uses = Occurrences(part, len(phrases), phrase, start, (start + matcher.lengths[phrase]).astype(np.int32))
         documents += np.diff(uses.document_matrix.indptr)
-        mentions_by_part.append(claims.mentions(reranking.free_uses(uses, score), score))
+        mentions_by_part.append(claims.mentions(reranking.standalone_uses(uses, score), score))
     for number, mentions in enumerate(mentions_by_part):
         mentions["document"] = np.flatnonzero(part_of_document == number).astype(np.int32)[mentions["document"]]
     # In this order, pooling a name's spellings needs no sorting.
@@ -121,6 +121,6 @@ def _rank_part(indexed: IndexedCorpus, model: RankingModel) -> Ranking:
     contributions = model.second.contributions(evidence).add(from_first, fill_value=0)
     phrases["reasons"] = explanations.reasons(evidence, contributions, score[order])
     report("Folding spellings together")
-    mentions = claims.mentions(reranking.free_uses(best.uses, score), score)
+    mentions = claims.mentions(reranking.standalone_uses(best.uses, score), score)
     mentions["phrase"] = np.argsort(order)[mentions["phrase"]]
     return Ranking(phrases.join(variant_grouping.group_variants(indexed, phrases, mentions)), mentions, evidence)

@@ -50,7 +50,7 @@ def _containing_scores(uses: Occurrences, score: Floats) -> Floats:
     return result
 
 
-def free_uses(uses: Occurrences, score: Floats) -> Occurrences:
+def standalone_uses(uses: Occurrences, score: Floats) -> Occurrences:
     """Return the uses that are not within a longer candidate that is better, or is likely a place of its own."""
     return uses.take(_containing_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _SEPARATE_PLACE_SCORE))
 
@@ -131,7 +131,7 @@ def _list_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
 def _claim_features(uses: Occurrences, score: Floats) -> pd.DataFrame:
     """Return features of who claims to be in each place, where they are, and whether they claim another name too."""
     indexed = uses.indexed
-    standalone = free_uses(uses, score)
+    standalone = standalone_uses(uses, score)
     probability = claims.claim_probabilities(standalone, score)
     claim = claims.strength(probability)
     first = standalone.first_of_mention

@@ -77,7 +77,7 @@ class _VariantMatcher:
             {"uses": np.bincount(indexed.stream.word), "zipf": indexed.zipf, "capital": indexed.capital_share}
         )
         words = words[words["uses"] >= 3]
-        words.index = [string_similarity.core(indexed.stream.words[word])[0] for word in words.index]
+        words.index = [string_similarity.core_words(indexed.stream.words[word])[0] for word in words.index]
         self.uses = words["uses"].groupby(level=0).sum().to_dict()
         self.common = set(words.index[words["zipf"] >= 3.7])
         self.lower_case = set(words.index[words["capital"] < 0.5])
@@ -160,7 +160,7 @@ def _summarise(indexed: IndexedCorpus, phrases: pd.DataFrame, mentions: pd.DataF
     document, probability = mentions["document"].to_numpy(), mentions["probability"].to_numpy()
     summaries = []
     for row, (key, score, documents) in enumerate(phrases[["key", "score", "documents"]].itertuples(index=False)):
-        words = string_similarity.core(key)
+        words = string_similarity.core_words(key)
         if row not in rows:  # it is only ever used within longer phrases
             summaries.append(_PhraseSummary(words, score, documents, np.full(2, np.nan), np.nan, 0, 0, bound=True))
             continue

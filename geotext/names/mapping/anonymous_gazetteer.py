@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools
-from geotext.names.mapping.footprints import Footprint, Stability
+from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
 from geotext.text.stream import keys
@@ -70,7 +70,7 @@ class KAnonymousGazetteer(Gazetteer):
             return None
         return replace(footprint, outer=outer, core=outer if core.is_empty else core, authors=authors)
 
-    def stability(self, name: int) -> Stability | None:
+    def stability(self, name: int) -> FootprintStability | None:
         """Return a name's stability, with its band cut to the surroundings of the footprint that is shown."""
         footprint = self.footprint(name)
         stability = self.original.stability(name)

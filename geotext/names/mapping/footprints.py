@@ -10,13 +10,13 @@ from scipy import ndimage
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.parallel import map_parts
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m, kde
 from geotext.text.indexed import IndexedCorpus
 
 # The levels of `Footprint.strength` at which the two polygons are drawn.
-OUTER = 0.27
-CORE = 0.6
+OUTER_LEVEL = 0.27
+CORE_LEVEL = 0.6
 MIN_CLAIMANTS = 3
 RESAMPLES = 30
 _SPARE_DRAWS = 20_000
@@ -48,7 +48,7 @@ class Footprint:
 
 
 @dataclass(frozen=True)
-class Stability:
+class FootprintStability:
     """How a footprint varies when authors are resampled.
 
     `band` is the area that is sometimes in it and sometimes not. `overlap` is its median intersection over union with
@@ -87,7 +87,7 @@ class _LocalDocuments:
         nodes = self.grid.nearest(xy)
         strength /= max(weighted_quantile(strength[nodes], weights, 0.9), 1e-9)
         # Stray claims make islands. Only those that hold nearly as many claims as the largest are kept.
-        islands, count = ndimage.label(strength >= OUTER)
+        islands, count = ndimage.label(strength >= OUTER_LEVEL)
         mass = np.bincount(islands[nodes], weights, count + 1)
         minor = mass < _MIN_ISLAND_SHARE * mass[1:].max(initial=0)
         minor[0] = False
@@ -111,7 +111,7 @@ class FootprintEstimator:
         return cls(indexed, indexed.weights * ~excluded, claiming)
 
     @cached_property
-    def say(self) -> Floats:
+    def denominator_weights(self) -> Floats:
         """Each document's weight in the denominator of every share."""
         return self.weights * (_NON_CLAIMANT_WEIGHT + (1 - _NON_CLAIMANT_WEIGHT) * self.claiming)
 
@@ -122,19 +122,19 @@ class FootprintEstimator:
             return None
         grid = local.grid
         share, strength, heartland_share = local.surfaces()
-        inside = (strength >= OUTER)[grid.nearest(local.xy)] & (local.claim_weights > 0)
+        inside = (strength >= OUTER_LEVEL)[grid.nearest(local.xy)] & (local.claim_weights > 0)
         authors = len(pd.unique(local.author_ids[inside]))
         claimed = local.claim_weights[inside].sum()
         scattered = claimed < max(_MIN_SHARE_INSIDE * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
-        mentioned = (strength >= OUTER)[grid.nearest(self.indexed.space.xy[documents])] @ self.weights[documents]
+        mentioned = (strength >= OUTER_LEVEL)[grid.nearest(self.indexed.space.xy[documents])] @ self.weights[documents]
         elsewhere = claimed < _MIN_CLAIMED_SHARE * mentioned
         if authors < MIN_CLAIMANTS or scattered or elsewhere or heartland_share < _MIN_HEARTLAND_SHARE:
             return None
-        outer, core = (self.clip(region(grid, strength, level)) for level in (OUTER, CORE))
+        outer, core = (self.clip(contour_polygons(grid, strength, level)) for level in (OUTER_LEVEL, CORE_LEVEL))
         return None if outer.is_empty else Footprint(grid, local.bandwidth_m, share, strength, outer, core, authors)
 
-    def stability(self, documents: Ints, claim: Floats) -> Stability | None:
+    def stability(self, documents: Ints, claim: Floats) -> FootprintStability | None:
         """Return how the footprint of these documents varies under a Poisson bootstrap of their authors."""
         local = self._local_documents(documents, claim)
         if local is None:
@@ -145,15 +145,15 @@ class FootprintEstimator:
         draws = random.poisson(1, author_ids.max() + _SPARE_DRAWS).astype(float)
 
         def resample(start: int) -> Bools:
-            return local.surfaces(draws[start:].take(author_ids))[1] >= OUTER
+            return local.surfaces(draws[start:].take(author_ids))[1] >= OUTER_LEVEL
 
         starts = random.choice(_SPARE_DRAWS, RESAMPLES, replace=False).tolist()
-        original = local.surfaces()[1] >= OUTER
+        original = local.surfaces()[1] >= OUTER_LEVEL
         others = map_parts(resample, starts) if len(author_ids) > _SPARE_DRAWS else list(map(resample, starts))
         often = ndimage.gaussian_filter(np.mean(others, axis=0), 0.7)
-        band = region(local.grid, often, 0.1).difference(region(local.grid, often, 0.9))
+        band = contour_polygons(local.grid, often, 0.1).difference(contour_polygons(local.grid, often, 0.9))
         overlaps = [(original & other).sum() / (original | other).sum() for other in others]
-        return Stability(self.clip(band), float(np.median(overlaps)))
+        return FootprintStability(self.clip(band), float(np.median(overlaps)))
 
     def clip(self, shape: shapely.Geometry) -> shapely.Geometry:
         """Return a shape cut to the corpus's boundary, unless that would remove most of it."""
@@ -188,7 +188,7 @@ class FootprintEstimator:
             space.xy.take(near, axis=0),
             author_ids[near],
             claim_weights,
-            np.maximum(self.say[near], claim_weights),
+            np.maximum(self.denominator_weights[near], claim_weights),
         )
 
     def _above_noise(self, xy: Floats, weights: Floats) -> Floats:
@@ -209,7 +209,7 @@ class FootprintEstimator:
         space = self.indexed.space
         bandwidth_m = 1.5 * default_bandwidth_m(space)
         grid = Grid.around(space, margin_m=bandwidth_m, cell_m=bandwidth_m / 1.5, most=128)
-        return grid, bandwidth_m, authors_near(grid, bandwidth_m, space.xy, self.say)
+        return grid, bandwidth_m, authors_near(grid, bandwidth_m, space.xy, self.denominator_weights)
 
     def _bandwidth_m(self, centre: Floats, spread_m: float, claimants: float) -> float:
         """Return a bandwidth in proportion to the name's size, but never so fine that too few authors are in reach."""

@@ -11,12 +11,12 @@ import shapely
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
 from geotext.names.detection.ranker import Ranking
-from geotext.names.mapping.footprints import Footprint, FootprintEstimator, Stability
+from geotext.names.mapping.footprints import Footprint, FootprintEstimator, FootprintStability
 from geotext.names.mapping.name_table import describe_names, unreviewed_entries
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.text.indexed import IndexedCorpus
 
-THRESHOLD = 0.25  # the score from which a name is put on the map
+MIN_MAP_SCORE = 0.25  # the score from which a name is put on the map
 _MIN_CORRECTED_SUPPORT = 0.65  # the least weight of a mention in a footprint, where a reviewer says the name belongs
 _MIN_LOCAL_SHARE = 0.02
 # All that a name's footprint depends on: its keys, and any correction.
@@ -50,7 +50,7 @@ class Gazetteer:
     estimator: FootprintEstimator
     corrections: Mapping[int, str] = field(default_factory=dict)
     _footprints: dict[_FootprintKey, Footprint | None] = field(default_factory=dict)
-    _stabilities: dict[_FootprintKey, Stability | None] = field(default_factory=dict)
+    _stabilities: dict[_FootprintKey, FootprintStability | None] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -113,7 +113,7 @@ class Gazetteer:
         inside = shapely.contains_xy(shape, *self.indexed.space.xy[documents].T)
         return len(pd.unique(self.indexed.author_ids[documents[inside & (claim > 0)]]))
 
-    def stability(self, name: int) -> Stability | None:
+    def stability(self, name: int) -> FootprintStability | None:
         """Return how much a name's footprint changes when authors are resampled, or None if it has none."""
         key = self._footprint_key(name)
         if key not in self._stabilities:
@@ -125,7 +125,7 @@ class Gazetteer:
         """Return the rows of `claims` that the marked documents make."""
         return self.claims[documents[self.claims["document"]]]
 
-    def shares(self, weights: Floats, threshold: float = THRESHOLD) -> pd.DataFrame:
+    def shares(self, weights: Floats, threshold: float = MIN_MAP_SCORE) -> pd.DataFrame:
         """Return each name's `claim_share` and `mention_share` among some authors, given as weights by document."""
         claims = self.claims_among(weights > 0)
         claims = claims[self.names["score"].to_numpy()[claims["name"]] >= threshold]
@@ -138,7 +138,7 @@ class Gazetteer:
             .sort_values("claim_share", ascending=False, kind="stable")
         )
 
-    def at(self, xy: Floats, reach_m: float, threshold: float = THRESHOLD) -> tuple[pd.DataFrame, int]:
+    def at(self, xy: Floats, reach_m: float, threshold: float = MIN_MAP_SCORE) -> tuple[pd.DataFrame, int]:
         """Return the names used around a point, as from `shares`, and the number of authors there."""
         near, distance_m = self.indexed.space.within(xy, reach_m)
         weights = np.zeros(len(self.indexed.author_ids))

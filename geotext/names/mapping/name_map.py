@@ -13,7 +13,7 @@ from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.status import REJECTED
 from geotext.parallel import map_parts
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
-from geotext.spatial.contours import region
+from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m
 
 SURE_SCORE = 0.5  # the score from which a name is shown on other maps, to steer by
@@ -65,7 +65,7 @@ def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
     grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
     authors = authors_near(grid, bandwidth_m, space.xy, gazetteer.indexed.weights)
     named = shapely.union_all([*areas["outer"], *zones.values()])
-    unnamed = region(grid, authors, _ENOUGH_AUTHORS).difference(named)
+    unnamed = contour_polygons(grid, authors, _ENOUGH_AUTHORS).difference(named)
     if space.boundary is not None:
         unnamed = unnamed.intersection(space.boundary)
     # Slivers between neighbouring names say nothing.
@@ -126,7 +126,9 @@ def _zones(leading: dict[int, Footprint], estimator: FootprintEstimator) -> dict
         zone = extents[name] - shapely.union_all([shapely.Polygon(), *taken])
         for other in others:
             if other not in zones:
-                zone -= region(own.grid, _share_on_grid(leading[other], own.grid) - own.share, 0) & extents[other]
+                zone -= (
+                    contour_polygons(own.grid, _share_on_grid(leading[other], own.grid) - own.share, 0) & extents[other]
+                )
         sliver_m = own.bandwidth_m / 6
         parts = shapely.get_parts(zone.buffer(-sliver_m).buffer(sliver_m * 1.01))
         zones[name] = shapely.multipolygons(parts[shapely.area(parts) > 0.15 * shapely.area(parts).max(initial=0)])
@@ -135,7 +137,7 @@ def _zones(leading: dict[int, Footprint], estimator: FootprintEstimator) -> dict
 
 def _extent(footprint: Footprint, estimator: FootprintEstimator) -> shapely.Geometry:
     """Return the footprint with its thinly populated edges where a good share still claim the name."""
-    edges = shapely.get_parts(region(footprint.grid, footprint.share, _EDGE_SHARE))
+    edges = shapely.get_parts(contour_polygons(footprint.grid, footprint.share, _EDGE_SHARE))
     return estimator.clip(shapely.union_all([footprint.outer, *edges[shapely.intersects(edges, footprint.outer)]]))
 
 

@@ -48,7 +48,7 @@ def paper_ngrams(data: CorpusLike) -> pd.DataFrame:
     thinned = IndexedCorpus.of(indexed.corpus.take(_one_per_position(indexed.space)))
     report("Measuring where each phrase is used")
     described, index = _describe(thinned)
-    degrees = thinned.space.degrees(thinned.space.xy)
+    degrees = thinned.space.to_lonlat(thinned.space.xy)
     hulls = []
     for documents in np.split(index.matrix.indices, index.matrix.indptr[1:-1]):
         # A line is much quicker to build than a MultiPoint, but needs two points, so a lone one is repeated.

@@ -73,7 +73,7 @@ class Vocabulary:
 @lru_cache(maxsize=20_000)
 def normal_form(key: str) -> str:
     """Return a form shared by phrases that differ only by articles, spacing, a plural or a usual abbreviation."""
-    return "".join(string_similarity.core(key)) if key else ""
+    return "".join(string_similarity.core_words(key)) if key else ""
 
 
 def without_head_word(key: str) -> str:
@@ -81,7 +81,7 @@ def without_head_word(key: str) -> str:
     return " ".join(word for word in key.split(" ") if word not in lexicon.CONTEXT["head"])
 
 
-def holds(longer: str, shorter: str) -> bool:
+def contains_phrase(longer: str, shorter: str) -> bool:
     """Return whether one key contains another, as whole words."""
     return f" {shorter} " in f" {longer} "
 

@@ -11,7 +11,7 @@ _STOP_WORDS = (CONTEXT["article"] | CONTEXT["link"]) - {"o"}  # O Street is not 
 _SAME_SOUND = str.maketrans("zky", "sci")
 
 
-def core(key: str) -> tuple[str, ...]:
+def core_words(key: str) -> tuple[str, ...]:
     """Return a phrase's words without articles and links, with abbreviations expanded and plurals made singular.
 
     The other functions here take phrases in this form.
@@ -24,14 +24,14 @@ def core(key: str) -> tuple[str, ...]:
 
 
 def _cores(*groups: frozenset[str]) -> frozenset[str]:
-    return frozenset(core(word)[0] for group in groups for word in group)
+    return frozenset(core_words(word)[0] for group in groups for word in group)
 
 
 KIND_WORDS = _cores(*KINDS.values())
 QUALIFIERS, GENERIC, HEADS = (_cores(CONTEXT[cue]) for cue in ("qualifier", "generic", "head"))
 
 
-_ENGLISH = {core(word)[0]: english for english, words in TRANSLATIONS.items() for word in words}
+_ENGLISH = {core_words(word)[0]: english for english, words in TRANSLATIONS.items() for word in words}
 
 
 @lru_cache(maxsize=50_000)

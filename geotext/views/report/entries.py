@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from geotext.names.spelling.spellings import holds
+from geotext.names.spelling.spellings import contains_phrase
 from geotext.progress import report
 from geotext.service import names, terms
 from geotext.service.study import Study
@@ -91,7 +91,7 @@ def of_terms(study: Study, quoting: Study | None) -> list[Entry]:
     named = set(names.candidates(study, "default").loc[names.city_map(study).areas.index, "keys"].explode())
     local, bandwidth_m, entries = terms.most_local(study), terms.bandwidths_m(study)[1], list[Entry]()
     # "Fenwick Market" is worth its place, but "Welcome to Fenwick" only repeats a name.
-    holds_a_name = np.array([any(holds(key, name) for name in named) for key in local["key"]], bool)
+    holds_a_name = np.array([any(contains_phrase(key, name) for name in named) for key in local["key"]], bool)
     repeats = local["key"].isin(named) | (holds_a_name & local["term"].str.contains(r"(?:^| )\p{Ll}"))
     for text in local.loc[~repeats, "term"][:_MOST_TERMS]:
         report(done=len(entries) / _MOST_TERMS)
