@@ -1,5 +1,6 @@
 """Reads boundaries and lists of place names, and tests which positions lie in or near an area."""
 
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 import geopandas as gpd
@@ -161,3 +162,8 @@ def split_at_antimeridian(shape: shapely.Geometry | None) -> shapely.Geometry | 
         return shape
     world = shapely.box(-180, -90, 180, 90)
     return shapely.union_all([affinity.translate(shape, turn) & world for turn in (-360, 0, 360)])
+
+
+def polygon_lists(lists: Mapping[str, gpd.GeoDataFrame]) -> list[str]:
+    """Return the titles of the name lists that have polygons."""
+    return [title for title, names in lists.items() if names.geom_type.str.contains("Polygon").any()]

@@ -7,8 +7,9 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
+from geotext.corpus import areas
 from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.names.comparison import audit, name_lists
+from geotext.names.comparison import audit, name_lists, official_areas
 from geotext.names.comparison.audit import Audit as Audit
 from geotext.names.paper import error_analysis
 from geotext.names.paper.published_results import WHY_THEY_DIFFER as WHY_THEY_DIFFER
@@ -46,15 +47,16 @@ def side_by_side(study: Study) -> pd.DataFrame:
 
 
 def polygon_lists(study: Study) -> list[str]:
-    return name_lists.polygon_lists(study.corpus)
+    return areas.polygon_lists(study.corpus.references)
 
 
 def named_areas(study: Study) -> dict[str, shapely.Geometry]:
-    return study.once("named areas", lambda: name_lists.named_areas(study.corpus))
+    return study.once("named areas", lambda: name_lists.named_areas(study.corpus.references))
 
 
 def bias(study: Study, title: str, result: Audit) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-    return study.recent(("bias", title, result), lambda: audit.bias(study.indexed, title, result, _anonymity(study)))
+    polygons = study.corpus.references[official_areas.choose_list(study.corpus.references, title)]
+    return study.recent(("bias", title, result), lambda: audit.bias(study.indexed, polygons, result, _anonymity(study)))
 
 
 def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 500) -> Tables:
@@ -75,4 +77,4 @@ def experiment(studies: Mapping[str, Study], *, splits: int = 100, trees: int = 
     tables = home.kept(("experiment", tuple(inputs), splits, trees), compute)
     if not home.access.detail:
         tables = error_analysis.withhold_rare_phrases(tables, terms.common(home))
-    return error_analysis.add_error_analysis(tables, home.indexed, names.listed(home), _anonymity(home))
+    return error_analysis.add_error_analysis(tables, home.indexed, home.corpus.references, _anonymity(home))

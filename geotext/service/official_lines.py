@@ -10,10 +10,11 @@ Lines = official_areas.OfficialComparison
 
 
 def against_lines(study: Study, title: str | None = None) -> Lines:
-    title = official_areas.choose_list(study.corpus, title)
+    title = official_areas.choose_list(study.corpus.references, title)
     found, anonymity = names.gazetteer(study), None if study.access.detail else study.anonymity
     return study.recent(
-        ("lines", found, title), lambda: official_areas.compare_with_official(found, title, anonymity=anonymity)
+        ("lines", found, title),
+        lambda: official_areas.compare_with_official(found, study.corpus.references[title], anonymity=anonymity),
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Ints
+from geotext.corpus.areas import polygon_lists
 from geotext.errors import InputError
 from geotext.spatial.density import round_figure
 from geotext.spatial.space import Space
@@ -18,7 +19,7 @@ NameLists = Mapping[str, gpd.GeoDataFrame]
 
 def place_sources(indexed: IndexedCorpus, name_lists: NameLists) -> list[str]:
     """Return what can divide the corpus into places, the default first: "group", each list of polygons, "grid"."""
-    sources = [*_polygon_lists(name_lists), "grid"]
+    sources = [*polygon_lists(name_lists), "grid"]
     if indexed.corpus.documents["group"].replace("", None).nunique() > 1:
         return ["group", *sources]
     return sources
@@ -43,14 +44,10 @@ def assign_places(
         elif not cell_m > 0:
             raise InputError("A grid's cells must be wider than 0 m.")
         return _from_grid(space, cell_m), f"a grid of {cell_m:,.0f} m"
-    if source in _polygon_lists(name_lists):
+    if source in polygon_lists(name_lists):
         return _from_polygons(space, name_lists[source].geometry), f"the list {source}"
     values = indexed.corpus.column(source).replace("", None)
     return np.asarray(pd.factorize(values)[0]), f"the column {source}"
-
-
-def _polygon_lists(name_lists: NameLists) -> list[str]:
-    return [title for title, names in name_lists.items() if names.geom_type.str.contains("Polygon").any()]
 
 
 def _from_polygons(space: Space, polygons: pd.Series) -> Ints:

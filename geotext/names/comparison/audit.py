@@ -13,7 +13,6 @@ import shapely
 
 from geotext.arrays import Ints
 from geotext.corpus.inputs import CorpusLike
-from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison import name_lists
 from geotext.names.status import REJECTED
 from geotext.spatial.anonymity import KAnonymity
@@ -134,7 +133,7 @@ def suggest_kinds(keys: pd.Series, phrases: pd.DataFrame) -> list[str]:
 
 
 def bias(
-    indexed: IndexedCorpus, title: str, result: Audit, anonymity: KAnonymity | None = None
+    indexed: IndexedCorpus, polygons: gpd.GeoDataFrame, result: Audit, anonymity: KAnonymity | None = None
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """Return one list's polygons with their outcomes, and how those whose names were found differ from the rest.
 
@@ -142,7 +141,7 @@ def bias(
     ----------
     indexed
         The corpus that was audited.
-    title
+    polygons
         One of its name lists that has polygons.
     result
         The audit.
@@ -157,9 +156,7 @@ def bias(
     contrast
         A row per numeric `attribute` of those: `found_median`, `missed_median`, and the Mann-Whitney `p_value`.
     """
-    if title not in name_lists.polygon_lists(indexed.corpus):
-        raise UnsuitableCorpusError("The bias map needs a name list with polygons.")
-    areas = _outcomes_by_area(indexed, indexed.corpus.references[title], result.outcomes)
+    areas = _outcomes_by_area(indexed, polygons, result.outcomes)
     contrast = _contrast_found_and_missed(areas)
     if anonymity is not None:
         areas = areas.assign(**_documents_inside(indexed, areas.geometry, anonymity))

@@ -11,7 +11,6 @@ import pandas as pd
 import shapely
 
 from geotext.corpus import areas
-from geotext.corpus.model import Corpus
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.normalisation import fold
@@ -25,17 +24,12 @@ _ORDINARY_WORDS = string_similarity.QUALIFIERS | string_similarity.GENERIC | str
 _PREFIXES = {"saint", "sainte", "st", "ste"}.union(*(lexicon.CONTEXT[cue] for cue in ("qualifier", "article", "link")))
 
 
-def polygon_lists(corpus: Corpus) -> list[str]:
-    """Return the titles of the corpus's name lists that have polygons."""
-    return [title for title, names in corpus.references.items() if names.geom_type.str.contains("Polygon").any()]
-
-
-def named_areas(corpus: Corpus) -> dict[str, shapely.Geometry]:
-    """Return every polygon of the corpus's name lists, in degrees, under the label "name (title of the list)"."""
+def named_areas(lists: Mapping[str, gpd.GeoDataFrame]) -> dict[str, shapely.Geometry]:
+    """Return every polygon of some name lists, in degrees, under the label "name (title of the list)"."""
     return {
         f"{name} ({title})": shape
-        for title in polygon_lists(corpus)
-        for name, shape in areas.dissolve_by_name(corpus.references[title]).itertuples(index=False)
+        for title in areas.polygon_lists(lists)
+        for name, shape in areas.dissolve_by_name(lists[title]).itertuples(index=False)
     }
 
 

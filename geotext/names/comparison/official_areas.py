@@ -1,5 +1,6 @@
 """Compares the names that people use with a list of official areas, area by area and name by name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import geopandas as gpd
@@ -9,7 +10,6 @@ import shapely
 
 from geotext.arrays import Floats
 from geotext.corpus import areas
-from geotext.corpus.model import Corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
@@ -73,7 +73,7 @@ class OfficialComparison:
 
 def compare_with_official(
     gazetteer: Gazetteer,
-    title: str | None = None,
+    polygons: gpd.GeoDataFrame,
     *,
     threshold: float = MIN_MAP_SCORE,
     anonymity: KAnonymity | None = None,
@@ -83,9 +83,9 @@ def compare_with_official(
     Parameters
     ----------
     gazetteer
-        The found names of a corpus that has a name list with polygons.
-    title
-        Which of those lists to use. By default the first.
+        The found names of a corpus.
+    polygons
+        The official areas: a name list, with `name` and polygons in longitude and latitude.
     threshold
         The score from which a found name counts.
     anonymity
@@ -100,19 +100,19 @@ def compare_with_official(
     --------
     >>> import geotext
     >>> from geotext.names.finding import find_gazetteer
-    >>> comparison = compare_with_official(find_gazetteer(geotext.load("example-saltmere")))
+    >>> city = geotext.load("example-saltmere")
+    >>> comparison = compare_with_official(find_gazetteer(city), city.corpus.references["Official districts"])
     >>> comparison.areas.set_index("area").loc["Saint Aldric", ["top_name", "verdict"]].tolist()
     ['Marrowgate', 'another name is far ahead']
     """
-    corpus = gazetteer.indexed.corpus
-    official = _match_names(gazetteer, corpus.references[choose_list(corpus, title)])
+    official = _match_names(gazetteer, polygons)
     by_polygon, shares = _by_area(gazetteer, official, threshold, anonymity)
     return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, _by_name(gazetteer, official, threshold))
 
 
-def choose_list(corpus: Corpus, title: str | None = None) -> str:
+def choose_list(lists: Mapping[str, gpd.GeoDataFrame], title: str | None = None) -> str:
     """Return the title if it is that of a name list with polygons, or without one the first such list's."""
-    choices = name_lists.polygon_lists(corpus)
+    choices = areas.polygon_lists(lists)
     if not choices:
         raise UnsuitableCorpusError(
             "This needs a name list with polygons. Add one on the Load page, or with --reference."

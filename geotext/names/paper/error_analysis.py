@@ -1,10 +1,11 @@
 """The quick part of the experiment of McKenzie et al.: the names that the forests missed, and bias (section 6)."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 import geopandas as gpd
 import pandas as pd
 
+from geotext.corpus.areas import polygon_lists
 from geotext.names.comparison import audit, name_lists
 from geotext.result_tables import Tables
 from geotext.spatial.anonymity import KAnonymity
@@ -13,21 +14,21 @@ from geotext.text.stream import keys
 
 
 def add_error_analysis(
-    tables: Tables, indexed: IndexedCorpus, listed: gpd.GeoDataFrame, anonymity: KAnonymity | None = None
+    tables: Tables, indexed: IndexedCorpus, lists: Mapping[str, gpd.GeoDataFrame], anonymity: KAnonymity | None = None
 ) -> Tables:
     """Return the tables of `experiment.run_forests` with `misses` added, and `bias` if a name list has polygons.
 
-    `indexed` is the experiment's first city and `listed` its names, from `name_lists.combine`. With `anonymity`,
+    `indexed` is the experiment's first city and `lists` its name lists, by title. With `anonymity`,
     counts that rest on too few authors are missing; call `withhold_rare_phrases` first to hide the phrases too.
     """
     # These are the scores that each phrase got while it was in a test half, not those of the shipped forest.
     scores = tables["scores"].assign(keys=[(key,) for key in tables["scores"]["key"]])
     threshold = tables["forest"].at[0, "threshold"]
-    result = audit.audit_names(indexed, scores, listed, threshold, paper=True, anonymity=anonymity)
+    result = audit.audit_names(indexed, scores, name_lists.combine(lists), threshold, paper=True, anonymity=anonymity)
     missed = result.outcomes[result.outcomes["common"] & (result.outcomes["outcome"] == audit.MISSED)]
     added = {"misses": pd.DataFrame(missed[["name", "cause", "mentions", "documents", "score"]])}
-    if titles := name_lists.polygon_lists(indexed.corpus):
-        _, added["bias"] = audit.bias(indexed, titles[0], result)
+    if titles := polygon_lists(lists):
+        _, added["bias"] = audit.bias(indexed, lists[titles[0]], result)
     return tables | added
 
 

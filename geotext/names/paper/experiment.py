@@ -112,7 +112,7 @@ def evaluate_names(
     cities = {name: LabelledNgrams.of(random_forest.paper_ngrams(city), listed[name]) for name, city in indexed.items()}
     home = next(iter(indexed))
     tables = run_forests(cities, ranker.rank(indexed[home].by_place()).phrases, splits=splits, trees=trees)
-    return add_error_analysis(tables, indexed[home], listed[home])
+    return add_error_analysis(tables, indexed[home], indexed[home].corpus.references)
 
 
 def run_forests(
