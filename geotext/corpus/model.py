@@ -65,6 +65,8 @@ class Corpus:
         What the user should know about how the files were read.
     invented
         Whether this is one of the example cities.
+    narrowed_by, unnarrowed_size
+        The filters that `narrow` has applied, and the number of documents before the first.
 
     Examples
     --------
@@ -86,6 +88,8 @@ class Corpus:
     columns: Mapping[str, list[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     invented: bool = False
+    narrowed_by: tuple[Narrowing, ...] = ()
+    unnarrowed_size: int = 0
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -369,5 +373,24 @@ class Corpus:
             keep &= (documents["time"] < to.before).to_numpy()
         if not keep.any():
             raise UnsuitableCorpusError("No document is left after narrowing the corpus. Widen the selection.")
-        narrowed = self.take(keep)
+        if not to:
+            return self
+        narrowed = replace(
+            self.take(keep), narrowed_by=(*self.narrowed_by, to), unnarrowed_size=self.unnarrowed_size or len(self)
+        )
         return narrowed if to.area is None else replace(narrowed, boundary=to.area)
+
+    def describe_scope(self, *, name_author: bool = True) -> str:
+        """Return a sentence on how the corpus has been narrowed, for a caption. It is empty for a whole corpus.
+
+        Examples
+        --------
+        >>> import geotext
+        >>> corpus = geotext.read(pd.DataFrame({"text": ["A loft", "A room"], "kind": ["flat", "room"]}), text="text")
+        >>> corpus.narrow(Narrowing(column="kind", values=("room",))).describe_scope()
+        'Narrowed to 1 of 2 texts: kind is room.'
+        """
+        if not self.narrowed_by:
+            return ""
+        conditions = "; ".join(narrowing.describe(name_author=name_author) for narrowing in self.narrowed_by)
+        return f"Narrowed to {len(self):,} of {self.unnarrowed_size:,} texts: {conditions}."

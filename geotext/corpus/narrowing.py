@@ -1,7 +1,7 @@
 """A filter on a corpus's documents."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -34,7 +34,7 @@ class Narrowing:
     column: str | None = None
     values: tuple[str, ...] = ()
     area: shapely.Geometry | None = None
-    area_name: str = field(default="", compare=False)
+    area_name: str = ""
     author: str | None = None
     since: pd.Timestamp | None = None
     before: pd.Timestamp | None = None
@@ -48,7 +48,7 @@ class Narrowing:
     def digest(self) -> str:
         """A hash of the conditions, the same in every process."""
         area = None if self.area is None else self.area.wkb
-        conditions = (self.column, sorted(self.values), area, self.author, self.since, self.before)
+        conditions = (self.column, sorted(self.values), area, self.area_name, self.author, self.since, self.before)
         return hashlib.sha256(repr(conditions).encode()).hexdigest()
 
     def describe(self, *, name_author: bool = True) -> str:

@@ -57,8 +57,6 @@ class IndexedCorpus:
         The documents themselves.
     space
         Their positions, in metres.
-    author_ids
-        A number per document, the same for one author's documents.
 
     Examples
     --------
@@ -70,8 +68,8 @@ class IndexedCorpus:
 
     corpus: Corpus
     space: Space
-    author_ids: Ints
     _tokens: Callable[[], TokenStream]
+    _author_ids: Ints | None = None
 
     @classmethod
     def of(cls, data: CorpusLike) -> "IndexedCorpus":
@@ -93,10 +91,15 @@ class IndexedCorpus:
             return data
         corpus = as_corpus(data).mapped()
         latitude, longitude = (corpus.documents[axis].to_numpy() for axis in ("latitude", "longitude"))
-        return cls(corpus, Space.of(latitude, longitude, corpus.boundary), corpus.author_ids, _LazyTokens(corpus.texts))
+        return cls(corpus, Space.of(latitude, longitude, corpus.boundary), _LazyTokens(corpus.texts))
 
     def __len__(self) -> int:
         return len(self.space)
+
+    @property
+    def author_ids(self) -> Ints:
+        """A number per document, the same for one author's documents. Without authors, finding it reads every text."""
+        return self.corpus.author_ids if self._author_ids is None else self._author_ids
 
     @property
     def stream(self) -> TokenStream:
@@ -110,7 +113,7 @@ class IndexedCorpus:
         """
         positions = self.space.position_ids
         if 3 * positions.max() < self.author_ids.max():
-            return replace(self, author_ids=positions)
+            return replace(self, _author_ids=positions)
         return self
 
     def take(self, documents: Bools) -> "IndexedCorpus":
@@ -118,7 +121,7 @@ class IndexedCorpus:
         author_ids = pd.factorize(self.author_ids[documents])[0].astype(np.int32)
         stream = self.stream.take(documents).compact()
         corpus = self.corpus.take(documents)
-        return IndexedCorpus(corpus, self.space.take(documents), author_ids, _LazyTokens(corpus.texts, stream))
+        return IndexedCorpus(corpus, self.space.take(documents), _LazyTokens(corpus.texts, stream), author_ids)
 
     @cached_property
     def anonymity(self) -> KAnonymity:
