@@ -1,9 +1,28 @@
 """Stores the log of reviewers' decisions. It only grows: an undo is one more entry."""
 
+import hashlib
+from dataclasses import dataclass
+
 import pandas as pd
 
 from geotext.review.decisions import COLUMNS
 from geotext.workspace.database import Workspace
+
+
+@dataclass(frozen=True)
+class LogVersion:
+    """A state of one corpus's log: how many `rows` had been recorded, and a hash of their ids."""
+
+    rows: int = 0
+    digest: str = ""
+
+
+def version(workspace: Workspace, corpus: str) -> LogVersion:
+    """Return the present state of a corpus's log."""
+    with workspace.transaction() as database:
+        query = "SELECT count(*), group_concat(id) FROM decisions WHERE corpus = ?"
+        rows, ids = database.execute(query, (corpus,)).fetchone()
+    return LogVersion(rows, hashlib.sha256(ids.encode()).hexdigest()) if rows else LogVersion()
 
 
 def read(workspace: Workspace, corpus: str, first: int | None = None) -> pd.DataFrame:
