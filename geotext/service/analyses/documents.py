@@ -1,0 +1,159 @@
+"""The documents in view: their index, counts, positions, texts and exports."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geotext.arrays import Floats, Ints
+from geotext.corpus.model import Corpus
+from geotext.demo import cities
+from geotext.earth import wrap
+from geotext.service.cache import cached
+from geotext.service.view import View
+from geotext.spatial.extent import Bounds, central_bounds
+from geotext.spatial.space import Space
+from geotext.text import quotes
+from geotext.text.indexed import IndexedCorpus
+
+MOST_POINTS = 50_000
+_BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
+_MOST_CHOICES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """What a map shows under its layers, in degrees: the documents' `points`, or else the `populated` area."""
+
+    bounds: Bounds
+    points: Floats
+    populated: shapely.Geometry | None
+    boundary: shapely.Geometry | None
+    streets: tuple[shapely.Geometry, shapely.Geometry] | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The size of what is in view. `scope` says how it was narrowed, and is empty for a whole corpus."""
+
+    documents: int
+    authors: int
+    period: tuple[pd.Timestamp, pd.Timestamp] | None
+    scope: str
+
+
+@dataclass(frozen=True)
+class ReadingRemarks:
+    """What the reader had to say of the files, and how many rows it set aside for each reason."""
+
+    notes: tuple[str, ...]
+    set_aside: dict[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class NarrowingChoices:
+    """The values of each column that has few enough to narrow by, and the most prolific authors, commonest first."""
+
+    values: dict[str, list[str]]
+    authors: list[str]
+
+
+@cached(documents_only=True)
+def corpus(view: View) -> Corpus:
+    """Return the documents that pass the view's filter. The name lists are the view's, so they are left off."""
+    return replace(view.dataset.corpus, references={}).narrow(view.narrowing)
+
+
+@cached(documents_only=True)
+def indexed(view: View) -> IndexedCorpus:
+    """Return the indexed corpus, whose order numbers the documents of every result."""
+    return IndexedCorpus.of(corpus(view))
+
+
+def read_texts(view: View) -> None:
+    """Tokenise the texts, which kept results do without, ahead of anything that looks a phrase up."""
+    _ = indexed(view).stream
+
+
+@cached(documents_only=True)
+def projection(view: View) -> Space:
+    """Return the plane on which results' shapes lie, without any document's position."""
+    return indexed(view).space.without_documents()
+
+
+@cached(documents_only=True)
+def summary(view: View) -> Summary:
+    """Return the numbers of documents and authors, the period, and how the corpus was narrowed."""
+    shown = corpus(view)
+    times = shown.documents["time"]
+    period = (times.min(), times.max()) if shown.has("time") else None
+    return Summary(len(shown), len(_documents_by_author(view)), period, shown.describe_scope())
+
+
+@cached(documents_only=True)
+def backdrop(view: View) -> Backdrop:
+    """Return the first view of the map, a sample of the positions, the boundary, and an example city's streets."""
+    space = indexed(view).space
+    points = _degrees(view, slice(None, None, len(space) // _BACKDROP_POINTS + 1))
+    boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
+    if view.name not in cities.EXAMPLES or boundary is None:
+        return Backdrop(central_bounds(points), points, None, boundary, None)
+    example = cities.generate(view.name)
+    return Backdrop(boundary.bounds, points, None, boundary, (example.lanes, example.roads))
+
+
+def positions(view: View, documents: Ints) -> Floats:
+    """Return some documents' longitudes and latitudes, thinned evenly if there are more than a map can show."""
+    return _degrees(view, documents[:: len(documents) // MOST_POINTS + 1])
+
+
+def openings(view: View, documents: Ints) -> pd.Series:
+    """Return the start of some documents' texts."""
+    return quotes.openings(indexed(view), documents)
+
+
+def with_ids(view: View, table: pd.DataFrame) -> pd.DataFrame:
+    """Return a copy of a table in which each `document` number has become the document's id and position."""
+    return quotes.with_ids(indexed(view), table)
+
+
+def export(view: View, *, all_columns: bool = False) -> pd.DataFrame:
+    """Return the documents as read and, with `all_columns`, their source and the files' other columns."""
+    shown = corpus(view)
+    if all_columns:
+        return shown.with_attributes(shown.to_frame().join(shown.documents["source"]))
+    return shown.to_frame()
+
+
+def set_aside(view: View) -> pd.DataFrame:
+    """Return the rows that the reader could not use, with the reasons."""
+    return view.dataset.corpus.set_aside
+
+
+def reading_remarks(view: View) -> ReadingRemarks:
+    """Return the reader's notes on the corpus, and its counts of rows set aside."""
+    return ReadingRemarks(view.dataset.corpus.notes, set_aside(view)["reason"].value_counts().to_dict())
+
+
+@cached(documents_only=True)
+def narrowing_choices(view: View) -> NarrowingChoices:
+    """Return the columns, values and authors that a filter can choose among."""
+    shown, values = corpus(view), {}
+    for column in ("label", "group", "source", *shown.attributes):
+        counts = shown.column(column).value_counts()
+        if 1 < len(counts) <= _MOST_CHOICES:
+            values[column] = [value for value in counts.index if value]
+    return NarrowingChoices(values, _documents_by_author(view).nlargest(_MOST_CHOICES).index.tolist())
+
+
+@cached(documents_only=True)
+def _documents_by_author(view: View) -> pd.Series:
+    counts = corpus(view).documents["author"].value_counts(sort=False)
+    return counts[counts.index != ""]
+
+
+def _degrees(view: View, documents: Ints | slice) -> Floats:
+    mapped = indexed(view)
+    longitude, latitude = (mapped.corpus.documents[axis].to_numpy()[documents] for axis in ("longitude", "latitude"))
+    return np.column_stack([wrap(longitude, mapped.space.meridian), latitude])
