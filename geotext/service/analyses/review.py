@@ -1,0 +1,81 @@
+"""What a reviewer is shown: the queue, one candidate's card, and disputes."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from geotext.names.mapping.footprints import Footprint
+from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.review import disputes, queue
+from geotext.review.decisions import Reviewer
+from geotext.service.analyses import decisions, names
+from geotext.service.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """All that a reviewer needs to judge one candidate.
+
+    `merge_targets` has the spelling of each name that it might be merged into, by the name as shown. `spellings`
+    could be split off it. `merged_into` is the name that it has been merged into, if any.
+    """
+
+    evidence: names.NameEvidence
+    sentences: pd.DataFrame
+    merge_targets: dict[str, str]
+    spellings: list[str]
+    merged_into: str | None
+    is_settled: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Disagreements:
+    """The `agreement` of each pair of reviewers, and the `opinions` on the names still in dispute."""
+
+    agreement: pd.DataFrame
+    opinions: pd.DataFrame
+
+
+def waiting(view: View, reviewer: Reviewer, *, second_opinions: bool = False) -> queue.ReviewQueue:
+    """Return the names that wait for a reviewer, the most informative first."""
+    state = decisions.review_state(view)
+    return queue.review_queue(names.gazetteer(view), state, reviewer, second_opinions=second_opinions)
+
+
+def card(view: View, key: str) -> Card | None:
+    """Return the card of the name with this spelling, even if it has been merged. None if it is no candidate."""
+    found, state = _find(view, key), decisions.review_state(view)
+    reviewed = state.find(key)
+    if found is None or reviewed is None:
+        return None
+    whole = state.resolve_merges(reviewed)
+    return Card(
+        evidence=names.evidence_in(view, found.gazetteer, found.name),
+        sentences=names.sentences_in(view, found.gazetteer, found.name),
+        merge_targets=queue.merge_targets(found.gazetteer, state, found.name),
+        spellings=queue.splittable_spellings(found.gazetteer, state, found.name),
+        merged_into=None if whole is reviewed else whole.term,
+        is_settled=reviewed.settlement is not None,
+    )
+
+
+def corrected_footprint(view: View, key: str, place: str) -> Footprint | None:
+    """Return the footprint that a name would have around a "latitude, longitude", or None if it would have none."""
+    found = _find(view, key)
+    return None if found is None else found.gazetteer.footprint_at(found.name, place)
+
+
+def disagreements(view: View) -> Disagreements:
+    """Return how well reviewers agree, and where they do not."""
+    opinions = disputes.opinion_table(decisions.history(view), decisions.review_state(view))
+    return Disagreements(disputes.reviewer_agreement(opinions), disputes.disputed_opinions(opinions))
+
+
+def gazetteer_with_unmerged(view: View, key: str | None) -> Gazetteer:
+    """Return the view's gazetteer, with the name of this key as it was before any merge."""
+    return names.gazetteer(view, unmerged=key)
+
+
+def _find(view: View, key: str) -> queue.ReviewCard | None:
+    return queue.find_card(decisions.review_state(view), key, partial(gazetteer_with_unmerged, view))
