@@ -1,0 +1,1 @@
+"""The functions that `geotext` itself exports: the commands, for Python."""
