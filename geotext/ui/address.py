@@ -1,0 +1,96 @@
+"""Reads the view from the page's address, and writes the address from the view.
+
+The address is the one record of which corpus and filter a tab shows. Streamlit empties it on a move to another page,
+so the session remembers the last one, to put it back.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import pandas as pd
+import shapely
+import streamlit as st
+
+from geotext.corpus.narrowing import Narrowing
+from geotext.errors import InputError
+from geotext.service.view import View
+
+Parameters = dict[str, list[str]]
+FILTER = ("column", "values", "area", "author", "since", "until")
+_VIEW = ("corpus", *FILTER)
+_SELECTIONS = ("spot", "name", "phrase", "within", "item")  # what was picked on a page, which is of one corpus
+_REMEMBERED = "last address"
+_DAY = pd.Timedelta(days=1)
+
+
+def read() -> Parameters:
+    """Return the corpus and the filter that the address asks for or, if it has neither, the last that it did."""
+    given = {name: values for name in _VIEW if (values := list(filter(None, st.query_params.get_all(name))))}
+    remembered: Parameters = st.session_state.get(_REMEMBERED, {})
+    if not given:
+        return dict(remembered)
+    return {name: remembered[name] for name in ("corpus",) if name in remembered} | given
+
+
+def write(parameters: Parameters, others: Mapping[str, Sequence[str]] | None = None) -> None:
+    """Make the address hold this corpus and filter, and any `others`, as one step of the browser's history."""
+    st.session_state[_REMEMBERED] = parameters
+    wanted = {name: parameters.get(name, []) for name in _VIEW} | dict(others or {})
+    if any(st.query_params.get_all(name) != list(values) for name, values in wanted.items()):
+        st.query_params.update({name: values for name, values in wanted.items() if values or name in st.query_params})
+        for name, values in wanted.items():
+            if not values:
+                st.query_params.pop(name, None)
+
+
+def switch_corpus(name: str | None) -> None:
+    """Show the whole of another corpus, or with None the newest, and drop what was picked in the last."""
+    write({"corpus": [name]} if name else {}, {selection: [] for selection in _SELECTIONS})
+
+
+def first(parameters: Parameters, name: str) -> str | None:
+    """Return a parameter's one value, or None if it has none."""
+    return next(iter(parameters.get(name, [])), None)
+
+
+def day(parameters: Parameters, name: str) -> date | None:
+    """Return a parameter as a date, or raise InputError if it is something else."""
+    text = first(parameters, name)
+    try:
+        return None if text is None else date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"The address has {name}={text}, which is not a date such as 2025-03-31.") from None
+
+
+def narrowing_of(parameters: Parameters, areas: Mapping[str, shapely.Geometry]) -> Narrowing:
+    """Return the filter that some parameters ask for, given the corpus's named areas. `until` includes its own day."""
+    column, values, area = first(parameters, "column"), parameters.get("values", []), first(parameters, "area")
+    if values and column is None:
+        raise InputError("The address has values to narrow by, but no column.")
+    if area is not None and area not in areas:
+        raise InputError(f"The address narrows to “{area}”, which is not an area of this corpus's name lists.")
+    since, until = day(parameters, "since"), day(parameters, "until")
+    return Narrowing(
+        column=column if values else None,
+        values=tuple(values),
+        area=None if area is None else areas[area],
+        area_name=area or "",
+        author=first(parameters, "author"),
+        since=None if since is None else pd.Timestamp(since),
+        before=None if until is None else pd.Timestamp(until) + _DAY,
+    )
+
+
+def parameters_of(view: View) -> Parameters:
+    """Return the parameters that ask for a view."""
+    narrowing = view.narrowing
+    singles = {
+        "corpus": view.name,
+        "column": narrowing.column,
+        "area": narrowing.area_name,
+        "author": narrowing.author,
+        "since": None if narrowing.since is None else narrowing.since.date().isoformat(),
+        "until": None if narrowing.before is None else (narrowing.before - _DAY).date().isoformat(),
+    }
+    parameters = {name: [value] for name, value in singles.items() if value}
+    return parameters | {"values": list(narrowing.values)} if narrowing.values else parameters

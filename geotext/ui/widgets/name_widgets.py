@@ -1,0 +1,122 @@
+"""The pieces that several pages use to show names."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
+from geotext.names.mapping.name_map import NameMap
+from geotext.service.analyses import documents, names
+from geotext.service.analyses.names import NameEvidence
+from geotext.service.results import Results
+from geotext.ui.widgets import downloads, maps, tables, text
+from geotext.ui.widgets.progress import prepared_download, wait_for
+from geotext.views import layers, name_maps, term_maps, wording
+from geotext.views.layers import Layer
+from geotext.views.palette import BLUE
+
+SCORE = tables.bar_column("Score", "The chance that a published list of neighbourhoods would have this name.")
+AUTHORS = tables.number_column("Authors", "%d", "How many people use the name, in any of its spellings.")
+
+
+def candidates(results: Results) -> pd.DataFrame:
+    """Return the default method's candidates, showing progress while they are found."""
+    return wait_for("Finding names", results, names.candidates)
+
+
+def name_map(results: Results, threshold: float = MIN_MAP_SCORE) -> NameMap:
+    """Return the map of names, showing progress while it is drawn."""
+    return wait_for("Finding names", results, names.city_map, threshold)
+
+
+def show_city_map(
+    results: Results,
+    threshold: float = MIN_MAP_SCORE,
+    *,
+    key: str,
+    height: int = 680,
+    zoom_to: tuple[float, float] | None = None,
+) -> tuple[float, float] | None:
+    """Show the map of names with a ring round one spot, and return the spot: `zoom_to`, or else the last clicked."""
+    space, radius_m = results.get(documents.projection), results.get(names.spot_radius_m)
+    drawn = name_maps.city(space, name_map(results, threshold))
+    spot = zoom_to or maps.chosen_spot(results, key)
+    if spot:
+        drawn.append(term_maps.spot(space, spot, radius_m))
+    if zoom_to:
+        ring = space.circle(space.project(*np.array(zoom_to)[:, None])[0], radius_m)
+        drawn.append(layers.focus(space.shape_in_degrees(ring).bounds, margin=1.2))
+    maps.show(results, drawn, key=key, height=height, clicks=True)
+    return spot
+
+
+def offer_figure(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
+    """Offer the map of names as a PNG and a PDF."""
+    space, drawn = results.get(documents.projection), name_map(results, threshold)
+    downloads.figure(results, "names", wording.title(results.view.name), lambda: name_maps.city(space, drawn))
+
+
+def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
+    """Offer the names that are on the map or accepted, with their footprints."""
+    fetch = prepared_download("the neighbourhoods", results, names.layer, min_score=threshold)
+    if fetch is None:
+        return
+
+    def shown() -> pd.DataFrame:
+        layer = fetch()
+        return layer[layer.geometry.notna() | (layer["score"] == 1)]
+
+    downloads.table("neighbourhoods", shown, downloads.LAYER_FORMATS)
+
+
+def show_names_at(
+    results: Results,
+    spot: tuple[float, float],
+    threshold: float = MIN_MAP_SCORE,
+    *,
+    title: str = "At the spot you clicked",
+) -> None:
+    """Show the share of the authors around a spot who claim each name."""
+    found = wait_for("Finding names", results, names.used_at, *spot, threshold)
+    st.subheader(title, anchor=False)
+    if not found.authors:
+        text.caption("Too few people write from here to say what it is called.")
+    elif found.shares.empty:
+        text.caption(f"{found.authors} authors write from around here, but they agree on no name.")
+    else:
+        text.caption(f"Of the {found.authors:,} authors around it, the share who say that they are in:")
+        text.shares((row.term, row.claim_share, "") for row in found.shares.head(6).itertuples())
+
+
+def context_labels(results: Results, *, without: str = "") -> Layer:
+    """Return the surest names as light labels to steer by, less the one with the key `without`."""
+    labelled = wait_for("Drawing the map", results, names.context_labels)
+    return name_maps.context(results.get(documents.projection), labelled, without=without)
+
+
+def footprint_layers(results: Results, evidence: NameEvidence) -> list[Layer]:
+    """Return the map of one name, among the labels of the others."""
+    drawn = name_maps.footprint(results.get(documents.projection), evidence)
+    return [*drawn, context_labels(results, without=evidence.row["key"])]
+
+
+def describe(evidence: NameEvidence) -> None:
+    """Show a name as a heading, with its counts, its status and the reasons for its score."""
+    row = evidence.row
+    text.heading(row["term"])
+    text.lead(wording.claims(row, evidence.area_km2))
+    facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
+    if evidence.correction is not None:
+        facts.append("placed by a reviewer" if evidence.correction else "its area was withdrawn by a reviewer")
+    if row["variants"]:
+        facts.append(f"also written {row['variants'].replace('|', ', ')}")
+    text.caption(" · ".join(facts))
+    text.caption(row["reasons"])
+    if row["note"]:
+        text.notice(f"Note: {row['note']}")
+
+
+def show_sentences(sentences: pd.DataFrame, *, height: int) -> None:
+    """Show a name's sentences in a box that scrolls."""
+    with st.container(height=height):
+        text.sentences(sentences, BLUE)
