@@ -1,0 +1,90 @@
+"""The Overview page: the map of names, key counts, and where to go next."""
+
+import pandas as pd
+import streamlit as st
+
+from geotext.errors import UnsuitableCorpusError
+from geotext.service.analyses import documents, terms
+from geotext.service.results import Results
+from geotext.ui import shell
+from geotext.ui.load import upload
+from geotext.ui.widgets import layout, maps, name_widgets, tables, text
+from geotext.ui.widgets.progress import wait_for
+from geotext.views import wording
+
+_NEXT_PAGES = {
+    "names": "See the evidence for each name",
+    "terms": "Map any word or phrase",
+    "review": "Check the names yourself",
+    "compare": "Compare with official lines or the past",
+    "time": "See which words are local, and when",
+    "locate": "Find where a text is from",
+    "classify": "Find the posts that report incidents",
+    "share": "Send it to someone",
+    "load": "Load your own city",
+}
+
+
+def show(results: Results) -> None:
+    """Show the page."""
+    answer, search = st.container(), st.container()
+    left, right = st.columns([7, 3], gap="large")
+    areas, searched, spot = pd.DataFrame(), None, None
+    with left, layout.explain_errors():
+        results.get(documents.backdrop)  # which says so, if there are no positions
+        try:
+            areas = name_widgets.name_map(results).most_used_first()
+            with search:
+                searched = _search(results)
+            spot = name_widgets.show_city_map(results, key="overview", zoom_to=searched)
+        except UnsuitableCorpusError as error:
+            text.notice(str(error))
+            maps.show(results, [], key="overview")
+    with answer:
+        text.lead(_headline(results, areas))
+    with right:
+        if spot and not searched:
+            name_widgets.show_names_at(results, spot)
+        elif len(areas):
+            text.caption("Click the map to see what people call that spot. Zoom in for more names.")
+        if len(areas):
+            columns = {"term": "Name", "authors": name_widgets.AUTHORS}
+            tables.show(areas, columns, height=250 if spot else 330, csv="names")
+        for page, label in _NEXT_PAGES.items():
+            if shell.is_for(page, results.access.role):
+                st.page_link(shell.page(page), label=label)
+        if results.offers(documents.reading_remarks):
+            upload.show_remarks(results, key="overview")
+
+
+def _headline(results: Results, areas: pd.DataFrame) -> str:
+    summary = results.get(documents.summary)
+    size = wording.size(summary)
+    if summary.period:
+        size += " from {:%B %Y} to {:%B %Y}".format(*summary.period)
+    if areas.empty:
+        shown = "part of the corpus" if summary.scope else "corpus"
+        return f"This {shown} has {size}. No neighbourhood name stands out in it."
+    leaders = ", ".join(areas["term"].head(3))
+    return f"In {size}, people name {wording.count(len(areas), 'neighbourhood')}, led by {leaders}."
+
+
+def _search(results: Results) -> tuple[float, float] | None:
+    """Ask for a street or the like, say what people call the area around it, and return the spot."""
+    asked = st.text_input(
+        "A street or landmark",
+        key="near",
+        bind="query-params",
+        icon=":material/search:",
+        placeholder="Type a street or landmark to see what its area is called",
+        label_visibility="collapsed",
+    ).strip()
+    if not asked:
+        return None
+    spot = wait_for("Looking for it", results, terms.peak, asked)
+    if spot is None:
+        text.notice(f"Too few people mention “{asked}” to say where it is. Try fewer words, or click the map.")
+        return None
+    with st.container(width=520):
+        name_widgets.show_names_at(results, spot, title="Where it is mentioned most")
+    return spot
