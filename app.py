@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from geotext.ui import gate
+from geotext.ui.server import gate
 from geotext.ui.shell import main
 
 # As an App, every address goes through the gate and `main`. As a plain script, a link to a page would pass them by.
-app = st.App(main, middleware=[Middleware(gate.Gate)], lifespan=gate.opening)
+app = st.App(main, middleware=[Middleware(gate.Gate)], lifespan=gate.lifespan)

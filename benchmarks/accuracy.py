@@ -17,12 +17,14 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks import build_models, real_data
 from geotext.corpus import writing
-from geotext.names.comparison import audit
+from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
+from geotext.names.export import names_table
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.paper import random_forest
+from geotext.names.spelling.spellings import Vocabulary
 from geotext.review import retraining
-from geotext.service import names, proposals
-from geotext.service.study import Study
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import keys
 
 DECISIONS = (10, 25, 50, 100)
@@ -35,17 +37,17 @@ def scored(scorer: Path, table: pd.DataFrame, city: str, suffix: str) -> dict[st
         return dict(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
-def judged(study: Study, city: str) -> pd.DataFrame:
+def judged(gazetteer: Gazetteer, city: str) -> pd.DataFrame:
     """The names with whether a list has each, less those that count neither way."""
-    found = names.gazetteer(study).names
+    found = gazetteer.names
     doubtful = keys((real_data.folder(city) / "neutral.txt").read_text().splitlines())
-    listed = found.index.isin(audit.listed_as(found, names.listed(study)).index)
+    listed = found.index.isin(audit.listed_as(found, name_lists.combine(gazetteer.indexed.corpus.references)).index)
     return found.assign(listed=listed)[~found["key"].isin(doubtful)]
 
 
-def review(study: Study, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
+def review(ranking: ranker.Ranking, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
     """The lists stand in for a reviewer, who retrains after every five decisions."""
-    ranking, current, decided, rows = proposals.ranking(study), found, pd.Index([], dtype=int), []
+    current, decided, rows = found, pd.Index([], dtype=int), []
     while len(decided) < max(DECISIONS):
         open_ = current.drop(decided)
         decided = decided.append(
@@ -75,17 +77,17 @@ def main() -> None:
     trainer, labelled = build_models.trainer(), build_models.labelled_cities()
     rows, candidates, reviews = [], [], []
     for city in real_data.DESIGN_CITIES if arguments.design_only else real_data.CITIES:
-        study = Study(real_data.read(city))
-        ranking = ranker.rank(proposals.indexed(study), trainer.fit(without=[city]))
-        study.kept("ranking", ranking.__dict__.copy)  # in place of the shipped model's, which has seen this city
-        ours = scored(arguments.scorer, names.table(study), city, ".geojson")
+        indexed = IndexedCorpus.of(real_data.read(city)).by_place()
+        ranking = ranker.rank(indexed, trainer.fit(without=[city]))  # the shipped model has seen this city
+        gazetteer = Gazetteer.of(indexed, ranking, Vocabulary.of(indexed, ranking))
+        ours = scored(arguments.scorer, names_table(gazetteer), city, ".geojson")
         forest = random_forest.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))
         theirs = scored(arguments.scorer, forest[["term", "score"]], city, ".csv")
         group = "design" if city in real_data.DESIGN_CITIES else "held back"
         rows.append({"group": group, "city": city, **ours, "paper_average_precision": theirs["average_precision"]})
         print(rows[-1], flush=True)
-        candidates.append(found := judged(study, city))
-        reviews += [row | {"group": group} for order in ("queue", "score") for row in review(study, found, order)]
+        candidates.append(found := judged(gazetteer, city))
+        reviews += [row | {"group": group} for order in ("queue", "score") for row in review(ranking, found, order)]
     table = pd.DataFrame(rows).set_index(["group", "city"])
     print(
         table.to_string(),

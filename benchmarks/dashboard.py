@@ -11,8 +11,9 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks import real_data
 from benchmarks.browser import Server, chromium, map_of, offline_page, settle
-from geotext.service import preparing, terms
-from geotext.service.library import Library
+from geotext.service import preparing
+from geotext.service.analyses import terms
+from geotext.service.catalogue import Catalogue
 from geotext.workspace.database import Workspace
 
 PAGES = ("terms", "names", "review", "compare", "time", "locate", "classify", "share", "load")
@@ -94,8 +95,8 @@ def _clicks(page: Page, address: Callable[[str], str], phrases: list[str]) -> It
 
 def measure(browser: Browser, workspace: Path, name: str) -> Iterator[tuple[str, str]]:
     """Launch, pages and clicks, for a stored corpus whose main results are kept."""
-    study = Library(Workspace.at(workspace)).open(name)
-    phrases = [*terms.most_local(study)["term"][1:5], *terms.catalogue(study).nlargest(2, "documents")["term"]]
+    view = Catalogue(Workspace.at(workspace)).open(name)
+    phrases = [*terms.most_local(view)["term"][1:5], *terms.phrases(view).nlargest(2, "documents")["term"]]
     page, start = offline_page(browser), time.perf_counter()
     page.set_default_timeout(600_000)
     with Server(workspace) as server:
@@ -127,10 +128,10 @@ def file_to_names(browser: Browser, folder: Path) -> None:
 
 def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        library = Library(Workspace.at(folder))
+        catalogue = Catalogue(Workspace.at(folder))
         for city in ("washington-dc", "new-york"):
-            library.store(city, real_data.read(city))
-            preparing.main_views(library.open(city))
+            catalogue.store(city, real_data.read(city))
+            preparing.main_results(catalogue.open(city))
             for work, figure in measure(browser, Path(folder), city):
                 print(f"{city:14} {work:28} {figure}", flush=True)
         file_to_names(browser, Path(folder, "empty"))  # last, so that the kernels are compiled

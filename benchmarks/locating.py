@@ -13,8 +13,8 @@ import pandas as pd
 import geotext
 from benchmarks import real_data
 from geotext.locate.paper.models import PaperCorpus, PaperModels
-from geotext.service import locating
-from geotext.service.study import Study
+from geotext.service.analyses import documents, locate
+from geotext.service.view import View
 from geotext.spatial.autocorrelation import moran
 
 CITIES = ("washington-dc", "seattle", "montreal", "boston", "amsterdam")
@@ -54,19 +54,19 @@ def speed() -> None:
         for file in ("cities/washington-dc/listings.csv.gz", "dated/boston-311.csv.gz", "dated/osm-notes.parquet"):
             spent = real_data.run("locate", real_data.root() / file, texts, "--out", f"{name}/out.csv", workspace=name)
             print("{}, from the file to an answer: {:.1f} s, {:,.0f} MB".format(file, *spent))
-    study = Study(real_data.read("washington-dc"))
+    view = View.of(real_data.read("washington-dc"))
     began = time.perf_counter()
-    locating.locator(study)
+    locate.locator(view)
     print(f"Washington, training alone: {time.perf_counter() - began:.1f} s")
-    locating.prepare(study)
+    locate.explain(view, locate.example_phrase(view))
     waits = []
     for text in real_data.read("boston").text(slice(40)):
         began = time.perf_counter()
-        locating.answer(study, text)
+        locate.explain(view, text)
         waits.append(time.perf_counter() - began)
     print(f"one text, explained: median {np.median(waits) * 1e3:.0f} ms, worst {max(waits) * 1e3:.0f} ms")
 
-    prepared = PaperModels.of(PaperCorpus.of(study.indexed))
+    prepared = PaperModels.of(PaperCorpus.of(documents.indexed(view)))
     means, neighbours = prepared.cells.means((prepared.bags > 0).astype(float)), prepared.cells.neighbours
     moran(means[:, :2], neighbours)
     began = time.perf_counter()

@@ -26,9 +26,10 @@ from websockets.typing import Subprotocol
 
 from benchmarks import real_data
 from benchmarks.browser import SHARE, Server
-from geotext.service import links, preparing, review, terms
+from geotext.service import links, preparing
 from geotext.service.access import Role
-from geotext.service.library import Library
+from geotext.service.analyses import decisions, terms
+from geotext.service.catalogue import Catalogue
 from geotext.workspace.database import Workspace
 
 NAME = "city"
@@ -71,8 +72,8 @@ class Visitor:
         return time.perf_counter() - start
 
 
-def explore(library: Library) -> None:
-    phrases = terms.suggestions(library.open(NAME))
+def explore(catalogue: Catalogue) -> None:
+    phrases = terms.suggestions(catalogue.open(NAME))
 
     def browse(seed: int) -> list[float]:
         visitor, chance, waits = visitors[seed], random.Random(seed), []
@@ -84,10 +85,12 @@ def explore(library: Library) -> None:
                 raise RuntimeError(f"The page did not change to {phrase!r}.")
         return waits
 
-    with Server(library.workspace.path, SHARE) as server, ThreadPoolExecutor(PEOPLE) as pool:
+    with Server(catalogue.workspace.path, SHARE) as server, ThreadPoolExecutor(PEOPLE) as pool:
         visitors, memory_mb = [], []
         for number in range(PEOPLE):
-            visitors.append(Visitor(server, links.make(library, NAME, Role.VIEWER, excerpts=number % 2 == 1), "terms"))
+            visitors.append(
+                Visitor(server, links.create(catalogue, NAME, Role.VIEWER, excerpts=number % 2 == 1), "terms")
+            )
             time.sleep(15 * (number == 1))  # until the server has prepared its other views
             memory_mb.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
         waits = [wait for own in pool.map(browse, range(PEOPLE)) for wait in own]
@@ -98,8 +101,10 @@ def explore(library: Library) -> None:
         )
 
 
-def decide(library: Library) -> None:
-    secrets = {f"r{number}": links.make(library, NAME, Role.REVIEWER, name=f"r{number}") for number in range(REVIEWERS)}
+def decide(catalogue: Catalogue) -> None:
+    secrets = {
+        f"r{number}": links.create(catalogue, NAME, Role.REVIEWER, name=f"r{number}") for number in range(REVIEWERS)
+    }
     confirmed: list[tuple[str, str]] = []
 
     def work(server: Server, reviewer: str, until: int, reached: threading.Event) -> None:
@@ -115,22 +120,22 @@ def decide(library: Library) -> None:
 
     for until in (DECISIONS // 3, 2 * DECISIONS // 3, DECISIONS):
         reached = threading.Event()
-        with ThreadPoolExecutor(REVIEWERS) as pool, Server(library.workspace.path, SHARE) as server:
+        with ThreadPoolExecutor(REVIEWERS) as pool, Server(catalogue.workspace.path, SHARE) as server:
             working = [pool.submit(work, server, reviewer, until, reached) for reviewer in secrets]
             while not reached.wait(1):
                 next((job.result() for job in working if job.done()), None)
-    stored = review.history(library.open(NAME))
+    stored = decisions.history(catalogue.open(NAME))
     lost = Counter(confirmed) - Counter(zip(stored["reviewer"], stored["term"], strict=True))
     print(f"Killed three times in mid-work: {len(confirmed)} confirmed, {len(stored)} stored, {lost.total()} lost.")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        library = Library(Workspace.at(Path(folder)))
-        library.store(NAME, real_data.read("washington-dc"))
-        preparing.main_views(library.open(NAME))
-        explore(library)
-        decide(library)
+        catalogue = Catalogue(Workspace.at(Path(folder)))
+        catalogue.store(NAME, real_data.read("washington-dc"))
+        preparing.main_results(catalogue.open(NAME))
+        explore(catalogue)
+        decide(catalogue)
 
 
 if __name__ == "__main__":

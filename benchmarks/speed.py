@@ -15,10 +15,10 @@ from benchmarks.real_data import best_time
 from geotext.arrays import Floats
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
-from geotext.service.study import Study
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.predictors import PAPER, RipleySettings, predictors
 from geotext.text import ngrams
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import tokenise
 
 _PEER_PAIRS = 1e9  # past this many, both sides take an even sample of the terms, or the peer would need an hour
@@ -63,8 +63,8 @@ def scipy_loop(xy: Floats, members: sparse.csr_array, area_m2: float) -> list[li
 
 
 def compare(title: str, corpus: Corpus) -> list[tuple[str, str, float, float, str]]:
-    study, least = Study(corpus), ngrams.default_min_documents(len(corpus))
-    space, texts = study.space, corpus.text().tolist()
+    indexed, least = IndexedCorpus.of(corpus), ngrams.default_min_documents(len(corpus))
+    space, texts = indexed.space, corpus.text().tolist()
     vectorizer = CountVectorizer(ngram_range=(1, 3), min_df=least, strip_accents="unicode")
     ours = best_time(lambda: ngrams.build(tokenise(corpus.texts), min_documents=least).matrix, 5)
     rows = [
@@ -77,7 +77,7 @@ def compare(title: str, corpus: Corpus) -> list[tuple[str, str, float, float, st
         )
     ]
 
-    index = ngrams.paper_index(study.stream)
+    index = ngrams.paper_index(indexed.stream)
     step = int((index.terms["documents"].astype(float) ** 2 / 2).sum() // _PEER_PAIRS) + 1
     members, keys = index.matrix[::step], index.terms["key"].tolist()[::step]
     peer = best_time(lambda: scipy_loop(space.xy, members, space.window.area), 2)

@@ -9,6 +9,7 @@ import tempfile
 import time
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -87,7 +88,7 @@ def fits(words: int = 43_000, windows: int = 262, compared: int = 500) -> None:
     )
 
 
-def _dated_files() -> dict[str, tuple[Path, dict[str, Path]]]:
+def _dated_files() -> dict[str, tuple[Path, dict[str, Any]]]:
     """Return each real dated file, with its options for reading."""
     albany = real_data.folder("albany")
     return {

@@ -1,13 +1,14 @@
-from geotext.ui import classifying, context, transfer
+from geotext.ui.classify import corpus_map, experiment, mistakes, posts
+from geotext.ui.widgets import header, layout
 
-study = context.header("Which posts report incidents?")
-context.tabs(
-    study,
+results = header.show("Which posts report incidents?")
+layout.tabs(
+    results,
     {
-        "On the map": classifying.on_the_map,
-        "One post": classifying.one_post,
-        "Many posts": classifying.many_posts,
-        "Mistakes": transfer.mistakes,
-        "The paper's experiment": transfer.experiment,
+        "On the map": corpus_map.show,
+        "One post": posts.one_post,
+        "Many posts": posts.many_posts,
+        "Mistakes": mistakes.show,
+        "The paper's experiment": experiment.show,
     },
 )

@@ -1,4 +1,5 @@
-from geotext.ui import comparing, context
+from geotext.ui.compare import official_lines, past
+from geotext.ui.widgets import header, layout
 
-study = context.header("Where do the names differ?")
-context.tabs(study, {"From the official lines": comparing.official, "From the past": comparing.past})
+results = header.show("Where do the names differ?")
+layout.tabs(results, {"From the official lines": official_lines.show, "From the past": past.show})

@@ -1,8 +1,10 @@
 import streamlit as st
 
-from geotext.ui import gate, identity, loading, managing
+from geotext.ui import address
+from geotext.ui.load import stored_corpora, upload
+from geotext.ui.widgets import header
 
 st.title("Load a city's texts", anchor=False)
-identity.keep_in_address(gate.visitor())
-loading.show()
-managing.show()
+header.keep_address(address.read())
+upload.show()
+stored_corpora.show()

@@ -1,12 +1,13 @@
-from geotext.ui import context, locating, signatures
+from geotext.ui.locate import experiment, many_texts, one_text, topics
+from geotext.ui.widgets import header, layout
 
-study = context.header("Where is this text from?")
-context.tabs(
-    study,
+results = header.show("Where is this text from?")
+layout.tabs(
+    results,
     {
-        "One text": locating.one_text,
-        "Many texts": locating.many_texts,
-        "Topics and directions": signatures.browse,
-        "The paper's experiment": signatures.experiment,
+        "One text": one_text.show,
+        "Many texts": many_texts.show,
+        "Topics and directions": topics.show,
+        "The paper's experiment": experiment.show,
     },
 )

@@ -1,12 +1,13 @@
-from geotext.ui import audit, candidates, context, experiment
+from geotext.ui.names import against_lists, bias, candidates, experiment
+from geotext.ui.widgets import header, layout
 
-study = context.header("Which neighbourhoods do people name?")
-context.tabs(
-    study,
+results = header.show("Which neighbourhoods do people name?")
+layout.tabs(
+    results,
     {
         "Names": candidates.show,
-        "Against your lists": audit.mistakes,
-        "Who is left out": audit.bias,
+        "Against your lists": against_lists.show,
+        "Who is left out": bias.show,
         "The paper's experiment": experiment.show,
     },
 )

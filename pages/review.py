@@ -1,13 +1,14 @@
-from geotext.ui import context, reviewing, teamwork
+from geotext.ui.review import all_candidates, disputes, history, one_at_a_time, retraining
+from geotext.ui.widgets import header, layout
 
-study = context.header("Is it a neighbourhood?")
-context.tabs(
-    study,
+results = header.show("Is it a neighbourhood?")
+layout.tabs(
+    results,
     {
-        "One at a time": reviewing.one_at_a_time,
-        "All candidates": reviewing.all_candidates,
-        "Disputes": teamwork.disputes,
-        "Retrain": teamwork.retraining,
-        "History": teamwork.history,
+        "One at a time": one_at_a_time.show,
+        "All candidates": all_candidates.show,
+        "Disputes": disputes.show,
+        "Retrain": retraining.show,
+        "History": history.show,
     },
 )

@@ -1,4 +1,5 @@
-from geotext.ui import context, sharing
+from geotext.ui.share import links, report
+from geotext.ui.widgets import header, layout
 
-study = context.header("Share what you found")
-context.tabs(study, {"A report": sharing.report, "Links": sharing.manage_links})
+results = header.show("Share what you found")
+layout.tabs(results, {"A report": report.show, "Links": links.show})

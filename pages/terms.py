@@ -1,3 +1,4 @@
-from geotext.ui import context, terms
+from geotext.ui.terms import page
+from geotext.ui.widgets import header
 
-terms.show(context.header("Where is this word used?", dates=True))
+page.show(header.show("Where is this word used?"))

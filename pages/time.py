@@ -1,4 +1,5 @@
-from geotext.ui import context, temporal
+from geotext.ui.time import experiment, words
+from geotext.ui.widgets import header, layout
 
-study = context.header("Is this word local always, in season, or once?")
-context.tabs(study, {"Words": temporal.words, "The paper's experiment": temporal.geotagging})
+results = header.show("Is this word local always, in season, or once?")
+layout.tabs(results, {"Words": words.show, "The paper's experiment": experiment.show})

@@ -18,12 +18,14 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from geotext.api.reading import StoredCorpus
 from geotext.cli import main
 from geotext.demo import cities
 from geotext.service.access import OWNER
-from geotext.service.library import Library
-from geotext.service.study import Study
-from geotext.ui import gate
+from geotext.service.analyses import documents
+from geotext.service.catalogue import Catalogue
+from geotext.service.view import View
+from geotext.ui.server import gate
 from geotext.workspace.database import Workspace
 
 settings.register_profile(
@@ -36,10 +38,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 @pytest.fixture(autouse=True)
-def library(tmp_path, monkeypatch):
+def catalogue(tmp_path, monkeypatch):
     """Every test has an empty workspace of its own, and never the user's."""
     monkeypatch.setenv("GEOTEXT_WORKSPACE", str(tmp_path / "workspace"))
-    return Library(Workspace.at())
+    return Catalogue(Workspace.at())
 
 
 @pytest.fixture(scope="session")
@@ -54,9 +56,19 @@ def real_data():
     return Path(os.environ["GEOTEXT_REAL_DATA"]).resolve()
 
 
+class SharedCity(StoredCorpus):
+    """A corpus whose results all tests share, with short cuts to its index."""
+
+    def __init__(self, corpus):
+        self.view = View.of(corpus)
+        self.indexed = documents.indexed(self.view)
+        self.mapped, self.space = self.indexed.corpus, self.indexed.space
+        super().__init__(self.view)
+
+
 @pytest.fixture(scope="session")
 def saltmere():
-    return Study(cities.generate("example-saltmere").corpus)
+    return SharedCity(cities.generate("example-saltmere").corpus)
 
 
 @pytest.fixture
@@ -105,7 +117,7 @@ class Page:
             # AppTest would read every installed package's metadata at each run.
             patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
             patch.setattr(st, "download_button", lambda _, data, file, *__, **___: self.downloads.update({file: data}))
-            patch.setattr("geotext.ui.maps.st_folium", partial(self._note_map, streamlit_folium.st_folium))
+            patch.setattr("geotext.ui.widgets.maps.st_folium", partial(self._note_map, streamlit_folium.st_folium))
             self.app.run()
         assert not self.app.exception, (self.app.exception[0].value, self.app.exception[0].stack_trace)
         return self

@@ -1,6 +1,5 @@
 """The `geotext` command."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,17 +8,17 @@ from importlib import import_module
 
 from geotext.cli.parser import build_parser
 from geotext.errors import GeotextError
+from geotext.imports import without_garbage_collection
 from geotext.progress import listening
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    """Run a command. A user's mistake becomes one message and a non-zero exit."""
     arguments = build_parser().parse_args(argv)
     # A command's module is imported only now, so that --help need not wait for the scientific libraries.
     module, function = arguments.handler.split(":")
-    gc.disable()  # it would go through the growing heap again and again
-    command = getattr(import_module(f"geotext.cli.{module}"), function)
-    gc.freeze()
-    gc.enable()
+    with without_garbage_collection():
+        command = getattr(import_module(f"geotext.cli.{module}"), function)
     try:
         with listening(_show_progress), _cluster(getattr(arguments, "scheduler", None)):
             command(arguments)
@@ -43,11 +42,12 @@ def _cluster(address: str | None) -> AbstractContextManager[None]:
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a file's text could command the terminal."""
+    """Return the text without the control characters by which a file's text could command the terminal."""
     return "".join(c if c.isprintable() or c in "\n\u200c" else " " for c in text)
 
 
 def say(text: str) -> None:
+    """Print a line that is safe for any terminal, whatever its encoding."""
     print(printable(text).encode(sys.stdout.encoding or "utf-8", "replace").decode(sys.stdout.encoding or "utf-8"))
 
 

@@ -6,48 +6,59 @@ import pandas as pd
 
 from geotext.cli import say, sources
 from geotext.errors import InputError
-from geotext.service import api, comparison
-from geotext.service import names as naming
+from geotext.names.comparison.changes import changes_layer
+from geotext.names.comparison.official_areas import official_layer
+from geotext.service.analyses import changes, name_lists, temporal
+from geotext.service.analyses import names as name_results
+from geotext.service.analyses import terms as term_results
 from geotext.views import wording
 
 
 def terms(arguments: Namespace) -> None:
-    table = api.term_statistics(
-        sources.subject(arguments), min_count=arguments.min_count, paper=arguments.paper, border=arguments.border
-    )
+    """Write each term's spatial statistics."""
+    view = sources.source_view(arguments)
+    table = term_results.statistics(view, min_count=arguments.min_count, paper=arguments.paper, border=arguments.border)
     sources.write(table, arguments.out, "terms")
 
 
 def names(arguments: Namespace) -> None:
-    study = sources.subject(arguments)
-    shape = None if arguments.out.suffix.lower() == ".csv" else arguments.shape
-    sources.write(
-        naming.table(study, arguments.method, shape=shape, min_score=arguments.min_score), arguments.out, "candidates"
-    )
+    """Write the ranked candidates, with their shapes unless the file is a CSV."""
+    view, min_score = sources.source_view(arguments), arguments.min_score
+    if arguments.out.suffix.lower() == ".csv":
+        table = name_results.table(view, arguments.method, min_score=min_score)
+    elif arguments.method == "paper":
+        table = name_results.paper_layer(view, min_score=min_score)
+    else:
+        table = name_results.layer(view, shape=arguments.shape, min_score=min_score)
+    sources.write(table, arguments.out, "candidates")
 
 
 def official(arguments: Namespace) -> None:
-    table = api.against_official(sources.subject(arguments), reference=arguments.list, by_name=arguments.by_name)
+    """Write how people's names differ from a list's polygons."""
+    comparison = name_lists.against_official(sources.source_view(arguments), arguments.list)
+    table = official_layer(comparison, by_name=arguments.by_name)
     sources.write(table, arguments.out, "names" if arguments.by_name else "areas")
 
 
 def compare(arguments: Namespace) -> None:
+    """Write how each name changed between two corpora, or across a date."""
     if (arguments.later is None) == (arguments.at is None):
         raise InputError("Give either a second SOURCE, or --at and a date.")
-    first = sources.subject(arguments)
+    first = sources.source_view(arguments)
     if arguments.at:
-        changes = comparison.across(first, pd.Timestamp(arguments.at))
+        found = changes.across(first, pd.Timestamp(arguments.at)).changes
     else:
-        second, labels = sources.open_study(arguments, arguments.later), (arguments.source, arguments.later)
-        changes = comparison.between(first, second, keep_order=arguments.keep_order, labels=labels)
-        if changes.labels != labels:
+        second, labels = sources.open_view(arguments, arguments.later), (arguments.source, arguments.later)
+        found = changes.between(first, second, keep_order=arguments.keep_order, labels=labels).changes
+        if found.labels != labels:
             say(f"By their dates {labels[1]} is the earlier, so it comes first. --keep-order prevents that.")
-    for sentence in (wording.changes(changes), *wording.what_was_compared(changes)):
+    for sentence in (wording.changes(found), *wording.what_was_compared(found)):
         say(sentence)
-    sources.write(comparison.changes_layer(changes), arguments.out, "names")
+    sources.write(changes_layer(found), arguments.out, "names")
 
 
 def time(arguments: Namespace) -> None:
-    table = api.words_in_time(sources.subject(arguments), method=arguments.method, window_days=arguments.window)
+    """Write each word's pattern and sinusoid."""
+    table = temporal.table(sources.source_view(arguments), arguments.method, arguments.window).drop(columns="spark")
     say(", ".join(f"{count:,} {pattern}" for pattern, count in table["pattern"].value_counts().items()) + ".")
     sources.write(table, arguments.out, "words")

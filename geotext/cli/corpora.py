@@ -6,36 +6,38 @@ from functools import partial
 
 from geotext.cli import printable, say, sources
 from geotext.errors import WorkspaceError
-from geotext.service import annotations, documents, links, replacement
+from geotext.service import links, recording, replacement
+from geotext.service.analyses import documents
 
 
 def store(arguments: Namespace) -> None:
-    library, name, options = sources.library(arguments), arguments.name, sources.read_options(arguments)
-    replacing = library.check_name(name)
-    passed_on = replacing and not arguments.revoke_links and replacement.describe_links(library, name)
+    """Store files as a corpus, and say what it takes over from any that it replaces."""
+    catalogue, name, options = sources.catalogue(arguments), arguments.name, sources.read_options(arguments)
+    replacing = catalogue.check_name(name)
+    passed_on = replacement.describe_links(catalogue, name) if replacing and not arguments.revoke_links else ""
     if replacing and not arguments.replace:
-        _confirm(f"There is already a corpus named {name!r}. {passed_on or ''}".strip())
-    read = partial(library.read, arguments.files)
+        _confirm(f"There is already a corpus named {name!r}. {passed_on}".strip())
+    read = partial(catalogue.read, arguments.files)
     if replacing:
-        corpus, taken_over = replacement.read_successor(library, name, options, read, fresh=arguments.fresh)
+        corpus, taken_over = replacement.read_replacement(catalogue, name, options, read, fresh=arguments.fresh)
     else:
         corpus, taken_over = read(options), []
     if replacing and arguments.revoke_links:
-        links.revoke_all(library, name)
+        links.revoke_all(catalogue, name)
         taken_over.append("Its links are revoked.")
-    library.store(name, corpus, replacing=replacing)
+    catalogue.store(name, corpus, replacing=replacing)
     say(f"Stored {len(corpus):,} documents as {name}.")
     say(
         "Columns: "
         + "; ".join(f"{role} = {', '.join(columns)}" for role, columns in corpus.columns.items() if columns)
         + "."
     )
-    sources.remark_on(corpus)
-    if decisions := library.catalogue().at[name, "decisions"]:
+    sources.print_remarks(corpus)
+    if decisions := catalogue.table().at[name, "decisions"]:
         taken_over.append(f"The {decisions:,} decisions made under this name apply to it.")
     if passed_on:
         taken_over.append(f"{passed_on} `geotext links revoke` ends one.")
-    for sentence in filter(None, [*taken_over, library.describe_unlisted()]):
+    for sentence in filter(None, [*taken_over, catalogue.describe_unlisted()]):
         say(sentence)
 
 
@@ -45,17 +47,19 @@ def _confirm(situation: str) -> None:
         raise WorkspaceError(f"{situation} Add --replace to replace it; its decisions are kept.")
 
 
-def catalogue(arguments: Namespace) -> None:
-    library = sources.library(arguments)
-    table = library.catalogue()
+def list_corpora(arguments: Namespace) -> None:
+    """Print the stored corpora and the example cities."""
+    catalogue = sources.catalogue(arguments)
+    table = catalogue.table()
     table["imported"] = table["imported"].mask(table["invented"], "invented example")
     say(table.reset_index()[["name", "documents", "decisions", "imported"]].to_string(index=False))
-    if unlisted := library.describe_unlisted():
+    if unlisted := catalogue.describe_unlisted():
         say(unlisted)
 
 
 def remove(arguments: Namespace) -> None:
-    kept = sources.library(arguments).remove(arguments.name)
+    """Remove a stored corpus, keeping its decisions."""
+    kept = sources.catalogue(arguments).remove(arguments.name)
     say(f"Removed {arguments.name}.")
     if kept:
         say(
@@ -65,21 +69,25 @@ def remove(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    study = sources.subject(arguments)
-    table = (
-        documents.set_aside(study) if arguments.set_aside else documents.export(study, everything=arguments.all_columns)
-    )
+    """Write the documents as read, or the rows that were set aside."""
+    view = sources.source_view(arguments)
+    if arguments.set_aside:
+        table = documents.set_aside(view)
+    else:
+        table = documents.export(view, all_columns=arguments.all_columns)
     sources.write(table, arguments.out, "rows")
 
 
 def export_decisions(arguments: Namespace) -> None:
+    """Write a corpus's decisions to a file."""
     sources.refuse_overwriting(arguments, arguments.file)
-    sources.write(annotations.export(sources.library(arguments), arguments.name), arguments.file, "decisions")
+    sources.write(recording.export_decisions(sources.catalogue(arguments), arguments.name), arguments.file, "decisions")
 
 
 def import_decisions(arguments: Namespace) -> None:
-    imported = annotations.load(
-        sources.library(arguments), arguments.name, arguments.file, day_first=arguments.day_first
+    """Add a file's decisions to a corpus."""
+    imported = recording.import_decisions(
+        sources.catalogue(arguments), arguments.name, arguments.file, day_first=arguments.day_first
     )
     say(f"Added {imported.added:,} decisions to {arguments.name}.")
     for remark in imported.remarks:

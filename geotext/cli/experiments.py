@@ -11,14 +11,16 @@ from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
+from geotext.names.paper.published_results import WHY_THEY_DIFFER
 from geotext.result_tables import stack
-from geotext.service import api, evaluation, temporal, transfer
+from geotext.service.analyses import classify as class_results
+from geotext.service.analyses import documents, name_lists, temporal, topics
 from geotext.views import time_views
 from geotext.workspace.reply_cache import ReplyCache
 
 
-def _prepare(arguments: Namespace) -> None:
-    """Before the work, so that none is lost."""
+def _make_folder(arguments: Namespace) -> None:
+    """Make the output folder before the work, so that none is lost."""
     if arguments.out:
         try:
             arguments.out.mkdir(parents=True, exist_ok=True)
@@ -29,10 +31,10 @@ def _prepare(arguments: Namespace) -> None:
 def _print(tables: Mapping[str, pd.DataFrame], titles: Mapping[str, str]) -> None:
     for name, title in titles.items():
         if name in tables:
-            say(f"\n{title}\n{tables[name].to_string(index=False, na_rep='', float_format=_figure)}")
+            say(f"\n{title}\n{tables[name].to_string(index=False, na_rep='', float_format=_format_number)}")
 
 
-def _figure(number: float) -> str:
+def _format_number(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3f}"
 
 
@@ -49,9 +51,10 @@ def _write(arguments: Namespace, tables: Mapping[str, pd.DataFrame]) -> None:
 
 
 def names(arguments: Namespace) -> None:
-    _prepare(arguments)
-    studies = {source: sources.open_study(arguments, source) for source in arguments.sources}
-    tables = evaluation.experiment(studies, splits=arguments.splits)
+    """Run the experiment of McKenzie et al."""
+    _make_folder(arguments)
+    (title, home), *others = {source: sources.open_view(arguments, source) for source in arguments.sources}.items()
+    tables = name_lists.experiment(home, tuple(others), title=title, splits=arguments.splits)
     titles = {
         "cities": "N-grams, and how many match a name",
         "predictors": "Each predictor's best F",
@@ -68,16 +71,17 @@ def names(arguments: Namespace) -> None:
         say(
             f"\n{title}: " + (", ".join(f"{count} {value}" for value, count in column.value_counts().items()) or "none")
         )
-    say(f"\n{evaluation.WHY_THEY_DIFFER}")
+    say(f"\n{WHY_THEY_DIFFER}")
     _write(arguments, tables)
 
 
 def time(arguments: Namespace) -> None:
-    _prepare(arguments)
+    """Run the geotagging experiment of Han et al."""
+    _make_folder(arguments)
     results = {}
     for source in arguments.sources:
         results[source] = tables = temporal.experiment(
-            sources.open_study(arguments, source),
+            sources.open_view(arguments, source),
             places_from=arguments.places_from,
             cell_m=arguments.cell,
             at=arguments.at and pd.Timestamp(arguments.at),
@@ -94,28 +98,33 @@ def time(arguments: Namespace) -> None:
 
 
 def locate(arguments: Namespace) -> None:
-    _prepare(arguments)
+    """Run the experiment of Abbasi and Alesheikh."""
+    _make_folder(arguments)
     results = {}
     for source in arguments.sources:
-        results[source] = tables = api.evaluate_locate(sources.open_study(arguments, source))
+        view = sources.open_view(arguments, source)
+        tables = {name: documents.with_ids(view, table) for name, table in topics.experiment(view).items()}
+        results[source] = tables
         _print(tables, {"summary": f"{source}: errors, with 95% intervals", "spaces": "The accuracy of directions"})
         say(tables["setup"].at[0, "notes"])
     _write(arguments, stack(results, "corpus"))
 
 
 def classify(arguments: Namespace) -> None:
+    """Run the experiment of Schulz et al."""
     if (arguments.spotlight is None) != (arguments.sparql is None):
         raise InputError("DBpedia needs both --spotlight and --sparql.")
-    _prepare(arguments)
-    workspace = sources.library(arguments).workspace
+    _make_folder(arguments)
+    workspace = sources.catalogue(arguments).workspace
+    dbpedia = DBpedia(arguments.spotlight, arguments.sparql, ReplyCache(workspace)) if arguments.spotlight else None
     stems = [Path(source).name.removesuffix(".csv") for source in arguments.sources]
     titles = stems if len(set(stems)) == len(stems) else arguments.sources
-    tables = transfer.experiment(
-        {title: sources.open_study(arguments, source) for title, source in zip(titles, arguments.sources, strict=True)},
-        knowledge=arguments.spotlight and DBpedia(arguments.spotlight, arguments.sparql, ReplyCache(workspace)),
+    tables = class_results.experiment(
+        {title: sources.open_view(arguments, source) for title, source in zip(titles, arguments.sources, strict=True)},
+        knowledge=dbpedia,
         workspace=workspace,
         quick=arguments.quick,
-        embedded=arguments.embeddings,
+        embeddings=arguments.embeddings,
     )
     titles_of_tables = {
         "summary": "Weighted F1, and macro F1. A feature group's is the mean of its learners'",
@@ -131,5 +140,6 @@ def classify(arguments: Namespace) -> None:
 
 
 def fetch(arguments: Namespace) -> None:
+    """Download WordNet."""
     wordnet.fetch()
     say("Fetched WordNet.")

@@ -10,9 +10,10 @@ from geotext.service.access import Role
 
 
 def add_link(arguments: Namespace) -> None:
+    """Make a link, and print its path."""
     role = Role[arguments.role.upper()]
-    secret = links.make(
-        sources.library(arguments), arguments.name, role, name=arguments.to, excerpts=arguments.excerpts
+    secret = links.create(
+        sources.catalogue(arguments), arguments.name, role, name=arguments.to, excerpts=arguments.excerpts
     )
     opens = "every corpus" if role is Role.OWNER else arguments.name
     say(f"This lets its holder into {opens} as {arguments.role}. Put it after the shared server's address.")
@@ -20,10 +21,12 @@ def add_link(arguments: Namespace) -> None:
 
 
 def list_links(arguments: Namespace) -> None:
-    every = links.every(sources.library(arguments))
+    """Print the links."""
+    every = links.list_all(sources.catalogue(arguments))
     say(pd.DataFrame(every).to_string(index=False) if every else "There are no links.")
 
 
 def revoke_link(arguments: Namespace) -> None:
-    links.revoke(sources.library(arguments), arguments.link)
+    """End one link."""
+    links.revoke(sources.catalogue(arguments), arguments.link)
     say(f"Revoked {arguments.link}.")

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from geotext.version import __version__
+
 _SOURCE = "the name of a stored corpus, or a file"
 
 
@@ -18,6 +20,7 @@ def _at_least(least: int) -> Callable[[str], int]:
 
 
 def date(text: str) -> datetime:
+    """Return an ISO date or time. argparse uses this function's name in its message."""
     return datetime.fromisoformat(text).replace(tzinfo=None)
 
 
@@ -78,6 +81,7 @@ def _narrowing() -> argparse.ArgumentParser:
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Return the parser of every command. Each sets a `handler`, as "module:function" within this package."""
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument(
         "--workspace",
@@ -90,6 +94,7 @@ def build_parser() -> argparse.ArgumentParser:
         parents=[common],
         description="What a city's words say about its places. With no command, opens the dashboard.",
     )
+    parser.add_argument("--version", action="version", version=f"geotext {__version__}")
     parser.set_defaults(handler="serve:serve", port=None, no_browser=False, share=False, public=None, address=None)
     commands = parser.add_subparsers(metavar="COMMAND")
     reading, narrowing = _reading(), _narrowing()
@@ -132,7 +137,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     store.add_argument("--fresh", action="store_true", help="keep neither the old boundary nor the old name lists")
     store.add_argument("--revoke-links", action="store_true", help="end the links to the corpus that is replaced")
-    command("list", "corpora:catalogue", "list the corpora")
+    command("list", "corpora:list_corpora", "list the corpora")
     command("remove", "corpora:remove", "remove a stored corpus, keeping its decisions").add_argument(
         "name", metavar="NAME"
     )
@@ -195,7 +200,7 @@ def build_parser() -> argparse.ArgumentParser:
         distributed.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
 
     def asking(name: str, summary: str) -> argparse.ArgumentParser:
-        added = analysis(name, f"learning:{name}", summary)
+        added = analysis(name, f"prediction:{name}", summary)
         added.add_argument("texts", metavar="TEXTS", help="a file with a column of text, or a stored corpus")
         added.add_argument("--texts-column", action="append", metavar="COLUMN", help="its text; repeat for several")
         added.add_argument("--texts-id", metavar="COLUMN", help="its ids")
@@ -208,16 +213,16 @@ def build_parser() -> argparse.ArgumentParser:
     classify.add_argument("--also", action="append", default=[], metavar="SOURCE", help="learn from this corpus too")
     classify.add_argument("--no-adapt", action="store_true", help="do not also learn from TEXTS themselves")
     command("fetch", "experiments:fetch", "download a knowledge source").add_argument("what", choices=["wordnet"])
-    analysis("topics", "learning:topics", "write how geo-indicative each topic is").add_argument(
+    analysis("topics", "prediction:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
 
-    report = analysis("report", "sharing:report", "write the standalone report", "an .html file")
+    report = analysis("report", "publishing:report", "write the standalone report", "an .html file")
     report.add_argument("--summary", metavar="TEXT", help="your own words; those written on the Share page by default")
     report.add_argument("--excerpts", action="store_true", help="quote a few sentences for each name and term")
     figure = analysis(
         "map",
-        "sharing:draw",
+        "publishing:draw",
         "draw the map of names, or of a term",
         ".png or .pdf; for a term, also .tif, .gpkg or .geojson",
     )

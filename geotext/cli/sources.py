@@ -14,46 +14,52 @@ from geotext.corpus.model import Corpus
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
-from geotext.service.library import Library
-from geotext.service.study import Study
+from geotext.service.analyses import documents
+from geotext.service.catalogue import Catalogue
+from geotext.service.view import View
 from geotext.workspace.database import Workspace
 
 _INPUT_ARGUMENTS = ("source", "sources", "later", "texts", "also", "places", "references", "boundary", "within")
 
 
-def library(arguments: Namespace) -> Library:
-    return Library(Workspace.at(getattr(arguments, "workspace", None)))
+def catalogue(arguments: Namespace) -> Catalogue:
+    """Return the corpora of the workspace that the command names."""
+    return Catalogue(Workspace.at(getattr(arguments, "workspace", None)))
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
+    """Return the command's options for reading a file."""
     return ReadOptions.of(
         {f.name: getattr(arguments, f.name) for f in (*fields(Columns), *fields(ReadOptions)) if f.name != "columns"}
     )
 
 
-def open_study(arguments: Namespace, source: str) -> Study:
+def open_view(arguments: Namespace, source: str) -> View:
+    """Return the view of a stored corpus or a file, narrowed as the command says."""
     conditions = [condition.partition("=") for condition in arguments.where or ()]
     if any(not equals for _, equals, _ in conditions) or len({column for column, _, _ in conditions}) > 1:
         raise InputError("Write --where as COLUMN=VALUE, and use one column.")
-    part = Narrowing(
+    narrowing = Narrowing(
         column=conditions[0][0] if conditions else None,
         values=tuple(value for _, _, value in conditions),
         area=areas.read_boundary(arguments.within) if arguments.within else None,
+        area_name=Path(arguments.within).name if arguments.within else "",
         author=arguments.by,
         since=arguments.since and pd.Timestamp(arguments.since),
         before=arguments.before and pd.Timestamp(arguments.before),
     )
-    study = library(arguments).open_source(source, read_options(arguments), part)
-    if study.workspace is None:
-        remark_on(study.corpus)
-    return study
+    view = catalogue(arguments).open_source(source, read_options(arguments), narrowing)
+    documents.corpus(view)  # a filter that leaves nothing is refused before any work
+    if view.dataset.workspace is None:
+        print_remarks(view.dataset.corpus)
+    return view
 
 
-def subject(arguments: Namespace, formats: Sequence[str] = writing.FORMATS) -> Study:
-    """The study of SOURCE, once it is clear that --out can take the result."""
+def source_view(arguments: Namespace, formats: Sequence[str] = writing.FORMATS) -> View:
+    """Return the view of SOURCE, once it is clear that --out can take the result."""
     writing.check_format(arguments.out, formats)
     refuse_overwriting(arguments, arguments.out)
-    return open_study(arguments, arguments.source)
+    return open_view(arguments, arguments.source)
 
 
 def refuse_overwriting(arguments: Namespace, out: Path) -> None:
@@ -63,7 +69,7 @@ def refuse_overwriting(arguments: Namespace, out: Path) -> None:
             raise InputError(
                 f"Writing {out} would overwrite or change {file}, which is being read. Choose another name."
             )
-    if out.resolve().is_relative_to(library(arguments).workspace.path / "corpora"):
+    if out.resolve().is_relative_to(catalogue(arguments).workspace.path / "corpora"):
         raise InputError(f"{out} is among the workspace's stored corpora. Choose another folder.")
 
 
@@ -81,13 +87,14 @@ def _same(first: Path, second: Path) -> bool:
 
 
 def texts(arguments: Namespace) -> query_texts.QueryTexts:
-    """The rows of TEXTS."""
-    if arguments.texts in library(arguments).catalogue().index:
-        return query_texts.from_corpus(library(arguments).open(arguments.texts).corpus)
+    """Return the rows of TEXTS."""
+    if arguments.texts in catalogue(arguments).table().index:
+        return query_texts.from_corpus(catalogue(arguments).open(arguments.texts).dataset.corpus)
     return query_texts.read(arguments.texts, text=arguments.texts_column, id_column=arguments.texts_id)
 
 
-def remark_on(corpus: Corpus) -> None:
+def print_remarks(corpus: Corpus) -> None:
+    """Print the reader's notes on a corpus, and how many rows it set aside."""
     for note in corpus.notes:
         say(note)
     if len(corpus.set_aside):
@@ -98,5 +105,6 @@ def remark_on(corpus: Corpus) -> None:
 
 
 def write(table: pd.DataFrame, path: Path, what: str) -> None:
+    """Write a result, and say how many of `what` went where."""
     layer = writing.write(table, path)
     say(f"Wrote {len(table):,} {what} to {path}" + (f", as its layer {layer}." if layer else "."))

@@ -1,1 +1,1 @@
-"""What pages, commands and Python call: joins the analyses, keeps their results, runs jobs and checks roles."""
+"""What stands between the library and its users: the view, the cache, jobs, roles and redaction. No algorithms."""

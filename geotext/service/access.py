@@ -19,10 +19,11 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Access:
-    """Anyone but the owner is confined to one `corpus`. A reviewer is the `link` that they came by, and decides
-    under its `name`.
+    """One visitor's rights. What they may see of a result is for `service.redaction` alone to say.
 
-    `excerpts` lets a viewer see texts and exact points. `is_valid` says whether the link has not been revoked since.
+    Anyone but the owner is confined to one `corpus`. A reviewer is identified by the `link` that they came by, and
+    decides under its `name`. `excerpts` lets a viewer see texts and exact points. `is_valid` says whether the link
+    is still unrevoked.
     """
 
     role: Role
@@ -33,24 +34,18 @@ class Access:
     is_valid: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
 
     @property
-    def detail(self) -> bool:
-        """Without it, no text, no exact position, and nothing that rests on fewer than five authors."""
-        return self.excerpts or self.role >= Role.REVIEWER
-
-    @property
     def is_owner(self) -> bool:
         return self.role is Role.OWNER
 
     def require(self, role: Role, action: str) -> None:
+        """Raise NotAllowedError unless the visitor has at least this role. `action` follows "may not"."""
         if not self.is_valid():
             raise NotAllowedError(REVOKED)
         if self.role < role:
             raise NotAllowedError(f"A {self.role.name.lower()} may not {action}.")
 
-    def require_detail(self, action: str) -> None:
-        self.require(Role.VIEWER if self.excerpts else Role.REVIEWER, action)
-
     def may_open(self, corpus: str) -> bool:
+        """Return whether the corpus of this name is shared with the visitor."""
         return self.is_owner or corpus == self.corpus
 
 

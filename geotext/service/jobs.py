@@ -23,11 +23,11 @@ class Job(Generic[_Result]):
         self._stopping = False
 
     def cancel(self, access: Access) -> None:
-        """The work stops at its next report, and `future` raises CancelledError."""
+        """Stop the work at its next report of progress, after which `future` raises CancelledError."""
         access.require(Role.OWNER, "stop work that others may be waiting for")
         self._stopping = True
 
-    def _hear(self, step: str | None, done: float) -> None:
+    def _on_progress(self, step: str | None, done: float) -> None:
         if self._stopping:
             raise CancelledError
         self.step, self.done = step or self.step, done
@@ -35,7 +35,7 @@ class Job(Generic[_Result]):
     def _run(self, key: Hashable, work: Callable[[], _Result]) -> None:
         try:
             try:
-                with listening(self._hear):
+                with listening(self._on_progress):
                     result = work()
             finally:
                 with _lock:
@@ -46,7 +46,7 @@ class Job(Generic[_Result]):
 
 
 def start(key: Hashable, work: Callable[[], _Result]) -> Job[_Result]:
-    """The running job of this key, or a new one."""
+    """Return the running job of this key, or a new one."""
     with _lock:
         if key not in _running:
             _running[key] = job = Job[_Result]()

@@ -1,24 +1,28 @@
-"""Works out, as the owner, the results that a link's holder may read but not start."""
+"""Works out ahead of time the results that a link's holder would otherwise wait for."""
 
 from contextlib import suppress
 
 from geotext.errors import GeotextError, UnsuitableCorpusError
-from geotext.service import locating, names, temporal, terms
-from geotext.service.library import Library
-from geotext.service.study import Study
+from geotext.service.analyses import locate, names, temporal, terms
+from geotext.service.catalogue import Catalogue
+from geotext.service.results import Results
+from geotext.service.view import View
 from geotext.workspace import sharing
 from geotext.workspace.database import Workspace
 
 
-def main_views(study: Study) -> None:
-    for work in (names.city_map, terms.prepare, terms.common, temporal.table, locating.prepare, terms.statistics):
-        with suppress(UnsuitableCorpusError):
-            work(study)
+def main_results(view: View) -> None:
+    """Compute what each page opens on, both whole and as a viewer sees it."""
+    owner = Results(view)
+    for analysis in (names.city_map, terms.prepare, temporal.table, locate.example_phrase, terms.statistics):
+        for results in (owner.for_the_public(), owner):
+            with suppress(UnsuitableCorpusError):
+                results.get(analysis)
 
 
 def linked_corpora(workspace: Workspace, public: str | None) -> None:
-    """Kept results do not outlast an upgrade, so this is done at each start."""
+    """Prepare the public corpus and each that has a link. Kept results do not outlast an upgrade."""
     linked = [link.corpus for link in sharing.links(workspace) if link.role != "owner"]
     for name in dict.fromkeys(filter(None, [public, *linked])):
         with suppress(GeotextError):
-            main_views(Library(workspace).open(name))
+            main_results(Catalogue(workspace).open(name))

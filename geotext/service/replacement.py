@@ -11,19 +11,19 @@ from geotext.corpus.options import ReadOptions
 from geotext.errors import AmbiguousInputError, BoundaryError
 from geotext.service import links
 from geotext.service.access import Role
-from geotext.service.library import Library
+from geotext.service.catalogue import Catalogue
 from geotext.workspace import corpora
 
 
-def read_successor(
-    library: Library, name: str, options: ReadOptions, read: Callable[[ReadOptions], Corpus], *, fresh: bool = False
+def read_replacement(
+    catalogue: Catalogue, name: str, options: ReadOptions, read: Callable[[ReadOptions], Corpus], *, fresh: bool = False
 ) -> tuple[Corpus, list[str]]:
     """Read a corpus with the stored one's boundary and name lists, unless others are given or it is to be `fresh`.
 
     Also returns sentences that say what was kept and what was not.
     """
-    library.access.require(Role.OWNER, "load files")
-    old = corpora.load_geography(library.workspace, library.entry(name))
+    catalogue.access.require(Role.OWNER, "load files")
+    old = corpora.load_geography(catalogue.workspace, catalogue.entry(name))
     boundary, lists = old.boundary, old.lists
     said = [f"The stored copy of {part} is damaged, so it cannot be kept." for part in old.damaged]
     if boundary is not None and options.boundary is None and not fresh:
@@ -56,7 +56,7 @@ def _elsewhere(problem: str, flag: str) -> AmbiguousInputError:
     )
 
 
-def describe_links(library: Library, name: str) -> str:
-    """Say who would see a new corpus of this name through an old link. Empty if nobody would."""
-    holders = [f"{link.name or 'unnamed'} ({link.role})" for link in links.to_corpus(library, name)]
+def describe_links(catalogue: Catalogue, name: str) -> str:
+    """Return a sentence on who would see a new corpus of this name through an old link, if anybody would."""
+    holders = [f"{link.name or 'unnamed'} ({link.role})" for link in links.to_corpus(catalogue, name)]
     return f"The links to {name} will show the new texts, to: {', '.join(holders)}." if holders else ""

@@ -1,5 +1,6 @@
 """A surface on a grid with its contour regions, and shapes of the plane as GIS layers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import geopandas as gpd
@@ -8,6 +9,7 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Floats, Ints
+from geotext.corpus import rasters
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.contours import contour_polygons
@@ -44,6 +46,19 @@ class Surface:
         shapes = to_geoseries(space, pd.Series(self.regions))
         table = gpd.GeoDataFrame({"measure": self.meaning, "over": self.levels}, geometry=shapes, crs=4326)
         return table[[not shape.is_empty for shape in self.regions]]
+
+
+def to_layer(space: Space, surfaces: Mapping[str, Surface], column: str) -> gpd.GeoDataFrame:
+    """Return the regions of several surfaces as one layer. Its first `column` has each surface's key."""
+    frames = {label: surface.to_frame(space) for label, surface in surfaces.items()}
+    return pd.concat(frames, names=[column]).reset_index(column).reset_index(drop=True)
+
+
+def to_geotiff(space: Space, surfaces: Mapping[str, Surface]) -> bytes:
+    """Return a GeoTIFF with a band for each surface, described by its key and its meaning. They share one grid."""
+    grid = next(iter(surfaces.values())).grid
+    bands = {f"{label}: {surface.meaning}": surface.values for label, surface in surfaces.items()}
+    return rasters.to_bytes(bands, (grid.west, grid.south), grid.cell_m, space.crs)
 
 
 def to_geoseries(space: Space, shapes: pd.Series) -> gpd.GeoSeries:

@@ -1,1 +1,1 @@
-"""Streamlit widgets. They ask the service and show its answers, and compute nothing."""
+"""The dashboard: a folder for each page, and the widgets that they share. Nothing here computes a result."""

@@ -7,7 +7,7 @@ import streamlit as st
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
 from geotext.service.access import Role
-from geotext.ui import gate, warming
+from geotext.ui.server import gate, preload
 
 _STYLE = Path(__file__).with_name("page.css")
 _PAGES = {
@@ -25,10 +25,12 @@ _PAGES = {
 
 
 def is_for(name: str, role: Role) -> bool:
+    """Return whether a role may open a page."""
     return role >= _PAGES[name][2]
 
 
 def page(name: str, role: Role = Role.OWNER) -> st.Page:
+    """Return a page for the navigation, which hides it from a role that may not open it."""
     title, icon, _ = _PAGES[name]
     return st.Page(
         ROOT / "pages" / f"{name}.py",
@@ -41,12 +43,14 @@ def page(name: str, role: Role = Role.OWNER) -> st.Page:
 
 
 def main() -> None:
+    """Run the page that the address names."""
     # An emoji, because a Material icon in the browser's tab would be fetched from the web.
     st.set_page_config(page_title="geotext", page_icon="🗺️", layout="wide")
     st.html(_STYLE)
-    warming.wait()
-    from geotext.ui import text
+    preload.wait()
+    from geotext.ui.widgets import downloads, text
 
+    downloads.set_view(None)
     try:
         access = gate.visitor()
         chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")

@@ -6,7 +6,7 @@ from pathlib import Path
 import folium
 from xstatic.pkg import leaflet
 
-from geotext.service.documents import Backdrop
+from geotext.service.analyses.documents import Backdrop
 from geotext.views import layers
 from geotext.views.layers import Layer, Style
 from geotext.views.palette import LAND
@@ -19,19 +19,19 @@ _CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">
 
 
 def basemap(backdrop: Backdrop, *, leaflet_url: str, assets_url: str) -> folium.Map:
-    """The two addresses are where `LEAFLET_FOLDER` and `ASSETS_FOLDER` are served."""
+    """Return a folium map of the backdrop. The addresses are where `LEAFLET_FOLDER` and `ASSETS_FOLDER` are served."""
     base = folium.Map(location=(0, 0), tiles=None, control_scale=True, zoom_snap=0.25, zoom_delta=0.5, max_zoom=18)
     base.default_js = [("leaflet", f"{leaflet_url}/leaflet.js"), ("geotext", f"{assets_url}/map.js")]
     base.default_css = [("leaflet", f"{leaflet_url}/leaflet.css"), ("geotext", f"{assets_url}/map.css")]
     if backdrop.streets is None and (tiles := os.environ.get("GEOTEXT_TILES", _TILES)):
         folium.TileLayer(tiles, attr=os.environ.get("GEOTEXT_TILES_CREDIT", _CREDIT)).add_to(base)
-    for layer in ground(backdrop):
+    for layer in base_layers(backdrop):
         layer.add_to(base)
     return base
 
 
-def ground(backdrop: Backdrop) -> list[Layer]:
-    """The view, the land, and the documents."""
+def base_layers(backdrop: Backdrop) -> list[Layer]:
+    """Return the layers under every map: its extent, the land, and the documents."""
     land = [(backdrop.boundary, Style(fill="#ffffff", opacity=0.45, line="#9aa3a9"), "")]
     if backdrop.streets is not None:
         land = [
@@ -43,7 +43,7 @@ def ground(backdrop: Backdrop) -> list[Layer]:
     count = len(backdrop.points)
     opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
     return [
-        layers.focus(backdrop.view, sea=backdrop.streets is not None),
-        layers.shapes([*land, (backdrop.peopled, Style(fill=_DOTS, opacity=0.1), "")], z=250),
+        layers.focus(backdrop.bounds, sea=backdrop.streets is not None),
+        layers.shapes([*land, (backdrop.populated, Style(fill=_DOTS, opacity=0.1), "")], z=250),
         layers.points(backdrop.points, _DOTS, radius=0.9 if count > 300 else 2.5, opacity=opacity, z=300),
     ]

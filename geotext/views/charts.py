@@ -13,6 +13,7 @@ from geotext.views.wording import PREDICTOR_NAMES
 
 
 def figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Figure:
+    """Return a figure in the dashboard's layout, with the titles `x` and `y` on its axes."""
     layout = {
         "template": {},
         "height": height,
@@ -25,7 +26,7 @@ def figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Fi
 
 
 def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
-    """Each term is its text, colour and `ripley.curve`."""
+    """Return the L curves of some terms, each given as its text, its colour and its `ripley.curve`."""
     traces = []
     for i, (text, colour, curve) in enumerate(terms):
         km = curve / 1000
@@ -56,6 +57,7 @@ def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
 
 
 def thresholds(sweep: pd.DataFrame) -> go.Figure:
+    """Return each forest's F against its threshold."""
     traces = [
         go.Scatter(x=rows["threshold"], y=rows["f"], name=model, line={"color": colour})
         for (model, rows), colour in zip(sweep.groupby("model", sort=False), TERMS, strict=False)
@@ -64,6 +66,7 @@ def thresholds(sweep: pd.DataFrame) -> go.Figure:
 
 
 def importance(table: pd.DataFrame) -> go.Figure:
+    """Return bars of each predictor's Gini importance."""
     rows = table.iloc[::-1]
     bars = go.Bar(
         x=rows["gini_importance"], y=rows["predictor"].map(PREDICTOR_NAMES), orientation="h", marker={"color": BLUE}
@@ -72,6 +75,7 @@ def importance(table: pd.DataFrame) -> go.Figure:
 
 
 def correlations(table: pd.DataFrame) -> go.Figure:
+    """Return a heat map of the predictors' correlations."""
     names = [PREDICTOR_NAMES.get(name, "Is a name") for name in table["predictor"]]
     scale = [[0, VERMILION], [0.5, "#f7f7f7"], [1, BLUE]]
     cells = go.Heatmap(
@@ -81,7 +85,7 @@ def correlations(table: pd.DataFrame) -> go.Figure:
 
 
 def bias(areas: pd.DataFrame, attribute: str, title: str) -> go.Figure:
-    """Each area's density of texts against one of its attributes."""
+    """Return a plot of each area's density of texts against one of its attributes."""
     traces = [
         go.Scatter(
             x=rows[attribute],

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from geotext.classify.experiment import DEFAULT, PLAIN
 from geotext.classify.features import GROUPS
 from geotext.classify.score_tables import NEMENYI_LEVEL
+from geotext.service.analyses.classify import ClassMap
 from geotext.views import wording
 from geotext.views.charts import figure
 from geotext.views.palette import BLUE, BROWN, GREEN, GREY, ORANGE, PURPLE, VERMILION
@@ -29,11 +30,10 @@ def colours(labels: Iterable[str]) -> dict[str, str]:
     return dict(zip(sorted(set(labels)), cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, BROWN))))
 
 
-def classes_verdict(classes: pd.DataFrame) -> str:
+def classes_verdict(classes: ClassMap) -> str:
     """Return a sentence that counts a classified corpus's notable classes."""
-    counts = classes.loc[classes["notable"], "label"].value_counts()
-    found = ", ".join(f"{count:,} “{label}”" for label, count in counts.head(6).items())
-    return f"Of {wording.count(len(classes), 'text')}, the model marks {found or 'none as out of the ordinary'}."
+    found = ", ".join(f"{count:,} “{label}”" for label, count in classes.counts.head(6).items())
+    return f"Of {wording.count(classes.texts, 'text')}, the model marks {found or 'none as out of the ordinary'}."
 
 
 def timeline(table: pd.DataFrame, colour: Mapping[str, str]) -> go.Figure:

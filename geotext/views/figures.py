@@ -30,8 +30,11 @@ _BOX = (0.025, 0.055, 0.95, 0.84)
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
 
 
-def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, dpi: int = 150) -> bytes:
-    """As .png or .pdf. The last layer that sets the view has the say."""
+def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, scope: str = "", dpi: int = 150) -> bytes:
+    """Return the layers as a .png or .pdf file, framed by the last of them that sets an extent.
+
+    `scope` says how the corpus was narrowed, and goes under the title.
+    """
     installed = {font.name for font in font_manager.fontManager.ttflist}
     literal: dict[str, Any] = {
         "family": [name for name in _FONTS if name in installed],
@@ -58,7 +61,9 @@ def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, dpi:
                 _labels(axes, canvas, spec["labels"], literal)
             elif spec["kind"] == "legend":
                 _legend(axes, layer.rows, literal)
-        figure.text(_BOX[0], 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
+        figure.text(_BOX[0], 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
+        if scope:
+            figure.text(_BOX[0], 0.912, textwrap.shorten(scope, 140), size=12, **literal)
         figure.text(_BOX[0], 0.022, f"{credit}. Made with geotext.", size=9, **literal)
         figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=dpi)
     return file.getvalue()

@@ -23,6 +23,8 @@ _BAND_OPACITY = 0.26
 
 
 class Layer(MacroElement):
+    """One layer of a map: a `spec` that map.js and `figures.render` both draw, and any `raw` bytes of points."""
+
     _template = Template(
         '{% macro script(this, kwargs) %}geotext("{{ this.description }}", "{{ this.data }}")'
         ".addTo({{ this._parent.get_name() }});{% endmacro %}"
@@ -48,6 +50,8 @@ class Layer(MacroElement):
 
 @dataclass(frozen=True)
 class Style:
+    """The fill and outline of a shape."""
+
     fill: str | None = None
     opacity: float = 0.5
     line: str | None = None
@@ -56,6 +60,7 @@ class Style:
     hatched: bool = False
 
     def leaflet(self) -> dict[str, object]:
+        """Return the style as Leaflet's path options."""
         return {
             "fill": bool(self.fill or self.hatched),
             "fillColor": "url(#hatch)" if self.hatched else self.fill,
@@ -67,6 +72,7 @@ class Style:
         }
 
     def css(self) -> str:
+        """Return the style as CSS, for its swatch in a legend."""
         stripes = f"repeating-linear-gradient(135deg, {GREY} 0 1px, transparent 1px 4px)"
         background = stripes if self.hatched else translucent(self.fill, self.opacity) if self.fill else "none"
         return (
@@ -75,11 +81,12 @@ class Style:
 
 
 def points(degrees: Floats, colour: str, *, radius: float = 2.6, opacity: float = 0.75, z: int = 450) -> Layer:
+    """Return a layer of dots at some longitudes and latitudes."""
     return Layer("points", degrees.astype("<f4").tobytes(), colour=colour, radius=radius, opacity=opacity, z=z)
 
 
 def shapes(drawn: Iterable[tuple[shapely.Geometry | None, Style, str]], *, z: int = 400) -> Layer:
-    """Each is a shape in degrees, its style, and what to say when the pointer is over it."""
+    """Return a layer of shapes, each given in degrees with its style and its tooltip."""
     described = [
         {
             "geometry": shapely.to_geojson(shapely.transform(shape, lambda c: c.round(5))),
@@ -95,14 +102,14 @@ def shapes(drawn: Iterable[tuple[shapely.Geometry | None, Style, str]], *, z: in
 def nested(
     regions: Sequence[shapely.Geometry], colour: str, meanings: Sequence[str]
 ) -> tuple[list[tuple[shapely.Geometry, Style, str]], list[tuple[Style, str]]]:
-    """Shapes that lie one within another and darken as they do, and their rows of a legend."""
+    """Return shapes that lie one within another and darken as they do, and their rows of a legend."""
     style = Style(fill=colour, opacity=_BAND_OPACITY, line=colour, width=0.6)
     key = [(Style(fill=colour, opacity=1 - (1 - _BAND_OPACITY) ** i), text) for i, text in enumerate(meanings, 1)]
     return [(region, style, "") for region in regions], key
 
 
 def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
-    """Each is a shape in degrees, its label, the size of type, and whether it is minor. The first win the room."""
+    """Return a layer of labels, each given as a shape, a text, a size and whether it is minor. The first win room."""
     described = []
     for shape, label, size, minor in named:
         if shape.area > 0:
@@ -114,7 +121,7 @@ def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
 
 
 def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:
-    """Each row is a style, a colour for a dot, or None for a heading; and its text."""
+    """Return a legend. Each row is a style, a colour for a dot or None for a heading, and then its text."""
     swatches = [mark.css() if isinstance(mark, Style) else mark and f"background: {mark}" for mark, _ in rows]
     described = [
         {"swatch": swatch, "dot": isinstance(mark, str), "text": text}
@@ -126,7 +133,7 @@ def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:
 
 
 def focus(bounds: Sequence[float], *, margin: float = 0.0, sea: bool = False) -> Layer:
-    """Fits the view to west, south, east, north."""
+    """Return a layer that fits the map to west, south, east, north."""
     low, high = np.reshape(bounds, (2, 2))
     corners = np.array([low - margin * (high - low), high + margin * (high - low)])
     return Layer("focus", bounds=corners[:, ::-1].round(5).tolist(), sea=sea)

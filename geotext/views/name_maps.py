@@ -9,10 +9,10 @@ import pandas as pd
 import shapely
 
 from geotext import earth
-from geotext.arrays import Floats
 from geotext.names.comparison import audit, official_areas
-from geotext.names.mapping.footprints import Footprint, FootprintStability
+from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.name_map import NameMap
+from geotext.service.analyses.names import NameEvidence
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
@@ -32,14 +32,14 @@ _VERDICTS = {
 OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
 
 
-def city(space: Space, atlas: NameMap) -> list[Layer]:
-    """The dominant name at each spot."""
-    return [copy.copy(layer) for layer in _city(space, atlas)]  # a layer can belong to one map only
+def city(space: Space, name_map: NameMap) -> list[Layer]:
+    """Return the layers that show the dominant name at each spot."""
+    return [copy.copy(layer) for layer in _city(space, name_map)]  # a layer can belong to one map only
 
 
 @lru_cache(4)
-def _city(space: Space, atlas: NameMap) -> list[Layer]:
-    areas = atlas.areas.sort_values("authors", ascending=False, kind="stable")
+def _city(space: Space, name_map: NameMap) -> list[Layer]:
+    areas = name_map.areas.sort_values("footprint_authors", ascending=False, kind="stable")
     wholes, parts = areas[areas["leads"]], areas[areas["part_of"] >= 0]
     rival = ~areas["leads"] & (areas["part_of"] < 0)
     zone = {name: space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for name, shape in areas["zone"].items()}
@@ -47,14 +47,14 @@ def _city(space: Space, atlas: NameMap) -> list[Layer]:
 
     def tip(name: int) -> str:
         row = areas.loc[name]
-        said = f"{row['term']}: claimed by {wording.count(row['authors'], 'author')}"
+        said = f"{row['term']}: used by {wording.count(row['authors'], 'author')}"
         if row["part_of"] >= 0:
             return f"{said}, and part of {areas.at[row['part_of'], 'term']}"
         return (
             f"{said}; shares ground with {', '.join(areas.loc[row['rivals'][:3], 'term'])}" if row["rivals"] else said
         )
 
-    shapes = [(space.shape_in_degrees(atlas.unnamed), _UNNAMED, "People write here, but agree on no name")]
+    shapes = [(space.shape_in_degrees(name_map.unnamed), _UNNAMED, "People write here, but agree on no name")]
     shapes += [
         (zone[name], Style(fill=colour, opacity=0.6, line="#ffffff", width=1.2), tip(name))
         for name, colour in colours.items()
@@ -63,26 +63,27 @@ def _city(space: Space, atlas: NameMap) -> list[Layer]:
         (zone[name], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(name))
         for name in parts.index
     ]
-    weight = np.sqrt(areas["authors"] / max(areas["authors"].max(), 1))
+    weight = np.sqrt(areas["footprint_authors"] / max(areas["footprint_authors"].max(), 1))
     # A name that leads nowhere still gets a label, in the lighter type, once there is room.
     minor = ~areas["leads"] | (shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy()))
     named = [
         (
             space.shape_in_degrees(areas.at[name, "core"]) if minor[name] else zone[name],
             ("or " if rival[name] else "") + areas.at[name, "term"],
-            10 + 4.5 * weight[name] * (not minor[name]),
+            10 if minor[name] else 10 + 4.5 * weight[name],
             bool(minor[name]),
         )
         for name in minor.sort_values(kind="stable").index
     ]
     key: list[tuple[Style, str]] = [(Style(fill=ZONES[0], opacity=0.6), "the name most claimed here")]
-    key += [(_PART, "part of a larger name")] * bool(len(parts))
+    if len(parts):
+        key.append((_PART, "part of a larger name"))
     key += [(_UNNAMED, "no agreed name"), (Style(fill=LAND, line="#d5d2c9"), "too little data")]
     return [layers.shapes(shapes), layers.labels(named), layers.legend(key)]
 
 
 def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
-    """For each zone in turn, the least used colour that no near neighbour has."""
+    """Return for each zone in turn the least used colour that no near neighbour has."""
     chosen: list[str] = []
     for i, zone in enumerate(zones):
         near = [chosen[j] for j in np.flatnonzero(shapely.dwithin(zone, zones[:i], reach_m))]
@@ -90,10 +91,9 @@ def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
     return chosen
 
 
-def footprint(
-    space: Space, found: Footprint | None, stability: FootprintStability | None, claims: Floats, mentions: Floats
-) -> list[Layer]:
-    """One name: its membership surface and outlines, over those who claim it and those who only mention it."""
+def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
+    """Return one name's membership surface and outlines, over those who claim it and those who only mention it."""
+    found, stability, claims, mentions = evidence.footprint, evidence.stability, evidence.claims, evidence.mentions
     key: list[tuple[Style | str | None, str]] = [(BLUE, "says it is here"), (ORANGE, "only mentions it")]
     key = key if len(claims) + len(mentions) else []
     drawn = [layers.points(mentions, ORANGE, radius=2, opacity=0.6), layers.points(claims, BLUE, radius=2.4)]
@@ -121,7 +121,7 @@ def footprint(
 
 
 def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]:
-    """A reviewer's click, given as "latitude, longitude", and the footprint that the name would have there."""
+    """Return a reviewer's click, given as "latitude, longitude", and the footprint that the name would have there."""
     latitude, longitude = map(float, place.split(","))
     dot = layers.points(np.array([[earth.wrap(np.array(longitude), space.meridian), latitude]]), INK, radius=5, z=500)
     if found is None:
@@ -135,9 +135,9 @@ def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]
     ]
 
 
-def context(space: Space, signposts: pd.DataFrame, *, without: str = "") -> Layer:
-    """The other names, as light labels to steer by."""
-    others = signposts[signposts["key"] != without]
+def context(space: Space, labelled: pd.DataFrame, *, without: str = "") -> Layer:
+    """Return the other names, as light labels to steer by."""
+    others = labelled[labelled["key"] != without]
     cores = space.shape_in_degrees(others["core"].to_numpy(object))
     return layers.labels((core, term, 10.5, True) for core, term in zip(cores, others["term"], strict=True))
 
@@ -149,6 +149,7 @@ def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:
 
 
 def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
+    """Return a list's polygons, coloured by whether their names were found."""
     styles = {outcome: Style(fill=colour, opacity=0.5, line="#ffffff") for outcome, colour in OUTCOME_COLOURS.items()}
     tips = [
         f"{row.name}: {row.outcome}{f' ({row.cause})' if row.cause else ''}, "
@@ -161,7 +162,7 @@ def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
 
 
 def area_verdicts(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None = None) -> list[Layer]:
-    """The official polygons by their verdicts, labelled where people's name is another. One may be `chosen`."""
+    """Return the official polygons by their verdicts, labelled where people's name is another. One may be `chosen`."""
     shapes, outline, named = [], [], list[tuple[shapely.Geometry, str, float, bool]]()
     for shape, row in zip(_polygons(space, areas), areas.itertuples(), strict=True):
         share = "under five" if pd.isna(row.says_official) else f"{row.says_official:.0%}"
@@ -184,6 +185,7 @@ def _overlay(space: Space, parts: list[tuple[shapely.Geometry | None, Style, str
 
 
 def official_name(space: Space, row: pd.Series) -> list[Layer]:
+    """Return where one name's footprint and its official area agree, and where each goes beyond the other."""
     meanings = (
         ("shared", BLUE, "official, and claimed"),
         ("spill", ORANGE, "claimed beyond the line"),
@@ -193,6 +195,7 @@ def official_name(space: Space, row: pd.Series) -> list[Layer]:
 
 
 def change(space: Space, row: pd.Series, labels: tuple[str, str]) -> list[Layer]:
+    """Return one name's footprints before and after."""
     before = Style(fill=VERMILION, opacity=0.18, line=VERMILION, width=2, dashed=True)
     return _overlay(
         space,

@@ -9,4 +9,5 @@ INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
 
 
 def translucent(colour: str, opacity: float) -> str:
+    """Return a hex colour with an opacity, as CSS."""
     return f"rgba({int(colour[1:3], 16)},{int(colour[3:5], 16)},{int(colour[5:], 16)},{opacity:.2f})"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from geotext.names.comparison import official_areas, snapshots
-from geotext.service.comparison import Changes
-from geotext.service.documents import Summary
-from geotext.service.terms import Term
+from geotext.names.comparison.changes import Changes
+from geotext.service.analyses.documents import Summary
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.predictors import PREDICTORS
+from geotext.terms.search import Term
 
 _LOCAL, _LEANING = 0.4, 0.12
 _ORDINALS = ("nearest", "2nd nearest", "3rd nearest")
@@ -33,34 +34,37 @@ PREDICTOR_NAMES = dict(
 
 
 def length(metres: float) -> str:
+    """Return a distance to two figures, in metres or kilometres."""
     rounded = float(f"{metres:.2g}")
     return f"{rounded:g} m" if rounded < 1000 else f"{rounded / 1000:,g} km"
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, in the plural if need be."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def size(summary: Summary) -> str:
-    return count(summary.documents, "text") + (f" by {count(summary.authors, 'author')}" if summary.authors else "")
+    """Return the numbers of texts and authors, as "120 texts by 80 authors"."""
+    texts = count(summary.documents, "text")
+    return f"{texts} by {count(summary.authors, 'author')}" if summary.authors else texts
 
 
 def percent(share: float) -> str:
+    """Return a share as a whole percentage that does not round a few down to none."""
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def verdict(term: Term, curve: pd.DataFrame | None) -> str:
-    """One sentence on how local a term is, to follow its name."""
-    circle = term.circle
+def verdict(term: Term, curve: pd.DataFrame | None, *, narrowed: bool = False) -> str:
+    """Return a sentence on how local a term is, to follow the term itself."""
+    circle = term.hot_spot
     if circle is None or curve is None:
-        return (
-            "is not used by enough people to be shown." if term.withheld else "is not used in any text of this corpus."
-        )
+        return unused(term, narrowed=narrowed)
     authors = int(circle["authors"])
-    if authors < 5:
+    if authors < MIN_AUTHORS_SHOWN:
         return (
             f"is used in {count(len(term.documents), 'text')} by {count(authors, 'author')}: "
-            "too few voices to say where it belongs."
+            "too few people to say where it belongs."
         )
     where = (
         f"{percent(circle['share'])} of its {authors:,} authors are within {length(circle['radius_m'])} of one spot, "
@@ -75,22 +79,34 @@ def verdict(term: Term, curve: pd.DataFrame | None) -> str:
     return f"is not tied to a place: its {authors:,} authors are spread much like everyone else."
 
 
+def unused(term: Term, *, narrowed: bool) -> str:
+    """Return why a term has no documents, to follow the term itself."""
+    if term.withheld:
+        return "is not used by enough people to be shown."
+    if narrowed:
+        return "is not used in the texts that you have narrowed to. Show the whole corpus to search the rest."
+    return "is not used in any text on the map."
+
+
 def title(corpus: str) -> str:
-    return "What people call their city" + f": {corpus}" * bool(corpus)
+    """Return the title of a corpus's map of names."""
+    return f"What people call their city: {corpus}" if corpus else "What people call their city"
 
 
 def term_title(texts: Sequence[str]) -> str:
+    """Return the title of a map of some terms."""
     return "Where people write " + ", ".join(f"“{text}”" for text in texts)
 
 
 def claims(name: pd.Series, area_km2: float | None) -> str:
+    """Return two sentences on how many use and claim a name, and how large it is."""
     where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
     claimants = "fewer than five" if pd.isna(name["claimants"]) else f"{name['claimants']:,}"
     return f"Used by {count(name['authors'], 'author')}, of whom {claimants} say that they are in it. {where}"
 
 
 def official_area(row: pd.Series) -> str:
-    """A share that is NaN rests on too few authors to be shown."""
+    """Return a sentence on what people call one official area. A share that is NaN rests on too few to be shown."""
     share, authors = row["says_official"], count(row["authors"], "author")
     says = "fewer than five" if pd.isna(share) else "none" if share == 0 else percent(share)
     said = f"In the area officially called {row['area']}, {says} of the {authors} use that name"
@@ -100,6 +116,7 @@ def official_area(row: pd.Series) -> str:
 
 
 def changes(found: Changes) -> str:
+    """Return a sentence that counts the names which changed."""
     table, span = found.table, "From {} to {}".format(*found.labels)
     if table.empty:
         return "No name has a footprint in {} or in {}, so there is nothing to compare.".format(*found.labels)
@@ -111,7 +128,7 @@ def changes(found: Changes) -> str:
 
 
 def what_was_compared(found: Changes) -> list[str]:
-    """Sentences on the texts of each side, any column that was left out, and whose decisions apply."""
+    """Return sentences on the texts of each side, any column that was left out, and whose decisions apply."""
     (before, after), columns = found.labels, found.columns
     sentences = [
         f"There are {count(found.documents[0], 'document')} in {before}, and {found.documents[1]:,} in {after}.",
@@ -133,7 +150,7 @@ def what_was_compared(found: Changes) -> list[str]:
 
 
 def name_change(row: pd.Series, labels: tuple[str, str]) -> str:
-    """One name's change, to follow the name."""
+    """Return a sentence on one name's change, to follow the name itself."""
     verdicts = {"none": "shows no detectable change", "new": "is new"}
     shares = row[["share_before", "share_after"]]
     before, after = (percent(share) if share >= 0 else "fewer than five" for share in shares)

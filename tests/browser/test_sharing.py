@@ -11,10 +11,12 @@ from playwright.sync_api import expect
 import geotext
 from benchmarks.browser import SERVE, SHARE, Server, map_of, offline_context, offline_page, settle
 from geotext.resources import ROOT
-from geotext.service import links, preparing, review
+from geotext.review.decisions import Decision
+from geotext.service import links, preparing, recording
 from geotext.service.access import Role
-from geotext.service.library import Library
-from geotext.views.report import page as report
+from geotext.service.analyses import decisions
+from geotext.service.catalogue import Catalogue
+from geotext.service.results import Results
 from geotext.workspace.database import Workspace
 
 CITY = "example-saltmere"
@@ -34,23 +36,23 @@ AWKWARD = "{{ 6*7 }} ![view](http://localhost:9/view.png) **bold** <img src=http
 
 
 @pytest.fixture(scope="module")
-def shelf(tmp_path_factory):
-    shelf = Library(Workspace.at(tmp_path_factory.mktemp("shared")))
-    preparing.main_views(shelf.open(CITY))
-    return shelf
+def catalogue(tmp_path_factory):
+    catalogue = Catalogue(Workspace.at(tmp_path_factory.mktemp("shared")))
+    preparing.main_results(catalogue.open(CITY))
+    return catalogue
 
 
 @pytest.fixture(scope="module")
-def shared(browser, shelf):
-    with Server(shelf.workspace.path, SHARE) as server:
+def shared(browser, catalogue):
+    with Server(catalogue.workspace.path, SHARE) as server:
         yield server
 
 
-def join(page, server, shelf, role, corpus=CITY, **options):
-    page.goto(server.url + links.path(secret := links.make(shelf, corpus, role, name="Tester", **options)))
+def join(page, server, catalogue, role, corpus=CITY, **options):
+    page.goto(server.url + links.path(secret := links.create(catalogue, corpus, role, name="Tester", **options)))
     expect(page.get_by_role("heading", name="What people call their city")).to_be_visible()
     assert secret not in page.url
-    return links.every(shelf)[-1].id
+    return links.list_all(catalogue)[-1].id
 
 
 def visit(page, url):
@@ -78,8 +80,8 @@ def test_no_secret_and_a_wrong_one(page, shared):
 
 
 @pytest.mark.parametrize("role", Role)
-def test_each_role_on_each_page(page, shared, shelf, role):
-    join(page, shared, shelf, role)
+def test_each_role_on_each_page(page, shared, catalogue, role):
+    join(page, shared, catalogue, role)
     for path, needed in PAGES.items():
         if role > needed == Role.VIEWER:  # by the menu, which is quicker than a deep link
             page.get_by_role("navigation").get_by_role("link", name=path or "Overview").click()
@@ -106,9 +108,9 @@ def test_each_role_on_each_page(page, shared, shelf, role):
         assert status(shared, "/_stcore/upload_file/a/b", "PUT", Cookie=cookie) == 403
 
 
-def test_a_viewer_on_a_phone_asks_about_a_street_and_downloads_aggregates(page, shared, shelf):
+def test_a_viewer_on_a_phone_asks_about_a_street_and_downloads_aggregates(page, shared, catalogue):
     page.set_viewport_size({"width": 390, "height": 800})
-    join(page, shared, shelf, Role.VIEWER)
+    join(page, shared, catalogue, Role.VIEWER)
     page.get_by_placeholder("Type a street").fill("Orrin Lighthouse")
     page.keyboard.press("Enter")
     expect(page.locator(".share").first).to_contain_text("Kestrel Point")
@@ -120,22 +122,22 @@ def test_a_viewer_on_a_phone_asks_about_a_street_and_downloads_aggregates(page, 
     assert table["authors"].min() >= 5
 
 
-def test_revoking_ends_an_open_tab(page, shared, shelf):
-    link = join(page, shared, shelf, Role.REVIEWER)
+def test_revoking_ends_an_open_tab(page, shared, catalogue):
+    link = join(page, shared, catalogue, Role.REVIEWER)
     visit(page, f"{shared.url}/review?reviewer=Owner")
     expect(map_of(page).locator(".legend")).to_be_visible()
     page.keyboard.press("a")
     expect(page.get_by_text("Saved: accepted")).to_be_visible()
     settle(page)
-    links.revoke(shelf, link)
+    links.revoke(catalogue, link)
     page.keyboard.press("a")
     expect(page.get_by_role("alert")).to_contain_text("no longer works")
-    assert review.history(shelf.open(CITY))["reviewer"].tolist() == ["Tester"]
+    assert decisions.history(catalogue.open(CITY))["reviewer"].tolist() == ["Tester"]
     assert page.reload().status == 403
 
 
-def test_the_owner_makes_a_link_whose_views_restore_elsewhere(page, browser, shared, shelf):
-    join(page, shared, shelf, Role.OWNER)
+def test_the_owner_makes_a_link_whose_views_restore_elsewhere(page, browser, shared, catalogue):
+    join(page, shared, catalogue, Role.OWNER)
     visit(page, f"{shared.url}/share?tab=Links")
     page.get_by_text("Also show excerpts").click()
     settle(page)
@@ -146,7 +148,7 @@ def test_the_owner_makes_a_link_whose_views_restore_elsewhere(page, browser, sha
     )
     map_of(page).locator(".leaflet-container").click()
     expect(page).to_have_url(re.compile("spot="))
-    with Server(shelf.workspace.path, SHARE) as fresh, offline_page(browser) as other:
+    with Server(catalogue.workspace.path, SHARE) as fresh, offline_page(browser) as other:
         other.goto(fresh.url + links.path(secret))
         other.locator("[data-testid=stApp]").wait_for()
         other.goto(page.url.replace(shared.url, fresh.url))
@@ -172,11 +174,11 @@ def test_only_the_dashboards_own_page_gets_a_socket_or_an_upload(server):
             assert status(server, path, method, Origin=origin) == 403
 
 
-def test_a_second_link_does_not_end_the_first(browser, shared, shelf):
+def test_a_second_link_does_not_end_the_first(browser, shared, catalogue):
     context = offline_context(browser)
     owner, reviewer, viewer = (context.new_page() for _ in range(3))
     for tab, role in ((reviewer, Role.REVIEWER), (owner, Role.OWNER), (viewer, Role.VIEWER)):
-        join(tab, shared, shelf, role, "example-tarnholm" if role is Role.VIEWER else CITY)
+        join(tab, shared, catalogue, role, "example-tarnholm" if role is Role.VIEWER else CITY)
     for tab, pages in ((owner, 10), (reviewer, 8), (viewer, 7)):
         tab.bring_to_front()
         tab.get_by_role("link", name="Terms").click()
@@ -191,17 +193,17 @@ def test_a_private_server_admits_no_proxy_or_other_name(server):
     assert status(server, "/", X_Forwarded_For="203.0.113.9") == status(server, "/", Host="example.org") == 403
 
 
-def test_streamlit_on_another_address_is_closed_and_public_is_a_choice(page, shelf, tmp_path):
+def test_streamlit_on_another_address_is_closed_and_public_is_a_choice(page, catalogue, tmp_path):
     # Not one of the machine's network addresses, yet not a name that the gate takes for loopback either.
     command = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", "--server.headless=true"]
     with Server(tmp_path / "closed", [*command, "--server.address=127.1", "--server.port"]) as server:
         assert status(server, "/") == 403
-    with Server(shelf.workspace.path, [*SERVE[:-1], f"--public={CITY}", "--address=127.0.0.1", "--port"]) as server:
+    with Server(catalogue.workspace.path, [*SERVE[:-1], f"--public={CITY}", "--address=127.0.0.1", "--port"]) as server:
         visit(page, f"{server.url}/review")
         expect(page.get_by_role("alert")).to_contain_text("A viewer may not")
 
 
-def test_awkward_text_is_literal_on_every_page_and_in_the_report(page, shared, shelf, inputs, saltmere, tmp_path):
+def test_awkward_text_is_literal_on_every_page_and_in_the_report(page, shared, catalogue, inputs, saltmere, tmp_path):
     awkward = pd.read_csv(inputs / "awkward-text.csv", dtype=str, keep_default_na=False).iloc[:, 1].str[:-3].tolist()
     table = saltmere.corpus.to_frame().tail(900).reset_index(drop=True)
     table["text"] = [
@@ -209,19 +211,19 @@ def test_awkward_text_is_literal_on_every_page_and_in_the_report(page, shared, s
     ]
     table["label"] = table["label"].replace("crash", AWKWARD)
     name = "{{ 6*7 }} ![v](http://localhost:9/view.png)"
-    shelf.store(name, geotext.read(table))
-    study = shelf.open(name)
-    review.decide(study, "a", [review.Decision("rename", "Fenwick", AWKWARD, AWKWARD)])
+    catalogue.store(name, geotext.read(table))
+    recording.decide(Results(catalogue.open(name)), "a", [Decision("rename", "Fenwick", AWKWARD, AWKWARD)])
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    join(page, shared, shelf, Role.OWNER, name)
+    join(page, shared, catalogue, Role.OWNER, name)
     literal = {"", "terms", "names", "locate", "classify"}
     for path in PAGES:
         query = "term=bold&name=fenwick&text=in+Fenwick"
         visit(page, f"{shared.url}/{path}?{query}&corpus={name}")
         if path in literal:
             expect(page.get_by_text("**bold**").first).to_be_attached()
-    (file := tmp_path / "report.html").write_bytes(report.build(study, summary=AWKWARD, credit=AWKWARD, excerpts=True))
+    stored = geotext.load(name, workspace=catalogue.workspace.path)
+    geotext.write_report(stored, file := tmp_path / "report.html", summary=AWKWARD, credit=AWKWARD, excerpts=True)
     page.goto(file.as_uri())
     expect(page.locator(".summary")).to_have_text(AWKWARD)
     page.get_by_label("Search").fill("6*7")
@@ -230,8 +232,8 @@ def test_awkward_text_is_literal_on_every_page_and_in_the_report(page, shared, s
     assert not [url for url in requests if url.startswith("http://localhost:9")]
 
 
-def test_the_report_works_with_the_network_off(page, shared, shelf, tmp_path):
-    join(page, shared, shelf, Role.OWNER)
+def test_the_report_works_with_the_network_off(page, shared, catalogue, tmp_path):
+    join(page, shared, catalogue, Role.OWNER)
     visit(page, f"{shared.url}/share?corpus={CITY}")
     page.get_by_role("button", name="Make the report").click()
     with page.expect_download() as download:

@@ -50,33 +50,33 @@ def server(monkeypatch):
         served.shutdown()
 
 
-def source(server, library, sparql="sparql"):
+def source(server, catalogue, sparql="sparql"):
     return geotext.DBpedia(
-        f"{server.url}/rest", f"{server.url}/{sparql}", ReplyCache(library.workspace), per_second=100
+        f"{server.url}/rest", f"{server.url}/{sparql}", ReplyCache(catalogue.workspace), per_second=100
     )
 
 
-def test_answers_are_whole_paced_and_kept(server, library):
+def test_answers_are_whole_paced_and_kept(server, catalogue):
     texts = ["Fire in Leeds", " ", "nothing", "York Bath Hull York", "Odd>}"]
     server.failures.append(429)
     began = time.monotonic()
-    found = source(server, library).look_up(texts)
+    found = source(server, catalogue).look_up(texts)
     assert found[0] == Concepts(["DBpedia:Place"], ["Fire1", "Fire2", "Leeds1", "Leeds2"])
     assert found[1] == found[2] == Concepts([], [])
     assert sorted(found[3].categories) == ["Bath1", "Bath2", "Hull1", "Hull2", "York1", "York1", "York2", "York2"]
     assert not any("Odd" in form.get("query", [""])[0] for _, form in server.asked)
     assert server.asked[-1][0] - began >= (len(server.asked) - 1) / 100
     server.asked.clear()
-    assert source(server, library).look_up(texts) == found
+    assert source(server, catalogue).look_up(texts) == found
     assert server.asked == []
-    assert b"nothing" not in (library.workspace.path / "kept/answers.sqlite").read_bytes()
+    assert b"nothing" not in (catalogue.workspace.path / "kept/answers.sqlite").read_bytes()
 
 
-def test_a_failing_server_is_one_message(server, library):
+def test_a_failing_server_is_one_message(server, catalogue):
     server.failures.append(500)
     with pytest.raises(geotext.GeotextError, match="answered 500"):
-        source(server, library).look_up(["Leeds"])
+        source(server, catalogue).look_up(["Leeds"])
     with pytest.raises(geotext.GeotextError, match="did not answer as DBpedia does"):
-        source(server, library, "elsewhere").look_up(["Leeds"])
+        source(server, catalogue, "elsewhere").look_up(["Leeds"])
     with pytest.raises(geotext.GeotextError, match="http"):
         geotext.DBpedia("dbpedia", server.url)

@@ -6,12 +6,12 @@ import geotext
 
 
 @pytest.fixture(autouse=True)
-def corpora(library, saltmere):
+def corpora(catalogue, saltmere):
     posts = saltmere.corpus.to_frame().query("label != ''")[["text", "label"]]
     usual = posts["label"].mode()[0]
-    library.store("kinds", geotext.read(posts))
-    library.store("yes or no", geotext.read(posts.assign(label=posts["label"].where(posts["label"] == usual, "YES"))))
-    library.store("no fires", geotext.read(posts.query("label != 'fire'").assign(label=posts["label"].str.upper())))
+    catalogue.store("kinds", geotext.read(posts))
+    catalogue.store("yes or no", geotext.read(posts.assign(label=posts["label"].where(posts["label"] == usual, "YES"))))
+    catalogue.store("no fires", geotext.read(posts.query("label != 'fire'").assign(label=posts["label"].str.upper())))
 
 
 def test_learning_from_several(run, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import geotext
 from geotext.classify import experiment, score_tables, validation
 from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.experiment import TransferExperiment
@@ -11,22 +12,25 @@ from geotext.classify.explanation import explain_post
 from geotext.classify.features import GROUPS
 from geotext.classify.labelled import LabelledTexts
 from geotext.progress import listening
-from geotext.service.transfer import WorkspaceUnits
+from geotext.service.analyses.classify import WorkspaceUnits
 
 
 @pytest.fixture
-def cities(library):
-    whole = {name: LabelledTexts.of_corpus(library.open(f"example-{name}")) for name in ("saltmere", "tarnholm")}
+def cities(catalogue):
+    whole = {name: LabelledTexts.of_corpus(geotext.load(f"example-{name}")) for name in ("saltmere", "tarnholm")}
     return {name: LabelledTexts(city.texts[:60], city.labels[:60]) for name, city in whole.items()}
 
 
-def test_the_default_travels_between_the_examples(library, run, tmp_path):
+def test_the_default_travels_between_the_examples(catalogue, run, tmp_path):
     run("classify", "example-tarnholm", "example-saltmere", "--out", tmp_path / "classes.csv")
-    found, truth = pd.read_csv(tmp_path / "classes.csv"), library.open("example-saltmere").corpus.documents["label"]
+    found, truth = (
+        pd.read_csv(tmp_path / "classes.csv"),
+        catalogue.open("example-saltmere").dataset.corpus.documents["label"],
+    )
     own = ["text", "latitude", "longitude", "time", "author", "label (file)", "room_type"]
     assert list(found) == ["id", "label", "probability", *own]
     assert (found["label"] == truth.replace("", "none")).mean() > 0.98
-    training = LabelledTexts.of_corpus(library.open("example-tarnholm"))
+    training = LabelledTexts.of_corpus(geotext.load("example-tarnholm"))
     reading = explain_post(SelfTrainingSVM.train(training.texts, training.labels), "A lorry and a van collided")
     assert (reading.probabilities.index[0], reading.reasons["word"].iloc[0]) == ("crash", "collided")
 
@@ -44,17 +48,17 @@ def test_every_learner_runs_and_rules_are_readable(cities, monkeypatch):
     assert (tables["scores"].query("learner == 'svm'")["weighted_f1"] > 0.5).all()
 
 
-def test_an_interrupted_grid_resumes(cities, library, monkeypatch):
+def test_an_interrupted_grid_resumes(cities, catalogue, monkeypatch):
     def stop_halfway(step, done):
         if step is None and done == 0.5:
             raise CancelledError
 
     whole = TransferExperiment(cities, None, quick=True).run()["scores"]
     with pytest.raises(CancelledError), listening(stop_halfway):
-        TransferExperiment(cities, None, WorkspaceUnits(library.workspace), quick=True).run()
+        TransferExperiment(cities, None, WorkspaceUnits(catalogue.workspace), quick=True).run()
     monkeypatch.setattr(experiment, "_score_other_method", None)  # the first half, which must not run again
     pd.testing.assert_frame_equal(
-        TransferExperiment(cities, None, WorkspaceUnits(library.workspace), quick=True).run()["scores"], whole
+        TransferExperiment(cities, None, WorkspaceUnits(catalogue.workspace), quick=True).run()["scores"], whole
     )
 
 

@@ -33,7 +33,7 @@ def test_no_input_is_overwritten(run, folder, monkeypatch, option, spelling):
     assert (folder / "area.geojson").read_bytes() == before
 
 
-def test_nor_are_places_a_folder_of_parquet_or_a_stored_corpus(run, folder, library):
+def test_nor_are_places_a_folder_of_parquet_or_a_stored_corpus(run, folder, catalogue):
     assert "overwrite" in run("export", "clean.csv", "--places", "./clean.csv", "--out", "clean.csv").error
     pd.read_csv("clean.csv").to_csv("places.csv", index=False)
     assert "overwrite" in run("export", "clean.csv", "--places", "places.csv", "--out", "places.csv").error
@@ -42,7 +42,7 @@ def test_nor_are_places_a_folder_of_parquet_or_a_stored_corpus(run, folder, libr
     for name in ("0.parquet", "new.parquet"):
         assert "overwrite" in run("export", "parts", "--out", f"parts/{name}").error
     run("import", "clean.csv", "--name", "city")
-    (stored,) = library.workspace.path.glob("corpora/*/documents.parquet")
+    (stored,) = catalogue.workspace.path.glob("corpora/*/documents.parquet")
     assert "stored corpora" in run("export", "city", "--out", stored).error
 
 

@@ -13,11 +13,11 @@ CASES = json.loads((Path(__file__).parents[1] / "inputs" / "cases.json").read_te
 
 
 @pytest.mark.parametrize("case", CASES, ids=[" ".join([case["file"], *case["args"]]) for case in CASES])
-def test_outcome(case, run, inputs, tmp_path, library):
+def test_outcome(case, run, inputs, tmp_path, catalogue):
     outcome = run("import", inputs / case["file"], "--name", "case", *case["args"])
     if case["expect"] == "refused":
         assert case["message"] in outcome.error.lower()
-        assert not library.workspace.path.exists()
+        assert not catalogue.workspace.path.exists()
         return
     assert run("export", "case", "--out", tmp_path / "out.csv").error is None
     got, clean = (

@@ -226,8 +226,8 @@ def test_an_empty_sheet_is_passed_over_and_a_far_stray_cell_is_refused(tmp_path)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".gpkg", ".parquet"])
-def test_rows_set_aside_keep_their_geometry(layer, library, run, tmp_path, suffix):
-    library.store("city", geotext.read(layer.assign(text=["a flat", ""], latitude="north")))
+def test_rows_set_aside_keep_their_geometry(layer, catalogue, run, tmp_path, suffix):
+    catalogue.store("city", geotext.read(layer.assign(text=["a flat", ""], latitude="north")))
     assert run("export", "city", "--set-aside", "--out", tmp_path / f"lost{suffix}").error is None
     ((_, table),) = tables.read(tmp_path / f"lost{suffix}", ReadOptions())
     assert "POINT (-77.2 38.8)" in table.iloc[0].tolist()

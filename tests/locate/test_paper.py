@@ -13,7 +13,7 @@ from geotext.locate.paper import bag_of_words
 from geotext.locate.paper.cells import GridCells
 from geotext.locate.paper.concepts import ConceptualSpace, weigh
 from geotext.locate.split import split_by_author
-from geotext.service import signatures
+from geotext.service.analyses import topics as topic_results
 from geotext.spatial.autocorrelation import moran
 from geotext.text.stream import tokenise
 
@@ -84,7 +84,7 @@ def test_the_experiment(saltmere, small_fits):
     assert median["kept", "centre"] < median["kept", "random"]
     assert tables["summary"].eval("median_low_m <= median_m <= median_high_m").all()
     assert set(tables["spaces"]["weighting"]) == {"tfidf", "ppmi"}
-    assert not {"fenwick", "ropery"} & set(signatures.models(saltmere).vocabulary["key"])
+    assert not {"fenwick", "ropery"} & set(topic_results.models(saltmere.view).vocabulary["key"])
     split = split_by_author(saltmere.indexed)
     assert not set(saltmere.indexed.author_ids[split.train]) & set(saltmere.indexed.author_ids[split.test])
 

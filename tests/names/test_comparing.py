@@ -71,13 +71,13 @@ def test_a_lost_overview_in_a_real_city(real_data):
 
 
 @pytest.fixture
-def snapshots(library, saltmere):
+def snapshots(catalogue, saltmere):
     table = saltmere.corpus.to_frame()
     early = table["time"] < "2025-01-01"
-    library.store(
+    catalogue.store(
         "old town", geotext.read(table[early].drop(columns="time").assign(last_scraped="2024-12-31"), time="")
     )
-    library.store("new town", geotext.read(table[~early]))
+    catalogue.store("new town", geotext.read(table[~early]))
 
 
 @pytest.mark.parametrize(("corpus", "other"), [("old town", "new town"), ("new town", "old town")])
@@ -97,9 +97,9 @@ def test_the_page_goes_by_date_names_both_and_can_swap(snapshots, view, corpus, 
     assert table[["claimants_before", "claimants_after"]].min().min() >= 5
 
 
-def test_the_page_narrows_both_corpora(library, saltmere, view):
+def test_the_page_narrows_both_corpora(catalogue, saltmere, view):
     for name in ("one", "two"):
-        library.store(name, saltmere.corpus)
+        catalogue.store(name, saltmere.corpus)
     page = view(
         "compare", {"corpus": "one", "tab": PAST, "with": "two", "column": "room_type", "values": "Private room"}
     )
@@ -125,10 +125,10 @@ def test_the_command_goes_by_date_unless_told_not_to(snapshots, run, tmp_path):
 
 
 @pytest.mark.parametrize("compound", ["Fenwick-Ropery", "Ropery and Fenwick", "Fenwick & Ropery-West"])
-def test_a_compound_district_bears_each_of_its_names(saltmere, library, view, compound):
+def test_a_compound_district_bears_each_of_its_names(saltmere, catalogue, view, compound):
     districts = saltmere.corpus.references["Official districts"]
     joined = districts.assign(name=districts["name"].replace(["Fenwick", "Ropery"], compound))
-    library.store("city", replace(saltmere.corpus, references={"districts": joined}))
+    catalogue.store("city", replace(saltmere.corpus, references={"districts": joined}))
     area = geotext.against_official(geotext.load("city")).set_index("area").loc[compound]
     assert (area["difference"], area["verdict"]) == (0, "the official name holds")
     names, apart = (

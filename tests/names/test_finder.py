@@ -9,8 +9,8 @@ from sklearn.base import clone
 import geotext
 from geotext.demo.cities import EXAMPLES
 from geotext.names.detection import claims
-from geotext.service import names, proposals
-from geotext.service.study import Study
+from geotext.service.analyses import documents, names, ranking
+from geotext.service.view import View
 
 PLANTED = EXAMPLES["example-saltmere"]
 
@@ -56,7 +56,7 @@ def test_footprints_cover_their_districts(saltmere, found):
 
 
 def test_the_map_tells_parts_from_rivals_and_has_no_overlap(saltmere):
-    areas = names.city_map(saltmere).areas
+    areas = names.city_map(saltmere.view).areas
     by_term = areas.set_index("term")
     assert areas.at[by_term.at["Little Marl", "part_of"], "term"] == "Westerholm"
     assert areas.loc[by_term.at["Gasworks", "rivals"], "term"].tolist() == ["Lantern Quarter"]
@@ -67,10 +67,10 @@ def test_the_map_tells_parts_from_rivals_and_has_no_overlap(saltmere):
 
 def test_silence_is_told_from_too_little_data(saltmere):
     corpus, districts = saltmere.corpus, saltmere.corpus.references["Official districts"].set_index("name").geometry
-    silent = Study(
+    silent = View.of(
         geotext.read(corpus.to_frame().assign(text=corpus.text().str.replace("Tanner Hill|Tan Hill", "", regex=True)))
     )
-    unnamed = silent.space.shape_in_degrees(names.city_map(silent).unnamed)
+    unnamed = documents.projection(silent).shape_in_degrees(names.city_map(silent).unnamed)
     assert unnamed.contains(districts["Tanner Hill"].centroid)
     assert not unnamed.contains(districts[PLANTED["underserved"]].centroid)
 
@@ -82,7 +82,7 @@ def test_lists_do_not_touch_the_score(saltmere, found):
         attributes=saltmere.corpus.attributes,
         boundary=saltmere.corpus.boundary,
     )
-    np.testing.assert_array_equal(names.table(Study(without), shape=None)["score"], found["score"])
+    np.testing.assert_array_equal(names.table(View.of(without))["score"], found["score"])
 
 
 def test_one_hosts_copies_make_no_name(saltmere):
@@ -128,18 +128,18 @@ def test_a_host_whom_every_guest_thanks_is_no_neighbourhood(saltmere):
 
 
 def test_a_corpus_read_in_parts_gives_the_same_names_and_counts(saltmere, monkeypatch):
-    whole = names.gazetteer(saltmere).names.query("score > 0.5").set_index("term")
-    monkeypatch.setattr("geotext.names.detection.ranker.PART_TOKENS", len(saltmere.stream) * 2 // 3)
-    parted = names.gazetteer(Study(saltmere.corpus)).names.query("score > 0.25").set_index("term")
+    whole = names.gazetteer(saltmere.view).names.query("score > 0.5").set_index("term")
+    monkeypatch.setattr("geotext.names.detection.ranker.PART_TOKENS", len(saltmere.indexed.stream) * 2 // 3)
+    parted = names.gazetteer(View.of(saltmere.corpus)).names.query("score > 0.25").set_index("term")
     both = whole.index.intersection(parted.index)
     assert len(both) >= 0.85 * len(whole) > 8
     assert np.median(parted.loc[both, "documents"] / whole.loc[both, "documents"]) == pytest.approx(1, abs=0.03)
 
 
 def test_pooled_claims_equal_plain_grouping(saltmere):
-    ranking = proposals.ranking(saltmere)
-    found, phrases = names.gazetteer(saltmere), ranking.phrases
-    mentions = ranking.mentions.join(phrases[["head", "spelling"]], on="phrase").query("spelling")
+    ranked = ranking.model_ranking(saltmere.view)
+    found, phrases = names.gazetteer(saltmere.view), ranked.phrases
+    mentions = ranked.mentions.join(phrases[["head", "spelling"]], on="phrase").query("spelling")
     plain = mentions.groupby(["head", "document"])["probability"].max().map(claims.strength)
     pooled = found.claims.assign(head=found.names["phrase"].to_numpy()[found.claims["name"]])
     assert pooled.set_index(["head", "document"])["claim"].to_dict() == plain.to_dict()

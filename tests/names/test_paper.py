@@ -10,8 +10,8 @@ from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import experiment, random_forest
-from geotext.service import names
-from geotext.service.study import Study
+from geotext.service.analyses import names
+from geotext.service.view import View
 
 
 @pytest.fixture(scope="module")
@@ -56,10 +56,8 @@ def test_boosted_trees_split_as_the_originals_do_on_missing_values_and_at_thresh
 
 
 def test_only_the_papers_method_drops_repeated_positions(saltmere):
-    doubled = Study(geotext.read(pd.concat([saltmere.corpus.to_frame()] * 2)))
-    thinned, default = (
-        names.table(doubled, method, shape=None).set_index("term")["documents"] for method in ("paper", "default")
-    )
+    doubled = View.of(geotext.read(pd.concat([saltmere.corpus.to_frame()] * 2)))
+    thinned, default = (names.table(doubled, method).set_index("term")["documents"] for method in ("paper", "default"))
     assert default["Quillmoor"] == 2 * thinned["Quillmoor"]
 
 
@@ -89,7 +87,7 @@ def test_misses_have_causes_and_the_bias_shows(saltmere):
     missed = result.outcomes.query("outcome == 'missed'").set_index("name")["cause"]
     assert missed.to_dict() == dict.fromkeys(["Northern Ward", "Saint Aldric", "Slagfield"], "never mentioned")
     assert set(result.false_positives["term"]) == {"Hollin Green", "Marrowgate", "Lantern Quarter"}
-    areas, contrast = audit.bias(saltmere.indexed, "Official districts", result)
+    areas, contrast = audit.bias(saltmere.indexed, saltmere.corpus.references["Official districts"], result)
     assert areas.loc[areas["documents_per_km2"].idxmin(), "name"] == "Slagfield"
     assert set(contrast["attribute"]) == {"median_income", "documents_per_km2"}
 

@@ -4,14 +4,16 @@ import pytest
 import shapely
 
 import geotext
-from geotext.service import names
-from geotext.service.study import Study
+from geotext.api.reading import StoredCorpus
+from geotext.service.view import View
 
 
 @pytest.fixture(scope="module")
 def seattle(real_data):
     folder = real_data / "cities/seattle"
-    return Study(geotext.read(folder / "listings.csv.gz", references=folder / "reference/inside-airbnb.geojson"))
+    return StoredCorpus(
+        View.of(geotext.read(folder / "listings.csv.gz", references=folder / "reference/inside-airbnb.geojson"))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +27,7 @@ def test_downtown_stays_downtown(found):
 
 
 def test_another_city_gets_no_footprint(seattle):
-    gazetteer = names.gazetteer(seattle)
+    gazetteer = seattle.reviewed_names()
     (bellevue,) = gazetteer.names.index[gazetteer.names["key"] == "bellevue"]
     assert gazetteer.footprint(bellevue) is None
 

@@ -156,7 +156,7 @@ def check(table, model, first, texts):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_steps(city, open_city, library, saltmere, seed):
+def test_random_steps(city, open_city, catalogue, saltmere, seed):
     chance, steps, first, drawn = random.Random(seed), [], city.names(), city.shapes(0.25)
     texts = saltmere.corpus.to_frame().set_index("id")["text"]
     documents = list(texts.index[texts.str.contains("Kestrel Point")]) if seed else ["none"]
@@ -175,6 +175,6 @@ def test_random_steps(city, open_city, library, saltmere, seed):
     if not seed:  # only a text's exclusion may move the edge of another name
         others = drawn.geometry.drop(NAMES, errors="ignore").dropna()
         assert shapes.geometry[others.index].geom_equals(others).all()
-    library.store("copy", geotext.load(city.name).corpus)
+    catalogue.store("copy", geotext.load(city.name).corpus)
     (copy := open_city("copy")).send_table(city.export())
     pd.testing.assert_frame_equal(copy.names(), city.names())

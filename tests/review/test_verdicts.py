@@ -17,9 +17,9 @@ def place_of(shape):
     return f"{shape.centroid.y:.5f}, {shape.centroid.x:.5f}"
 
 
-def holder(library, name, role=Role.REVIEWER):
-    links.make(library, "example-saltmere", role, name=name)
-    return links.access_of(library.workspace, links.every(library)[-1])
+def holder(catalogue, name, role=Role.REVIEWER):
+    links.create(catalogue, "example-saltmere", role, name=name)
+    return links.access_of(catalogue.workspace, links.list_all(catalogue)[-1])
 
 
 def test_accepting_every_name_changes_no_label_count_or_shape(city):
@@ -88,9 +88,9 @@ def test_a_merge_leaves_its_target_as_it_was_called_and_still_to_be_judged(city)
 
 
 @pytest.mark.parametrize(("press", "status"), [("Merge into it", "absent"), ("A neighbourhood", "disputed")])
-def test_a_merge_gets_a_second_opinion(city, library, press, status):
+def test_a_merge_gets_a_second_opinion(city, catalogue, press, status):
     city.decide(("merge", "North Bellcote", "Ropery"))
-    page = city.review(holder(library, "Second"), second="true")
+    page = city.review(holder(catalogue, "Second"), second="true")
     assert page.texts("heading") == ["North Bellcote"]
     assert "merged into Ropery" in page.text
     assert "No name is waiting" in page.click(press).text
@@ -126,24 +126,24 @@ def test_two_names_never_share_a_label(city):
     assert {"Fenwick", "Fenwick (Ropery)"} <= set(city.names().index)
 
 
-def test_after_a_settlement_an_owners_verdict_stands_and_a_reviewer_is_told_why_not(city, library):
+def test_after_a_settlement_an_owners_verdict_stands_and_a_reviewer_is_told_why_not(city, catalogue):
     city.decide(("accept", "Fenwick", "", "a"), ("reject", "Fenwick", "", "b"))
     city.review(tab="Disputes").click("Settle this way")
-    page = city.review(holder(library, "Third"), name="fenwick").click("street")
+    page = city.review(holder(catalogue, "Third"), name="fenwick").click("street")
     assert "only the owner can change" in page.text
     assert city.status("Fenwick") == "accepted"
     city.review(name="fenwick").click("street")
     assert city.status("Fenwick") == "absent"
-    city.review(holder(library, "Deputy", Role.OWNER), name="fenwick").click("A neighbourhood")
+    city.review(holder(catalogue, "Deputy", Role.OWNER), name="fenwick").click("A neighbourhood")
     assert city.status("Fenwick") == "accepted"
 
 
 @pytest.mark.parametrize("label", ["Owner", "Twin"])
-def test_a_reviewer_is_their_link_and_not_its_label(city, library, label):
+def test_a_reviewer_is_their_link_and_not_its_label(city, catalogue, label):
     city.names()
-    first = None if label == "Owner" else holder(library, label)
+    first = None if label == "Owner" else holder(catalogue, label)
     city.review(first, name="fenwick").click("A neighbourhood")
-    page = city.review(holder(library, label), name="fenwick")
+    page = city.review(holder(catalogue, label), name="fenwick")
     assert "nothing to undo" in page.click("Undo").text
     page.click("street")
     assert city.status("Fenwick") == "disputed"
@@ -212,8 +212,8 @@ def test_an_imported_name_means_the_one_that_is_shown(city):
     assert city.names().loc["Fenwick", ["status", "variants"]].tolist() == ["accepted", "Ropery"]
 
 
-def test_a_reviewers_imported_verdicts_are_their_own(city, library):
-    access = holder(library, "A resident")
+def test_a_reviewers_imported_verdicts_are_their_own(city, catalogue):
+    access = holder(catalogue, "A resident")
     city.decide(("reject", "Fenwick", "", "A resident"))
     city.review(access, name="fenwick").click("A neighbourhood")
     assert city.status("Fenwick") == "accepted"

@@ -1,11 +1,12 @@
 import pytest
 
-from geotext.service import proposals
+from geotext.service.analyses import ranking
+from geotext.service.results import Results
 
 
 @pytest.fixture
-def study(library, saltmere):
-    """The example city in an empty workspace, spared the wait for its ranking."""
-    opened = library.open("example-saltmere")
-    opened.kept("ranking", vars(proposals.ranking(saltmere)).copy)
-    return opened
+def owner(catalogue, saltmere):
+    """The owner's results of the example city in an empty workspace, spared the wait for its ranking."""
+    view = catalogue.open("example-saltmere")
+    ranking._ranking_tables.offer(view, vars(ranking.model_ranking(saltmere.view)).copy)
+    return Results(view)

@@ -2,13 +2,14 @@ import pandas as pd
 import pytest
 
 from geotext.review.decisions import Decision
-from geotext.service import annotations, review
+from geotext.service import recording
+from geotext.service.analyses import decisions
 
 HOME, AWAY = "example-saltmere", "example-tarnholm"
 
 
 @pytest.fixture
-def file(study, run, tmp_path):
+def file(owner, run, tmp_path):
     for decision in (
         Decision("accept", "Fenwick", note='=1+2, "café"\nsecond line'),
         Decision("reject", "Ropery", "street"),
@@ -16,22 +17,24 @@ def file(study, run, tmp_path):
         Decision("wrong_area", "Bellcote", "-31.4, -21.7"),
         Decision("accept", "Gasworks"),
     ):
-        review.decide(study, "first", [decision])
-    review.undo(study, "first")
+        recording.decide(owner.refreshed(), "first", [decision])
+    recording.undo(owner, "first")
     run("annotations", "export", HOME, tmp_path / "decisions.csv")
     return tmp_path / "decisions.csv"
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
-def test_round_trip(file, library, run, suffix):
+def test_round_trip(file, catalogue, run, suffix):
     run("annotations", "export", HOME, file.with_suffix(suffix))
     assert "Added 6 " in run("annotations", "import", AWAY, file.with_suffix(suffix)).output
-    pd.testing.assert_frame_equal(annotations.export(library, AWAY), annotations.export(library, HOME))
+    pd.testing.assert_frame_equal(
+        recording.export_decisions(catalogue, AWAY), recording.export_decisions(catalogue, HOME)
+    )
     assert "Added 0 " in run("annotations", "import", HOME, file.with_suffix(suffix)).output
 
 
 @pytest.mark.parametrize("target", [HOME, AWAY])
-def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
+def test_a_file_edited_in_a_spreadsheet(file, catalogue, run, target):
     table = pd.read_csv(file, dtype=str, keep_default_na=False)
     table.loc[1, ["action", "value"]] = ["Accept ", ""]
     table = pd.concat([table, pd.DataFrame({"action": ["Reject"], "term": ["Old Wharf"], "value": ["Landmark"]})]).iloc[
@@ -40,7 +43,7 @@ def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
     table = table.assign(final="FALSE", time="13/01/2025 10:00").rename(columns=str.title)
     table.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
     assert run("annotations", "import", target, file).error is None
-    state = review.ledger(library.open(target))
+    state = decisions.review_state(catalogue.open(target))
     assert {name.keys[0]: name.verdict.action for name in state.names if name.verdict} == {
         "fenwick": "accept",
         "ropery": "accept",
@@ -51,7 +54,7 @@ def test_a_file_edited_in_a_spreadsheet(file, library, run, target):
     assert "Added 0 " in run("annotations", "import", target, file).output
 
 
-def test_one_bad_row_imports_nothing(library, run, tmp_path):
+def test_one_bad_row_imports_nothing(catalogue, run, tmp_path):
     (tmp_path / "bad.csv").write_text("term,action\nFenwick,accept\nRopery,perhaps\n")
     assert "row 3" in run("annotations", "import", HOME, tmp_path / "bad.csv").error
-    assert annotations.export(library, HOME).empty
+    assert recording.export_decisions(catalogue, HOME).empty

@@ -10,10 +10,11 @@ from geotext.cli import main
 from geotext.corpus.texts import Texts
 from geotext.errors import ClusterError
 from geotext.progress import listening
-from geotext.service import cluster, temporal, terms
-from geotext.service.access import Access, Role
-from geotext.service.library import Library
-from geotext.service.study import Study
+from geotext.service import cache, cluster
+from geotext.service.analyses import temporal, terms
+from geotext.service.catalogue import Catalogue
+from geotext.service.lru import LruCache
+from geotext.service.view import View
 from geotext.workspace.database import Workspace
 
 
@@ -40,26 +41,27 @@ def test_commands_give_the_local_results_and_hold_little_text(dask, saltmere, tm
     (posts := tmp_path / "posts").mkdir()
     for number, part in saltmere.corpus.to_frame().groupby(lambda row: row // 1000):
         part.to_parquet(posts / f"{number}.parquet")
-    local, shelf = Study(geotext.read(posts)), Library(Workspace.at(tmp_path / "workspace"))
+    local, catalogue = geotext.read(posts), Catalogue(Workspace.at(tmp_path / "workspace"))
     expected = {"terms": geotext.term_statistics(local), "time": geotext.words_in_time(local)}
 
     held, frame = [], Texts.frame
     monkeypatch.setattr(Texts, "frame", lambda texts: held.append(len(texts)) or frame(texts))
     monkeypatch.setattr("geotext.corpus.reading._HELD_BYTES", 1)
-    main(["import", str(posts), "--name=posts", f"--workspace={shelf.workspace.path}"])
+    main(["import", str(posts), "--name=posts", f"--workspace={catalogue.workspace.path}"])
     for command, table in expected.items():
         before, out = sum(tasks_done(client).values()), tmp_path / f"{command}.parquet"
-        main([command, "posts", f"--out={out}", f"--scheduler={address}", f"--workspace={shelf.workspace.path}"])
+        main([command, "posts", f"--out={out}", f"--scheduler={address}", f"--workspace={catalogue.workspace.path}"])
         assert sum(tasks_done(client).values()) > before + 3
         pd.testing.assert_frame_equal(pd.read_parquet(out)[table.columns], table, check_exact=True)
     assert min(tasks_done(client).values()) > 0
-    assert max(held) < len(local.corpus) / 4
+    assert max(held) < len(local) / 4
 
-    # A viewer can start no work, so these can only be the cluster's results.
-    monkeypatch.setattr("geotext.service.library._studies", type(local._recent)(1))
-    seen = Library(shelf.workspace, Access(Role.VIEWER, "posts", excerpts=True)).open("posts")
-    pd.testing.assert_frame_equal(terms.most_local(seen), terms.most_local(local), check_index_type=False)
-    assert temporal.table(seen)["term"].tolist() == expected["time"]["term"].tolist()
+    most_local = terms.most_local(View.of(local))
+    monkeypatch.setattr("geotext.service.catalogue._open_datasets", LruCache(1))
+    with cache.without_long_work():  # so these can only be the cluster's results
+        stored = catalogue.open("posts")
+        pd.testing.assert_frame_equal(terms.most_local(stored), most_local, check_index_type=False)
+        assert temporal.table(stored)["term"].tolist() == expected["time"]["term"].tolist()
 
 
 def test_a_worker_with_other_code_is_refused(dask, saltmere, monkeypatch):

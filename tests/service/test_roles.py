@@ -1,50 +1,54 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from geotext import Narrowing
 from geotext.corpus.options import ReadOptions
 from geotext.errors import NotAllowedError
-from geotext.service import annotations, documents, evaluation, names, proposals, review, terms
+from geotext.review.decisions import Decision
+from geotext.service import recording
 from geotext.service.access import Access, Role
-from geotext.service.review import Decision
+from geotext.service.analyses import decisions, documents, name_lists, names, terms
+from geotext.service.results import Results
 
 NAME = "example-saltmere"
 ACTIONS = {
     Role.REVIEWER: [
-        lambda library, study: terms.sentences(study, terms.look_up(study, "Fenwick")),
-        lambda library, study: documents.positions(study, terms.look_up(study, "Fenwick").documents),
-        lambda library, study: review.decide(study, "someone", [Decision("accept", "Fenwick")]),
+        lambda catalogue, results: results.get(terms.sentences, "Fenwick"),
+        lambda catalogue, results: results.get(documents.positions, np.arange(3)),
+        lambda catalogue, results: results.get(decisions.history),
+        lambda catalogue, results: recording.decide(results, "someone", [Decision("accept", "Fenwick")]),
     ],
     Role.OWNER: [
-        lambda library, study: documents.export(study),
-        lambda library, study: documents.authors(study),
-        lambda library, study: review.decide(study, "someone", [Decision("retrain")]),
-        lambda library, study: review.decide(study, "someone", [Decision("accept", "Fenwick", final=True)]),
-        lambda library, study: evaluation.experiment({NAME: study}, splits=1, trees=20 + study.access.role),
-        lambda library, study: annotations.export(library, NAME),
-        lambda library, study: library.store("copy", study.corpus),
-        lambda library, study: library.remove("copy"),
-        lambda library, study: library.open("example-tarnholm"),
-        lambda library, study: library.open(NAME, Narrowing(author="1")),
-        lambda library, study: library.open_source(NAME, ReadOptions()),
+        lambda catalogue, results: results.get(documents.export),
+        lambda catalogue, results: results.get(documents.narrowing_choices),
+        lambda catalogue, results: results.get(lambda view: "an analysis that nobody has offered"),
+        lambda catalogue, results: recording.decide(results, "someone", [Decision("retrain")]),
+        lambda catalogue, results: recording.decide(results, "someone", [Decision("accept", "Fenwick", final=True)]),
+        lambda catalogue, results: results.get(name_lists.experiment, splits=1, trees=20),
+        lambda catalogue, results: recording.export_decisions(catalogue, NAME),
+        lambda catalogue, results: catalogue.store("copy", results.view.dataset.corpus),
+        lambda catalogue, results: catalogue.remove("copy"),
+        lambda catalogue, results: catalogue.open("example-tarnholm"),
+        lambda catalogue, results: catalogue.open(NAME, Narrowing(author="1")),
+        lambda catalogue, results: catalogue.open_source(NAME, ReadOptions()),
     ],
 }
 
 
 @pytest.mark.parametrize("role", Role)
-def test_each_action_checks_the_role(library, study, role):
-    proposals.ranking(study)
-    library = replace(library, access=Access(role, NAME))
-    opened = library.open(NAME)
-    assert opened.corpus is study.corpus
-    assert len(names.table(opened, shape=None)) > 10
-    assert bool(len(documents.backdrop(opened).points)) == (role >= Role.REVIEWER)
-    assert len(library.catalogue()) == (2 if role is Role.OWNER else 1)
+def test_each_action_checks_the_role(catalogue, owner, role):
+    catalogue = replace(catalogue, access=Access(role, NAME))
+    results = Results(catalogue.open(NAME), catalogue.access)
+    assert results.view == owner.view
+    assert len(results.get(names.table)) > 10
+    assert bool(len(results.get(documents.backdrop).points)) == (role >= Role.REVIEWER)
+    assert len(catalogue.table()) == (2 if role is Role.OWNER else 1)
     for needed, actions in ACTIONS.items():
         for action in actions:
             if role >= needed:
-                action(library, opened)
+                action(catalogue, results)
             else:
                 with pytest.raises(NotAllowedError):
-                    action(library, opened)
+                    action(catalogue, results)

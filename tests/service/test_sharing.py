@@ -15,10 +15,11 @@ import geotext
 from geotext.corpus import writing
 from geotext.corpus.options import Upload
 from geotext.errors import NotAllowedError, NotPreparedError
-from geotext.service import documents, links, locating, names, preparing, review, temporal, terms
+from geotext.review.decisions import Decision
+from geotext.service import links, recording, report
 from geotext.service.access import Access, Role
-from geotext.service.review import Decision
-from geotext.views.report import page
+from geotext.service.analyses import documents, locate, names, temporal, terms, topics
+from geotext.service.results import Results
 from geotext.workspace import sharing
 
 SECRET_WORD, LONE_NAME = "zanzibarian", "Hermit Hollow"
@@ -44,35 +45,47 @@ def planted(saltmere):
     return geotext.read(pd.concat([table, extra], ignore_index=True), trust_positions=True)
 
 
-def test_a_viewer_starts_no_long_work_and_sees_only_crowds(library, planted):
-    library.store("city", planted)
-    owner, viewer = library.open("city"), replace(library, access=Access(Role.VIEWER, "city")).open("city")
-    for work in (names.city_map, terms.catalogue, temporal.table, locating.locator, terms.statistics):
+def html_of(name, folder, **options):
+    geotext.write_report(geotext.load(name), folder / "report.html", **options)
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_viewer_starts_no_optional_work_and_sees_only_what_many_write(catalogue, planted):
+    catalogue.store("city", planted)
+    viewer = Results(catalogue.open("city"), Access(Role.VIEWER, "city"))
+    for analysis, *arguments in (
+        (names.candidates, "paper"),
+        (topics.table, "words"),
+        (topics.experiment,),
+        (temporal.experiment,),
+        (temporal.table, "sin-mean"),
+    ):
         with pytest.raises(NotPreparedError):
-            work(viewer)
-    preparing.main_views(owner)
-    review.decide(
-        owner, "Owner", [Decision("add", LONE_NAME, note="a private note"), Decision("accept", "Fenwick", note="too")]
-    )
-    assert LONE_NAME in set(names.table(owner)["term"])
-    assert {SECRET_WORD, "Philomena"} <= set(terms.statistics(owner)["term"])
-    tables = (names.table(viewer), terms.statistics(viewer), terms.catalogue(viewer), temporal.table(viewer))
+            viewer.get(analysis, *arguments)
+    made = [Decision("add", LONE_NAME, note="a private note"), Decision("accept", "Fenwick", note="too")]
+    recording.decide(Results(viewer.view), "Owner", made)
+    viewer = viewer.refreshed()
+    owner = Results(viewer.view)
+    tables = [viewer.get(analysis) for analysis in (names.layer, terms.statistics, terms.most_local, temporal.table)]
+    assert LONE_NAME in set(owner.get(names.layer)["term"])
+    assert {SECRET_WORD, "Philomena"} <= set(owner.get(terms.statistics)["term"])
     for table in tables:
         assert table["term"].str.contains("Fenwick").any()
         assert not table["term"].str.contains(f"{SECRET_WORD}|Hermit|Philomena").any()
         assert "latitude" not in table
     assert set(tables[0]["note"]) == {""}
     for text in (SECRET_WORD, "Philomena", "never written"):
-        assert terms.look_up(viewer, text).withheld
-        assert not locating.answer(viewer, text).informative
-    assert locating.answer(owner, "Philomena").informative
+        assert viewer.get(terms.find, text).withheld
+        assert not viewer.get(locate.explain, text).informative
+    assert owner.get(locate.explain, "Philomena").informative
 
 
-def test_the_report_holds_no_text_author_or_position(library, planted):
-    library.store("city", planted)
-    study = library.open("city")
-    temporal.table(study)
-    html = page.build(study, summary="My <b>own</b> words").decode()
+def test_the_report_holds_no_text_author_or_position(catalogue, planted, tmp_path):
+    catalogue.store("city", planted)
+    view = catalogue.open("city")
+    assert "Words in time" not in html_of("city", tmp_path)
+    temporal.table(view)
+    html = html_of("city", tmp_path, summary="My <b>own</b> words")
     data = json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
     assert "My &lt;b&gt;own&lt;/b&gt; words" in html
     assert "Words in time" in html
@@ -83,43 +96,43 @@ def test_the_report_holds_no_text_author_or_position(library, planted):
     assert not any(base64.b64decode(raw) for _, raw in layers)
     lon, lat = planted.documents[["longitude", "latitude"]].to_numpy().T
     for entry in data["entries"][-20:]:
-        used = terms.look_up(study, entry["term"]).documents
+        used = terms.find(view, entry["term"]).documents
         for part in shapely.get_parts([shapely.from_geojson(s["geometry"]) for s in entry["map"][0][0]["shapes"]]):
             assert shapely.contains_xy(part.buffer(2e-4), lon[used], lat[used]).sum() >= 5
     quoted = "We are in Fenwick"
     assert not any(entry["quotes"] for entry in data["entries"])
     assert quoted[:10] not in html
-    assert quoted[:10] in page.build(study, excerpts=True).decode()
+    assert quoted[:10] in html_of("city", tmp_path, excerpts=True)
 
 
-def test_links_are_hashed_revocable_and_go_with_their_corpus(library, planted):
-    library.store("city", planted)
-    secret = links.make(library, "city", Role.REVIEWER, name="First reviewer")
-    assert secret.encode() not in (library.workspace.path / "workspace.sqlite").read_bytes()
-    assert sharing.links(library.workspace, secret=secret[:-1]) == []
-    (link,) = sharing.links(library.workspace, secret=secret)
-    theirs = replace(library, access=links.access_of(library.workspace, link))
-    study = theirs.open("city")
-    review.decide(study, "First reviewer", [Decision("accept", "Fenwick")])
+def test_links_are_hashed_revocable_and_go_with_their_corpus(catalogue, planted):
+    catalogue.store("city", planted)
+    secret = links.create(catalogue, "city", Role.REVIEWER, name="First reviewer")
+    assert secret.encode() not in (catalogue.workspace.path / "workspace.sqlite").read_bytes()
+    assert sharing.links(catalogue.workspace, secret=secret[:-1]) == []
+    (link,) = sharing.links(catalogue.workspace, secret=secret)
+    theirs = replace(catalogue, access=links.access_of(catalogue.workspace, link))
+    results = Results(theirs.open("city"), theirs.access)
+    recording.decide(results, "First reviewer", [Decision("accept", "Fenwick")])
     for action in (
-        lambda: review.decide(study, "Owner", [Decision("accept", "Fenwick")]),
-        lambda: links.make(theirs, "city", Role.OWNER),
+        lambda: recording.decide(results, "Owner", [Decision("accept", "Fenwick")]),
+        lambda: links.create(theirs, "city", Role.OWNER),
         lambda: links.revoke(theirs, link.id),
-        lambda: links.every(theirs),
-        lambda: page.build(study),
+        lambda: links.list_all(theirs),
+        lambda: report.collect(results),
     ):
         with pytest.raises(NotAllowedError):
             action()
-    links.revoke(library, link.id)
+    links.revoke(catalogue, link.id)
     for action in (
-        lambda: review.decide(study, "First reviewer", [Decision("accept", "Ropery")]),
-        lambda: documents.positions(study, np.arange(3)),
+        lambda: recording.decide(results, "First reviewer", [Decision("accept", "Ropery")]),
+        lambda: results.get(documents.positions, np.arange(3)),
     ):
         with pytest.raises(NotAllowedError, match="no longer works"):
             action()
-    links.make(library, "city", Role.VIEWER)
-    library.remove("city")
-    assert links.every(library) == []
+    links.create(catalogue, "city", Role.VIEWER)
+    catalogue.remove("city")
+    assert links.list_all(catalogue) == []
 
 
 def test_figures_and_geotiff(run, tmp_path, saltmere):
@@ -127,7 +140,7 @@ def test_figures_and_geotiff(run, tmp_path, saltmere):
         assert not run("map", "example-saltmere", "--title", r"$5 to $\9 {x}", "--out", tmp_path / name).error
         assert (tmp_path / name).read_bytes().startswith(start)
     run("map", "example-saltmere", "--term", "oysterbeds", "--out", tmp_path / "term.tif")
-    used = saltmere.mapped.documents.iloc[terms.look_up(saltmere, "oysterbeds").documents]
+    used = saltmere.mapped.documents.iloc[terms.find(saltmere.view, "oysterbeds").documents]
     with rasterio.open(tmp_path / "term.tif") as image:
         values = image.read(1)
         x, y = image.xy(*np.unravel_index(values.argmax(), values.shape))

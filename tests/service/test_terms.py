@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from geotext.service import documents, spots, terms
+from geotext.service.analyses import documents, terms
 from geotext.views import wording
 
 
-def verdict(study, phrase):
-    term = terms.look_up(study, phrase)
-    return wording.verdict(term, terms.l_curve(study, term) if len(term.documents) else None)
+def verdict(view, phrase):
+    return wording.verdict(terms.find(view, phrase), terms.l_curve(view, phrase))
 
 
 @pytest.mark.parametrize(
@@ -21,12 +20,12 @@ def verdict(study, phrase):
     ],
 )
 def test_verdicts(saltmere, phrase, said):
-    assert said in verdict(saltmere, phrase)
+    assert said in verdict(saltmere.view, phrase)
 
 
 def test_only_a_local_term_leaves_the_envelope(saltmere):
     def above(phrase):
-        curve = terms.l_curve(saltmere, terms.look_up(saltmere, phrase)).iloc[1:40]
+        curve = terms.l_curve(saltmere.view, phrase).iloc[1:40]
         return (curve["authors_l_m"] > curve["high_m"]).mean()
 
     assert above("Quillmoor") > 0.9
@@ -34,19 +33,18 @@ def test_only_a_local_term_leaves_the_envelope(saltmere):
 
 
 def test_the_most_local_terms_are_whole_phrases(saltmere):
-    listed = set(terms.most_local(saltmere)["term"].head(60))
+    listed = set(terms.most_local(saltmere.view)["term"].head(60))
     assert "Kestrel Point" in listed
     assert not {"Kestrel", "in Kestrel Point"} & listed
 
 
 def test_a_click_finds_what_is_said_there(saltmere):
     longitude, latitude = np.median(
-        documents.positions(saltmere, terms.look_up(saltmere, "in Dunmarrow").documents), axis=0
+        documents.positions(saltmere.view, terms.find(saltmere.view, "in Dunmarrow").documents), axis=0
     )
-    assert spots.typical_at(saltmere, latitude, longitude)[0]["term"].iloc[0] == "Dunmarrow"
+    assert terms.typical_at(saltmere.view, latitude, longitude).terms["term"].iloc[0] == "Dunmarrow"
 
 
 def test_a_relative_surface_is_flat_where_the_raw_one_follows_the_corpus(saltmere):
-    term = terms.look_up(saltmere, "a")
-    raw, relative = (terms.surface(saltmere, term, 400, relative=flag).regions[2].area for flag in (False, True))
+    raw, relative = (terms.surface(saltmere.view, "a", 400, relative=flag).regions[2].area for flag in (False, True))
     assert relative > 2 * raw

@@ -13,10 +13,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
 from geotext import earth
-from geotext.service import terms
 from geotext.spatial import pattern_kernels
 from geotext.spatial.predictors import PAPER, PREDICTORS, RipleySettings, measure, predictors
 from geotext.spatial.space import Space
+from geotext.terms.statistics import count_terms
 
 SPATSTAT = json.loads(Path(__file__).with_name("spatstat.json").read_text())
 WINDOW = shapely.Polygon(zip(SPATSTAT["window"]["x"], SPATSTAT["window"]["y"], strict=True))
@@ -124,7 +124,7 @@ def test_too_few_points_give_no_figure():
 
 
 def test_results_depend_on_neither_the_workers_nor_the_other_terms(saltmere, monkeypatch):
-    index, tables = terms.index(saltmere), []
+    index, tables = count_terms(saltmere.indexed), []
     for workers in "14":
         monkeypatch.setenv("GEOTEXT_WORKERS", workers)
         tables.append(predictors(saltmere.space, index.matrix, index.terms["key"]))

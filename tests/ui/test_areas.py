@@ -9,10 +9,10 @@ import geotext
 from geotext.service.access import Access, Role
 
 
-def test_two_areas_with_one_name_are_taken_together(library, saltmere, view):
+def test_two_areas_with_one_name_are_taken_together(catalogue, saltmere, view):
     districts = saltmere.corpus.references["Official districts"]
     twins = districts.assign(name=districts["name"].mask(districts.index < 2, "Twin Ward"))
-    library.store("city", replace(saltmere.corpus, references={"wards": twins}))
+    catalogue.store("city", replace(saltmere.corpus, references={"wards": twins}))
     positions = saltmere.corpus.documents[["longitude", "latitude"]].to_numpy().T
     inside = shapely.contains_xy(twins.head(2).union_all(), *positions).sum()
     assert f"Narrowed to {inside:,} of" in view("terms", {"corpus": "city", "area": "Twin Ward (wards)"}).text
@@ -20,13 +20,13 @@ def test_two_areas_with_one_name_are_taken_together(library, saltmere, view):
     assert listed.set_index("name").at["Twin Ward", "documents"] == inside
 
 
-def test_a_viewers_download_gives_each_area_its_own_names(library, saltmere, view):
+def test_a_viewers_download_gives_each_area_its_own_names(catalogue, saltmere, view):
     districts = saltmere.corpus.references["Official districts"]
     first = saltmere.corpus.documents.iloc[0]
     lone = districts.head(1).assign(
         name="One Door", geometry=[shapely.Point(first.longitude, first.latitude).buffer(1e-5)]
     )
-    library.store(
+    catalogue.store(
         "city", replace(saltmere.corpus, references={"wards": pd.concat([lone, districts], ignore_index=True)})
     )
     geotext.find_names(geotext.load("city"))

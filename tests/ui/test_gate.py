@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from geotext.ui.gate import Gate
+from geotext.ui.server.gate import Gate
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ VIEWER = Access(Role.VIEWER, "city")
 
 
 @pytest.fixture(autouse=True)
-def city(library, saltmere, run, tmp_path):
+def city(catalogue, saltmere, run, tmp_path):
     """Four authors claim an accepted name, and one writes from a listed area and mentions it."""
     table = saltmere.corpus.to_frame().head(1500)
     north, east = table.loc[table["text"].str.contains("in Fenwick"), ["latitude", "longitude"]].median()
@@ -22,7 +22,7 @@ def city(library, saltmere, run, tmp_path):
     extra = pd.DataFrame(extra, columns=["text", "author", "latitude", "longitude"])
     farm = shapely.Point(east, north + 0.004).buffer(1e-5)
     areas = gpd.GeoDataFrame({"name": ["Lone Farm", "Hermit Hollow"]}, geometry=[farm, farm.buffer(0.01)], crs=4326)
-    library.store("city", geotext.read(pd.concat([table, extra]), references={"areas": areas}))
+    catalogue.store("city", geotext.read(pd.concat([table, extra]), references={"areas": areas}))
     (tmp_path / "decisions.csv").write_text("action,term,note\nadd,Hermit Hollow,a private note\n")
     run("annotations", "import", "city", tmp_path / "decisions.csv")
 
@@ -96,7 +96,7 @@ def test_no_viewers_footprint_in_a_real_city_has_under_five_authors(run, view, r
     ],
 )
 def test_a_new_link_is_labelled_and_goes_when_the_choices_change(view, monkeypatch, widget, value):
-    monkeypatch.setattr("geotext.service.preparing.main_views", lambda study: None)
+    monkeypatch.setattr("geotext.service.preparing.main_results", lambda study: None)
     page = view("share", {"corpus": "city", "tab": "Links"}).set("Who it is for", "A colleague").click("Make a link")
     assert "For A colleague: viewer of city" in page.text
     assert len(page.texts("copyable")) == 1

@@ -98,12 +98,12 @@ DEGENERATE = {
 
 
 @pytest.mark.parametrize("kind", DEGENERATE)
-def test_every_page_and_command(kind, saltmere, library, run, view, tmp_path, small_fits):
+def test_every_page_and_command(kind, saltmere, catalogue, run, view, tmp_path, small_fits):
     corpus = geotext.read(
         DEGENERATE[kind](saltmere.corpus.to_frame().tail(1000 if kind == "whole" else 600)),
         references=saltmere.corpus.references if kind != "one document" else (),
     )
-    library.store("city", corpus)
+    catalogue.store("city", corpus)
     for access, (name, parameters, *expected) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
         if not shell.is_for(name, access.role):
             continue

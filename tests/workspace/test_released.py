@@ -13,9 +13,9 @@ from geotext.service import links
 
 
 @pytest.fixture(autouse=True)
-def database(library):
-    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), library.workspace.path)
-    return library.workspace.path / "workspace.sqlite"
+def database(catalogue):
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), catalogue.workspace.path)
+    return catalogue.workspace.path / "workspace.sqlite"
 
 
 def assert_whole(run, view, tmp_path):
@@ -43,15 +43,15 @@ def test_it_is_unchanged_by_reading_and_whole_after_writing(database, run, view,
     assert_whole(run, view, tmp_path)
 
 
-def test_old_decisions_go_to_their_link_but_the_owners_stay_theirs(library, view):
+def test_old_decisions_go_to_their_link_but_the_owners_stay_theirs(catalogue, view):
     geotext.find_names(geotext.load("town"), min_score=1)
-    holders = {link.name: links.access_of(library.workspace, link) for link in links.every(library)}
+    holders = {link.name: links.access_of(catalogue.workspace, link) for link in links.list_all(catalogue)}
     assert "nothing to undo" in view("review", access=holders["Owner"]).click("Undo").text
     assert "Undone: Gasworks" in view("review", access=holders["A resident"]).click("Undo").text
 
 
-def test_damage_to_its_texts_is_noticed(library, run, tmp_path):
-    (path,) = library.workspace.path.glob("corpora/*/texts.parquet")
+def test_damage_to_its_texts_is_noticed(catalogue, run, tmp_path):
+    (path,) = catalogue.workspace.path.glob("corpora/*/texts.parquet")
     path.write_bytes(path.read_bytes().replace(b"Fenwick", b"Fenwicj", 1))
     assert "is damaged" in run("export", "town", "--out", tmp_path / "out.csv").error
 

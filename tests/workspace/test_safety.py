@@ -14,8 +14,9 @@ import pytest
 import shapely
 
 import geotext
-from geotext.service import terms
+from geotext.service.analyses import terms
 from geotext.service.lru import LruCache
+from geotext.terms import statistics
 from geotext.workspace import corpora
 
 FULL_DISK = (
@@ -25,8 +26,8 @@ FULL_DISK = (
 KILLED = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9)"
 
 
-def contents(library):
-    return {path: path.read_bytes() for path in library.workspace.path.rglob("*") if path.is_file()}
+def contents(catalogue):
+    return {path: path.read_bytes() for path in catalogue.workspace.path.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
@@ -34,14 +35,14 @@ def stored(run, inputs):
     run("import", inputs / "clean.csv", "--name", "city")
 
 
-def test_a_corpus_comes_back_whole(library, saltmere, inputs):
+def test_a_corpus_comes_back_whole(catalogue, saltmere, inputs):
     corpus = replace(
         geotext.read(inputs / "some-bad-rows.csv"),
         boundary=saltmere.corpus.boundary,
         references=saltmere.corpus.references,
     )
-    library.store("city", corpus)
-    back = library.open("city").corpus
+    catalogue.store("city", corpus)
+    back = catalogue.open("city").dataset.corpus
     for table in ("documents", "set_aside"):
         pd.testing.assert_frame_equal(getattr(back, table), getattr(corpus, table))
     pd.testing.assert_frame_equal(back.texts.frame(), corpus.texts.frame())
@@ -51,8 +52,8 @@ def test_a_corpus_comes_back_whole(library, saltmere, inputs):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.parametrize("mishap", [FULL_DISK, KILLED], ids=["full disk", "killed"])
-def test_an_interrupted_import_changes_nothing(stored, library, inputs, run, mishap, monkeypatch):
-    before = contents(library)
+def test_an_interrupted_import_changes_nothing(stored, catalogue, inputs, run, mishap, monkeypatch):
+    before = contents(catalogue)
     script = f"import sys, geotext.cli.corpora; {mishap}; geotext.cli.main(sys.argv[1:])"
     done = subprocess.run(
         [sys.executable, "-c", script, "import", inputs / "antimeridian.csv", "--name", "city", "--replace"],
@@ -61,34 +62,34 @@ def test_an_interrupted_import_changes_nothing(stored, library, inputs, run, mis
     )
     assert done.returncode != 0
     assert "Traceback" not in done.stderr
-    assert before.items() <= contents(library).items()
-    assert library.open("city").corpus.documents["latitude"].min() > 38
+    assert before.items() <= contents(catalogue).items()
+    assert catalogue.open("city").dataset.corpus.documents["latitude"].min() > 38
     monkeypatch.setattr(corpora, "_ABANDONED_AFTER_S", -1)
     run("import", inputs / "clean.csv", "--name", "other")
-    assert len(list(library.workspace.path.glob("corpora/*"))) == 2
+    assert len(list(catalogue.workspace.path.glob("corpora/*"))) == 2
 
 
-def test_an_existing_name_is_not_replaced_unasked(stored, library, run, inputs):
-    before = contents(library)
+def test_an_existing_name_is_not_replaced_unasked(stored, catalogue, run, inputs):
+    before = contents(catalogue)
     assert "--replace" in run("import", inputs / "antimeridian.csv", "--name", "city").error
-    assert contents(library) == before
+    assert contents(catalogue) == before
     assert run("import", inputs / "antimeridian.csv", "--name", "city", "--replace").error is None
-    assert library.open("city").corpus.documents["latitude"].max() < 0
+    assert catalogue.open("city").dataset.corpus.documents["latitude"].max() < 0
 
 
-def test_removal_deletes_texts_and_results_and_says_that_decisions_stay(stored, library, run, tmp_path):
+def test_removal_deletes_texts_and_results_and_says_that_decisions_stay(stored, catalogue, run, tmp_path):
     (tmp_path / "decisions.csv").write_text("action,term\naccept,Old Wharf\n")
     run("annotations", "import", "city", tmp_path / "decisions.csv")
     run("terms", "city", "--out", tmp_path / "terms.csv")
     assert "decisions are kept" in run("remove", "city").output
-    assert [path.name for path in contents(library)] == ["workspace.sqlite"]
+    assert [path.name for path in contents(catalogue)] == ["workspace.sqlite"]
     assert "Wrote 1 " in run("annotations", "export", "city", tmp_path / "back.csv").output
 
 
 @pytest.mark.parametrize("name", ["../../escape", "a/b", "C:\\temp", "..", "'; DROP TABLE corpora; --", "Θεσσαλονίκη"])
-def test_a_name_is_never_a_path(library, run, inputs, tmp_path, name):
+def test_a_name_is_never_a_path(catalogue, run, inputs, tmp_path, name):
     assert run("import", inputs / "clean.csv", "--name", name).error is None
-    assert len(library.open(name).corpus) == 40
+    assert len(catalogue.open(name).dataset.corpus) == 40
     assert run("remove", name).error is None
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["workspace.sqlite"]
 
@@ -98,21 +99,23 @@ def test_a_name_is_never_a_path(library, run, inputs, tmp_path, name):
     [None, lambda data: data[:-40], lambda data: data[:900] + bytes(8) + data[908:]],
     ids=["none", "cut", "overwritten"],
 )
-def test_a_kept_result_is_reused_unless_damaged(stored, library, damage, monkeypatch):
-    study, computed, measure = library.open("city"), [], terms.predictors
-    right = terms.statistics(study)
-    path = max(library.workspace.path.glob("kept/*/*"), key=lambda file: file.stat().st_size)
+def test_a_kept_result_is_reused_unless_damaged(stored, catalogue, damage, monkeypatch):
+    view, computed, measure = catalogue.open("city"), [], statistics.predictors
+    right = terms.statistics(view)
+    path = max(catalogue.workspace.path.glob("kept/*/*"), key=lambda file: file.stat().st_size)
     if damage:
         path.write_bytes(damage(path.read_bytes()))
-    monkeypatch.setattr(terms, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))
-    pd.testing.assert_frame_equal(terms.statistics(replace(study, _lasting=LruCache(9))), right)
+    monkeypatch.setattr(statistics, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))
+    pd.testing.assert_frame_equal(
+        terms.statistics(replace(view, dataset=replace(view.dataset, results=LruCache(9)))), right
+    )
     assert bool(computed) == bool(damage)
 
 
-def test_a_newer_workspace_is_refused_untouched(stored, library, run, inputs, tmp_path):
-    with closing(sqlite3.connect(library.workspace.path / "workspace.sqlite")) as database:
+def test_a_newer_workspace_is_refused_untouched(stored, catalogue, run, inputs, tmp_path):
+    with closing(sqlite3.connect(catalogue.workspace.path / "workspace.sqlite")) as database:
         database.execute("PRAGMA user_version = 99")
-    before = contents(library)
+    before = contents(catalogue)
     for command in (
         ["list"],
         ["remove", "city"],
@@ -120,11 +123,11 @@ def test_a_newer_workspace_is_refused_untouched(stored, library, run, inputs, tm
         ["names", "example-saltmere", "--out", tmp_path / "n.csv"],
     ):
         assert "newer version" in run(*command).error
-    assert contents(library) == before
+    assert contents(catalogue) == before
 
 
-def test_an_emptied_database_deletes_no_corpus(stored, library, run, inputs, view):
-    database, (folder,) = library.workspace.path / "workspace.sqlite", library.workspace.path.glob("corpora/*")
+def test_an_emptied_database_deletes_no_corpus(stored, catalogue, run, inputs, view):
+    database, (folder,) = catalogue.workspace.path / "workspace.sqlite", catalogue.workspace.path.glob("corpora/*")
     backup = database.read_bytes()
     database.write_bytes(b"")
     os.utime(folder, (0, 0))
@@ -136,10 +139,10 @@ def test_an_emptied_database_deletes_no_corpus(stored, library, run, inputs, vie
 
 
 @pytest.mark.parametrize("file", ["texts", "documents", "attributes", "set_aside", "reference-0", "boundary"])
-def test_a_flipped_bit_or_a_cut_in_any_stored_file_is_noticed(library, run, inputs, tmp_path, file):
+def test_a_flipped_bit_or_a_cut_in_any_stored_file_is_noticed(catalogue, run, inputs, tmp_path, file):
     area = gpd.GeoDataFrame({"name": ["All"]}, geometry=[shapely.box(-78, 38, -76, 40)], crs=4326)
-    library.store("city", geotext.read(inputs / "some-bad-rows.csv", boundary=area, references=area))
-    (path,) = library.workspace.path.glob(f"corpora/*/{file}.*")
+    catalogue.store("city", geotext.read(inputs / "some-bad-rows.csv", boundary=area, references=area))
+    (path,) = catalogue.workspace.path.glob(f"corpora/*/{file}.*")
     whole = path.read_bytes()
     places = np.random.default_rng(0).integers(len(whole), size=10)
     flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places]
@@ -151,8 +154,8 @@ def test_a_flipped_bit_or_a_cut_in_any_stored_file_is_noticed(library, run, inpu
     assert (make_valid.boundary is None, not make_valid.references) == (file == "boundary", file == "reference-0")
 
 
-def test_damage_to_the_texts_of_an_open_corpus_is_noticed(stored, library):
-    corpus, (path,) = geotext.load("city").corpus, library.workspace.path.glob("corpora/*/texts.parquet")
+def test_damage_to_the_texts_of_an_open_corpus_is_noticed(stored, catalogue):
+    corpus, (path,) = geotext.load("city").corpus, catalogue.workspace.path.glob("corpora/*/texts.parquet")
     with path.open("r+b") as file:
         file.seek(path.read_bytes().index(b"Sunny"))
         file.write(b"F")

@@ -12,6 +12,7 @@ from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.parallel import map_parts
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m, kde
+from geotext.spatial.surface import Surface
 from geotext.text.indexed import IndexedCorpus
 
 # The levels of `Footprint.strength` at which the two polygons are drawn.
@@ -45,6 +46,11 @@ class Footprint:
     outer: shapely.Geometry
     core: shapely.Geometry
     authors: int
+
+    def to_surface(self) -> Surface:
+        """Return the share of local authors who claim the name, with the outer edge and the core as its regions."""
+        meaning = "Share of local authors who claim the name"
+        return Surface(meaning, self.grid, self.share, [OUTER_LEVEL, CORE_LEVEL], [self.outer, self.core])
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,10 @@ class Gazetteer:
     def _indptr(self) -> Ints:
         return np.searchsorted(self.claims["name"], np.arange(len(self.names) + 1))
 
+    def find(self, key: str) -> int | None:
+        """Return the row of the name that has a spelling with this key, or None."""
+        return next((name for name, keys in enumerate(self.names["keys"]) if key in keys), None)
+
     def claims_of(self, name: int) -> tuple[Ints, Floats]:
         """Return the documents that use a name, and the strength of each one's claim."""
         rows = slice(self._indptr[name], self._indptr[name + 1])
@@ -138,13 +142,13 @@ class Gazetteer:
             .sort_values("claim_share", ascending=False, kind="stable")
         )
 
-    def at(self, xy: Floats, reach_m: float, threshold: float = MIN_MAP_SCORE) -> tuple[pd.DataFrame, int]:
-        """Return the names used around a point, as from `shares`, and the number of authors there."""
+    def at(self, xy: Floats, reach_m: float, threshold: float = MIN_MAP_SCORE) -> tuple[pd.DataFrame, Ints]:
+        """Return the names used around a point, as from `shares`, and the documents there."""
         near, distance_m = self.indexed.space.within(xy, reach_m)
         weights = np.zeros(len(self.indexed.author_ids))
         weights[near] = self.indexed.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
         shares = self.shares(weights, threshold)
-        return shares[shares["claim_share"] >= _MIN_LOCAL_SHARE], len(pd.unique(self.indexed.author_ids[near]))
+        return shares[shares["claim_share"] >= _MIN_LOCAL_SHARE], near
 
 
 def pool_mentions(

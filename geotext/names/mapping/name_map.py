@@ -26,14 +26,19 @@ _SHAPES = ("outer", "core", "zone")
 class NameMap:
     """The areas of a corpus's names, and the area that has none. Shapes are on the space's plane.
 
-    `areas` has a row for each name with a footprint, indexed as in the gazetteer: `term`, `authors`, the name that it
-    is `part_of` (or -1), its `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
+    `areas` has a row for each name with a footprint, indexed as in the gazetteer: `term`, the `authors` who use it,
+    the `footprint_authors` who claim it from within its footprint, the name that it is `part_of` (or -1), its
+    `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
     `leads` is False for a part, and for the less claimed of two names for one area. The zone of these is their core.
     `unnamed` has enough authors but no agreed name; the rest has too little data.
     """
 
     areas: pd.DataFrame
     unnamed: shapely.Geometry
+
+    def most_used_first(self) -> pd.DataFrame:
+        """Return the areas in the order of their numbers of `authors`."""
+        return self.areas.sort_values("authors", ascending=False, kind="stable")
 
     def to_tables(self) -> Tables:
         """Return the map in a form that can be stored."""
@@ -52,8 +57,10 @@ def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
     chosen = names.index[(names["score"] >= threshold) & (names["status"] != REJECTED)].tolist()
     drawn = zip(chosen, map_parts(gazetteer.footprint, chosen), strict=True)
     footprints = {name: footprint for name, footprint in drawn if footprint is not None}
-    areas = gazetteer.names.loc[list(footprints), ["key", "term", "score"]].join(_relations(gazetteer, footprints))
-    areas["authors"] = [footprint.authors for footprint in footprints.values()]
+    areas = gazetteer.names.loc[list(footprints), ["key", "term", "score", "authors"]].join(
+        _relations(gazetteer, footprints)
+    )
+    areas["footprint_authors"] = [footprint.authors for footprint in footprints.values()]
     areas["outer"] = [footprint.outer for footprint in footprints.values()]
     areas["core"] = [footprint.core for footprint in footprints.values()]
     leading = {name: footprint for name, footprint in footprints.items() if areas.at[name, "leads"]}
@@ -76,7 +83,7 @@ def surviving_cores(unreviewed: NameMap, reviewed: Gazetteer) -> pd.DataFrame:
     """Return `key`, `core` and `term`, most claimed first, of a map's names that review has not removed or moved."""
     names = reviewed.names.drop(list(reviewed.corrections))
     surviving = names.loc[names["status"] != REJECTED, ["key", "term"]]
-    return unreviewed.areas.sort_values("authors", ascending=False)[["key", "core"]].merge(surviving)
+    return unreviewed.areas.sort_values("footprint_authors", ascending=False)[["key", "core"]].merge(surviving)
 
 
 def _relations(gazetteer: Gazetteer, footprints: dict[int, Footprint]) -> pd.DataFrame:

@@ -1,25 +1,15 @@
-"""Puts the report together."""
+"""Renders the report's contents as one HTML file."""
 
 import base64
 import json
 import re
-from collections.abc import Callable
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from geotext.corpus import writing
-from geotext.corpus.model import Corpus
-from geotext.errors import NotPreparedError, UnsuitableCorpusError
-from geotext.progress import report
-from geotext.service import documents, forewords, names, proposals, review, terms
-from geotext.service.access import Role
-from geotext.service.api import as_study
-from geotext.service.study import Study
+from geotext.service.report import ReportContents
 from geotext.views import basemap, figures, name_maps, wording
 from geotext.views.report import entries, sections
 
@@ -30,54 +20,43 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def build(
-    study: Study,
-    *,
-    title: str | None = None,
-    summary: str | None = None,
-    credit: str | None = None,
-    excerpts: bool = False,
+def render(
+    contents: ReportContents, *, title: str | None = None, summary: str | None = None, credit: str | None = None
 ) -> bytes:
-    """It is drawn as a viewer without detail would see the corpus, so it holds only what such a link shows."""
-    study.require(Role.OWNER, "make the report")
-    study = review.frozen(study)
-    documents.backdrop(study)
-    works: tuple[Callable[[Study], object], ...] = (proposals.ranking, terms.catalogue)
-    for work in works:
-        with suppress(UnsuitableCorpusError):
-            work(study)
-    seen = study.as_viewer()
-    title, credit = title or wording.title(study.name), credit or forewords.credit(study)
-    ground, city, listed, found = basemap.ground(documents.backdrop(seen)), [], [], []
-    with suppress(NotPreparedError, UnsuitableCorpusError):
-        city = name_maps.city(study.space, names.city_map(seen))
-        listed = entries.of_names(seen, study if excerpts else None)
-    with suppress(NotPreparedError, UnsuitableCorpusError):
-        found = entries.of_terms(seen, study if excerpts else None)
-    report("Writing the report")
-    parts = sections.that_exist(seen)
+    """Return the report's HTML. Unless they are given, the summary and the credit are the stored ones."""
+    space, scope = contents.space, contents.summary.scope
+    title = title or wording.title(contents.corpus_name)
+    credit = credit or contents.credit
+    summary = contents.owners_summary if summary is None else summary
+    base = basemap.base_layers(contents.backdrop)
+    city = name_maps.city(space, contents.city_map) if contents.city_map else []
+    labels = [] if contents.context_labels is None else [name_maps.context(space, contents.context_labels)]
+    names = [entries.of_name(space, entry) for entry in contents.names]
+    terms = [entries.of_term(space, entry, contents.bandwidth_m) for entry in contents.terms]
+    parts = sections.of(contents)
     data = {
-        "ground": entries.pack(ground),
+        "ground": entries.pack(base),
         "city": entries.pack(city),
-        "signposts": entries.pack([name_maps.context(study.space, names.signposts(seen))] if listed else []),
-        "entries": listed + found,
+        "signposts": entries.pack(labels),
+        "entries": names + terms,
         "sections": [
-            {"map": entries.pack(part.layers), "plot": part.plot and entries.plot(part.plot)} for part in parts
+            {"map": entries.pack(part.layers), "plot": entries.plot(part.plot) if part.plot else None} for part in parts
         ],
     }
-    picture = figures.render([*ground, *city], title=title, credit=credit, suffix=".png", dpi=110)
+    picture = figures.render([*base, *city], title=title, credit=credit, scope=scope, suffix=".png", dpi=110)
     assets = [basemap.LEAFLET_FOLDER / "leaflet", basemap.ASSETS_FOLDER / "map", _HERE / "report"]
     page = _TEMPLATES.get_template("report.html").render(
         title=title,
-        summary=re.split(r"\n\s*\n", (forewords.read(study).summary if summary is None else summary).strip()),
+        summary=re.split(r"\n\s*\n", summary.strip()),
         credit=credit,
-        size=wording.size(documents.summary(seen)),
+        size=wording.size(contents.summary),
+        scope=scope,
         today=f"{date.today():%d %B %Y}".lstrip("0"),
-        by_hosts=forewords.by_hosts(study),
-        invented=study.corpus.invented,
-        excerpts=excerpts,
-        names=listed,
-        terms=found,
+        by_hosts=contents.by_hosts,
+        invented=contents.invented,
+        excerpts=contents.excerpts,
+        names=names,
+        terms=terms,
         sections=parts,
         picture=base64.b64encode(picture).decode(),
         style=Markup("\n".join(_asset(path.with_suffix(".css")) for path in assets)),
@@ -87,12 +66,6 @@ def build(
     return page.encode()
 
 
-def write_report(subject: Corpus | Study, path: str | Path, **options: Any) -> None:
-    """As `geotext report` does. The options are `title`, `summary`, `credit` and `excerpts`."""
-    writing.check_format(Path(path), FORMATS)
-    writing.write_bytes(build(as_study(subject), **options), Path(path))
-
-
 def _asset(path: Path) -> str:
-    """Without Leaflet's pointers to files beside it."""
+    """Read a script or style sheet, without Leaflet's pointers to files beside it."""
     return re.sub(r"url\(images/[^)]*\)|//# sourceMappingURL=\S*", "", path.read_text(encoding="utf-8"))

@@ -1,16 +1,17 @@
 """The report's sections on results that the owner may or may not have worked out."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from geotext.errors import NotPreparedError, UnsuitableCorpusError
 from geotext.names.comparison import official_areas
-from geotext.service import classifying, comparison, official_lines, signatures, temporal, transfer
-from geotext.service.study import Study
+from geotext.names.comparison.changes import Changes
+from geotext.result_tables import Tables
+from geotext.service.analyses.classify import ClassMap
+from geotext.service.report import ReportContents, WordsInTime
+from geotext.spatial.space import Space
 from geotext.views import classify_views, locate_views, name_maps, term_maps, time_views, wording
 from geotext.views.layers import Layer
 
@@ -20,6 +21,8 @@ _FEW = "under five"
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """One result in the report: a sentence, a table, and perhaps a map or a plot."""
+
     title: str
     lead: str
     table: pd.DataFrame
@@ -27,16 +30,25 @@ class Section:
     plot: go.Figure | None = None
 
 
-def that_exist(study: Study) -> list[Section]:
+def of(contents: ReportContents) -> list[Section]:
+    """Return a section for each result that the report has."""
     found = []
-    for build in (_official, _changes, _time, _locating, _classes, _transfer):
-        with suppress(NotPreparedError, UnsuitableCorpusError):
-            found.append(build(study))
+    if contents.official:
+        found.append(_official(contents.space, contents.official.areas))
+    if contents.changes:
+        found.append(_changes(contents.changes))
+    if contents.time:
+        found.append(_time(contents.time))
+    if contents.locating:
+        found.append(_locating(contents.locating))
+    if contents.classes:
+        found.append(_classes(contents.space, contents.classes))
+    if contents.transfer is not None:
+        found.append(_transfer(contents.transfer))
     return found
 
 
-def _official(study: Study) -> Section:
-    areas = official_lines.against_lines(study).areas
+def _official(space: Space, areas: pd.DataFrame) -> Section:
     rows = areas[areas["verdict"].isin(official_areas.DIFFERING)].head(_ROWS)
     table = {
         "Official area": rows["area"],
@@ -45,34 +57,31 @@ def _official(study: Study) -> Section:
         "Use this one": rows["says_top"].map("{:.0%}".format),
     }
     lead = wording.official_area(areas.iloc[0])
-    return Section("Against the official lines", lead, pd.DataFrame(table), name_maps.area_verdicts(study.space, areas))
+    return Section("Against the official lines", lead, pd.DataFrame(table), name_maps.area_verdicts(space, areas))
 
 
-def _changes(study: Study) -> Section:
-    changes = comparison.latest(study)
+def _changes(changes: Changes) -> Section:
     rows = changes.table[changes.table["change"] != "none"].head(_ROWS)
     table = rows[["term", "change", "claimants_before", "claimants_after"]].astype("str").fillna(_FEW)
     return Section(
         "What has changed",
         " ".join([wording.changes(changes), *wording.what_was_compared(changes)]),
-        table.set_axis(["Name", "Change", *(f"Authors in {label}" for label in changes.labels)], axis=1),
+        table.set_axis(["Name", "Change", *(f"Claim it in {label}" for label in changes.labels)], axis=1),
     )
 
 
-def _time(study: Study) -> Section:
-    words, rows = temporal.table(study), []
+def _time(time: WordsInTime) -> Section:
+    words, rows = time.table, []
     for pattern, name in time_views.PATTERN_NAMES.items():
         own = words[words["pattern"] == pattern]
         if len(own) and pattern != "widespread":
             rows.append((name, f"{len(own):,}", ", ".join(own["term"].head(_ROWS))))
-    word = temporal.striking(words)[0]
-    lead = f"“{word}” {time_views.verdict(temporal.course(study, word), temporal.usual_m(study))}"
+    lead = f"“{time.word}” {time_views.verdict(time.series, time.usual_m)}"
     table = pd.DataFrame(rows, columns=["Pattern", "Words", "The most local"])
     return Section("Words in time", lead, table)
 
 
-def _locating(study: Study) -> Section:
-    tables = signatures.experiment(study)
+def _locating(tables: Tables) -> Section:
     summary, curves = (tables[name].query("place_names == 'kept'") for name in ("summary", "curves"))
     table = {
         "Method": summary["method"].map(locate_views.METHOD_NAMES),
@@ -83,12 +92,10 @@ def _locating(study: Study) -> Section:
     return Section("Can a text be placed by its words?", lead, pd.DataFrame(table), plot=plot)
 
 
-def _classes(study: Study) -> Section:
-    classes = classifying.latest(study)
-    notable = classes[classes["notable"]]
-    colours = classify_views.colours(notable["label"])
-    groups = [(label, colours[label], rows.index.to_numpy()) for label, rows in notable.groupby("label")]
-    counts = classifying.timeline(study, classes).sort_values("posts", ascending=False, kind="stable").head(_ROWS)
+def _classes(space: Space, classes: ClassMap) -> Section:
+    colours = classify_views.colours(classes.distributions)
+    groups = [(label, colours[label], distribution) for label, distribution in classes.distributions.items()]
+    counts = classes.over_time.sort_values("posts", ascending=False, kind="stable").head(_ROWS)
     table = pd.DataFrame(
         {
             "Busiest periods, from": counts["date"].dt.strftime("%d %B %Y"),
@@ -96,11 +103,10 @@ def _classes(study: Study) -> Section:
             "Posts": counts["posts"],
         }
     )
-    return Section("Incidents", classify_views.classes_verdict(classes), table, term_maps.of_documents(study, groups))
+    return Section("Incidents", classify_views.classes_verdict(classes), table, term_maps.distributions(space, groups))
 
 
-def _transfer(study: Study) -> Section:
-    summary = transfer.latest(study)
+def _transfer(summary: pd.DataFrame) -> Section:
     rows = summary[summary["scope"] == summary["scope"].iloc[0]]
     table = pd.DataFrame(
         {"Method": rows["method"], "Typical score": rows["median"].round(2), "Worst": rows["worst"].round(2)}

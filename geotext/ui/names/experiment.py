@@ -2,34 +2,36 @@
 
 import streamlit as st
 
-from geotext.service import evaluation, names
-from geotext.service.study import Study
-from geotext.ui import context, tables, text
-from geotext.ui.waiting import wait
+from geotext.names.paper.published_results import WHY_THEY_DIFFER
+from geotext.service.analyses import name_lists
+from geotext.service.results import Results
+from geotext.ui.widgets import downloads, header, tables, text
+from geotext.ui.widgets.progress import wait_for
 from geotext.views import charts
 from geotext.views.wording import PREDICTOR_NAMES
 
 _FIGURES = {
     "model": "Model",
-    "threshold": tables.figure("Threshold"),
-    "f": tables.figure("F", "%.3f", "The harmonic mean of precision and recall: 1 is perfect."),
-    "precision": tables.figure("Precision", "%.3f", "The share of the chosen phrases that are names."),
-    "recall": tables.figure("Recall", "%.3f", "The share of the names that were chosen."),
-    "f_unseen": tables.figure("F, unseen", "%.3f", "With the threshold picked from the training half alone."),
-    "paper_f": tables.figure("Paper's F", "%.3f"),
-    "paper_seattle_f": tables.figure("Paper's F, Seattle", "%.3f"),
-    "paper_montreal_f": tables.figure("Paper's F, Montréal", "%.3f"),
+    "threshold": tables.number_column("Threshold"),
+    "f": tables.number_column("F", "%.3f", "The harmonic mean of precision and recall: 1 is perfect."),
+    "precision": tables.number_column("Precision", "%.3f", "The share of the chosen phrases that are names."),
+    "recall": tables.number_column("Recall", "%.3f", "The share of the names that were chosen."),
+    "f_unseen": tables.number_column("F, unseen", "%.3f", "With the threshold picked from the training half alone."),
+    "paper_f": tables.number_column("Paper's F", "%.3f"),
+    "paper_seattle_f": tables.number_column("Paper's F, Seattle", "%.3f"),
+    "paper_montreal_f": tables.number_column("Paper's F, Montréal", "%.3f"),
 }
 
 
-def show(study: Study) -> None:
+def show(results: Results) -> None:
+    """Show the tab."""
     text.lead(
         "McKenzie et al. (2018) told names from other phrases by geometry alone. "
         "This reruns their experiment on your corpus and lists."
     )
-    names.listed(study)
-    shelf = context.library()
-    titles = shelf.catalogue()["title"].drop(study.name).to_dict()
+    results.get(name_lists.require_lists)
+    catalogue = header.visitors_catalogue()
+    titles = catalogue.table()["title"].drop(results.view.name).to_dict()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         others = st.multiselect(
             "Also test on",
@@ -49,17 +51,13 @@ def show(study: Study) -> None:
         )
         running = st.toggle("Run", key="run", bind="query-params")
     if not running:
-        text.quiet("Turn on “Run” to see the result.")
+        text.caption("Turn on “Run” to see the result.")
         return
-    studies = {study.name: study} | {name: shelf.open(name) for name in others}
-    result = wait(
-        "Running the experiment",
-        (study.identity, *others, splits),
-        lambda: evaluation.experiment(studies, splits=splits),
-    )
+    tested = tuple((name, header.open_corpus(name)) for name in others)
+    result = wait_for("Running the experiment", results, name_lists.experiment, tested, splits=splits)
     st.subheader("The forest, trained on one half and tested on the other", anchor=False)
     tables.show(result["forest"], _FIGURES)
-    text.quiet(evaluation.WHY_THEY_DIFFER)
+    text.caption(WHY_THEY_DIFFER)
     if "transfer" in result:
         st.subheader("Trained here, tested elsewhere", anchor=False)
         tables.show(result["transfer"], {"city": "City"} | _FIGURES)
@@ -78,7 +76,7 @@ def show(study: Study) -> None:
             result["false_positives"],
             {
                 "term": "Phrase",
-                "score": tables.figure("Score"),
+                "score": tables.number_column("Score"),
                 "category": "Suggested kind",
                 "on_one_list": "On one list",
             },
@@ -86,4 +84,4 @@ def show(study: Study) -> None:
         )
     st.subheader("Correlations", anchor=False)
     tables.chart(charts.correlations(result["correlations"]))
-    tables.download_all(result)
+    downloads.each_table(result)

@@ -1,0 +1,68 @@
+"""The commands that make things for other people: the report and figures."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from geotext.cli import say, sources
+from geotext.corpus import writing
+from geotext.errors import InputError
+from geotext.service import report as reports
+from geotext.service import report_metadata
+from geotext.service.analyses import documents, names, terms
+from geotext.service.results import Results
+from geotext.spatial.surface import Surface, to_geotiff, to_layer
+from geotext.views import basemap, figures, name_maps, term_maps, wording
+from geotext.views.palette import BLUE
+from geotext.views.report import page
+
+_FIGURES = (".png", ".pdf")
+_SURFACES = (".tif", ".gpkg", ".geojson")
+
+
+def report(arguments: Namespace) -> None:
+    """Write the standalone report."""
+    contents = reports.collect(Results(sources.source_view(arguments, page.FORMATS)), excerpts=arguments.excerpts)
+    html = page.render(contents, title=arguments.title, summary=arguments.summary, credit=arguments.credit)
+    _save(html, arguments.out)
+
+
+def draw(arguments: Namespace) -> None:
+    """Write a figure of the names or of one term, or the term's surface for a GIS."""
+    owner = Results(sources.source_view(arguments, _FIGURES + _SURFACES if arguments.term else _FIGURES))
+    space, suffix = owner.get(documents.projection), arguments.out.suffix.lower()
+    if suffix == ".tif":
+        return _save(to_geotiff(space, {arguments.term: _surface(owner, owner, arguments.term)}), arguments.out)
+    if suffix in _SURFACES:
+        layer = to_layer(space, {arguments.term: _surface(owner, owner, arguments.term)}, "term")
+        return sources.write(layer, arguments.out, "bands")
+    shown = owner if arguments.exact else owner.for_the_public()
+    if arguments.term:
+        surface, bandwidth_m = _surface(owner, shown, arguments.term), shown.get(terms.bandwidth_choices_m)[1]
+        drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
+        title = wording.term_title([arguments.term])
+    else:
+        drawn = name_maps.city(space, shown.get(names.city_map))
+        title = wording.title(owner.view.name)
+    figure = figures.render(
+        [*basemap.base_layers(shown.get(documents.backdrop)), *drawn],
+        title=arguments.title or title,
+        credit=arguments.credit or report_metadata.credit(owner.view),
+        scope=shown.get(documents.summary).scope,
+        suffix=suffix,
+    )
+    return _save(figure, arguments.out)
+
+
+def _surface(owner: Results, shown: Results, text: str) -> Surface:
+    if owner.get(terms.surface, text) is None:
+        where = "that the filter leaves" if owner.view.narrowing else "in this corpus"
+        raise InputError(f"No text {where} uses {text!r}.")
+    surface = shown.get(terms.surface, text)
+    if surface is None:
+        raise InputError(f"Too few people use {text!r} for a figure to be passed on. --exact draws it.")
+    return surface
+
+
+def _save(data: bytes, path: Path) -> None:
+    writing.write_bytes(data, path)
+    say(f"Wrote {len(data) / 1e6:.1f} MB to {path}.")
