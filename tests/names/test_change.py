@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import geotext
@@ -50,3 +51,9 @@ def test_the_largest_differences_from_the_official_lines_lead(saltmere):
     }
     row = geotext.against_official(saltmere, by_name=True).set_index("term").loc["Fenwick"]
     assert 1 / row["overlap"] == pytest.approx(1 / (1 - row["spill_share"]) + 1 / (1 - row["unclaimed_share"]) - 1)
+
+
+def test_wording_is_carried_over_by_its_writer_and_not_by_its_place(saltmere):
+    places = saltmere.corpus.to_frame().head(200)
+    guests = [places.assign(author=f"{n}-" + places["id"], time=pd.Timestamp(2024 + n % 2, 6, 1)) for n in range(4)]
+    assert set(geotext.compare(pd.concat(guests), at="2025-01-01")["carried_over"]) == {0}

@@ -162,7 +162,7 @@ def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     # A hash per sentence, of its words in order and its author.
     digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | position), starts)
     document = stream.document[starts]
-    digest += pd.util.hash_array(indexed.author_ids[document])
+    digest += pd.util.hash_array(indexed.corpus.author_ids[document])  # the writers, even if positions stand for them
     is_later = later[document]
     is_repeated = is_later & np.isin(digest, digest[~is_later])
     words = np.diff(starts, append=len(stream))

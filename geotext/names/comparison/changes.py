@@ -45,23 +45,15 @@ class Changes:
     columns: pd.DataFrame
     decided_on: str = ""
 
-    def to_tables(self, *, in_degrees: bool = False) -> Tables:
-        """Return all but `decided_on` as plain tables. With shapes `in_degrees`, they can be read onto any plane."""
-        table = self.table.copy()
-        if in_degrees:
-            for side in SIDES:
-                table[side] = pd.Series(map(self.space.shape_in_degrees, table[side]), table.index, object)
+    def to_tables(self) -> Tables:
+        """Return all but `space` and `decided_on` as plain tables."""
         sides = pd.DataFrame({"label": self.labels, "documents": self.documents, "carried": self.carried_over})
-        return {"table": shapes_to_wkb(table, *SIDES), "sides": sides, "columns": self.columns}
+        return {"table": shapes_to_wkb(self.table, *SIDES), "sides": sides, "columns": self.columns}
 
     @classmethod
-    def from_tables(cls, tables: Tables, space: Space, *, in_degrees: bool = False) -> "Changes":
-        """Return the changes that `to_tables` wrote, given the same `in_degrees`."""
+    def from_tables(cls, tables: Tables, space: Space) -> "Changes":
+        """Return the changes that `to_tables` wrote, whose shapes lie on this plane."""
         table = shapes_from_wkb(tables["table"], *SIDES)
-        if in_degrees:
-            for side in SIDES:
-                shapes = [None if shape is None else space.project_shape(shape) for shape in table[side]]
-                table[side] = pd.Series(shapes, table.index, object)
         sides = tables["sides"]
         documents, labels = tuple(sides["documents"]), tuple(sides["label"])
         return cls(space, table, sides.at[0, "carried"], documents, labels, tables["columns"])
