@@ -156,12 +156,12 @@ class Corpus:
             return self.documents["id"].iloc[rows].reset_index(drop=True)
         return self._text_ids(rows)
 
-    def has_stable_id(self, handles: Collection[str]) -> Bools:
+    def has_stable_id(self, ids: Collection[str]) -> Bools:
         """Return a mask of the documents that have one of these `stable_ids`, of either kind.
 
         Parameters
         ----------
-        handles
+        ids
             Ids from the file, hashes of texts, or both.
 
         Examples
@@ -171,9 +171,9 @@ class Corpus:
         >>> corpus.has_stable_id(["b2"]).tolist()
         [False, True]
         """
-        marked = self.documents["id"].isin(handles).to_numpy() & bool(self.columns.get("id"))
-        if any(handle.startswith(_TEXT_ID_PREFIX) for handle in handles):
-            marked |= self._all_text_ids.isin(handles).to_numpy()
+        marked = self.documents["id"].isin(ids).to_numpy() & bool(self.columns.get("id"))
+        if any(stable_id.startswith(_TEXT_ID_PREFIX) for stable_id in ids):
+            marked |= self._all_text_ids.isin(ids).to_numpy()
         return np.asarray(marked)
 
     @cached_property

@@ -134,7 +134,7 @@ class ReviewState:
         if row.action in ("merge", "split"):
             name.proposed = True
         if not name.used:
-            self._report(row, ProblemKind.UNUSED, f"No text in this corpus uses “{row.term}”.", key=row.key)
+            self._report(row, ProblemKind.UNUSED, self._unused(row.term), key=row.key)
         elif row.action != "add" and name.detected is None and not (known and known.proposed):
             self._report(row, ProblemKind.NOT_A_CANDIDATE, f"“{row.term}” is not among the candidates.", key=row.key)
         return name
@@ -230,7 +230,7 @@ class ReviewState:
             self._report(row, ProblemKind.NO_CHANGE, f"“{row.term}” and “{row.value}” are one name already.")
             return None
         if not target.used:
-            self._report(row, ProblemKind.UNUSED, f"No text in this corpus uses “{row.value}”.", key=row.value_key)
+            self._report(row, ProblemKind.UNUSED, self._unused(row.value), key=row.value_key)
         elif root.status == REJECTED:
             self._report(
                 row, ProblemKind.TARGET_REJECTED, f"{root.term} is rejected, so “{row.term}” leaves the map with it."
@@ -341,6 +341,11 @@ class ReviewState:
         self._report(
             row, ProblemKind.OVERRULED, f"The owner has settled {name.term}, and only the owner can change that."
         )
+
+    def _unused(self, phrase: str) -> str:
+        indexed = self.vocabulary.indexed
+        where = "that the filter leaves" if indexed is not None and indexed.corpus.narrowed_by else "in this corpus"
+        return f"No text {where} uses “{phrase}”."
 
     def _report(
         self, row: Any, kind: ProblemKind, message: str, *, key: str = "", other: ReviewedName | None = None

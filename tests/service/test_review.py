@@ -211,3 +211,9 @@ def test_a_page_keeps_its_names_while_another_reviewer_decides(owner):
     assert owner.get(names.candidates)["term"].tolist() == shown != names.candidates(now(owner))["term"].tolist()
     recording.decide(owner, "a", [Decision("accept", shown[1])])
     assert recording.undo(owner, "a")["term"].tolist() == [shown[1]]
+
+
+def test_a_name_outside_the_filter_is_not_said_to_be_unused_in_the_corpus(catalogue):
+    early = Results(catalogue.open("example-saltmere", geotext.Narrowing(before=pd.Timestamp("2024-06-01"))))
+    with pytest.raises(InputError, match="No text that the filter leaves uses"):
+        decide(early, "add", "Lantern Quarter")

@@ -1,7 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import geotext
 from geotext.service.analyses import documents, terms
+from geotext.service.view import View
 from geotext.views import wording
 
 
@@ -48,3 +51,13 @@ def test_a_click_finds_what_is_said_there(saltmere):
 def test_a_relative_surface_is_flat_where_the_raw_one_follows_the_corpus(saltmere):
     raw, relative = (terms.surface(saltmere.view, "a", 400, relative=flag).regions[2].area for flag in (False, True))
     assert relative > 2 * raw
+
+
+def test_a_symbol_is_found_as_typed():
+    texts = ["5★ loft", "5 beds, 5 stars", "★\ufe0f Café ★", "A 5 ★ room, 20€", "C++ (desk)", "C"]
+    view = View.of(geotext.read(pd.DataFrame({"text": texts, "lat": np.linspace(38.9, 38.91, 6), "lon": -77.0})))
+    found = {
+        text: terms.find(view, text).documents.tolist() for text in ("★", "★\ufe0f", "5★", "5", "€", "c++", "(", "♥")
+    }
+    assert list(found.values()) == [[0, 2, 3], [0, 2, 3], [0, 3], [0, 1, 3], [3], [4], [4], []]
+    assert sorted(terms.sentences(view, "5★")["match"]) == ["5 ★", "5★"]
