@@ -1,12 +1,15 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import argparse
+import inspect
 import re
 import shlex
 
 import geopandas as gpd
 import pytest
 
+import geotext
+from docs import build_reference
 from geotext.cli.parser import build_parser
 from geotext.resources import ROOT
 
@@ -28,6 +31,21 @@ def test_every_command_and_option_is_documented():
 
     manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     assert [word for word in words(build_parser()) if word not in manual] == []
+
+
+def test_the_reference_is_what_the_docstrings_say():
+    assert build_reference.FILE.read_text(encoding="utf-8") == build_reference.render(), (
+        "python -m docs.build_reference"
+    )
+
+
+@pytest.mark.parametrize("name", sorted(set(geotext.__all__) - {"GeotextError"}))
+def test_each_export_has_an_example_and_describes_its_parameters(name):
+    exported = getattr(geotext, name)
+    assert ">>>" in exported.__doc__
+    if name not in ("Corpus", "StoredCorpus"):  # which `read` and `load` make
+        described = re.findall(r"^(\w+(?:, \w+)*)\n {4}", inspect.getdoc(exported), re.MULTILINE)
+        assert set(inspect.signature(exported).parameters) <= set(", ".join(described).split(", "))
 
 
 def test_the_python_manual_runs(small_fits, tmp_path, monkeypatch):
