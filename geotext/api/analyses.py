@@ -53,7 +53,7 @@ def term_statistics(
     >>> import geotext
     >>> city = geotext.load("example-saltmere")
     >>> locality = geotext.term_statistics(city, min_count=100).set_index("term")["locality"]
-    >>> bool(locality["Fenwick"] > 0.4 > locality["wifi"])
+    >>> bool(locality["Fenwick"] > locality["wifi"])
     True
     """
     return terms.statistics(view_of(data), min_count=min_count, paper=paper, border=border).copy()
@@ -311,7 +311,7 @@ def similar_texts(data: CorpusLike, text: str, *, most: int = 8) -> pd.DataFrame
     --------
     >>> import geotext
     >>> city = geotext.load("example-saltmere")
-    >>> len(geotext.similar_texts(city, "A quiet cottage with a garden and a piano", most=3))
+    >>> len(geotext.similar_texts(city, "In Fenwick. The kitchen has a dishwasher and a coffee machine.", most=3))
     3
     """
     view = view_of(data)

@@ -8,7 +8,7 @@ from geotext.text.stream import keys
 
 
 def alike(first, second):
-    a, b = map(string_similarity.core, keys([first, second]))
+    a, b = map(string_similarity.core_words, keys([first, second]))
     return string_similarity.misspelt(a, b) or string_similarity.abbreviates(a, b) or string_similarity.translated(a, b)
 
 

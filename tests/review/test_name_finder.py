@@ -138,7 +138,7 @@ def test_model_selection(finder, points):
 
 
 def test_a_corpus_with_no_likely_name_predicts_none(points, monkeypatch):
-    monkeypatch.setattr("geotext.names.estimator.THRESHOLD", 1.0)
+    monkeypatch.setattr("geotext.names.estimator.MIN_MAP_SCORE", 1.0)
     fitted = NameFinder(threshold=1.0).fit(points)
     assert fitted.names_.empty
     assert set(fitted.predict(points)) == {""}

@@ -55,9 +55,10 @@ def test_correcting_a_shape_that_another_accepted_is_a_dispute(city):
     assert city.status("Fenwick") == "right name, wrong area"
 
 
-def test_a_click_shows_the_shape_that_w_will_give(city):
+def test_a_click_shows_the_shape_that_w_will_give(city, catalogue):
     page, middle = city.review(name="fenwick"), city.shapes().geometry["Marrowgate"].centroid
-    page.app.session_state["review"] = {"last_clicked": {"lat": middle.y, "lng": middle.x}}
+    digest = catalogue.open(city.name).documents_digest
+    page.app.session_state[f"review {digest}"] = {"last_clicked": {"lat": middle.y, "lng": middle.x}}
     assert "Press W" in str(page.run().layers)
     page.click("Right name, but it is where I clicked")
     assert city.shapes().geometry["Fenwick"].contains(middle)
