@@ -1,4 +1,4 @@
-"""The commands that keep the workspace."""
+"""The commands that import, list, remove and export corpora."""
 
 import sys
 from argparse import Namespace
@@ -6,7 +6,7 @@ from functools import partial
 
 from geotext.cli import printable, say, sources
 from geotext.errors import WorkspaceError
-from geotext.service import links, recording, replacement
+from geotext.service import links, replacement
 from geotext.service.analyses import documents
 
 
@@ -76,19 +76,3 @@ def export(arguments: Namespace) -> None:
     else:
         table = documents.export(view, all_columns=arguments.all_columns)
     sources.write(table, arguments.out, "rows")
-
-
-def export_decisions(arguments: Namespace) -> None:
-    """Write a corpus's decisions to a file."""
-    sources.refuse_overwriting(arguments, arguments.file)
-    sources.write(recording.export_decisions(sources.catalogue(arguments), arguments.name), arguments.file, "decisions")
-
-
-def import_decisions(arguments: Namespace) -> None:
-    """Add a file's decisions to a corpus."""
-    imported = recording.import_decisions(
-        sources.catalogue(arguments), arguments.name, arguments.file, day_first=arguments.day_first
-    )
-    say(f"Added {imported.added:,} decisions to {arguments.name}.")
-    for remark in imported.remarks:
-        say(remark)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from geotext.classify import wordnet
 from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
@@ -137,9 +136,3 @@ def classify(arguments: Namespace) -> None:
     _print(tables, titles_of_tables)
     say(tables["setup"].at[0, "notes"])
     _write(arguments, tables)
-
-
-def fetch(arguments: Namespace) -> None:
-    """Download WordNet."""
-    wordnet.fetch()
-    say("Fetched WordNet.")

@@ -212,17 +212,17 @@ def build_parser() -> argparse.ArgumentParser:
     classify = asking("classify", "write each text's class, as a labelled corpus teaches it")
     classify.add_argument("--also", action="append", default=[], metavar="SOURCE", help="learn from this corpus too")
     classify.add_argument("--no-adapt", action="store_true", help="do not also learn from TEXTS themselves")
-    command("fetch", "experiments:fetch", "download a knowledge source").add_argument("what", choices=["wordnet"])
+    command("fetch", "downloads:fetch_wordnet", "download a knowledge source").add_argument("what", choices=["wordnet"])
     analysis("topics", "prediction:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
 
-    report = analysis("report", "publishing:report", "write the standalone report", "an .html file")
+    report = analysis("report", "report_and_figures:report", "write the standalone report", "an .html file")
     report.add_argument("--summary", metavar="TEXT", help="your own words; those written on the Share page by default")
     report.add_argument("--excerpts", action="store_true", help="quote a few sentences for each name and term")
     figure = analysis(
         "map",
-        "publishing:draw",
+        "report_and_figures:draw",
         "draw the map of names, or of a term",
         ".png or .pdf; for a term, also .tif, .gpkg or .geojson",
     )
@@ -290,7 +290,7 @@ def build_parser() -> argparse.ArgumentParser:
         ("export", "write a corpus's decisions to a file"),
         ("import", "add a file's decisions to a corpus"),
     ):
-        exchange = command(action, f"corpora:{action}_decisions", summary, within=exchanges)
+        exchange = command(action, f"decisions:{action}_decisions", summary, within=exchanges)
         exchange.add_argument("name", metavar="NAME")
         exchange.add_argument("file", type=Path, metavar="FILE")
         if action == "import":

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from geotext.cli import say
-from geotext.corpus import areas, query_texts, writing
+from geotext.corpus import area_files, query_texts, writing
 from geotext.corpus.model import Corpus
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import Columns, ReadOptions
@@ -42,7 +42,7 @@ def open_view(arguments: Namespace, source: str) -> View:
     narrowing = Narrowing(
         column=conditions[0][0] if conditions else None,
         values=tuple(value for _, _, value in conditions),
-        area=areas.read_boundary(arguments.within) if arguments.within else None,
+        area=area_files.read_boundary(arguments.within) if arguments.within else None,
         area_name=Path(arguments.within).name if arguments.within else "",
         author=arguments.by,
         since=arguments.since and pd.Timestamp(arguments.since),

@@ -11,7 +11,17 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Floats
-from geotext.corpus import areas, header_detection, limits, markup, positions, suspect_positions, tables, times
+from geotext.corpus import (
+    area_files,
+    areas,
+    header_detection,
+    limits,
+    markup,
+    positions,
+    suspect_positions,
+    tables,
+    times,
+)
 from geotext.corpus import columns as guessing
 from geotext.corpus.column_names import normalise_header
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
@@ -62,7 +72,7 @@ def _expand_folder(source: Source) -> Sequence[Source]:
 
 def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
     """Return one corpus from the tables that `parse` yields."""
-    boundary = None if options.boundary is None else areas.read_boundary(options.boundary)
+    boundary = None if options.boundary is None else area_files.read_boundary(options.boundary)
     places = None if options.places is None else _read_places(options.places, options)
     parts: list[_Part] = []
     spilled: list[Texts] = []
@@ -120,10 +130,10 @@ def _columns_by_role(parts: Sequence[_Part]) -> dict[str, list[str]]:
 def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
     """Return name lists by title, each cut to the corpus's area."""
     if not isinstance(sources, Mapping):
-        sources = dict(zip(header_detection.unique_names(map(areas.list_name, sources)), sources, strict=True))
+        sources = dict(zip(header_detection.unique_names(map(area_files.list_name, sources)), sources, strict=True))
     lists = {}
     for title, source in sources.items():
-        lists[title] = clip_to_corpus(corpus, areas.read_names(source))
+        lists[title] = clip_to_corpus(corpus, area_files.read_names(source))
         if lists[title].empty:
             raise InputError(f"No place in {tables.source_name(source)} is near the documents. Is it for another city?")
     return lists

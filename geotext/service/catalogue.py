@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from geotext.corpus import areas, reading
+from geotext.corpus import area_files, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import ReadOptions, Source
@@ -91,7 +91,7 @@ class Catalogue:
     def change_boundary(self, name: str, source: Source | None) -> None:
         """Give a stored corpus the boundary in a file, or with None take its boundary away."""
         self.access.require(Role.OWNER, "change a boundary")
-        boundary = None if source is None else areas.read_boundary(source)
+        boundary = None if source is None else area_files.read_boundary(source)
         self.store(name, self.open(name).dataset.corpus.with_boundary(boundary), replacing=True)
 
     def describe_unlisted(self) -> str:

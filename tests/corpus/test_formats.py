@@ -11,7 +11,7 @@ import pytest
 import shapely
 
 import geotext
-from geotext.corpus import areas, tables
+from geotext.corpus import area_files, tables
 from geotext.corpus.options import ReadOptions, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
@@ -175,7 +175,7 @@ def test_name_lists_are_mended_and_cut_to_the_city(inputs):
     ],
 )
 def test_plain_name_lists(name, content):
-    assert areas.read_names(Upload(name, content.encode()))["name"].tolist() == ["Old Wharf", "Fenwick"]
+    assert area_files.read_names(Upload(name, content.encode()))["name"].tolist() == ["Old Wharf", "Fenwick"]
 
 
 def test_inside_airbnb_needs_no_settings(real_data):

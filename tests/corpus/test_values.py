@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import geotext
-from geotext.corpus import areas, markup, positions, times
+from geotext.corpus import area_files, markup, positions, times
 from geotext.corpus.options import Upload
 from geotext.errors import AmbiguousInputError, InputError
 
@@ -203,5 +203,5 @@ def test_quotation_marks_in_unquoted_tsv_are_text():
     "written", [("31000.5", "950"), ("$31,000.5", "$950"), ("31.000,5", "950"), ("31\xa0000,5 €", "950,0 €")]
 )
 def test_a_name_lists_amounts(written):
-    names = areas.read_names(pd.DataFrame({"name": ["Old Wharf", "Ropery"], "income": written}))
+    names = area_files.read_names(pd.DataFrame({"name": ["Old Wharf", "Ropery"], "income": written}))
     assert names["income"].tolist() == [31000.5, 950]
