@@ -6,7 +6,8 @@ import pandas as pd
 
 from geotext.corpus.model import Corpus
 from geotext.names.status import DISPUTED
-from geotext.review import decisions, queue, reconciling
+from geotext.review import decisions, reconciling
+from geotext.review.card import GazetteerWithUnmerged, find_card
 from geotext.review.decision_files import DecisionFile, row_error
 from geotext.review.remarks import ROW_HAS_NO_EFFECT, on_imported_rows
 from geotext.review.state import ReviewState
@@ -20,7 +21,7 @@ def prepare_import(
     state: ReviewState,
     *,
     corpus: Corpus,
-    gazetteer_with: queue.GazetteerWithUnmerged,
+    gazetteer_with: GazetteerWithUnmerged,
     links: Mapping[str, str],
     day_first: bool | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -38,7 +39,7 @@ def prepare_import(
     corpus
         The documents that an exclusion may name.
     gazetteer_with
-        As for `queue.find_card`. It is called only if a row moves a name to another place.
+        As for `find_card`. It is called only if a row moves a name to another place.
     links
         The name on each reviewer's link to this corpus, by the link's id.
     day_first
@@ -66,14 +67,14 @@ def prepare_import(
 
 
 def _on_texts_and_places(
-    new: pd.DataFrame, state: ReviewState, corpus: Corpus, gazetteer_with: queue.GazetteerWithUnmerged
+    new: pd.DataFrame, state: ReviewState, corpus: Corpus, gazetteer_with: GazetteerWithUnmerged
 ) -> Iterator[str]:
     """Remark on rows whose text or place is not there. A typed place where the name cannot be drawn is refused."""
     for row in new.itertuples():
         if row.action == "exclude" and not corpus.has_stable_id([row.value]).any():
             yield f"{row.where}: No text has the id {row.value}. {ROW_HAS_NO_EFFECT}"
         if row.action == "wrong_area" and row.value and state.vocabulary.detected_names:
-            card = queue.find_card(state, row.key, gazetteer_with)
+            card = find_card(state, row.key, gazetteer_with)
             if card is not None and card.gazetteer.footprint_at(card.name, row.value) is None:
                 message = f"Too few texts mention {row.term} around latitude, longitude {row.value} to draw it there."
                 if row.by_hand:

@@ -1,25 +1,16 @@
-"""Which name a reviewer is asked about next, and what is shown and offered with it."""
+"""Which name a reviewer is asked about next."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.names.status import REJECTED
 from geotext.review.decisions import Reviewer
 from geotext.review.retraining import informativeness
 from geotext.review.state import ReviewState
 from geotext.review.verdicts import ReviewedName
 
 MIN_SCORE_ASKED = 0.03  # below this, fewer than one candidate in twenty is a name
-_STRONGEST_CLAIMS = 30
-_NEIGHBOURS_PER_CLAIM = 15
-
-# Gives the reviewed gazetteer. If it is passed a key, the name with that key is shown as before any merge.
-GazetteerWithUnmerged: TypeAlias = Callable[[str | None], Gazetteer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +19,6 @@ class ReviewQueue:
 
     waiting: pd.DataFrame
     done: int
-
-
-class ReviewCard(NamedTuple):
-    """One name to be reviewed: a gazetteer in which it stands by itself, and its row there."""
-
-    gazetteer: Gazetteer
-    name: int
 
 
 def review_queue(
@@ -57,52 +41,3 @@ def review_queue(
     waiting.sort(key=lambda name: (name.skipped.get(reviewer, -1), -priority.get(name.keys[0], 0)))
     table = pd.DataFrame([(name.keys[0], name.term) for name in waiting], columns=["key", "term"])
     return ReviewQueue(table, done=sum(reviewer in name.opinions for name in state.names))
-
-
-def find_card(state: ReviewState, key: str, gazetteer_with: GazetteerWithUnmerged) -> ReviewCard | None:
-    """Return the card of the name with this spelling, even if it has been merged. None if it is no candidate."""
-    name = state.find(key)
-    if name is None or not name.is_candidate:
-        return None
-    is_merged = state.resolve_merges(name) is not name
-    gazetteer = gazetteer_with(name.keys[0] if is_merged else None)
-    rows = gazetteer.names.index[gazetteer.names["key"] == name.keys[0]]
-    return ReviewCard(gazetteer, int(rows[0]))
-
-
-def merge_targets(gazetteer: Gazetteer, state: ReviewState, name: int) -> dict[str, str]:
-    """Return the names that this one might be merged into, likeliest first: each one's `spelling` by its `term`.
-
-    First comes any that a reviewer has merged it into, and then those that its own users' neighbours claim.
-    """
-    names = gazetteer.names
-    others = names[(names["status"] != REJECTED) & (names.index != name)]
-    shares = gazetteer.shares(_neighbour_weights(gazetteer, name), MIN_SCORE_ASKED)
-    claimed_nearby = shares["claim_share"].reindex(others.index, fill_value=0)
-
-    reviewed = state.find(names.at[name, "key"])
-    opinions = reviewed.opinions.values() if reviewed else ()
-    chosen = [state.resolve_merges(opinion.target, unmerged=reviewed) for opinion in opinions if opinion.target]
-    already_chosen = others["key"].isin([target.keys[0] for target in chosen])
-
-    likelihood = claimed_nearby * others["score"] + already_chosen
-    likelihood = likelihood[already_chosen | (others["score"] >= MIN_SCORE_ASKED)]
-    others = others.loc[likelihood.sort_values(ascending=False, kind="stable").index]
-    return dict(zip(others["term"], others["spelling"], strict=True))
-
-
-def _neighbour_weights(gazetteer: Gazetteer, name: int) -> np.ndarray:
-    """Return each document's weight if it is near one of the name's strongest claims, and 0 if not."""
-    indexed = gazetteer.indexed
-    documents, claim = gazetteer.claims_of(name)
-    weights = np.zeros(len(indexed))
-    if len(documents):
-        strongest = documents[np.argsort(-claim)[:_STRONGEST_CLAIMS]]
-        neighbours = indexed.space.nearest(indexed.space.xy[strongest], _NEIGHBOURS_PER_CLAIM)
-        weights[neighbours] = indexed.weights[neighbours]
-    return weights
-
-
-def splittable_spellings(gazetteer: Gazetteer, state: ReviewState, name: int) -> list[str]:
-    """Return the spellings that could be split off a name, as people wrote them."""
-    return state.vocabulary.variants(gazetteer.names.at[name, "keys"])

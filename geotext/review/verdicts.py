@@ -76,7 +76,7 @@ class ReviewedName:
 
     @property
     def is_candidate(self) -> bool:
-        """Whether the name has a row in the gazetteer, unless it is merged into another."""
+        """Whether the model or a reviewer proposed the name, and some document uses it."""
         return self.proposed and self.used
 
     @property

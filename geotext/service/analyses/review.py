@@ -8,6 +8,7 @@ import pandas as pd
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.review import disputes, queue
+from geotext.review.card import ReviewCard, find_card, merge_targets, splittable_spellings
 from geotext.review.decisions import Reviewer
 from geotext.service.analyses import decisions, names
 from geotext.service.view import View
@@ -53,8 +54,8 @@ def card(view: View, key: str) -> Card | None:
     return Card(
         evidence=names.evidence_in(view, found.gazetteer, found.name),
         sentences=names.sentences_in(view, found.gazetteer, found.name),
-        merge_targets=queue.merge_targets(found.gazetteer, state, found.name),
-        spellings=queue.splittable_spellings(found.gazetteer, state, found.name),
+        merge_targets=merge_targets(found.gazetteer, state, found.name),
+        spellings=splittable_spellings(found.gazetteer, state, found.name),
         merged_into=None if whole is reviewed else whole.term,
         is_settled=reviewed.settlement is not None,
     )
@@ -77,5 +78,5 @@ def gazetteer_with_unmerged(view: View, key: str | None) -> Gazetteer:
     return names.gazetteer(view, unmerged=key)
 
 
-def _find(view: View, key: str) -> queue.ReviewCard | None:
-    return queue.find_card(decisions.review_state(view), key, partial(gazetteer_with_unmerged, view))
+def _find(view: View, key: str) -> ReviewCard | None:
+    return find_card(decisions.review_state(view), key, partial(gazetteer_with_unmerged, view))
