@@ -21,4 +21,4 @@ class KnowledgeSource(Protocol):
         """What to call the source, in tables and among kept results."""
 
     def look_up(self, texts: Sequence[str]) -> list[Concepts]:
-        """Return the concepts of each text."""
+        """Return for each text the types and categories of the things that it mentions."""

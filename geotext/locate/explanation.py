@@ -14,7 +14,7 @@ from geotext.spatial.density import Grid, kde
 from geotext.spatial.surface import Surface
 from geotext.text.stream import tokenise
 
-REGION_PROBABILITIES = (0.8, 0.5, 0.2)
+REGION_PROBABILITIES = (COVERAGE, 0.5, 0.2)
 _MIN_NEIGHBOURHOOD_PROBABILITY = 0.02
 _MAX_NEIGHBOURHOODS = 5
 
@@ -29,8 +29,8 @@ class LocationExplanation:
         The point, in degrees and on the corpus's plane.
     radius80_m
         Four in five such texts are from within this distance of the point.
-    telling
-        False if the text says little about place, as in the column of that name.
+    informative
+        False if the text says little about place. Tables of predictions call this `telling`.
     surface
         The probability per km². Its regions hold the truth with each of `REGION_PROBABILITIES`.
     neighbourhoods

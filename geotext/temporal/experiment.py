@@ -115,7 +115,7 @@ def evaluate_geotagging(
         authors=indexed.corpus.documents["author"],
         author_ids=indexed.author_ids,
     )
-    tables = _compare(documents, train, test, rankings, np.flatnonzero(training_uses >= patterns.MIN_AUTHORS))
+    tables = _compare(documents, train, test, rankings, np.flatnonzero(training_uses >= patterns.MIN_AUTHORS_PER_WORD))
     return tables | {"setup": tables["setup"].assign(places_from=description, tested_from=split)}
 
 

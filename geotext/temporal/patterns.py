@@ -17,7 +17,7 @@ from geotext.temporal.periodicity import MIN_CYCLES, SIGNIFICANCE, CycleFits
 from geotext.temporal.spread import CorpusSpread, ThinnedUses, mean_log_distance, sum_log_distances
 from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
 
-MIN_AUTHORS = 20
+MIN_AUTHORS_PER_WORD = 20
 _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this share of the usual distance apart
 _MOSTLY_LOCAL = 0.5  # the share of a word's uses that are in spells
 _MIN_DEVIATIONS = 5.0  # high, since every window of every word is a chance of a false spell
@@ -162,12 +162,13 @@ def _spread_recurs(corpus_spread: CorpusSpread, cycles: CycleFits, log_spread: F
     trough = _weighted_mean(log_spread, trough_count)
     crest = _weighted_mean(log_spread, count * (height > 0))
     trough_m, crest_m = corpus_spread.to_metres(trough), corpus_spread.to_metres(crest)
-    swings = (trough_m < 0.75 * usual_m) & (crest_m > 1.3 * trough_m) & (crest_m - trough_m > _MIN_CHANGE * usual_m)
+    local_at_troughs = trough_m < 0.75 * usual_m
+    wider_at_crests = (crest_m > 1.3 * trough_m) & (crest_m - trough_m > _MIN_CHANGE * usual_m)
     trough_uses = trough_count.sum(axis=1) / STEPS_PER_WINDOW
     beyond_chance = (crest - trough) * np.sqrt(trough_uses) > _MIN_DEVIATIONS * corpus_spread.noise
     local_count = count * (log_spread < (trough + crest)[:, None] / 2)
     repeats = _used_in_most_troughs(local_count, corpus_spread.author_counts, main.omega, main.phase)
-    return np.asarray((cycles.p_value < SIGNIFICANCE) & swings & beyond_chance & repeats)
+    return np.asarray((cycles.p_value < SIGNIFICANCE) & local_at_troughs & wider_at_crests & beyond_chance & repeats)
 
 
 def _weighted_mean(log_spread: Floats, count: Floats) -> Floats:

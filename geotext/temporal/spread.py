@@ -24,7 +24,7 @@ _NOISE_SAMPLES = 2_000
 
 @dataclass(frozen=True, eq=False)
 class ThinnedUses:
-    """Words' uses, thinned so that no author rules, and each word's number of `authors`.
+    """Words' uses, thinned so that no author dominates, and each word's number of `authors`.
 
     Those of word w are `documents[indptr[w] : indptr[w + 1]]`, numbered and ordered as in the timeline.
     """
@@ -35,7 +35,7 @@ class ThinnedUses:
 
     @classmethod
     def of(cls, timeline: Timeline, uses: sparse.csr_array) -> "ThinnedUses":
-        """Return one use an author a window, and no more of anyone's than a few times a typical author's."""
+        """Return the words' uses, thinned to one per author per window, and to a quota for each author."""
         indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
         return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int64), timeline.step))
 
@@ -158,7 +158,9 @@ def _thin(indptr: Ints, documents: Ints, author_ids: Ints, step: Ints) -> tuple[
         for document in candidates:
             author = author_ids[document]
             seen[author] += 1
-            if seen[author] * quota // total[author] > (seen[author] - 1) * quota // total[author]:
+            due_now = seen[author] * quota // total[author]
+            due_before = (seen[author] - 1) * quota // total[author]
+            if due_now > due_before:
                 kept[end] = document
                 end += 1
         for document in candidates:

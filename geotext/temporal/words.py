@@ -81,7 +81,7 @@ def check_method(method: str, window_days: float | None = None) -> None:
 
 def count_words(indexed: IndexedCorpus) -> NgramCounts:
     """Return the word-by-document counts of the single words that could have enough authors for the table."""
-    return ngrams.build(indexed.stream, min_documents=patterns.MIN_AUTHORS, max_words=1).counts()
+    return ngrams.build(indexed.stream, min_documents=patterns.MIN_AUTHORS_PER_WORD, max_words=1).counts()
 
 
 def default_table(corpus_spread: CorpusSpread, word_counts: NgramCounts) -> pd.DataFrame:
@@ -91,10 +91,10 @@ def default_table(corpus_spread: CorpusSpread, word_counts: NgramCounts) -> pd.D
     uses = timeline.in_time_order(word_counts.matrix)
     documents_by_word = np.split(uses.indices, uses.indptr[1:-1])
     authors = np.array([len(pd.unique(timeline.author_ids[documents])) for documents in documents_by_word])
-    enough = authors >= patterns.MIN_AUTHORS
+    enough = authors >= patterns.MIN_AUTHORS_PER_WORD
     if not enough.any():
         raise UnsuitableCorpusError(
-            f"This needs words that {patterns.MIN_AUTHORS} authors use in dated texts, and none does."
+            f"This needs words that {patterns.MIN_AUTHORS_PER_WORD} authors use in dated texts, and none does."
         )
     table = patterns.pattern_table(corpus_spread, uses[enough])
     table = table.assign(term=word_counts.terms["term"][enough].to_numpy(), documents=np.diff(uses.indptr)[enough])

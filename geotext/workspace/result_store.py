@@ -17,12 +17,13 @@ from geotext.result_tables import Tables
 from geotext.workspace.database import Workspace
 
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
-_LONG = 5_000_000
-_PLAIN = {"compression": None, "use_dictionary": False}  # rows so many are a model's weights, which do not pack
+_MAX_COMPRESSED_ROWS = 5_000_000  # a longer table is a model's weights, which do not compress
+_UNCOMPRESSED = {"compression": None, "use_dictionary": False}
 
 
 @cache
 def code_version() -> str:
+    """Return a digest of the package's code and data, which any change to either alters."""
     digest = hashlib.sha256()
     for path in sorted([*PACKAGE.rglob("*.py"), *DATA.rglob("*.*")]):
         digest.update(path.read_bytes())
@@ -39,7 +40,7 @@ def _path(workspace: Workspace, fingerprint: str, key: object) -> Path:
 
 
 def read(workspace: Workspace, fingerprint: str, key: object) -> Tables | None:
-    """None if the result is absent or damaged, which the archive's checksums show."""
+    """Return a kept result, or None if it is absent or damaged, which the archive's checksums show."""
     try:
         with zipfile.ZipFile(_path(workspace, fingerprint, key)) as archive:
             if archive.comment.decode() != " ".join(archive.namelist()):
@@ -50,7 +51,7 @@ def read(workspace: Workspace, fingerprint: str, key: object) -> Tables | None:
 
 
 def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -> None:
-    """Best effort: a full or read-only disk costs time, not the result."""
+    """Keep a result, and delete those of other code versions. A full or read-only disk is no error."""
     path = _path(workspace, fingerprint, key)
     draft = path.with_suffix(f".{uuid.uuid4().hex}")
     with suppress(OSError):
@@ -63,13 +64,15 @@ def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -
             with zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = " ".join(tables).encode()
                 for name, table in tables.items():
-                    archive.writestr(name, table.to_parquet(**({} if len(table) < _LONG else _PLAIN)))
+                    options = {} if len(table) < _MAX_COMPRESSED_ROWS else _UNCOMPRESSED
+                    archive.writestr(name, table.to_parquet(**options))
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 
 
 def sweep(workspace: Workspace, fingerprints: Collection[str]) -> None:
+    """Delete the kept results of every corpus whose fingerprint is not one of these."""
     for folder in (workspace.path / "kept").glob("?" * 32):
         if folder.name not in fingerprints:
             shutil.rmtree(folder, ignore_errors=True)

@@ -67,7 +67,10 @@ def most_clustered_first(described: Tables) -> pd.DataFrame:
 
 
 def cell_surface(space: Space, described: Tables, number: int, *, idw: bool = False) -> Surface:
-    """Return the surface of one row of `describe`, by kernel density or else by inverse distance weighting."""
+    """Return a smooth surface of one topic's, region's, direction's or word's values in the grid's cells.
+
+    `number` is its row in the tables from `describe`. Kernel density smooths it, or with `idw` inverse distance.
+    """
     cells = described["cells"]
     xy = cells[["x", "y"]].to_numpy()
     cell_m = cells["cell_m"].iloc[0]

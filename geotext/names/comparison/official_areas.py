@@ -19,7 +19,7 @@ from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.spatial.surface import to_geoseries
 
-MIN_AUTHORS = 5  # an area with fewer gets no difference or verdict
+MIN_AUTHORS_PER_AREA = 5  # an area with fewer gets no difference or verdict
 # The verdicts on an area.
 FAR_AHEAD = "another name is far ahead"
 AHEAD = "another name is ahead"
@@ -215,7 +215,7 @@ def _by_area(
         # A withheld share counts as none, or it could be worked out from the difference.
         claims_official = np.nan_to_num(shown)
         lead = max(top["claim_share"] - claims_official, 0)
-        difference = round(lead * authors / (authors + 10), 9) if authors >= MIN_AUTHORS else np.nan
+        difference = round(lead * authors / (authors + 10), 9) if authors >= MIN_AUTHORS_PER_AREA else np.nan
         rows[row] = {
             "area": title,
             "authors": authors,
@@ -257,7 +257,7 @@ def _share(values: Floats, weights: Floats, anonymity: KAnonymity | None) -> flo
 
 
 def _verdict(authors: int, difference: float, claims_official: float, claims_top: float) -> str:
-    if authors < MIN_AUTHORS:
+    if authors < MIN_AUTHORS_PER_AREA:
         return TOO_FEW
     standard_error = np.sqrt((claims_top + claims_official) / authors)
     if difference >= 0.05 and claims_top - claims_official >= 2 * standard_error:

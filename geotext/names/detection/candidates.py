@@ -14,10 +14,10 @@ from geotext.text import ngrams
 from geotext.text.indexed import IndexedCorpus
 
 MAX_WORDS = 5
-MIN_AUTHORS = 3
+MIN_AUTHORS_PER_CANDIDATE = 3
 _MAX_CANDIDATES = 15_000
 _TOO_LITTLE = (
-    f"No phrase is used by {MIN_AUTHORS} or more authors in one part of the map, "
+    f"No phrase is used by {MIN_AUTHORS_PER_CANDIDATE} or more authors in one part of the map, "
     "so there are no names to find. "
     "This needs some hundreds of texts, by different people in different places."
 )
@@ -40,7 +40,9 @@ class Candidates:
 def find_candidates(indexed: IndexedCorpus) -> Candidates:
     """Return up to 15,000 phrases that three or more authors use and that are local or capitalised, with features."""
     stream = indexed.stream
-    index = ngrams.build(stream, min_documents=max(MIN_AUTHORS, stream.documents // 12_000), max_words=MAX_WORDS)
+    index = ngrams.build(
+        stream, min_documents=max(MIN_AUTHORS_PER_CANDIDATE, stream.documents // 12_000), max_words=MAX_WORDS
+    )
     if not len(index):
         raise UnsuitableCorpusError(_TOO_LITTLE)
     index = index.take(_well_formed(indexed, index))
@@ -53,7 +55,7 @@ def find_candidates(indexed: IndexedCorpus) -> Candidates:
     last_token = uses.stop - 1
     capitalised = np.nan_to_num(uses.mean(stream.capital[last_token], indexed.case_is_informative[last_token]), nan=0.5)
     promise = np.maximum(_excess_share(circles), _excess_share(claimed_circles)) + 0.3 * capitalised
-    keep = ((circles["authors"] >= MIN_AUTHORS) & (promise > 0.15)).to_numpy()
+    keep = ((circles["authors"] >= MIN_AUTHORS_PER_CANDIDATE) & (promise > 0.15)).to_numpy()
     keep = keep & (promise.where(keep).rank(ascending=False, method="first") <= _MAX_CANDIDATES).to_numpy()
     if not keep.any():
         raise UnsuitableCorpusError(_TOO_LITTLE)

@@ -36,7 +36,8 @@ def find_cues(uses: Occurrences) -> ContextCues:
         near |= undecided & flag["near"][word]
         undecided &= ~(inside | near)
     left, right = uses.word_before(), uses.word_after()
-    head = flag["head"][right] | flag["head"][left] | (flag["link"][left] & flag["head"][uses.word_before(2)])
+    head_beside = flag["head"][left] | flag["head"][right]  # "X district"
+    head_linked = flag["link"][left] & flag["head"][uses.word_before(2)]  # "district of X"
     following = uses.stop % len(stream)
     opens = (stream.gap[uses.start] == PAUSE) | flag["conjunction"][left]
     closes = (stream.gap[following] == PAUSE) | flag["conjunction"][right]
@@ -44,7 +45,7 @@ def find_cues(uses: Occurrences) -> ContextCues:
     previous_item = uses.start - 1 - (left >= 0)
     next_item = (following + (right >= 0)) % len(stream)
     listed = (opens & stream.capital[previous_item]) | (closes & stream.capital[next_item])
-    return ContextCues(inside, near, head, listed)
+    return ContextCues(inside, near, head_beside | head_linked, listed)
 
 
 def features(uses: Occurrences) -> pd.DataFrame:

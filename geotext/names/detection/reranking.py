@@ -12,6 +12,7 @@ from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
 
 SHORTLIST = 1_500
+_HEARTLAND_DOCUMENTS = 60  # a phrase's "heartland" is so many documents nearest to the centre of its claims
 _SEPARATE_PLACE_SCORE = 0.5  # a longer phrase that scores this is a place of its own, whatever it contains
 
 
@@ -107,20 +108,18 @@ def _learned_context_features(uses: Occurrences, score: Floats) -> dict[str, Flo
 def _list_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
     """Return features of whether a phrase is listed beside likely names, as in "Shaw, Bloomingdale and Eckington"."""
     stream = uses.indexed.stream
-    opening, closing = np.zeros((2, len(stream) + 2), np.float32)
-    np.maximum.at(opening, uses.start, score[uses.phrase])
-    np.maximum.at(closing, uses.stop, score[uses.phrase])
-    gap_after = stream.gap[uses.stop % len(stream)]
-    beside = np.maximum(
-        closing[uses.start] * (stream.gap[uses.start] == PAUSE), opening[uses.stop] * (gap_after == PAUSE)
-    )
-    linked = np.maximum(
-        closing[uses.start - 1] * (uses.word_before(2, across=SENTENCE) >= 0),
-        opening[uses.stop + 1] * (uses.word_after(2, across=SENTENCE) >= 0),
-    )
-    touching = np.maximum(
-        closing[uses.start] * (stream.gap[uses.start] < PAUSE), opening[uses.stop] * (gap_after < PAUSE)
-    )
+    # By token, the score of the best phrase that starts there, and of the best that ends just before it.
+    starting, ending = np.zeros((2, len(stream) + 2), np.float32)
+    np.maximum.at(starting, uses.start, score[uses.phrase])
+    np.maximum.at(ending, uses.stop, score[uses.phrase])
+    score_before, score_after = ending[uses.start], starting[uses.stop]
+    gap_before, gap_after = stream.gap[uses.start], stream.gap[uses.stop % len(stream)]
+    beside = np.maximum(score_before * (gap_before == PAUSE), score_after * (gap_after == PAUSE))
+    touching = np.maximum(score_before * (gap_before < PAUSE), score_after * (gap_after < PAUSE))
+    # A linked name is one word further off, in the same sentence.
+    linked_before = ending[uses.start - 1] * (uses.word_before(2, across=SENTENCE) >= 0)
+    linked_after = starting[uses.stop + 1] * (uses.word_after(2, across=SENTENCE) >= 0)
+    linked = np.maximum(linked_before, linked_after)
     return {
         "beside_names": uses.mean(beside),
         "linked_to_names": uses.mean(linked),
@@ -138,16 +137,17 @@ def _claim_features(uses: Occurrences, score: Floats) -> pd.DataFrame:
     phrase, document = standalone.phrase[first], standalone.document[first]
     # By document, its strongest claim to a likely name and its second strongest.
     best, runner_up = np.zeros((2, len(indexed.author_ids)))
-    backed = claim * score[phrase]
-    np.maximum.at(best, document, backed)
-    np.maximum.at(runner_up, document, backed * (backed < best[document]))
-    rival = np.where(backed < best[document], best[document], runner_up[document])
+    weighted_claim = claim * score[phrase]
+    np.maximum.at(best, document, weighted_claim)
+    is_outdone = weighted_claim < best[document]
+    np.maximum.at(runner_up, document, weighted_claim * is_outdone)
+    rival = np.where(is_outdone, best[document], runner_up[document])
     claimed = standalone.take(claim[standalone.mention_ids] >= claims.CLAIM_THRESHOLD)
     circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
-    nearest = indexed.space.nearest(indexed.space.xy[circles["centre"]], 60)
+    nearest = indexed.space.nearest(indexed.space.xy[circles["centre"]], _HEARTLAND_DOCUMENTS)
     matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.document_matrix.shape)
-    around = matrix[np.repeat(np.arange(uses.n_phrases), nearest.shape[1]), nearest.ravel()].reshape(nearest.shape)
-    # A phrase's "heartland" is the 60 documents nearest to the centre of its claims.
+    phrase_of_cell = np.repeat(np.arange(uses.n_phrases), nearest.shape[1])
+    around = matrix[phrase_of_cell, nearest.ravel()].reshape(nearest.shape)
     weights = indexed.weights[nearest]
     claims_of_phrase = (around * weights).sum(axis=1)
     claims_of_any_name = (np.maximum(best[nearest], around) * weights).sum(axis=1)

@@ -229,7 +229,8 @@ def sentences(view: View, key: str) -> pd.DataFrame:
 def sentences_in(view: View, names: Gazetteer, name: int) -> pd.DataFrame:
     """Return sentences that use one row of a gazetteer, one for each author, with claims ahead of mere mentions."""
     indexed, (used, claim) = documents.indexed(view), names.claims_of(name)
-    chosen = quotes.one_per_author(indexed, used, _MOST_SENTENCES, priority=1.0 * (claim >= CLAIM_THRESHOLD))
+    is_claim = claim >= CLAIM_THRESHOLD
+    chosen = quotes.one_per_author(indexed, used, _MOST_SENTENCES, priority=is_claim.astype(float))
     return quotes.sentences(indexed, names.names.at[name, "keys"], chosen)
 
 
