@@ -14,7 +14,7 @@ from geotext.corpus.inputs import CorpusLike
 from geotext.names.detection import claims, explanations, ranker
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
-from geotext.names.mapping.name_table import UNRANKED, NameEntry, describe_names
+from geotext.names.mapping.name_table import UNRANKED, NameWithSpellings, describe_names
 from geotext.names.occurrences import Occurrences
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import UNREVIEWED, reviewed_scores
@@ -83,7 +83,7 @@ def apply(
         return min((rows[key] for key in name.keys if key in rows), default=UNRANKED)
 
     entries = [
-        NameEntry(
+        NameWithSpellings(
             keys=tuple(key for member in members for key in member.keys),
             phrases=[phrase_of(member) for member in members],
             spelling=name.spelling,

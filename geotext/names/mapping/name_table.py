@@ -13,7 +13,7 @@ UNRANKED = -1  # the row of a phrase that the model never ranked
 _ADDED_BY_REVIEWER = "A reviewer added it."
 
 
-class NameEntry(NamedTuple):
+class NameWithSpellings(NamedTuple):
     """One name that is to have a row in the table.
 
     `keys` are those of its spellings, the main one first. `phrases` are rows of the ranking: its own, and then those
@@ -31,17 +31,17 @@ class NameEntry(NamedTuple):
     correction: str | None = None
 
 
-def unreviewed_entries(vocabulary: Vocabulary) -> list[NameEntry]:
+def unreviewed_entries(vocabulary: Vocabulary) -> list[NameWithSpellings]:
     """Return an entry for each name that the model found."""
     entries = []
     for name in vocabulary.detected_names:
         label = vocabulary.label(name.keys[0])
-        entries.append(NameEntry(name.keys, [name.phrase], spelling=label, term=label))
+        entries.append(NameWithSpellings(name.keys, [name.phrase], spelling=label, term=label))
     return entries
 
 
 def describe_names(
-    entries: Iterable[NameEntry], ranking: Ranking, vocabulary: Vocabulary
+    entries: Iterable[NameWithSpellings], ranking: Ranking, vocabulary: Vocabulary
 ) -> tuple[pd.DataFrame, dict[int, str]]:
     """Return a gazetteer's `names`, best first and without their counts, and its `corrections`."""
     # Each list ends with the value for an unranked phrase, whose row is -1.
