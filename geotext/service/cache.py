@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import update_wrapper
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
+import numpy as np
 import pandas as pd
 
 from geotext.errors import NotPreparedError
@@ -60,13 +61,13 @@ class CachedFunction(Generic[_Arguments, _Value]):
                 return compute(view, *args, **kwargs)
             return cast(_Value, self._through_disk(view, settings, lambda: compute(view, *args, **kwargs)))
 
-        by_function: dict[object, LruCache] = view.dataset.results.get(view.narrowing.digest, dict)
-        held = by_function.setdefault(self, LruCache(self._options.size))
+        held = view.dataset.results(view.narrowing).setdefault(self, LruCache(self._options.size))
         return held.get((view.name_lists, view.decisions, settings), fetch)
 
     def _through_disk(self, view: View, settings: tuple[Any, ...], compute: Callable[[], Any]) -> Tables:
         """The disk holds one result for each setting. A change of lists or decisions replaces it."""
-        workspace, fingerprint = view.dataset.workspace, view.dataset.fingerprint
+        fingerprint = view.dataset.fingerprint
+        workspace = view.dataset.workspace if fingerprint else None
         owner = "" if self._options.documents_only else view.name
         key = (self._function.__module__, self._function.__name__, view.documents_digest, owner, _token(settings))
         version = view.digest
@@ -125,6 +126,8 @@ def _token(value: Any) -> object:
     """A setting in a form whose repr is the same in every process. Anything but plain data needs a `digest`."""
     if isinstance(value, tuple):
         return tuple(map(_token, value))
+    if isinstance(value, np.generic):
+        return value.item()
     if value is None or isinstance(value, str | int | float | pd.Timestamp):
         return value
     return value.digest

@@ -19,7 +19,7 @@ _TASKS_PER_THREAD = 5
 
 @contextmanager
 def connected(address: str) -> Iterator[None]:
-    """Within this, analyses use the cluster. Workers need geotext, but no access to this machine's files."""
+    """Return a context in which analyses use a cluster. Workers need geotext, but none of the client's files."""
     if find_spec("distributed") is None:
         raise ClusterError("A cluster needs the extra named dask: pip install '.[dask]' in geotext's folder.")
     from distributed import Client
@@ -38,7 +38,7 @@ def connected(address: str) -> Iterator[None]:
 
 
 def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
-    """A few calls at a time, so that the scheduler never holds much. It repeats those that a lost worker had."""
+    """Yield each call's result from the cluster, in order. Only a few are submitted at a time, to spare memory."""
     from distributed import KilledWorker
     from distributed.client import FutureCancelledError
 

@@ -59,7 +59,12 @@ class Dataset:
     name: str = ""
     fingerprint: str = ""
     digest: str = field(default_factory=lambda: uuid.uuid4().hex)
-    results: LruCache = field(default_factory=lambda: LruCache(_FILTERS_HELD), repr=False)
+    _whole_results: dict[object, LruCache] = field(default_factory=dict, init=False, repr=False)
+    _narrowed_results: LruCache = field(default_factory=lambda: LruCache(_FILTERS_HELD), init=False, repr=False)
+
+    def results(self, narrowing: Narrowing) -> dict[object, LruCache]:
+        """Return the results held under a filter, by function. Filters evict each other, but never the whole corpus."""
+        return self._narrowed_results.get(narrowing.digest, dict) if narrowing else self._whole_results
 
     @cached_property
     def name_lists(self) -> NameLists:

@@ -54,7 +54,7 @@ def between(view: View, second: View, *, keep_order: bool = False, labels: tuple
     The earlier by date is "before", unless the order is to be kept. The decisions are those of the later, or of the
     earlier if only that has any.
     """
-    labels = labels or (view.name or "the first corpus", second.name or "the second corpus")
+    labels = labels or _default_labels(view, second)
     backwards = _is_later(view, second.documents_only())
     earlier, later = (second, view) if backwards else (view, second)
     lead = max((later, earlier), key=lambda side: (decisions.is_reviewed(side), side.dataset.workspace is not None))
@@ -95,6 +95,14 @@ def published_comparison(view: View) -> tuple[Baseline, Comparison]:
     return baseline, _against(view, baseline)
 
 
+def _default_labels(first: View, second: View) -> tuple[str, str]:
+    """Return the two corpora's names, each with its filter if only that tells them apart."""
+    if first.name and first.name == second.name:
+        one, other = (view.narrowing.describe(name_author=False) or "whole" for view in (first, second))
+        return f"{first.name} ({one})", f"{second.name} ({other})"
+    return first.name or "the first corpus", second.name or "the second corpus"
+
+
 def _against(view: View, baseline: Baseline) -> Comparison:
     if baseline.at is not None:
         return across(view, baseline.at)
@@ -125,7 +133,10 @@ def _is_later(view: View, other: View) -> bool:
 def _joined(view: View, earlier: View, later: View) -> _TwoPeriods:
     periods = snapshots.join_snapshots(documents.indexed(earlier), documents.indexed(later))
     corpus = replace(periods.corpus, columns=view.dataset.corpus.columns)
-    return _TwoPeriods(view.derived_dataset(corpus, earlier.documents_digest, later.documents_digest), periods, "")
+    dataset = view.derived_dataset(corpus, earlier.documents_digest, later.documents_digest)
+    if not (earlier.dataset.fingerprint and later.dataset.fingerprint):
+        dataset = replace(dataset, fingerprint="")  # nothing that comes of an unstored corpus is kept on disk
+    return _TwoPeriods(dataset, periods, "")
 
 
 @cached(documents_only=True)
