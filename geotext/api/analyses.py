@@ -2,26 +2,25 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
 
 from geotext.api.reading import view_of
-from geotext.corpus import query_texts, reading, writing
+from geotext.corpus import areas, query_texts, reading, times, writing
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import TextInput
-from geotext.errors import UnsuitableCorpusError
+from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.locate import methods
 from geotext.locate.explanation import LocationExplanation
 from geotext.names.comparison.changes import changes_layer
-from geotext.names.comparison.official_areas import official_layer
+from geotext.names.comparison.official_areas import compare_with_official, official_layer
 from geotext.names.export import Shape
 from geotext.service import report
 from geotext.service.analyses import changes, classify, documents, locate, name_lists, names, temporal, terms, topics
 from geotext.service.results import Results
-from geotext.service.view import NameLists, View
+from geotext.service.view import View
 from geotext.temporal import words
 
 
@@ -137,7 +136,7 @@ def compare(
     if (later is None) == (at is None):
         raise TypeError("Give either a later corpus or a date.")
     if later is None:
-        return changes_layer(changes.across(view_of(earlier), pd.Timestamp(at)).changes)
+        return changes_layer(changes.across(view_of(earlier), times.to_timestamp(at)).changes)
     return changes_layer(changes.between(view_of(earlier), view_of(later), keep_order=keep_order).changes)
 
 
@@ -170,10 +169,13 @@ def against_official(
     'Marrowgate'
     """
     view = view_of(data)
-    if reference is None or (isinstance(reference, str) and not _is_file_not_title(reference, view)):
+    if reference is None or (isinstance(reference, str) and _is_title(reference, view)):
         return official_layer(name_lists.against_official(view, reference), by_name=by_name)
-    lists = NameLists({**view.name_lists, **reading.read_references(documents.corpus(view), {"given": reference})})
-    return official_layer(name_lists.against_official(replace(view, name_lists=lists), "given"), by_name=by_name)
+    # Kept out of the view's lists, which a retrained model learns from.
+    polygons = reading.read_references(documents.corpus(view), {"given": reference})["given"]
+    if not areas.polygon_lists({"given": polygons}):
+        raise InputError("The reference holds no polygon near the corpus, so it cannot be its official areas.")
+    return official_layer(compare_with_official(names.gazetteer(view), polygons), by_name=by_name)
 
 
 def words_in_time(
@@ -245,7 +247,7 @@ def locate_texts(data: CorpusLike, texts: TextInput, *, method: methods.Method =
     data
         A DataFrame, a GeoDataFrame in any CRS, a path or a corpus, to learn from.
     texts
-        A list, a Series, a DataFrame or a file.
+        A list, an array, a Series, a DataFrame, a file or a corpus.
     method
         "default", or the "lda", "rcs" or "dcs" of Abbasi and Alesheikh (2023).
 
@@ -286,6 +288,8 @@ def explain_location(data: CorpusLike, text: str) -> LocationExplanation:
     >>> geotext.explain_location(city, "A loft in Fenwick").neighbourhoods["term"].iloc[0]
     'Fenwick'
     """
+    if not isinstance(text, str):
+        raise TypeError(f"Expected one text, not {type(text).__name__}. `locate_texts` takes many.")
     return copy.deepcopy(locate.explain(view_of(data), text))
 
 
@@ -357,7 +361,7 @@ def classify_texts(
     labelled
         A DataFrame, a GeoDataFrame, a path or a corpus with a label column, or a list of those with the same labels.
     texts
-        A list, a Series, a DataFrame or a file.
+        A list, an array, a Series, a DataFrame, a file or a corpus.
     embeddings
         Whether to also use a language model, which needs the extra named embeddings and downloads 90 MB once.
     adapt
@@ -375,6 +379,8 @@ def classify_texts(
     ['crash']
     """
     training = [view_of(data) for data in (labelled if isinstance(labelled, list | tuple) else [labelled])]
+    if not training:
+        raise InputError("Give at least one labelled corpus to learn from.")
     return classify.classify(training[0], training, query_texts.read(texts), embeddings=embeddings, adapt=adapt)
 
 
@@ -416,5 +422,7 @@ def write_report(
     writing.write_bytes(page.render(contents, title=title, summary=summary, credit=credit), Path(path))
 
 
-def _is_file_not_title(reference: str, view: View) -> bool:
-    return reference not in view.name_lists and Path(reference).expanduser().exists()
+def _is_title(reference: str, view: View) -> bool:
+    """Return whether a string is meant as the title of a name list, and not as a path."""
+    path = Path(reference).expanduser()
+    return reference in view.name_lists or not (path.suffix or path.exists())

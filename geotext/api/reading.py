@@ -1,14 +1,17 @@
 """Getting a corpus: from files or frames, or from the workspace."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+from pyproj import CRS
 
 from geotext.corpus import reading
 from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.narrowing import Narrowing
-from geotext.corpus.options import ReadOptions, Source
+from geotext.corpus.options import Boundary, ReadOptions, Source
 from geotext.errors import InputError
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.service.analyses import documents, names
@@ -30,7 +33,7 @@ class StoredCorpus:
     name
         What the workspace calls it.
     corpus
-        Its documents, name lists and boundary.
+        A copy of its documents, name lists and boundary.
 
     Examples
     --------
@@ -45,13 +48,24 @@ class StoredCorpus:
     def __repr__(self) -> str:
         return f"<StoredCorpus {self.name!r} of {len(self.corpus):,} documents>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _reopen, (self._view.dataset.workspace, self.name, self._view.narrowing)
+
     @property
     def name(self) -> str:
         return self._view.name
 
     @property
     def corpus(self) -> Corpus:
-        return self._view.dataset.corpus.narrow(self._view.narrowing)
+        shared = self._view.dataset.corpus.narrow(self._view.narrowing)
+        # pandas copies on write, so these cost nothing until they are changed.
+        return replace(
+            shared,
+            documents=shared.documents.copy(deep=False),
+            attributes=shared.attributes.copy(deep=False),
+            set_aside=shared.set_aside.copy(deep=False),
+            references={title: table.copy() for title, table in shared.references.items()},
+        )
 
     def narrow(self, to: Narrowing) -> "StoredCorpus":
         """Return the documents that pass a filter, with the same decisions, as the dashboard and `--where` do.
@@ -80,10 +94,16 @@ class StoredCorpus:
         return names.gazetteer(view_of(self))
 
 
+def _reopen(workspace: Workspace, name: str, narrowing: Narrowing) -> StoredCorpus:
+    return StoredCorpus(Catalogue(workspace).open(name, narrowing))
+
+
 def view_of(data: CorpusLike) -> View:
     """Return the view of a stored corpus as it stands now, or a new view of any other data."""
     if isinstance(data, StoredCorpus):
         return data._view.refreshed()
+    if isinstance(data, str) and not os.path.lexists(data) and data in Catalogue(Workspace.at()).table().index:
+        raise InputError(f"There is no file named {data!r}. For the stored corpus, pass geotext.load({data!r}).")
     return View.of(as_corpus(data))
 
 
@@ -99,8 +119,8 @@ def read(
     author: Column | None = None,
     label: Column | None = None,
     group: Column | None = None,
-    crs: str | None = None,
-    boundary: Source | None = None,
+    crs: str | int | CRS | None = None,
+    boundary: Boundary | None = None,
     references: Source | Sequence[Source] | Mapping[str, Source] = (),
     places: Source | None = None,
     encoding: str | None = None,
@@ -126,9 +146,9 @@ def read(
     id, time, author, label, group
         The columns that play these roles.
     crs
-        The coordinate system of the position columns, such as "EPSG:26918".
+        The coordinate system of the position columns, such as "EPSG:26918", 26918 or a pyproj CRS.
     boundary
-        Polygons. What lies more than 1 km outside them is set aside.
+        Polygons, as a file, a layer or one shape in degrees. What lies more than 1 km outside them is set aside.
     references
         Lists of neighbourhood names, as polygons, points or plain names. A mapping gives them titles.
     places

@@ -12,8 +12,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.labelled import LabelledTexts, check_class_count
 from geotext.corpus import query_texts
-from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
-from geotext.corpus.model import Corpus
+from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import TextInput
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
@@ -81,6 +80,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         others = None if unlabelled is None else _texts(unlabelled)
         self.model_ = SelfTrainingSVM.train(texts, class_ids, unlabelled=others, embedded=self.embeddings)
         self.classes_ = classes
+        self.labels_from_x_ = y is None
         return self
 
     def predict_proba(self, X: TextInput | CorpusLike) -> np.ndarray:  # noqa: N803
@@ -101,11 +101,12 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> float:
         """Return the share of texts that get the right label.
 
-        Without `y`, the labels are those of `X`. They are then read as text, and compared whatever their case.
+        Without `y`, the labels are those of `X`. Labels that were read from an `X`, here or by `fit`, are text, and
+        are compared whatever their case.
         """
         texts, labels = _texts_and_labels(X, y)
         predicted = self.predict(texts)
-        if y is None:
+        if y is None or self.labels_from_x_:
             labels, predicted = _folded(labels), _folded(predicted)
         return float(accuracy_score(labels, predicted, sample_weight=sample_weight))
 
@@ -119,15 +120,11 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _texts(data: Any) -> pd.Series:
     """Return a text for every row, numbered from 0."""
-    if isinstance(data, Corpus) or (not isinstance(data, pd.DataFrame | pd.Series) and isinstance(data, HasCorpus)):
-        return as_corpus(data).text()
     if isinstance(data, np.ndarray | pd.DataFrame) and data.shape[1:] == (1,):
         # A lone column is the text. Guessing could refuse it in one fold and accept it in the next.
         data = np.asarray(data)[:, 0]
     elif isinstance(data, np.ndarray) and data.ndim != 1:
         raise InputError(f"An array of texts must have one column, and this one has the shape {data.shape}.")
-    elif isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
-        data = pd.Series(data)
     return join_fields(query_texts.read(data).texts)
 
 

@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 
-import pandas as pd
-
 from geotext.cli import say, sources
+from geotext.corpus.times import to_timestamp
 from geotext.errors import InputError
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import official_layer
@@ -46,7 +45,7 @@ def compare(arguments: Namespace) -> None:
         raise InputError("Give either a second SOURCE, or --at and a date.")
     first = sources.source_view(arguments)
     if arguments.at:
-        found = changes.across(first, pd.Timestamp(arguments.at)).changes
+        found = changes.across(first, to_timestamp(arguments.at)).changes
     else:
         second, labels = sources.open_view(arguments, arguments.later), (arguments.source, arguments.later)
         found = changes.between(first, second, keep_order=arguments.keep_order, labels=labels).changes

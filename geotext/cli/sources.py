@@ -45,13 +45,15 @@ def open_view(arguments: Namespace, source: str) -> View:
         area=area_files.read_boundary(arguments.within) if arguments.within else None,
         area_name=Path(arguments.within).name if arguments.within else "",
         author=arguments.by,
-        since=arguments.since and pd.Timestamp(arguments.since),
-        before=arguments.before and pd.Timestamp(arguments.before),
+        since=arguments.since,
+        before=arguments.before,
     )
     view = catalogue(arguments).open_source(source, read_options(arguments), narrowing)
     documents.corpus(view)  # a filter that leaves nothing is refused before any work
     if view.dataset.workspace is None:
         print_remarks(view.dataset.corpus)
+    if narrowing:
+        say(documents.summary(view).scope)
     return view
 
 

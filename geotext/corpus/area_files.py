@@ -11,12 +11,16 @@ from geotext.corpus import columns as guessing
 from geotext.corpus import delimited, positions, tables
 from geotext.corpus.areas import polygonal
 from geotext.corpus.column_names import NAMES, normalise_header
-from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.options import Boundary, Columns, ReadOptions, Source
 from geotext.errors import InputError
 
 
-def read_boundary(source: Source) -> shapely.Geometry:
-    """Return the union of a file's polygons, in longitude and latitude."""
+def read_boundary(source: Boundary) -> shapely.Geometry:
+    """Return the union of a file's or a layer's polygons, in longitude and latitude."""
+    if isinstance(source, shapely.Geometry):
+        source = gpd.GeoSeries([source])
+    if isinstance(source, gpd.GeoSeries):
+        source = source.to_frame("geometry")
     name = tables.source_name(source)
     polygons = polygonal(_read_features(source).geometry.to_numpy())
     boundary = shapely.union_all(polygons)

@@ -16,7 +16,7 @@ _NAMES = {
     "body": """text full_text description descriptio desc comments comment body content message review review_text
         tweet tweet_text post caption summary details narrative texte texto testo tekst beschreibung beschrijving
         omschrijving descripcion descricao descrizione opis commentaire comentario kommentar περιγραφη κειμενο текст
-        описание متن توضیحات 文本 内容 描述 本文""",
+        описание متن توضیحات 文本 内容 描述 本文 neighborhood_overview""",
     "id": """id id_str identifier identifiant uuid uid post_id tweet_id status_id review_id document_id doc_id
         record_id case_id service_request_id unique_key code objectid fid""",
     "time": """time date datetime date_time timestamp created_at created created_utc posted posted_at published

@@ -17,8 +17,9 @@ _SAMPLE_ROWS = 500
 
 
 def is_inside_airbnb(table: pd.DataFrame) -> bool:
-    """Return whether the table is a listings file from Inside Airbnb."""
-    return {"id", "name", "host_id", "latitude", "longitude", "room_type"} <= set(table)
+    """Return whether the table holds listings from Inside Airbnb, even if it has lost its coordinates or its ids."""
+    headers = set(table)
+    return {"name", "host_id"} <= headers and bool({"room_type", "neighborhood_overview"} & headers)
 
 
 def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:

@@ -29,6 +29,8 @@ def as_corpus(data: CorpusLike) -> Corpus:
         return data.corpus
     sources = list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     for source in sources:
+        if isinstance(source, Corpus):
+            raise TypeError("Give one corpus, not a list of them. `read` joins a list of files or frames into one.")
         if not isinstance(source, Source):
             raise TypeError(f"Expected a DataFrame, a GeoDataFrame, a path or a corpus, not {type(source).__name__}.")
     return reading.read(sources, ReadOptions())

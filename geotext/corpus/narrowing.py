@@ -4,8 +4,13 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
+import geopandas as gpd
 import pandas as pd
 import shapely
+
+from geotext.corpus.area_files import read_boundary
+from geotext.corpus.times import to_timestamp
+from geotext.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +22,8 @@ class Narrowing:
     column, values
         Keep the rows in which this column has one of these values.
     area
-        Keep the documents inside this polygon, in longitude and latitude. It becomes the study area.
+        Keep the documents inside this polygon in longitude and latitude, or inside a GeoSeries or GeoDataFrame in any
+        CRS. It becomes the study area.
     area_name
         What captions call the area.
     author
@@ -38,6 +44,21 @@ class Narrowing:
     author: str | None = None
     since: pd.Timestamp | None = None
     before: pd.Timestamp | None = None
+
+    def __post_init__(self) -> None:
+        """Put each condition in one form, so that equal filters are equal and can be part of a cache key."""
+        values = self.values if pd.api.types.is_list_like(self.values) else [self.values]
+        normalised = {
+            "values": tuple(map(str, values)),
+            "area": None if self.area is None else _area_in_degrees(self.area),
+            "author": None if self.author is None else str(self.author),
+            "since": None if self.since is None else to_timestamp(self.since),
+            "before": None if self.before is None else to_timestamp(self.before),
+        }
+        for name, value in normalised.items():
+            object.__setattr__(self, name, value)
+        if (self.column is None) != (not self.values):
+            raise InputError("To narrow by a column, give both the column and its values.")
 
     def __bool__(self) -> bool:
         return any(
@@ -67,5 +88,13 @@ class Narrowing:
         return "; ".join(conditions)
 
 
+def _area_in_degrees(area: shapely.Geometry | gpd.GeoSeries | gpd.GeoDataFrame) -> shapely.Geometry:
+    if not isinstance(area, shapely.Geometry):
+        return read_boundary(area)
+    if max(map(abs, area.bounds)) > 360:
+        raise InputError("The area is not in longitude and latitude. Give it as a GeoSeries with its CRS.")
+    return area
+
+
 def _format_time(time: pd.Timestamp) -> str:
-    return f"{pd.Timestamp(time):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    return f"{time:%Y-%m-%d %H:%M}".removesuffix(" 00:00")

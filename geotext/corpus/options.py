@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import geopandas as gpd
 import pandas as pd
+import shapely
+from pyproj import CRS
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Upload:
 
 
 Source: TypeAlias = str | Path | Upload | pd.DataFrame
+Boundary: TypeAlias = Source | gpd.GeoSeries | shapely.Geometry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,13 +66,13 @@ class ReadOptions:
     places
         A table of ids and positions, which the rows are joined to.
     boundary
-        A file of polygons. Rows more than 1 km outside them are set aside.
+        A file or a layer of polygons, or one polygon in degrees. Rows more than 1 km outside them are set aside.
     references
         Files of known place names, with or without titles.
     """
 
     columns: Columns = Columns()
-    crs: str | None = None
+    crs: str | int | CRS | None = None
     encoding: str | None = None
     separator: str | None = None
     layer: str | None = None
@@ -76,7 +80,7 @@ class ReadOptions:
     swap: bool | None = None
     trust_positions: bool = False
     places: Source | None = None
-    boundary: Source | None = None
+    boundary: Boundary | None = None
     references: tuple[Source, ...] | Mapping[str, Source] = ()
 
     @classmethod

@@ -72,12 +72,12 @@ def make_valid(geometry: np.ndarray) -> np.ndarray:
     return np.asarray(shapely.make_valid(flat))
 
 
-def parse_crs(text: str) -> CRS:
+def parse_crs(given: str | int | CRS) -> CRS:
     """Return the CRS that the user names, by EPSG code or in any form that pyproj takes."""
     try:
-        return CRS.from_user_input(int(text) if text.isdecimal() else text)
+        return CRS.from_user_input(int(given) if isinstance(given, str) and given.isdecimal() else given)
     except CRSError:
-        raise InputError(f"{text!r} is not a known CRS. Give --crs a code such as EPSG:26918.") from None
+        raise InputError(f"{given!r} is not a known CRS. Give --crs a code such as EPSG:26918.") from None
 
 
 def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions) -> tuple[Floats, Floats] | None:

@@ -1,5 +1,6 @@
 """Reads the texts that are to be located or classified. Every row gets an answer, so none is set aside."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -10,12 +11,14 @@ import pandas as pd
 
 from geotext.corpus import columns as guessing
 from geotext.corpus import header_detection, markup, reading, tables
+from geotext.corpus.inputs import HasCorpus, as_corpus
 from geotext.corpus.model import ROLES, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
 
-TextInput: TypeAlias = Source | Sequence[str] | pd.Series
+TextInput: TypeAlias = Source | Sequence[str] | pd.Series | np.ndarray | Corpus | HasCorpus
+_SEQUENCES = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray, np.ndarray, list, tuple)
 _ONLY_TEXT_AND_ID = Columns(lat="", lon="", position="", time="", label="", group="")
 
 
@@ -48,8 +51,12 @@ class QueryTexts:
 
 
 def read(source: TextInput, *, text: Sequence[str] | None = None, id_column: str | None = None) -> QueryTexts:
-    """Read a file, a DataFrame or a list of texts. The columns of the text and the ids are guessed unless given."""
-    if isinstance(source, pd.Series | np.ndarray | list | tuple):
+    """Read a file, a DataFrame, a corpus or a list of texts. Text and id columns are guessed unless given."""
+    if not isinstance(source, pd.DataFrame | pd.Series) and isinstance(source, Corpus | HasCorpus):
+        return from_corpus(as_corpus(source))
+    if isinstance(source, str) and not os.path.lexists(os.path.expanduser(source)):  # noqa: PTH111 (may be a long text)
+        raise InputError(f"There is no file named {source[:80]!r}. In Python, put a single text in a list.")
+    if isinstance(source, _SEQUENCES):
         rows = pd.Series(source, dtype="str").to_frame("text")
         ids = _index_as_ids(source) if isinstance(source, pd.Series) else _row_numbers(len(rows))
         return QueryTexts(rows, ids, markup.strip(rows["text"].fillna("").reset_index(drop=True)).to_frame())

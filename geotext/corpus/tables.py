@@ -4,6 +4,7 @@ import datetime as dt
 import gzip
 import io
 import math
+import os
 import tempfile
 import warnings
 import zipfile
@@ -62,6 +63,8 @@ def source_name(source: Source) -> str:
     """Return what messages call a source: its file's name, or "table" for a DataFrame."""
     if isinstance(source, pd.DataFrame):
         return "table"
+    if not isinstance(source, Upload | str | os.PathLike):
+        raise TypeError(f"Expected a DataFrame, a GeoDataFrame or a path, not {type(source).__name__}.")
     return PurePosixPath(source.name).name if isinstance(source, Upload) else Path(source).name
 
 

@@ -62,6 +62,17 @@ def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
     return pd.Series(times.to_numpy()[codes], dtype="datetime64[us]")
 
 
+def to_timestamp(given: object) -> pd.Timestamp:
+    """Return one date or time as the corpus holds them: in UTC if it names a zone, and otherwise as written."""
+    try:
+        time = pd.Timestamp(given)
+    except (TypeError, ValueError):
+        time = pd.NaT
+    if pd.isna(time):
+        raise InputError(f"{given!r} is not a date. Write one as 2025-03-31.")
+    return time if time.tz is None else time.tz_convert(None)
+
+
 def _from_numbers(text: pd.Series) -> pd.Series:
     """Return the times written as numbers, and NaT for the rest.
 

@@ -41,7 +41,9 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
     place_names_
         The keys of the names that are taken out.
     text_columns_
-        The columns of X, if it was a DataFrame of strings that came with a y. Otherwise None.
+        The columns that were read as text. A later DataFrame that has them all is read in the same way.
+    longitude_first_
+        Whether y was a DataFrame with its longitude before its latitude. `predict` then keeps that order.
 
     Examples
     --------
@@ -87,22 +89,25 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
         if y is None:
             if authors is not None:
                 raise InputError("Give authors together with y. Without y, they are read from X's author column.")
-            columns = None
             indexed = _index(X)
+            columns = list(indexed.corpus.texts.fields)
         else:
-            columns = estimator_input.text_columns(X)
-            texts = estimator_input.read_texts(X, columns).texts
+            texts = estimator_input.read_texts(X, estimator_input.text_columns(X)).texts
+            columns = list(texts.columns)
             degrees = estimator_input.read_positions(y, len(texts))
             indexed = IndexedCorpus.of(estimator_input.build_corpus(texts, degrees, authors))
         place_names = self._place_name_keys(X if isinstance(X, HasReviewedNames) else indexed, indexed)
         self.locator_ = fit_locator(indexed, self.method, place_names=place_names)
         self.place_names_ = place_names
         self.text_columns_ = columns
+        self.longitude_first_ = estimator_input.is_longitude_first(y)
         return self
 
     def predict(self, X: Any) -> Floats:
-        """Return an array with a row per text of X, and the columns latitude and longitude."""
-        return np.array(self.locate(X)[["latitude", "longitude"]], dtype=float)
+        """Return an array with a row per text of X, and the columns latitude and longitude, in y's order if named."""
+        located = self.locate(X)
+        order = ["longitude", "latitude"] if self.longitude_first_ else ["latitude", "longitude"]
+        return np.array(located[order], dtype=float)
 
     def locate(self, X: Any) -> pd.DataFrame:
         """Return the table that `geotext locate` writes, with a row per text.

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from geotext.arrays import Bools, Floats
 from geotext.corpus import query_texts, reading
 from geotext.corpus.column_names import NAMES, normalise_header
-from geotext.corpus.inputs import HasCorpus, as_corpus
+from geotext.corpus.inputs import HasCorpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.query_texts import QueryTexts
@@ -42,13 +42,11 @@ def read_texts(data: Any, columns: Sequence[str] | None = None) -> QueryTexts:
     if isinstance(data, pd.DataFrame):
         has_columns = columns is not None and set(columns) <= set(map(str, data.columns))
         return query_texts.read(data, text=columns if has_columns else None)
-    if isinstance(data, Source):
-        return query_texts.read(data)
     if isinstance(data, pd.Series):
         _check_strings(data)
         return query_texts.read(data)
-    if isinstance(data, Corpus | HasCorpus):
-        return query_texts.from_corpus(as_corpus(data))
+    if isinstance(data, Source | Corpus | HasCorpus):
+        return query_texts.read(data)
     values = np.asarray(data, dtype=object)
     if values.ndim not in (1, 2):
         raise InputError(f"X must be a list, an array, a Series or a DataFrame of texts, not {type(data).__name__}.")
@@ -61,9 +59,11 @@ def read_texts(data: Any, columns: Sequence[str] | None = None) -> QueryTexts:
 
 def read_positions(y: Any, count: int) -> Floats:
     """Return `count` rows of latitude and longitude, from pairs, from named columns or from geometries."""
-    if isinstance(y, gpd.GeoSeries | gpd.GeoDataFrame):
+    if isinstance(y, gpd.array.GeometryArray):
+        degrees = _geometry_in_degrees(gpd.GeoSeries(y))
+    elif isinstance(y, gpd.GeoSeries | gpd.GeoDataFrame):
         degrees = _geometry_in_degrees(y.geometry)
-    elif isinstance(y, pd.DataFrame) and not pd.api.types.is_integer_dtype(y.columns):
+    elif _has_named_axes(y):
         degrees = _as_pairs(y[[_axis_column(y, "lat"), _axis_column(y, "lon")]])
     else:
         degrees = _as_pairs(y)
@@ -78,6 +78,14 @@ def read_positions(y: Any, count: int) -> Floats:
     return degrees
 
 
+def is_longitude_first(y: Any) -> bool:
+    """Return whether y is a DataFrame whose longitude column comes before its latitude column."""
+    if not _has_named_axes(y):
+        return False
+    columns = list(y.columns)
+    return columns.index(_axis_column(y, "lon")) < columns.index(_axis_column(y, "lat"))
+
+
 def build_corpus(texts: pd.DataFrame, degrees: Floats, authors: ArrayLike | None) -> Corpus:
     """Return the corpus of some texts (a column per field), their latitudes and longitudes, and any authors."""
     fields = tuple(f"text_{number + 1}" for number in range(texts.shape[1]))
@@ -89,6 +97,11 @@ def build_corpus(texts: pd.DataFrame, degrees: Floats, authors: ArrayLike | None
         table["author"] = pd.array(values, dtype="str")
     columns = Columns(text=fields, lat="latitude", lon="longitude", author="author", id="", time="", label="", group="")
     return reading.read([table], ReadOptions(columns=columns, swap=False))
+
+
+def _has_named_axes(y: Any) -> bool:
+    is_plain_frame = isinstance(y, pd.DataFrame) and not isinstance(y, gpd.GeoDataFrame)
+    return is_plain_frame and not pd.api.types.is_integer_dtype(y.columns)
 
 
 def _is_frame_or_file(item: Any) -> bool:
