@@ -6,7 +6,7 @@ on fewer than five authors at five positions. The public dashboard and the repor
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,8 +14,9 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from scipy import ndimage
 
-from geotext.arrays import Ints
+from geotext.arrays import Bools, Floats, Ints
 from geotext.classify import class_counts
 from geotext.earth import RADIUS_M
 from geotext.errors import NotAllowedError, UnsuitableCorpusError
@@ -23,7 +24,9 @@ from geotext.locate import explanation
 from geotext.locate.methods import Kind
 from geotext.names import export
 from geotext.names.comparison import audit, official_areas
+from geotext.names.comparison.change_detection import SIDES
 from geotext.names.comparison.changes import Changes, anonymise_changes
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping import name_map
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.footprints import Footprint
@@ -63,6 +66,8 @@ from geotext.text.stream import keys
 _Analysis = Callable[..., Any]
 _Redacted = TypeVar("_Redacted", bound=_Analysis)
 ANOTHER_CORPUS = "another snapshot"
+_MARGIN_CELLS = 9  # three bandwidths
+_SAME_POSITION_M = 1.0
 
 # These say nothing of any one author or position.
 FOR_EVERYONE: frozenset[_Analysis] = frozenset(
@@ -79,7 +84,6 @@ FOR_EVERYONE: frozenset[_Analysis] = frozenset(
         temporal.experiment,
         terms.bandwidth_choices_m,
         terms.prepare,
-        topics.surface,
         topics.tagger_note,
     }
 )
@@ -118,7 +122,8 @@ def run(access: Access, analysis: _Analysis, view: View, /, *args: Any, **kwargs
     access.require(Role.VIEWER, "see results")
     if access.is_owner:
         return analysis(view, *args, **kwargs)
-    offered = _form_for(access, analysis) if access.may_open(view.name) else None
+    is_shared = all(map(access.may_open, _corpus_names([view, *args, *kwargs.values()])))
+    offered = _form_for(access, analysis) if is_shared else None
     if offered is None:
         raise NotAllowedError(f"A {access.role.name.lower()} may not see this.")
     with cache.without_optional_work():
@@ -128,6 +133,17 @@ def run(access: Access, analysis: _Analysis, view: View, /, *args: Any, **kwargs
 def is_offered(access: Access, analysis: _Analysis) -> bool:
     """Return whether a visitor can get an analysis in any form."""
     return access.is_owner or _form_for(access, analysis) is not None
+
+
+def _corpus_names(arguments: Iterable[object]) -> set[str]:
+    """The names of the corpora whose views are among some arguments, at any depth."""
+    found = set()
+    for argument in arguments:
+        if isinstance(argument, View):
+            found.add(argument.name)
+        elif isinstance(argument, tuple | list):
+            found |= _corpus_names(argument)
+    return found
 
 
 def _form_for(access: Access, analysis: _Analysis) -> _Analysis | None:
@@ -179,12 +195,36 @@ def _are_safe(view: View, phrases: pd.Series) -> np.ndarray:
     return np.array([key in safe for key in keys(phrases.tolist())], bool)
 
 
+@cached(documents_only=True)
+def _safe_extent(view: View) -> Floats:
+    """The south-west and north-east corners, on the plane, of a box that five authors reach on every side."""
+    by_author = pd.DataFrame(indexed(view).space.xy).groupby(indexed(view).author_ids)
+    fifth = min(MIN_AUTHORS_SHOWN, by_author.ngroups) - 1
+    corners = [np.sort(by_author.min(), axis=0)[fifth], np.sort(by_author.max(), axis=0)[-1 - fifth]]
+    return np.sort(corners, axis=0)
+
+
+def _on_safe_grid(view: View, surface: Surface) -> Surface:
+    """Resample a surface whose grid begins a fixed distance from the outermost document, and so would locate it."""
+    cell_m = surface.grid.cell_m
+    low, high = np.round(_safe_extent(view) / cell_m) + np.array([[-_MARGIN_CELLS], [_MARGIN_CELLS]])
+    (west, south), (columns, rows) = (low * cell_m).tolist(), (high - low + 1).astype(int).tolist()
+    grid = replace(surface.grid, west=west, south=south, columns=columns, rows=rows)
+    values = ndimage.map_coordinates(surface.values, surface.grid.place(grid.nodes)[::-1], order=1)
+    return replace(surface, grid=grid, values=values.reshape(rows, columns))
+
+
 # Documents
 
 
 @_replaces(documents.summary)
 def _summary(view: View) -> documents.Summary:
-    return replace(documents.summary(view), scope=documents.corpus(view).describe_scope(name_author=False))
+    """A filter names no author, whether it is by author or by the column that holds them."""
+    corpus = documents.corpus(view)
+    author_columns = ("author", *corpus.columns.get("author", ()))
+    filters = [replace(by, values=("withheld",)) if by.column in author_columns else by for by in corpus.narrowed_by]
+    scope = replace(corpus, narrowed_by=tuple(filters)).describe_scope(name_author=False)
+    return replace(documents.summary(view), scope=scope)
 
 
 @_replaces(documents.backdrop)
@@ -238,8 +278,8 @@ def _is_safe_term(view: View, text: str) -> bool:
 def _find(view: View, text: str) -> Term:
     """A phrase that too few authors use looks just like one that nobody uses."""
     term = terms.find(view, text)
-    if _is_safe_term(view, text):
-        return term
+    if term.hot_spot is not None and _is_safe_term(view, text):
+        return replace(term, hot_spot=term.hot_spot.drop("centre"))
     return replace(term, documents=term.documents[:0].copy(), hot_spot=None, withheld=True)
 
 
@@ -252,7 +292,7 @@ def _l_curve(view: View, text: str, *, border: bool = False) -> pd.DataFrame | N
 @cached(documents_only=True, size=32)
 def _surface(view: View, text: str, bandwidth_m: float | None = None, *, relative: bool = False) -> Surface | None:
     whole = terms.surface(view, text, bandwidth_m, relative=relative) if _is_safe_term(view, text) else None
-    return whole.anonymised(_anonymity(view), terms.find(view, text).documents) if whole else None
+    return _on_safe_grid(view, whole).anonymised(_anonymity(view), terms.find(view, text).documents) if whole else None
 
 
 @_replaces(terms.distribution)
@@ -286,7 +326,10 @@ def _typical_at(view: View, latitude: float, longitude: float) -> terms.Spot:
         min_authors=MIN_AUTHORS_SHOWN,
         matcher=_matcher(view),
     )
-    return terms.Spot(table, radius_m)
+    space, stream = indexed(view).space, indexed(view).stream
+    around, _ = space.within(space.project(np.array([latitude]), np.array([longitude]))[0], radius_m)
+    used_there = [np.intersect1d(stream.document[stream.find(key)], around) for key in table["key"]]
+    return terms.Spot(table[np.array([_anonymity(view).is_safe(used) for used in used_there], bool)], radius_m)
 
 
 # Names
@@ -298,8 +341,9 @@ def _gazetteer(view: View) -> KAnonymousGazetteer:
 
 
 def _shown_name(view: View, key: str) -> int | None:
-    name = _gazetteer(view).find(key)
-    return name if name is not None and _gazetteer(view).names.at[name, "score"] > WITHHELD else None
+    """The row of the name with this spelling, unless the name or the spelling is withheld."""
+    name, shown = _gazetteer(view).find(key), _candidates(view)["keys"]
+    return name if key in shown.get(name, ()) else None
 
 
 def _without_rare_keys(view: View, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -364,7 +408,7 @@ def _footprints(view: View, shape: export.Shape, min_score: float) -> Tables:
 def _evidence(view: View, key: str, *, with_stability: bool = False) -> names.NameEvidence | None:
     """The place that a reviewer clicked is not given, and a rare spelling finds nothing."""
     name = _shown_name(view, key)
-    if name is None or key not in _candidates(view).at[name, "keys"]:
+    if name is None:
         return None
     whole, nobody = names.evidence_in(view, _gazetteer(view), name, with_stability=with_stability), np.empty((0, 2))
     correction = "a place" if whole.correction else whole.correction
@@ -427,7 +471,13 @@ def _side_by_side(view: View) -> pd.DataFrame:
 @_replaces(name_lists.bias)
 @cached()
 def _bias(view: View, title: str | None, method: names.Method = "default") -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
-    return audit.bias(indexed(view), name_lists.polygons_of(view, title), _audit(view, method), _anonymity(view))
+    """A withheld area counts as empty in the medians of density, one of which might otherwise be its own."""
+    polygons = name_lists.polygons_of(view, title)
+    areas, contrast = audit.bias(indexed(view), polygons, _audit(view, method), _anonymity(view))
+    per_km2, is_missed = areas["documents_per_km2"].fillna(0), areas["outcome"] == audit.MISSED
+    medians = [per_km2[~is_missed].median(), per_km2[is_missed].median()]
+    contrast.loc[contrast["attribute"] == "documents_per_km2", ["found_median", "missed_median"]] = medians
+    return areas, contrast
 
 
 @_replaces(name_lists.against_official)
@@ -444,7 +494,10 @@ def _names_experiment(
 ) -> Tables:
     tables = name_lists.forests(view, others, title=title, splits=splits, trees=trees)
     tables = error_analysis.withhold_rare_phrases(tables, _safe_keys(view))
-    return error_analysis.add_error_analysis(tables, indexed(view), view.name_lists, _anonymity(view))
+    tables = error_analysis.add_error_analysis(tables, indexed(view), view.name_lists, _anonymity(view))
+    if "bias" in tables:  # a median of density may be that of one area with one author
+        tables["bias"] = tables["bias"].query("attribute != 'documents_per_km2'")
+    return tables
 
 
 @_replaces(changes.against_published)
@@ -452,8 +505,38 @@ def _against_published(view: View) -> Changes:
     """The other corpus is not named."""
     baseline, comparison = changes.published_comparison(view)
     before, after = (ANOTHER_CORPUS if label == baseline.other else label for label in comparison.changes.labels)
-    safe = anonymise_changes(comparison.changes, _gazetteer(comparison.both))
+    gazetteer, is_after = _gazetteer(comparison.both), _is_after(view, baseline, comparison)
+    table = _safe_in_each_period(comparison.changes.table, gazetteer, is_after)
+    safe = anonymise_changes(replace(comparison.changes, table=table), gazetteer)
     return replace(safe, labels=(before, after), decided_on="")
+
+
+def _is_after(view: View, baseline: changes.Baseline, comparison: changes.Comparison) -> Bools:
+    """A mask of the compared documents that are on the side called "after". Two snapshots lie end to end."""
+    both = indexed(comparison.both).corpus.documents
+    if baseline.at is not None:
+        return np.asarray(both["time"] >= baseline.at)
+    own, rows = indexed(view).corpus.documents["latitude"], np.arange(len(both))
+    own_is_first = np.array_equal(both["latitude"].head(len(own)), own)
+    is_own = rows < len(own) if own_is_first else rows >= len(both) - len(own)
+    return is_own if comparison.changes.labels[1] == view.name else ~is_own
+
+
+def _safe_in_each_period(table: pd.DataFrame, gazetteer: KAnonymousGazetteer, is_after: Bools) -> pd.DataFrame:
+    """Cut each period's shapes to the parts that enough claim in that period. Too few claimants become none."""
+    if table.empty:
+        return table
+    table, rows = table.copy(), dict(zip(gazetteer.names["term"], gazetteer.names.index, strict=True))
+    for side, period in zip(SIDES, (~is_after, is_after), strict=True):
+        shapes, enough = [], []
+        for term, shape in zip(table["term"], table[side], strict=True):
+            (used, claim), (_, support) = gazetteer.claims_of(rows[term]), gazetteer.support_of(rows[term])
+            enough.append(gazetteer.anonymity.is_safe(used[period[used] & (claim >= CLAIM_THRESHOLD)]))
+            supporting = used[period[used] & (support > 0)]
+            shapes.append(None if shape is None else gazetteer.anonymity.safe_parts(shape, supporting))
+        table[side] = pd.Series(shapes, table.index, object)
+        table[f"claimants_{side}"] = table[f"claimants_{side}"].where(enough, 0)
+    return table
 
 
 # Time, Locate and Classify
@@ -475,22 +558,81 @@ def _words_in_time(view: View, method: words.Method = "default", window_days: fl
 
 @_replaces(temporal.word_series)
 def _word_series(view: View, text: str, method: words.Method = "default") -> WordSeries | None:
-    return temporal.word_series(view, text, method) if _is_safe_term(view, text) else None
+    """A window in which too few use the word has no count. The default's distances borrow uses from other windows."""
+    whole = temporal.word_series(view, text, method) if _is_safe_term(view, text) else None
+    if whole is None:
+        return None
+    timeline, window_days = temporal.timeline(view), temporal.scales(view, method).window_days
+    ranks = timeline.ranks(terms.find(view, text).documents)
+    starts = ((whole.series["date"] - timeline.start) / pd.Timedelta(days=1)).to_numpy() - window_days / 2
+    windows = np.searchsorted(timeline.days[ranks] + 1e-6, np.column_stack([starts, starts + window_days]))
+    used = timeline.documents[ranks]
+    too_few = np.array([not _anonymity(view).is_safe(used[first:last]) for first, last in windows], bool)
+    series = whole.series.astype({"uses": float})
+    too_few |= series["uses"].to_numpy() < MIN_AUTHORS_SHOWN  # the default leaves out an author's repeats
+    series.loc[too_few, ["uses"] if method == "default" else ["uses", "distance_m"]] = np.nan
+    return replace(whole, series=series)
 
 
 @_replaces(locate.explain)
 @cached(size=16)
 def _explain_location(view: View, text: str) -> explanation.LocationExplanation:
     found = explanation.explain_location(locate.locator(view), text, _city_map(view).areas, widely_used_only=True)
-    return replace(found, surface=found.surface.anonymised(_anonymity(view), _every_nth(view, 20_000)))
+    surface = _on_safe_grid(view, found.surface).anonymised(_anonymity(view), _every_nth(view, 20_000))
+    return _at_safe_point(view, replace(found, surface=surface))
+
+
+def _at_safe_point(view: View, found: explanation.LocationExplanation) -> explanation.LocationExplanation:
+    """Move a best guess that is someone's position, or near too few, to the top of the surface that is shown."""
+    space, surface = indexed(view).space, found.surface
+    near, distance_m = space.within(found.xy, 4 * surface.grid.cell_m)
+    if _anonymity(view).is_safe(near) and distance_m.min() > _SAME_POSITION_M:
+        return found
+    if np.isnan(surface.values).all():
+        found = replace(found, informative=False, reasons=found.reasons.head(0))
+        xy = surface.grid.nodes.mean(axis=0)
+    else:
+        xy = surface.grid.nodes[np.nanargmax(surface.values)]
+    longitude, latitude = space.to_lonlat(xy[None])[0].tolist()
+    return replace(found, xy=xy, latitude=latitude, longitude=longitude)
+
+
+@cached(on_disk=True, size=1)
+def _region_members(view: View) -> Tables:
+    models = topics.models(view)
+    return {"members": pd.DataFrame({"document": models.documents, "region": models.rcs.region})}
+
+
+def _in_region(view: View, number: int) -> Ints:
+    members = _region_members(view)["members"]
+    return np.asarray(members.loc[members["region"] == number, "document"])
 
 
 @_replaces(topics.table)
 def _topics(view: View, kind: Kind) -> pd.DataFrame:
+    """Rare words are left out, with the regions that too few wrote and whatever is of a single document."""
     table = topics.table(view, kind)
+    if kind == "regions":
+        table = table[np.array([_anonymity(view).is_safe(_in_region(view, number)) for number in table.index], bool)]
     listed = table["words"].str.split(", ").explode()
     safe = listed[_are_safe(view, listed)].groupby(level=0).agg(", ".join)
-    return table.assign(words=safe).dropna(subset="words").drop(columns="document", errors="ignore")
+    table = table.assign(words=safe).dropna(subset="words")
+    return table.drop(columns=["document", "prototype_from_hot_spot_m"], errors="ignore")
+
+
+@_replaces(topics.surface)
+def _topic_surface(view: View, kind: Kind, number: int, *, idw: bool = False) -> Surface:
+    """A cell has five authors, but only one of them may use the word or have written in the region."""
+    table = _topics(view, kind)
+    if number not in table.index:
+        raise NotAllowedError("That rests on too few people to be shown.")
+    if kind == "words":
+        behind = terms.find(view, table.at[number, "words"]).documents
+    elif kind == "regions":
+        behind = _in_region(view, number)
+    else:
+        behind = _every_nth(view, 20_000)
+    return topics.surface(view, kind, number, idw=idw).anonymised(_anonymity(view), behind)
 
 
 @_replaces(topics.experiment)
@@ -505,7 +647,7 @@ def _class_map(view: View) -> classify.ClassMap:
     bandwidth_m = default_bandwidth_m(indexed(view).space)
     for label, rows in notable.groupby("label"):
         if surface := terms.surface_of(view, rows.index.to_numpy()):
-            safe = surface.anonymised(anonymity, rows.index.to_numpy())
+            safe = _on_safe_grid(view, surface).anonymised(anonymity, rows.index.to_numpy())
             distributions[label] = terms.Distribution(surface=safe, bandwidth_m=bandwidth_m)
     over_time = class_counts.counts_over_time(table, indexed(view).corpus.documents["time"], anonymity)
     return classify.ClassMap(len(table), notable["label"].value_counts(), over_time, distributions)

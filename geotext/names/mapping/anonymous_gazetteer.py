@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Bools
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
@@ -30,7 +31,9 @@ class KAnonymousGazetteer(Gazetteer):
         spellings = spellings[[key in common for key in keys(spellings.tolist())]]
         variants = spellings.groupby(level=0).agg("|".join).reindex(names.index, fill_value="").astype("str")
         names = names.assign(score=np.where(shown, names["score"], WITHHELD), variants=variants, note="")
-        names["claimants"] = names["claimants"].astype("Int64").where(names["claimants"] >= MIN_AUTHORS_SHOWN)
+        strong = claims[claims["claim"] >= CLAIM_THRESHOLD]
+        claimed = anonymity.safe_groups(strong["name"].to_numpy(), strong["document"].to_numpy(), len(names))
+        names["claimants"] = names["claimants"].astype("Int64").where(claimed)
         return cls(
             original.indexed,
             names,
