@@ -15,8 +15,6 @@ ROOT = Path(__file__).parents[2]
 ANALYSES = "geotext.service.analyses"
 # These store the flag, pass it on, or mean the report's own option. None chooses a result by it.
 CARRY_EXCERPTS = {
-    "geotext/cli/links.py",
-    "geotext/cli/publishing.py",
     "geotext/service/links.py",
     "geotext/ui/server/gate.py",
     "geotext/ui/share/links.py",
@@ -87,7 +85,9 @@ def test_one_module_decides_by_excerpts():
     readers = {
         path
         for path, tree in modules_in("geotext", "pages").items()
-        if any(isinstance(node, ast.Attribute) and node.attr == "excerpts" for node in ast.walk(tree))
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and node.attr == "excerpts"
+        if ast.unparse(node.value) != "arguments"  # a command's own flag
     }
     assert readers - CARRY_EXCERPTS == {"geotext/service/redaction.py"}
 
