@@ -5,6 +5,7 @@ so the session remembers the last one, to put it back.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 
 import pandas as pd
@@ -17,6 +18,7 @@ from geotext.service.view import View
 
 Parameters = dict[str, list[str]]
 FILTER = ("column", "values", "area", "author", "since", "until")
+EARLIEST, LATEST = date(1700, 1, 1), date(2200, 12, 31)
 _VIEW = ("corpus", *FILTER)
 _SELECTIONS = ("spot", "name", "phrase", "within", "item")  # what was picked on a page, which is of one corpus
 _REMEMBERED = "last address"
@@ -36,6 +38,9 @@ def write(parameters: Parameters, others: Mapping[str, Sequence[str]] | None = N
     """Make the address hold this corpus and filter, and any `others`, as one step of the browser's history."""
     st.session_state[_REMEMBERED] = parameters
     wanted = {name: parameters.get(name, []) for name in _VIEW} | dict(others or {})
+    if "corpus" in parameters and "corpus" not in st.query_params:
+        for name in wanted:  # so that they are written in order, and one view has one address
+            st.query_params.pop(name, None)
     if any(st.query_params.get_all(name) != list(values) for name, values in wanted.items()):
         st.query_params.update({name: values for name, values in wanted.items() if values or name in st.query_params})
         for name, values in wanted.items():
@@ -56,10 +61,14 @@ def first(parameters: Parameters, name: str) -> str | None:
 def day(parameters: Parameters, name: str) -> date | None:
     """Return a parameter as a date, or raise InputError if it is something else."""
     text = first(parameters, name)
-    try:
-        return None if text is None else date.fromisoformat(text)
-    except ValueError:
-        raise InputError(f"The address has {name}={text}, which is not a date such as 2025-03-31.") from None
+    if text is None:
+        return None
+    with suppress(ValueError):
+        if EARLIEST <= (given := date.fromisoformat(text)) <= LATEST:
+            return given
+    raise InputError(
+        f"The address has {name}={text}, which is not a date from {EARLIEST.year} to {LATEST.year}, such as 2025-03-31."
+    )
 
 
 def narrowing_of(parameters: Parameters, areas: Mapping[str, shapely.Geometry]) -> Narrowing:

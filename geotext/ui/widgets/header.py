@@ -1,8 +1,8 @@
 """The top of every page about a corpus: its title, the choice of corpus, the filter, and the banner."""
 
+import uuid
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -18,8 +18,6 @@ from geotext.ui.server import gate
 from geotext.ui.widgets import downloads, reviewer_name, text
 from geotext.ui.widgets.progress import run_job, wait_for
 from geotext.workspace.database import Workspace
-
-_EARLIEST, _LATEST = date(1700, 1, 1), date(2200, 1, 1)
 
 
 def visitors_catalogue() -> Catalogue:
@@ -44,23 +42,25 @@ def show(title: str) -> Results:
     titles = catalogue.table()["title"].to_dict()
     if not titles:
         raise NotAllowedError("The corpus that this link is for is no longer here.")
-    name, remark = address.first(asked, "corpus") or next(iter(titles)), ""
+    name, remarks = address.first(asked, "corpus") or next(iter(titles)), []
     is_missing = name not in titles
     if is_missing:
-        remark = f"There is no corpus named “{name}” for you here, so this is another one."
-        name, asked = next(iter(titles)), {}
-    elif not catalogue.access.is_owner and asked.keys() & set(address.FILTER):
-        remark = "This address is of a part of the corpus, which only the owner can choose. You see the whole."
+        remarks.append(f"There is no corpus named “{name}” for you here, so this is another one.")
+        name = next(iter(titles))
+    if not catalogue.access.is_owner and asked.keys() & set(address.FILTER):
+        remarks.append("This address is of a part of the corpus, which only the owner can choose. You see the whole.")
+    if remarks:
         asked = {}
     asked["corpus"] = [name]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="stretch")
-        _corpus_picker(titles, name)
         controls = st.container(horizontal=True, width="content")
+        with controls:
+            _corpus_picker(titles, name)
     keep_address(asked)
     with st.container(gap="xsmall"):  # one element, whatever it holds, so that the page below keeps its place
-        if remark:
-            text.notice(remark, problem=is_missing)
+        if remarks:
+            text.notice(" ".join(remarks), problem=is_missing)
         results = Results(open_corpus(name), catalogue.access)
         if catalogue.access.is_owner:
             with controls:
@@ -98,16 +98,18 @@ def _narrowed(whole: Results, asked: Parameters) -> Results:
         results = replace(whole, view=replace(whole.view, narrowing=narrowing))
         scope = wait_for("Narrowing the corpus", results, documents.summary).scope
     except (InputError, UnsuitableCorpusError) as error:
-        _banner(str(error), whole.view, problem=True)
+        _banner(f"The filter cannot be applied. {error}", whole.view, problem=True)
         st.stop()
     _banner(scope, whole.view)
     return results
 
 
 def _banner(message: str, whole: View, *, problem: bool = False) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="banner"):
         text.notice(message, problem=problem)
-        st.button("Show the whole corpus", on_click=address.write, args=(address.parameters_of(whole),))
+        st.button(
+            "Show the whole corpus", type="tertiary", on_click=address.write, args=(address.parameters_of(whole),)
+        )
 
 
 def _filter_controls(whole: Results, asked: Parameters) -> None:
@@ -139,14 +141,17 @@ def _date(label: str, parameter: str, asked: Parameters) -> None:
     chosen = None
     with suppress(InputError):  # which the banner reports
         chosen = address.day(asked, parameter)
-    if chosen is not None:
-        chosen = min(max(chosen, _EARLIEST), _LATEST)
-    st.date_input(label, None, _EARLIEST, _LATEST, format="YYYY-MM-DD", **_bound(parameter, chosen))
+    st.date_input(label, None, address.EARLIEST, address.LATEST, format="YYYY-MM-DD", **_bound(parameter, chosen))
 
 
 def _bound(parameter: str, value: object) -> dict[str, Any]:
     """The keywords for a widget that shows this value of a parameter, and writes its changes to the address."""
-    key = f"filter {parameter}"
+    # In a closed popover a widget ignores a new value, and later sends its old one back as if it had been chosen
+    # again. So when something else has changed the address, a widget with a new key takes its place.
+    keys: dict[str, str] = st.session_state.setdefault("filter widgets", {})
+    if parameter not in keys or st.session_state.get(keys[parameter]) != value:
+        keys[parameter] = f"filter {parameter} {uuid.uuid4().hex}"
+    key = keys[parameter]
     st.session_state[key] = value
 
     def change() -> None:

@@ -46,8 +46,9 @@ def uploader(
     uploaded = held.get(key, UploadedFiles())
     if uploaded and not in_sight:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.caption(f"Using {', '.join(file.name for file in uploaded.files)}, which you uploaded earlier.")
-            st.button("Remove", key=f"remove {key}", type="tertiary", on_click=forget_with, args=(key,))
+            with st.container(width="content"):
+                text.caption(f"Using {', '.join(file.name for file in uploaded.files)}, which you uploaded earlier.")
+            st.button("Remove", key=f"remove {key}", on_click=forget_with, args=(key,))
     return uploaded
 
 
