@@ -88,6 +88,12 @@ def unused(term: Term, *, narrowed: bool) -> str:
     return "is not used in any text on the map."
 
 
+def missing_name(key: str, *, narrowed: bool) -> str:
+    """Return a sentence on a name that the address asks for, and that the page cannot show."""
+    where = "the texts that you have narrowed to" if narrowed else "this corpus that can be shown"
+    return f"The address asks for “{key}”, which is not a name in {where}."
+
+
 def title(corpus: str) -> str:
     """Return the title of a corpus's map of names."""
     return f"What people call their city: {corpus}" if corpus else "What people call their city"

@@ -35,9 +35,13 @@ def show(results: Results) -> None:
         width=250,
     )
     candidates = name_widgets.candidates(results)
-    chosen = results.get(names.evidence, st.query_params.get("name", ""), with_stability=True)
+    asked = st.query_params.get("name", "")
+    chosen = results.get(names.evidence, asked, with_stability=True)
     if chosen:
         controls.button("Back to the whole city", icon=":material/arrow_back:", on_click=_forget_name)
+    elif asked:
+        with controls:
+            text.caption(wording.missing_name(asked, narrowed=bool(results.view.narrowing)))
     left, right = st.columns([3, 2], gap="large")
     if chosen:
         _one_name(results, chosen, left, right)

@@ -83,7 +83,13 @@ def _search(results: Results) -> tuple[float, float] | None:
         return None
     spot = wait_for("Looking for it", results, terms.peak, asked)
     if spot is None:
-        text.notice(f"Too few people mention “{asked}” to say where it is. Try fewer words, or click the map.")
+        if results.view.narrowing:
+            text.notice(
+                f"Too few people mention “{asked}” in the texts that you have narrowed to. "
+                "Show the whole corpus to search the rest."
+            )
+        else:
+            text.notice(f"Too few people mention “{asked}” to say where it is. Try fewer words, or click the map.")
         return None
     with st.container(width=520):
         name_widgets.show_names_at(results, spot, title="Where it is mentioned most")

@@ -12,6 +12,7 @@ from geotext.text.stream import keys
 from geotext.ui.review import card
 from geotext.ui.widgets import decision_widgets, name_widgets, reviewer_name, text
 from geotext.ui.widgets.progress import wait_for_texts
+from geotext.views import wording
 
 _KEYS = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
 
@@ -35,9 +36,13 @@ def show(results: Results) -> None:
         st.progress(queue.done / max(total, 1), f"{queue.done} decided, {len(queue.waiting)} to go")
         _go_to(dict(zip(found["term"], found["key"], strict=True)))
         _add(results)
-    decision_widgets.show_message()
-    wanted = [st.query_params.get("name", ""), *queue.waiting["key"].head(1)]
-    shown = next(filter(None, (results.get(review.card, key) for key in wanted)), None)
+    asked = st.query_params.get("name", "")
+    shown, remark = results.get(review.card, asked), ""
+    if shown is None and asked:
+        remark = wording.missing_name(asked, narrowed=bool(results.view.narrowing))
+    if shown is None and len(queue.waiting):
+        shown = results.get(review.card, queue.waiting["key"].iloc[0])
+    decision_widgets.show_message(otherwise=remark)
     if shown is None:
         text.lead("No name is waiting for you. The doubtful rest are under “All candidates”.")
         card.undo_button(results)

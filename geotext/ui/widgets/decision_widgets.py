@@ -83,9 +83,12 @@ def undo(results: Results) -> pd.DataFrame | None:
     return undone
 
 
-def show_message() -> None:
-    """Show how the last decision went. It is one element whatever it holds, so the map below keeps its place."""
-    said, remarks, problem = st.session_state.pop("outcome", ("", [], ""))
+def show_message(*, otherwise: str = "") -> None:
+    """Show how the last decision went or, if there was none, any remark that is given.
+
+    It is one element whatever it holds, so the map below keeps its place.
+    """
+    said, remarks, problem = st.session_state.pop("outcome", ("", [otherwise] if otherwise else [], ""))
     with st.container(gap="xsmall"):
         if problem:
             text.notice(problem, problem=True)
