@@ -85,10 +85,13 @@ def test_the_page_asks_about_an_ambiguous_file(page, server, inputs):
     expect(map_of(page).locator("canvas[data-points='40']")).to_have_count(2)
 
 
-def test_awkward_text_stays_text(page, server, inputs):
+def test_awkward_text_stays_text(page, server, inputs, tmp_path):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    upload(page, server, inputs / "awkward-text.csv", "{{ 6*7 }} **<b>x")
+    # A term's symbols must be in a text for it to reach the map's legend.
+    extra = b"1,Also {{ 6*7 }}{#<> here,38.9,-77.03,2024-03-01\n"
+    (file := tmp_path / "awkward.csv").write_bytes((inputs / "awkward-text.csv").read_bytes() + extra)
+    upload(page, server, file, "{{ 6*7 }} **<b>x")
     page.goto(page.url.replace("/?", "/terms?") + "&term=steps&term=bold&term=%7B%7B+6*7+%7D%7D%7B%23%3C%3E")
     expect(page.locator(".sentences").first).to_contain_text("{#3} with {{ 6*7 }} steps")
     expect(page.locator(".sentences").nth(1)).to_contain_text("**bold** :red[red] $5 to $9")
