@@ -100,3 +100,15 @@ def map_of(page: Page) -> FrameLocator:
 def settle(page: Page) -> None:
     page.wait_for_timeout(250)
     page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
+
+
+def go_to_page(page: Page, title: str) -> None:
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    """Pick an option from the list with this label."""
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
