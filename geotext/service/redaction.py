@@ -14,9 +14,8 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
-from scipy import ndimage
 
-from geotext.arrays import Bools, Floats, Ints
+from geotext.arrays import Floats, Ints
 from geotext.classify import class_counts
 from geotext.earth import RADIUS_M
 from geotext.errors import NotAllowedError, UnsuitableCorpusError
@@ -24,9 +23,7 @@ from geotext.locate import explanation
 from geotext.locate.methods import Kind
 from geotext.names import export
 from geotext.names.comparison import audit, official_areas
-from geotext.names.comparison.change_detection import SIDES
 from geotext.names.comparison.changes import Changes, anonymise_changes
-from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping import name_map
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.footprints import Footprint
@@ -66,7 +63,6 @@ from geotext.text.stream import keys
 _Analysis = Callable[..., Any]
 _Redacted = TypeVar("_Redacted", bound=_Analysis)
 ANOTHER_CORPUS = "another snapshot"
-_MARGIN_CELLS = 9  # three bandwidths
 _SAME_POSITION_M = 1.0
 
 # These say nothing of any one author or position.
@@ -197,21 +193,12 @@ def _are_safe(view: View, phrases: pd.Series) -> np.ndarray:
 
 @cached(documents_only=True)
 def _safe_extent(view: View) -> Floats:
-    """The south-west and north-east corners, on the plane, of a box that five authors reach on every side."""
-    by_author = pd.DataFrame(indexed(view).space.xy).groupby(indexed(view).author_ids)
-    fifth = min(MIN_AUTHORS_SHOWN, by_author.ngroups) - 1
-    corners = [np.sort(by_author.min(), axis=0)[fifth], np.sort(by_author.max(), axis=0)[-1 - fifth]]
-    return np.sort(corners, axis=0)
+    return _anonymity(view).safe_extent()
 
 
 def _on_safe_grid(view: View, surface: Surface) -> Surface:
     """Resample a surface whose grid begins a fixed distance from the outermost document, and so would locate it."""
-    cell_m = surface.grid.cell_m
-    low, high = np.round(_safe_extent(view) / cell_m) + np.array([[-_MARGIN_CELLS], [_MARGIN_CELLS]])
-    (west, south), (columns, rows) = (low * cell_m).tolist(), (high - low + 1).astype(int).tolist()
-    grid = replace(surface.grid, west=west, south=south, columns=columns, rows=rows)
-    values = ndimage.map_coordinates(surface.values, surface.grid.place(grid.nodes)[::-1], order=1)
-    return replace(surface, grid=grid, values=values.reshape(rows, columns))
+    return surface.resampled_over(_safe_extent(view))
 
 
 # Documents
@@ -505,38 +492,8 @@ def _against_published(view: View) -> Changes:
     """The other corpus is not named."""
     baseline, comparison = changes.published_comparison(view)
     before, after = (ANOTHER_CORPUS if label == baseline.other else label for label in comparison.changes.labels)
-    gazetteer, is_after = _gazetteer(comparison.both), _is_after(view, baseline, comparison)
-    table = _safe_in_each_period(comparison.changes.table, gazetteer, is_after)
-    safe = anonymise_changes(replace(comparison.changes, table=table), gazetteer)
+    safe = anonymise_changes(comparison.changes, _gazetteer(comparison.both), comparison.is_after)
     return replace(safe, labels=(before, after), decided_on="")
-
-
-def _is_after(view: View, baseline: changes.Baseline, comparison: changes.Comparison) -> Bools:
-    """A mask of the compared documents that are on the side called "after". Two snapshots lie end to end."""
-    both = indexed(comparison.both).corpus.documents
-    if baseline.at is not None:
-        return np.asarray(both["time"] >= baseline.at)
-    own, rows = indexed(view).corpus.documents["latitude"], np.arange(len(both))
-    own_is_first = np.array_equal(both["latitude"].head(len(own)), own)
-    is_own = rows < len(own) if own_is_first else rows >= len(both) - len(own)
-    return is_own if comparison.changes.labels[1] == view.name else ~is_own
-
-
-def _safe_in_each_period(table: pd.DataFrame, gazetteer: KAnonymousGazetteer, is_after: Bools) -> pd.DataFrame:
-    """Cut each period's shapes to the parts that enough claim in that period. Too few claimants become none."""
-    if table.empty:
-        return table
-    table, rows = table.copy(), dict(zip(gazetteer.names["term"], gazetteer.names.index, strict=True))
-    for side, period in zip(SIDES, (~is_after, is_after), strict=True):
-        shapes, enough = [], []
-        for term, shape in zip(table["term"], table[side], strict=True):
-            (used, claim), (_, support) = gazetteer.claims_of(rows[term]), gazetteer.support_of(rows[term])
-            enough.append(gazetteer.anonymity.is_safe(used[period[used] & (claim >= CLAIM_THRESHOLD)]))
-            supporting = used[period[used] & (support > 0)]
-            shapes.append(None if shape is None else gazetteer.anonymity.safe_parts(shape, supporting))
-        table[side] = pd.Series(shapes, table.index, object)
-        table[f"claimants_{side}"] = table[f"claimants_{side}"].where(enough, 0)
-    return table
 
 
 # Time, Locate and Classify

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import shapely
 from scipy import sparse
 
-from geotext.arrays import Bools, Ints, kernel
+from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.spatial.space import Space
 
 MIN_AUTHORS_SHOWN = 5
@@ -47,6 +48,14 @@ class KAnonymity:
         x, y = self.space.xy[documents].T
         parts = [part for part in shapely.get_parts(shape) if part.area > 0]
         return shapely.MultiPolygon([p for p in parts if self.is_safe(documents[shapely.contains_xy(p, x, y)])])
+
+    def safe_extent(self) -> Floats:
+        """Return the south-west and north-east corners, on the plane, of a box that five authors reach on each side."""
+        by_author = pd.DataFrame(self.space.xy).groupby(self.author_ids)
+        fifth = min(MIN_AUTHORS_SHOWN, by_author.ngroups) - 1
+        south_west = np.sort(by_author.min(), axis=0)[fifth]
+        north_east = np.sort(by_author.max(), axis=0)[-1 - fifth]
+        return np.sort([south_west, north_east], axis=0)
 
 
 @kernel

@@ -7,6 +7,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from scipy import ndimage
 
 from geotext.arrays import Floats, Ints
 from geotext.corpus import rasters
@@ -15,6 +16,8 @@ from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid
 from geotext.spatial.space import Space
+
+_MARGIN_CELLS = 9  # three bandwidths
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,16 @@ class Surface:
         regions = [anonymity.safe_parts(shape, documents) for shape in self.regions]
         inside = shapely.contains_xy(regions[0], *self.grid.nodes.T).reshape(self.values.shape)
         return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
+
+    def resampled_over(self, corners: Floats) -> "Surface":
+        """Return the surface on a grid of the same cells, laid over a box given by its south-west and north-east."""
+        cell_m = self.grid.cell_m
+        low, high = np.round(corners / cell_m) + np.array([[-_MARGIN_CELLS], [_MARGIN_CELLS]])
+        west, south = (low * cell_m).tolist()
+        columns, rows = (high - low + 1).astype(int).tolist()
+        grid = replace(self.grid, west=west, south=south, columns=columns, rows=rows)
+        values = ndimage.map_coordinates(self.values, self.grid.place(grid.nodes)[::-1], order=1)
+        return replace(self, grid=grid, values=values.reshape(rows, columns))
 
     def to_frame(self, space: Space) -> gpd.GeoDataFrame:
         """Return a row per region that is not empty: the `measure`, the level that it is `over`, and its polygons."""

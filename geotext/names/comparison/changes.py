@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import shapely
 
+from geotext.arrays import Bools
 from geotext.names.comparison import change_detection
 from geotext.names.comparison.change_detection import SIDES
 from geotext.names.comparison.snapshots import Periods
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
@@ -114,28 +117,43 @@ def compare_periods(
     )
 
 
-def anonymise_changes(changes: Changes, gazetteer: KAnonymousGazetteer) -> Changes:
+def anonymise_changes(changes: Changes, gazetteer: KAnonymousGazetteer, is_after: Bools) -> Changes:
     """Return the changes without what rests on too few authors. `gazetteer` is that of both periods together.
 
-    Withheld names are dropped. A side on which too few claim a name has no figures or shape, and a name with no
-    shape left is dropped too. The labels are unchanged.
+    `is_after` marks its documents on the side called "after". Withheld names are dropped. A side on which too few
+    claim a name has no figures or shape, and a name with no shape left is dropped too. The labels are unchanged.
     """
     shown = gazetteer.names.loc[gazetteer.names["score"] > WITHHELD, "term"]
     table = changes.table[changes.table["term"].isin(shown)].copy()
     if table.empty:
         return replace(changes, table=table)
-    all_documents = np.arange(len(gazetteer.indexed))
-    for side in SIDES:
-        too_few = table[f"claimants_{side}"] < MIN_AUTHORS_SHOWN
-        shapes = []
-        for shape in table[side].mask(too_few, None):
-            safe = None if shape is None else gazetteer.anonymity.safe_parts(shape, all_documents)
-            shapes.append(None if safe is None or safe.is_empty else safe)
+    rows = dict(zip(gazetteer.names["term"], gazetteer.names.index, strict=True))
+    for side, in_period in zip(SIDES, (~is_after, is_after), strict=True):
+        is_claimed = [_is_safely_claimed(gazetteer, rows[term], in_period) for term in table["term"]]
+        too_few = (table[f"claimants_{side}"] < MIN_AUTHORS_SHOWN) | ~np.array(is_claimed)
+        shapes = [
+            None if shape is None else _safe_shape(gazetteer, rows[term], shape, in_period)
+            for term, shape in zip(table["term"], table[side].mask(too_few, None), strict=True)
+        ]
         table[side] = pd.Series(shapes, table.index, object)
         table = table.astype({f"claimants_{side}": "Int64", f"documents_{side}": "Int64"})
         for column in (f"claimants_{side}", f"documents_{side}", f"share_{side}", f"area_{side}_km2", "shift_m"):
             table[column] = table[column].mask(too_few)
     return replace(changes, table=table.dropna(subset=list(SIDES), how="all"))
+
+
+def _is_safely_claimed(gazetteer: KAnonymousGazetteer, name: int, in_period: Bools) -> bool:
+    documents, claim = gazetteer.claims_of(name)
+    return gazetteer.anonymity.is_safe(documents[in_period[documents] & (claim >= CLAIM_THRESHOLD)])
+
+
+def _safe_shape(
+    gazetteer: KAnonymousGazetteer, name: int, shape: shapely.Geometry, in_period: Bools
+) -> shapely.Geometry | None:
+    """Return the parts of a name's shape that enough of one period's documents support, or None if none is left."""
+    documents, support = gazetteer.support_of(name)
+    safe = gazetteer.anonymity.safe_parts(shape, documents[in_period[documents] & (support > 0)])
+    return None if safe.is_empty else safe
 
 
 def changes_layer(changes: Changes) -> gpd.GeoDataFrame:

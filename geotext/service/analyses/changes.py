@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from geotext.arrays import Bools
 from geotext.corpus.model import Corpus
 from geotext.errors import InputError, NotPreparedError, UnsuitableCorpusError, WorkspaceError
 from geotext.names.comparison import snapshots
@@ -33,10 +34,11 @@ class Baseline:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The `changes`, and the view of both periods together that they were found in."""
+    """The `changes`, the view of `both` periods together that they were found in, and its documents on each side."""
 
     changes: Changes
     both: View
+    is_after: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +171,8 @@ def _compare(
 ) -> Comparison:
     both = view if two.dataset is None else View(two.dataset, name_lists=view.name_lists, decisions=view.decisions)
     changes = Changes.from_tables(_changes(both, two, reverse), documents.projection(both))
-    return Comparison(replace(changes, labels=labels, decided_on=decided_on), both)
+    is_after = ~two.periods.later if reverse else two.periods.later
+    return Comparison(replace(changes, labels=labels, decided_on=decided_on), both, is_after)
 
 
 @cached(on_disk=True)
