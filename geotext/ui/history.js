@@ -2,21 +2,26 @@
 // move to another page empties it before the view is put back. Here each action adds one step, so one Back undoes it.
 if (!window.geotextHistory) {
   window.geotextHistory = true;
-  let hasActed = false;  // since the last step was added. An action is whatever the page tells the server
+  // An action is a gesture that reaches the server. Closing a popover is none, nor is a map's message that it has loaded.
+  let hasGestured = false;  // since the last message
+  let hasActed = navigator.userActivation?.hasBeenActive ?? true;  // since the last step, or before this script arrived
+  for (const type of ["pointerdown", "click", "keydown", "input"]) addEventListener(type, () => { hasGestured = true; }, true);
+  addEventListener("message", (event) => { hasGestured ||= !!event.data?.value?.last_clicked; }, true);  // from a map
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (message) {
-    hasActed = true;
+    hasActed ||= hasGestured;
+    hasGestured = false;
     send.call(this, message);
   };
 
-  const hasView = (address) => new URLSearchParams(address.search).has("corpus");
   const push = history.pushState.bind(history);
   history.pushState = (state, title, url) => {
-    const next = new URL(url, location.href);
-    const staysOnPage = next.pathname === location.pathname;
-    const completesLastStep = staysOnPage && hasView(next) && !(hasActed && hasView(location));
-    if (completesLastStep) history.replaceState(state, title, url);
-    else push(state, title, url);
+    // A click on the link to the open page empties the address before it tells the server.
+    const isOwnLink = window.event?.type === "click";
+    const leavesPage = new URL(url, location.href).pathname !== location.pathname;
+    const hasView = new URLSearchParams(location.search).has("corpus");
+    if (isOwnLink || (hasActed && (hasView || leavesPage))) push(state, title, url);
+    else history.replaceState(state, title, url);
     hasActed = false;
   };
 }

@@ -23,6 +23,8 @@ _PAGES = {
     "share": ("Share", "share", Role.OWNER),
     "load": ("Load", "upload_file", Role.OWNER),
 }
+# Parameters of the address that several pages have, each with a meaning of its own.
+_SHARED_KEYS = ("tab", "show", "method", "kind", "list", "text")
 
 
 def is_for(name: str, role: Role) -> bool:
@@ -57,6 +59,15 @@ def main() -> None:
         access = gate.visitor()
         chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")
         access.require(_PAGES[chosen.url_path or "overview"][2], "open this page")
+        _forget_other_pages_choices(chosen.url_path)
         chosen.run()
     except GeotextError as error:
         text.notice(str(error), problem=True)
+
+
+def _forget_other_pages_choices(path: str) -> None:
+    """Streamlit would hand a widget's value on to the next page's widget of the same key, and to its address."""
+    if st.session_state.get("last page", path) != path:
+        for key in _SHARED_KEYS:
+            st.session_state.pop(key, None)
+    st.session_state["last page"] = path

@@ -39,6 +39,7 @@ def scope(texts):
 def visit(page, url):
     page.goto(url)
     page.locator("h1").wait_for()
+    page.wait_for_function("window.geotextHistory")  # the page's own script, which may arrive after its title
     settle(page)
 
 
@@ -116,6 +117,34 @@ def test_one_back_undoes_one_step(page, server, scope):
     expect(page.get_by_role("heading", name="What people call their city")).to_be_visible()
     expect(banner(page)).to_have_text(scope)
     assert page.url == f"{server.url}/?{ROOMS}"
+
+
+def test_back_undoes_a_click_on_a_map(page, server):
+    visit(page, f"{server.url}/terms?corpus=city")
+    expect(map_of(page).locator(".legend")).to_be_visible()
+    map_of(page).locator(".leaflet-container").click()
+    expect(page).to_have_url(re.compile("spot="))
+    settle(page)
+    page.go_back()
+    expect(page.get_by_text("or click the map to see what is said there")).to_be_visible()
+    assert page.url == f"{server.url}/terms?corpus=city"
+
+
+def test_a_pages_choices_do_not_pass_to_the_next_page(page, server):
+    experiment = page.get_by_role("tab", name="The paper's experiment")
+    visit(page, f"{server.url}/names?corpus=city")
+    go_to_page(page, "Terms")
+    expect(page.locator(".lead")).to_contain_text("belongs to one area")
+    settle(page)
+    assert page.url == f"{server.url}/terms?corpus=city"
+    page.go_back()
+    experiment.click()
+    expect(page.get_by_text("Turn on “Run”")).to_be_visible()
+    settle(page)
+    go_to_page(page, "Locate")
+    expect(page.get_by_text("Best guess:")).to_be_visible()
+    settle(page)
+    assert page.url == f"{server.url}/locate?corpus=city"
 
 
 def test_an_upload_outlasts_other_pages_and_then_opens_whole(page, server, texts, scope, tmp_path):
