@@ -380,6 +380,11 @@ class Corpus:
         )
         return narrowed if to.area is None else replace(narrowed, boundary=to.area)
 
+    @property
+    def author_columns(self) -> tuple[str, ...]:
+        """Every name that the column of authors goes by: "author", and its header in each file."""
+        return ("author", *self.columns.get("author", ()))
+
     def describe_scope(self, *, name_author: bool = True) -> str:
         """Return a sentence on how the corpus has been narrowed, for a caption. It is empty for a whole corpus.
 
@@ -392,5 +397,6 @@ class Corpus:
         """
         if not self.narrowed_by:
             return ""
-        conditions = "; ".join(narrowing.describe(name_author=name_author) for narrowing in self.narrowed_by)
+        withheld = () if name_author else self.author_columns
+        conditions = "; ".join(narrowing.describe(withheld_columns=withheld) for narrowing in self.narrowed_by)
         return f"Narrowed to {len(self):,} of {self.unnarrowed_size:,} texts: {conditions}."

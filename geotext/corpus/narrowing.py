@@ -1,6 +1,7 @@
 """A filter on a corpus's documents."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,15 +73,19 @@ class Narrowing:
         conditions = (self.column, sorted(self.values), area, self.area_name, self.author, self.since, self.before)
         return hashlib.sha256(repr(conditions).encode()).hexdigest()
 
-    def describe(self, *, name_author: bool = True) -> str:
-        """Return the conditions in words, or an empty string if there are none."""
+    def describe(self, *, withheld_columns: Collection[str] = ()) -> str:
+        """Return the conditions in words, or an empty string if there are none.
+
+        The values of `withheld_columns` are not given, and "author" among them withholds `author` too.
+        """
         conditions = []
         if self.column is not None:
-            conditions.append(f"{self.column} is {' or '.join(self.values)}")
+            values = "withheld" if self.column in withheld_columns else " or ".join(self.values)
+            conditions.append(f"{self.column} is {values}")
         if self.area is not None:
             conditions.append(f"within {self.area_name or 'a given area'}")
         if self.author is not None:
-            conditions.append(f"by the author {self.author}" if name_author else "by one author")
+            conditions.append("by one author" if "author" in withheld_columns else f"by the author {self.author}")
         if self.since is not None:
             conditions.append(f"from {_format_time(self.since)}")
         if self.before is not None:

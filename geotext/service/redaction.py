@@ -207,11 +207,7 @@ def _on_safe_grid(view: View, surface: Surface) -> Surface:
 @_replaces(documents.summary)
 def _summary(view: View) -> documents.Summary:
     """A filter names no author, whether it is by author or by the column that holds them."""
-    corpus = documents.corpus(view)
-    author_columns = ("author", *corpus.columns.get("author", ()))
-    filters = [replace(by, values=("withheld",)) if by.column in author_columns else by for by in corpus.narrowed_by]
-    scope = replace(corpus, narrowed_by=tuple(filters)).describe_scope(name_author=False)
-    return replace(documents.summary(view), scope=scope)
+    return replace(documents.summary(view), scope=documents.corpus(view).describe_scope(name_author=False))
 
 
 @_replaces(documents.backdrop)

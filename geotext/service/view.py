@@ -109,6 +109,10 @@ class View:
         """A hash of the documents, the lists and the decisions."""
         return f"{self.documents_digest} {self.name_lists.digest} {self.decisions.digest}"
 
+    def describe_filter(self) -> str:
+        """Return the filter in words that name no author, for the names of files and other things passed on."""
+        return self.narrowing.describe(withheld_columns=self.dataset.corpus.author_columns)
+
     def refreshed(self) -> "View":
         """Return the view with every decision that has been made by now."""
         if self.dataset.workspace is None:

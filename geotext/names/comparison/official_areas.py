@@ -300,6 +300,6 @@ def _by_name(gazetteer: Gazetteer, official: _MatchedAreas, threshold: float) ->
                 *shapes.values(),
             )
         )
-    figures = ["term", "official", "authors", "overlap", "spill_share", "unclaimed_share", "difference"]
+    figures = ["term", "official", "footprint_authors", "overlap", "spill_share", "unclaimed_share", "difference"]
     table = pd.DataFrame(rows, columns=[*figures, "shared", "spill", "unclaimed"])
-    return table.sort_values(["difference", "authors"], ascending=False, ignore_index=True)
+    return table.sort_values(["difference", "footprint_authors"], ascending=False, ignore_index=True)

@@ -100,7 +100,7 @@ def published_comparison(view: View) -> tuple[Baseline, Comparison]:
 def _default_labels(first: View, second: View) -> tuple[str, str]:
     """Return the two corpora's names, each with its filter if only that tells them apart."""
     if first.name and first.name == second.name:
-        one, other = (view.narrowing.describe(name_author=False) or "whole" for view in (first, second))
+        one, other = (view.describe_filter() or "whole" for view in (first, second))
         return f"{first.name} ({one})", f"{second.name} ({other})"
     return first.name or "the first corpus", second.name or "the second corpus"
 

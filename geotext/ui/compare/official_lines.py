@@ -94,7 +94,7 @@ def _by_name(results: Results, comparison: OfficialComparison) -> None:
             "spill_share": tables.percent_column("Spills over"),
             "unclaimed_share": tables.percent_column("Unclaimed"),
             "official": "Official area",
-            "authors": tables.number_column(
+            "footprint_authors": tables.number_column(
                 "Claim it there", "%d", "Those within its footprint who say that they are in it."
             ),
         }

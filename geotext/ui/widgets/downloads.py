@@ -24,7 +24,7 @@ _MOST_CHARACTERS = 80
 
 def set_view(view: View | None) -> None:
     """Say which view the downloads of this run of the page are of."""
-    words = re.findall(r"\w+", view.narrowing.describe(name_author=False)) if view else []
+    words = re.findall(r"\w+", view.describe_filter()) if view else []
     st.session_state[_SUFFIX] = "".join(f"-{word}" for word in words)[:_MOST_CHARACTERS]
 
 
