@@ -19,11 +19,11 @@ from geotext.names import export
 from geotext.names.detection import claims, reranking
 from geotext.names.finding import find_gazetteer
 from geotext.names.mapping import name_map
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.occurrences import Occurrences
 from geotext.names.query_positions import PositionsLike, read_positions
 from geotext.names.spelling import lexicon
 from geotext.names.status import REJECTED
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import PhraseMatcher

@@ -12,8 +12,9 @@ from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint, FootprintStability
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.status import REJECTED
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb

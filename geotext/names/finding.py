@@ -9,8 +9,9 @@ import pandas as pd
 from geotext.corpus.inputs import CorpusLike
 from geotext.names.comparison import name_lists as lists
 from geotext.names.detection import ranker
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling.spellings import Vocabulary
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
 
 _OTHER_PLACE_KINDS = ("landmark", "street", "station", "institution")

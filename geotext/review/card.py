@@ -7,7 +7,7 @@ import numpy as np
 
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.status import REJECTED
-from geotext.review.queue import MIN_SCORE_ASKED
+from geotext.names.thresholds import MIN_PLAUSIBLE_SCORE
 from geotext.review.state import ReviewState
 
 _STRONGEST_CLAIMS = 30
@@ -42,7 +42,7 @@ def merge_targets(gazetteer: Gazetteer, state: ReviewState, name: int) -> dict[s
     """
     names = gazetteer.names
     others = names[(names["status"] != REJECTED) & (names.index != name)]
-    shares = gazetteer.shares(_neighbour_weights(gazetteer, name), MIN_SCORE_ASKED)
+    shares = gazetteer.shares(_neighbour_weights(gazetteer, name), MIN_PLAUSIBLE_SCORE)
     claimed_nearby = shares["claim_share"].reindex(others.index, fill_value=0)
 
     reviewed = state.find(names.at[name, "key"])
@@ -51,7 +51,7 @@ def merge_targets(gazetteer: Gazetteer, state: ReviewState, name: int) -> dict[s
     already_chosen = others["key"].isin([target.keys[0] for target in chosen])
 
     likelihood = claimed_nearby * others["score"] + already_chosen
-    likelihood = likelihood[already_chosen | (others["score"] >= MIN_SCORE_ASKED)]
+    likelihood = likelihood[already_chosen | (others["score"] >= MIN_PLAUSIBLE_SCORE)]
     others = others.loc[likelihood.sort_values(ascending=False, kind="stable").index]
     return dict(zip(others["term"], others["spelling"], strict=True))
 

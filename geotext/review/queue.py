@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.thresholds import MIN_PLAUSIBLE_SCORE
 from geotext.review.decisions import Reviewer
 from geotext.review.retraining import informativeness
 from geotext.review.state import ReviewState
 from geotext.review.verdicts import ReviewedName
-
-MIN_SCORE_ASKED = 0.03  # below this, fewer than one candidate in twenty is a name
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +29,7 @@ def review_queue(
     """
     names = gazetteer.names
     priority = dict(zip(names["key"], informativeness(names), strict=True))
-    plausible = set(names.loc[names["score"] >= MIN_SCORE_ASKED, "key"])
+    plausible = set(names.loc[names["score"] >= MIN_PLAUSIBLE_SCORE, "key"])
 
     def is_waiting(name: ReviewedName) -> bool:
         if second_opinions:

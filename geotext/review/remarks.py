@@ -21,9 +21,9 @@ import pandas as pd
 from geotext.errors import InputError, NameTakenError
 from geotext.names.spelling import spellings
 from geotext.names.status import DISPUTED
+from geotext.names.thresholds import MIN_PLAUSIBLE_SCORE
 from geotext.review.decision_files import row_error
 from geotext.review.decisions import VERDICTS
-from geotext.review.queue import MIN_SCORE_ASKED
 from geotext.review.state import ProblemKind, ReviewState
 
 ROW_HAS_NO_EFFECT = "The row has no effect here."
@@ -85,7 +85,7 @@ def _suggestible_terms(state: ReviewState) -> dict[str, str]:
     """Return the names that a typo might have been meant for, by the keys of their spellings."""
     terms: dict[str, str] = {}
     for name in state.names:
-        plausible = name.detected is None or name.detected.score >= MIN_SCORE_ASKED
+        plausible = name.detected is None or name.detected.score >= MIN_PLAUSIBLE_SCORE
         if name.is_candidate and (name.opinions or plausible):
             terms |= dict.fromkeys(name.keys, name.term)
     return terms

@@ -11,10 +11,11 @@ from scipy import sparse, special
 from geotext.names.comparison import audit
 from geotext.names.comparison.name_lists import combine
 from geotext.names.detection.ranker import Ranking
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_table import UNRANKED
 from geotext.names.models import logistic
 from geotext.names.status import APPROVED, REJECTED
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.parallel import map_parts
 from geotext.review import decisions
 

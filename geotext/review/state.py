@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.spelling import spellings
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import REJECTED
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.review.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.review.verdicts import Opinion, ReviewedName
 

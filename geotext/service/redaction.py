@@ -24,12 +24,11 @@ from geotext.locate.methods import Kind
 from geotext.names import export
 from geotext.names.comparison import audit, official_areas
 from geotext.names.comparison.changes import Changes, anonymise_changes
-from geotext.names.mapping import name_map
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.footprints import Footprint
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.paper import error_analysis
+from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.result_tables import Tables
 from geotext.service import cache
 from geotext.service.access import Access, Role
@@ -353,7 +352,7 @@ def _city_map(view: View, threshold: float = MIN_MAP_SCORE) -> NameMap:
 
 @_replaces(names.context_labels)
 def _context_labels(view: View) -> pd.DataFrame:
-    areas = _city_map(view, name_map.SURE_SCORE).areas
+    areas = _city_map(view, MIN_LIKELY_SCORE).areas
     return areas.sort_values("footprint_authors", ascending=False)[["key", "core", "term"]]
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
 from geotext.temporal import periodicity, sinusoids, spread
-from geotext.temporal.periodicity import MIN_CYCLES, SIGNIFICANCE, CycleFits
+from geotext.temporal.periodicity import MAX_CYCLE_P_VALUE, MIN_CYCLES, CycleFits
 from geotext.temporal.spread import CorpusSpread, ThinnedUses, mean_log_distance, sum_log_distances
 from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
 
@@ -105,7 +105,7 @@ def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPa
         )
 
     spread_recurs = _spread_recurs(corpus_spread, cycles, log_spread, count)
-    pattern = _name_patterns(corpus_spread, spells, spread_recurs | (usage_p_value < SIGNIFICANCE))
+    pattern = _name_patterns(corpus_spread, spells, spread_recurs | (usage_p_value < MAX_CYCLE_P_VALUE))
     only_in_season = (pattern == "recurring") & ~spread_recurs
     if only_in_season.any():
         omega = np.where(only_in_season, usage_omega, cycles.sinusoids[0].omega)
@@ -168,7 +168,9 @@ def _spread_recurs(corpus_spread: CorpusSpread, cycles: CycleFits, log_spread: F
     beyond_chance = (crest - trough) * np.sqrt(trough_uses) > _MIN_DEVIATIONS * corpus_spread.noise
     local_count = count * (log_spread < (trough + crest)[:, None] / 2)
     repeats = _used_in_most_troughs(local_count, corpus_spread.author_counts, main.omega, main.phase)
-    return np.asarray((cycles.p_value < SIGNIFICANCE) & local_at_troughs & wider_at_crests & beyond_chance & repeats)
+    return np.asarray(
+        (cycles.p_value < MAX_CYCLE_P_VALUE) & local_at_troughs & wider_at_crests & beyond_chance & repeats
+    )
 
 
 def _weighted_mean(log_spread: Floats, count: Floats) -> Floats:

@@ -13,7 +13,7 @@ from geotext.arrays import Floats, kernel
 from geotext.temporal import sinusoids
 from geotext.temporal.sinusoids import SinusoidFit, solve_at
 
-SIGNIFICANCE = 0.01
+MAX_CYCLE_P_VALUE = 0.01
 MAX_SINUSOIDS = 3
 MIN_CYCLES = 1.7  # a period must fit into the span so many times to be seen to repeat
 _HARMONICS = 4
@@ -57,14 +57,14 @@ def find_cycles(
     omega, p_value = _test_peaks(weighted, weights, best.omega, *omega_bounds, prefer_fundamental=True)
     fits = [sinusoids.fit_at(values, weights, bounds, omega)]
 
-    rows = np.flatnonzero(p_value < SIGNIFICANCE)
+    rows = np.flatnonzero(p_value < MAX_CYCLE_P_VALUE)
     columns = values.shape[1]
     residual = values - fits[0].wave(columns)
     while len(fits) < max_sinusoids and len(rows):
         found = sinusoids.fit(residual[rows], weights[rows], c_bounds(residual[rows], weights[rows]), omega_bounds)
         weighted = sinusoids.centred(residual[rows], weights[rows])[0]
         _, further_p_value = _test_peaks(weighted, weights[rows], found.omega, *omega_bounds, prefer_fundamental=False)
-        supported = further_p_value < SIGNIFICANCE
+        supported = further_p_value < MAX_CYCLE_P_VALUE
         found = replace(found, amplitude=found.amplitude * supported)
         fields = np.zeros((5, len(values)))  # the other series have zeros
         fields[:, rows] = [found.c, found.amplitude, found.omega, found.phase, found.explained]
@@ -99,7 +99,7 @@ def _test_peaks(
         for divisor in range(2, 7):
             if found / divisor >= lowest and _power(weighted[row], weights[row], found / divisor) > 0.5 * peak:
                 p_value = _p_value(weighted[row], weights[row], found / divisor, lowest, highest)
-                if p_value < SIGNIFICANCE:
+                if p_value < MAX_CYCLE_P_VALUE:
                     omegas[row], p_values[row] = found / divisor, p_value
     return omegas, p_values
 

@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geotext.arrays import Floats
+from geotext.significance import SIGNIFICANCE_LEVEL
 from geotext.temporal import experiment
 from geotext.temporal.series import WordSeries
 from geotext.temporal.timeline import Timeline
@@ -199,10 +200,10 @@ def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
     right = tables["accuracy"].groupby("method")["accuracy"].max()
     tests = tables["significance"].query("method == @experiment.DATED").set_index("against")
     papers, date = tests.loc[list(experiment.PAPER_METHODS)], tests.loc[experiment.UNDATED]
-    beats = ((papers["gain"] > 0) & (papers["p_value"] < 0.05)).all()
+    beats = ((papers["gain"] > 0) & (papers["p_value"] < SIGNIFICANCE_LEVEL)).all()
     effect = (
         f"{'adds' if date['gain'] > 0 else 'costs'} {abs(date['gain']) * 100:.1f} points"
-        if date["p_value"] < 0.05
+        if date["p_value"] < SIGNIFICANCE_LEVEL
         else "makes no clear difference"
     )
     return (

@@ -6,10 +6,10 @@ from scipy.special import expit
 import geotext
 from geotext.names.comparison import audit, name_lists
 from geotext.names.finding import find_gazetteer
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import experiment, random_forest
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import names
 from geotext.service.view import View
 

@@ -10,12 +10,12 @@ from scipy.spatial import KDTree
 
 from geotext.arrays import Floats, Ints
 from geotext.errors import UnsuitableCorpusError
+from geotext.significance import FALSE_DISCOVERY_RATE
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.autocorrelation import moran
 from geotext.spatial.density import Grid, kde, round_figure
 from geotext.spatial.space import Space
 
-FALSE_DISCOVERY_RATE = 0.05
 _PAPER_CELL_M = 1000.0
 
 

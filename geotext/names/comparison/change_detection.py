@@ -10,12 +10,12 @@ from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.progress import report
+from geotext.significance import FALSE_DISCOVERY_RATE
 from geotext.spatial.locality import author_weights
 from geotext.text.indexed import IndexedCorpus
 
 SIDES = ("before", "after")
 PERMUTATIONS = 10_000
-FALSE_DISCOVERY_RATE = 0.05
 _AUTHORS_PER_BLOCK = 24
 _ABSENT_RATIO = 0.1  # a name is new or gone if its share in one period is at most this times that in the other
 _MAX_MOVED_RATIO = 1.5  # a name whose share changed by this factor has grown or shrunk, even if it also shifted

@@ -13,7 +13,8 @@ from geotext.names.comparison.change_detection import SIDES
 from geotext.names.comparison.snapshots import Periods
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.space import Space

@@ -12,8 +12,9 @@ from geotext.arrays import Floats
 from geotext.corpus import areas
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
+from geotext.names.thresholds import MIN_MAP_SCORE, MIN_PLAUSIBLE_SCORE
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
@@ -29,7 +30,6 @@ TOO_FEW = "too few authors"
 DIFFERING = (FAR_AHEAD, AHEAD)
 
 _MIN_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
-_MIN_PIECE_SCORE = 0.03  # the score from which a piece of an official name counts, since the list vouches for it too
 _HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
 
 
@@ -152,7 +152,7 @@ def _match_names(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> _MatchedAr
     entries = name_lists.entries(polygons)
     names = gazetteer.names
     pairs = [(polygon, name) for name, polygon in audit.match_entries(names, entries).items()]
-    plausible = names[names[["score", "model_score"]].max(axis=1) >= _MIN_PIECE_SCORE]
+    plausible = names[names[["score", "model_score"]].max(axis=1) >= MIN_PLAUSIBLE_SCORE]
     titles = _hyphenated(entries, set(plausible["keys"].explode()))
     for name, polygon in [*audit.part_of_listed(plausible, titles).items(), *_misspelt(plausible, entries)]:
         documents, claim = gazetteer.claims_of(name)

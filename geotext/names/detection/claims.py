@@ -12,13 +12,13 @@ from geotext.arrays import Floats, Ints, kernel
 from geotext.names.detection import context_features
 from geotext.names.models import logistic
 from geotext.names.occurrences import Occurrences
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import SENTENCE
 
 CLAIM_THRESHOLD = 0.5  # the claim strength (see `strength`) from which a mention counts as a claim
 _NEIGHBOURS = 40
 _MAX_TRAINING_MENTIONS = 400  # per name, so that the largest names do not dominate the fit
-_LIKELY_NAME = 0.25  # the score above which a phrase is taken for a name, and so gives training data
 
 
 def claim_probabilities(uses: Occurrences, name_score: Floats) -> Floats:
@@ -36,7 +36,7 @@ def claim_probabilities(uses: Occurrences, name_score: Floats) -> Floats:
     counts = np.bincount(phrase, minlength=uses.n_phrases)
     rank = np.arange(len(phrase)) - np.searchsorted(phrase, phrase)
     is_sampled = rank % (counts[phrase] // _MAX_TRAINING_MENTIONS + 1) == 0
-    training = np.flatnonzero((name_score[phrase] > _LIKELY_NAME) & is_sampled)
+    training = np.flatnonzero((name_score[phrase] > MIN_MAP_SCORE) & is_sampled)
     if not len(training):
         return np.asarray(special.expit(prior))
     weights = (name_score[phrase] * np.add.reduceat(uses.weight, first))[training]
@@ -80,7 +80,7 @@ def _context_matrix(uses: Occurrences, cues: context_features.ContextCues, name_
     title = indexed.in_title[uses.start]
     field = stream.field(uses.start)
     sentences_in = indexed.sentence[uses.start] - indexed.sentence[stream.indptr[uses.document * stream.fields + field]]
-    sure = name_score[uses.phrase] > _LIKELY_NAME
+    sure = name_score[uses.phrase] > MIN_MAP_SCORE
     starts = np.unique(uses.start[sure])
     names_before = np.searchsorted(starts, uses.start) - np.searchsorted(
         starts, stream.indptr[uses.document * stream.fields]

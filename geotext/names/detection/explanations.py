@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_PLAUSIBLE_SCORE
+
 NEIGHBOURHOOD = "neighbourhood"
 NOT_NEIGHBOURHOODS = ("landmark", "street", "station", "institution", "company", "broad region", "other")
-_LIKELY = 0.5
 _MIN_CONTRIBUTION = 0.25  # log-odds
 
 
@@ -99,7 +100,7 @@ def reasons(features: pd.DataFrame, contributions: pd.DataFrame, score: np.ndarr
     by_reason = contributions.T.groupby(theme).sum().reindex(range(len(_REASONS)), fill_value=0).T.to_numpy()
     good = np.column_stack([features.eval(reason.good) for reason in _REASONS])
     # Help is measured against an ordinary candidate, and harm against a likely name.
-    likely = by_reason[: max(10, int((score >= _LIKELY).sum()))]
+    likely = by_reason[: max(10, int((score >= MIN_LIKELY_SCORE).sum()))]
     gains = (by_reason - np.median(by_reason, axis=0)) * good
     losses = (np.median(likely, axis=0) - by_reason) * ~good
     texts = []
@@ -127,6 +128,8 @@ def kinds(features: pd.DataFrame, score: np.ndarray) -> np.ndarray:
     f = features.fillna({"capital_last": 0.5, "claim_share": 0, "claimed_circle_corpus_share": 1}).fillna(0)
     proper = f["capital_last"] >= 0.5
     is_widespread = (f["claimed_circle_corpus_share"] > 0.3) | (f["claimed_excess"] < 0.25)
+    neighbourhood = np.where(score > MIN_PLAUSIBLE_SCORE, 2 * score + 0.3 * f["claim_share"], 0)
+    neighbourhood[score >= MIN_LIKELY_SCORE] = np.inf
     strengths = pd.DataFrame(
         {
             "broad region": 1.05 * (proper & (f["claimants"] >= 10) & is_widespread),
@@ -138,7 +141,7 @@ def kinds(features: pd.DataFrame, score: np.ndarray) -> np.ndarray:
             + f["landmark_after"]
             + f["landmark_before"]
             + 0.26 * (proper & (f["claim_share"] < 0.25)),
-            NEIGHBOURHOOD: np.where(score >= _LIKELY, 9, 2 * score + 0.3 * f["claim_share"]) * (score > 0.03),
+            NEIGHBOURHOOD: neighbourhood,
             "other": np.where(proper, 0.2, 0.95),
         }
     )

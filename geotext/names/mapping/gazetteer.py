@@ -14,9 +14,9 @@ from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator, FootprintStability
 from geotext.names.mapping.name_table import describe_names, unreviewed_entries
 from geotext.names.spelling.spellings import Vocabulary
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
 
-MIN_MAP_SCORE = 0.25  # the score from which a name is put on the map
 _MIN_CORRECTED_SUPPORT = 0.65  # the least weight of a mention in a footprint, where a reviewer says the name belongs
 _MIN_LOCAL_SHARE = 0.02
 # All that a name's footprint depends on: its keys, and any correction.

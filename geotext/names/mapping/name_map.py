@@ -16,7 +16,6 @@ from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m
 
-SURE_SCORE = 0.5  # the score from which a name is shown on other maps, to steer by
 _ENOUGH_AUTHORS = 3.0
 _EDGE_SHARE = 0.35
 _SHAPES = ("outer", "core", "zone")

@@ -13,9 +13,10 @@ from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.detection.ranker import Ranking
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint, FootprintStability
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE, Gazetteer
+from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.paper import random_forest
+from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.review import overrides, retraining
@@ -132,7 +133,7 @@ def _sure_names(view: View) -> NameMap:
 
 @cached(documents_only=True, on_disk=True)
 def _sure_names_tables(view: View) -> Tables:
-    return draw(_unreviewed(view)[0], name_map.SURE_SCORE).to_tables()
+    return draw(_unreviewed(view)[0], MIN_LIKELY_SCORE).to_tables()
 
 
 def paper_ngrams(view: View) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
 from geotext.ui.names.method_picker import pick_method

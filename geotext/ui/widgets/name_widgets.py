@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from geotext.names.mapping.gazetteer import MIN_MAP_SCORE
 from geotext.names.mapping.name_map import NameMap
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names
 from geotext.service.analyses.names import NameEvidence
 from geotext.service.results import Results
