@@ -17,7 +17,7 @@ from geotext.progress import report
 from geotext.service.access import OWNER, Access, Role
 from geotext.service.lru import LruCache
 from geotext.service.view import Dataset, NameLists, View
-from geotext.workspace import corpora, decision_log, result_store, sharing
+from geotext.workspace import corpora, decision_log, link_store, result_store
 from geotext.workspace.database import Workspace
 
 _MAX_NAME = 100
@@ -112,7 +112,7 @@ class Catalogue:
         if name in cities.EXAMPLES:
             raise InputError("The example cities take no room, and cannot be removed.")
         entry = self.entry(name)
-        sharing.remove_links_to(self.workspace, name)  # first, lest they open some later corpus of this name
+        link_store.remove_links_to(self.workspace, name)  # first, lest they open some later corpus of this name
         corpora.remove(self.workspace, entry)
         return decision_log.counts(self.workspace).get(name, 0)
 

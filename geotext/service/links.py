@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from geotext.errors import InputError
 from geotext.service.access import Access, Role
-from geotext.workspace import sharing
+from geotext.workspace import link_store
 from geotext.workspace.database import Workspace
-from geotext.workspace.sharing import Link
+from geotext.workspace.link_store import Link
 
 if TYPE_CHECKING:  # the server's gate imports this module, and should not wait for the analyses
     from geotext.service.catalogue import Catalogue
@@ -38,19 +38,19 @@ def create(catalogue: "Catalogue", corpus: str, role: Role, *, name: str = "", e
         raise InputError("A reviewer's link needs the reviewer's name, under which their decisions are recorded.")
     secret, made = new_secret(), datetime.now(UTC).isoformat(timespec="seconds")
     link = Link(f"k{secrets.token_hex(4)}", corpus, role.name.lower(), excerpts or role > Role.VIEWER, name, made)
-    sharing.add_link(catalogue.workspace, link, secret)
+    link_store.add_link(catalogue.workspace, link, secret)
     return secret
 
 
 def list_all(catalogue: "Catalogue") -> list[Link]:
     """Return the links to every corpus, oldest first."""
     catalogue.access.require(Role.OWNER, "see the links")
-    return sharing.links(catalogue.workspace)
+    return link_store.links(catalogue.workspace)
 
 
 def by_secret(workspace: Workspace, secret: str) -> Link | None:
     """Return the link that has this secret, if any."""
-    return next(iter(sharing.links(workspace, secret=secret)), None)
+    return next(iter(link_store.links(workspace, secret=secret)), None)
 
 
 def to_corpus(catalogue: "Catalogue", corpus: str) -> list[Link]:
@@ -61,13 +61,13 @@ def to_corpus(catalogue: "Catalogue", corpus: str) -> list[Link]:
 def revoke_all(catalogue: "Catalogue", corpus: str) -> None:
     """End the viewers' and reviewers' links to one corpus."""
     catalogue.access.require(Role.OWNER, "revoke links")
-    sharing.remove_links_to(catalogue.workspace, corpus)
+    link_store.remove_links_to(catalogue.workspace, corpus)
 
 
 def revoke(catalogue: "Catalogue", link_id: str) -> None:
     """End one link."""
     catalogue.access.require(Role.OWNER, "revoke links")
-    if not sharing.remove_link(catalogue.workspace, link_id):
+    if not link_store.remove_link(catalogue.workspace, link_id):
         raise InputError(f"There is no link {link_id!r}.")
 
 
@@ -79,5 +79,5 @@ def access_of(workspace: Workspace, link: Link) -> Access:
         link.excerpts,
         link.name,
         link.id,
-        is_valid=lambda: bool(sharing.links(workspace, link_id=link.id)),
+        is_valid=lambda: bool(link_store.links(workspace, link_id=link.id)),
     )

@@ -7,7 +7,7 @@ from geotext.service.analyses import locate, names, temporal, terms
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
 from geotext.service.view import View
-from geotext.workspace import sharing
+from geotext.workspace import link_store
 from geotext.workspace.database import Workspace
 
 
@@ -22,7 +22,7 @@ def main_results(view: View) -> None:
 
 def linked_corpora(workspace: Workspace, public: str | None) -> None:
     """Prepare the public corpus and each that has a link. Kept results do not outlast an upgrade."""
-    linked = [link.corpus for link in sharing.links(workspace) if link.role != "owner"]
+    linked = [link.corpus for link in link_store.links(workspace) if link.role != "owner"]
     for name in dict.fromkeys(filter(None, [public, *linked])):
         with suppress(GeotextError):
             main_results(Catalogue(workspace).open(name))

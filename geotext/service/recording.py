@@ -14,7 +14,7 @@ from geotext.service.access import Access, Role
 from geotext.service.analyses import decisions, review
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
-from geotext.workspace import decision_log, sharing
+from geotext.workspace import decision_log, link_store
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def import_decisions(
     view, file = catalogue.open(name), decision_files.read(source)
     if file.rows.empty:
         return ImportOutcome(0, [])
-    links = sharing.links(catalogue.workspace)
+    links = link_store.links(catalogue.workspace)
     new, remarks = importing.prepare_import(
         file,
         decisions.history(view),

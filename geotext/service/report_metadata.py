@@ -3,8 +3,8 @@
 from geotext.service.access import Role
 from geotext.service.results import Results
 from geotext.service.view import View
-from geotext.workspace import sharing
-from geotext.workspace.sharing import ReportMetadata
+from geotext.workspace import metadata_store
+from geotext.workspace.metadata_store import ReportMetadata
 
 _INSIDE_AIRBNB_COLUMNS = {"room_type", "calculated_host_listings_count"}
 
@@ -12,14 +12,14 @@ _INSIDE_AIRBNB_COLUMNS = {"room_type", "calculated_host_listings_count"}
 def read(view: View) -> ReportMetadata:
     """Return what the owner has written, which is nothing for a corpus that is not stored."""
     workspace = view.dataset.workspace
-    return sharing.report_metadata(workspace, view.name) if workspace else ReportMetadata()
+    return metadata_store.read(workspace, view.name) if workspace else ReportMetadata()
 
 
 def save(results: Results, metadata: ReportMetadata) -> None:
     """Store what the owner has written."""
     results.access.require(Role.OWNER, "write the report's summary")
     if workspace := results.view.dataset.workspace:
-        sharing.save_report_metadata(workspace, results.view.name, metadata)
+        metadata_store.write(workspace, results.view.name, metadata)
 
 
 def is_by_hosts(view: View) -> bool:

@@ -20,7 +20,7 @@ from geotext.service import links, recording, report
 from geotext.service.access import Access, Role
 from geotext.service.analyses import documents, locate, names, temporal, terms, topics
 from geotext.service.results import Results
-from geotext.workspace import sharing
+from geotext.workspace import link_store
 
 SECRET_WORD, LONE_NAME = "zanzibarian", "Hermit Hollow"
 
@@ -109,8 +109,8 @@ def test_links_are_hashed_revocable_and_go_with_their_corpus(catalogue, planted)
     catalogue.store("city", planted)
     secret = links.create(catalogue, "city", Role.REVIEWER, name="First reviewer")
     assert secret.encode() not in (catalogue.workspace.path / "workspace.sqlite").read_bytes()
-    assert sharing.links(catalogue.workspace, secret=secret[:-1]) == []
-    (link,) = sharing.links(catalogue.workspace, secret=secret)
+    assert link_store.links(catalogue.workspace, secret=secret[:-1]) == []
+    (link,) = link_store.links(catalogue.workspace, secret=secret)
     theirs = replace(catalogue, access=links.access_of(catalogue.workspace, link))
     results = Results(theirs.open("city"), theirs.access)
     recording.decide(results, "First reviewer", [Decision("accept", "Fenwick")])

@@ -155,6 +155,9 @@ def test_what_is_passed_on_does_not_name_the_author_that_it_is_narrowed_to(view,
     assert f"by the author {author}" in page.texts("notice")[0]
     page.download("term-by-one-author.png")
     assert captions[0][1].endswith("texts: by one author.")
+    page = view("terms", CITY | {"column": "author", "values": author, "term": "the"})
+    page.download("term-author-is-withheld.png")
+    assert captions[1][1].endswith("texts: author is withheld.")
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ class OfficialComparison:
     names
         A row per found name (`term`), largest difference first, and then those on no polygon. `official` lists the
         polygons that have the name, and `overlap` is its footprint's intersection over union with them. `difference`
-        is 1 - overlap, times `authors` / (authors + 20). `spill_share` is the part of the footprint outside them, and
+        is 1 - overlap, times n / (n + 20) for n `footprint_authors`. `spill_share` is the part of the footprint outside them, and
         `unclaimed_share` the part of them that neither it nor their other names cover. `shared`, `spill` and
         `unclaimed` are those shapes. A name on no polygon is all spill.
     """

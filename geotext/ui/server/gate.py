@@ -21,7 +21,7 @@ from geotext.errors import NotAllowedError, WorkspaceError
 from geotext.service import links
 from geotext.service.access import OWNER, REVOKED, Access, Role
 from geotext.ui.server import preload
-from geotext.workspace import sharing
+from geotext.workspace import link_store
 from geotext.workspace.database import Workspace
 
 # Both last as long as the process. The first is the owner's way in; by the second, a page knows the gate's word.
@@ -67,11 +67,11 @@ def _is_same_origin(connection: HTTPConnection) -> bool:
 
 def _cookie_prefix() -> str:
     """Browsers share cookies among a host's ports, so each workspace has its own. Each link adds one."""
-    return f"geotext-{sharing.digest(str(Workspace.at().path))[:8]}"
+    return f"geotext-{link_store.digest(str(Workspace.at().path))[:8]}"
 
 
 def _holder_of(secret: str) -> str | None:
-    if hmac.compare_digest(sharing.digest(secret), sharing.digest(_LAUNCH_SECRET)):
+    if hmac.compare_digest(link_store.digest(secret), link_store.digest(_LAUNCH_SECRET)):
         return _AS_OWNER
     with suppress(WorkspaceError):
         link = links.by_secret(Workspace.at(), secret)
@@ -97,7 +97,7 @@ def _access(visitor: str) -> Access:
         return OWNER
     if visitor == _AS_PUBLIC:
         return Access(Role.VIEWER, os.environ["GEOTEXT_PUBLIC"])
-    for link in sharing.links(Workspace.at(), link_id=visitor):
+    for link in link_store.links(Workspace.at(), link_id=visitor):
         return links.access_of(Workspace.at(), link)
     raise NotAllowedError(REVOKED)
 

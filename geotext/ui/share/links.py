@@ -18,7 +18,7 @@ from geotext.ui.widgets import (
     text,
 )
 from geotext.ui.widgets.progress import wait_for
-from geotext.workspace.sharing import Link
+from geotext.workspace.link_store import Link
 
 _ROLES = {
     Role.VIEWER: "A viewer reads the results and explores them.",

@@ -10,7 +10,7 @@ from geotext.service.analyses import documents
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, layout, name_widgets, text
 from geotext.ui.widgets.progress import run_job
-from geotext.workspace.sharing import ReportMetadata
+from geotext.workspace.metadata_store import ReportMetadata
 
 _BUTTON, _MADE = "make the report", "made report"
 
