@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks import real_data
 from geotext.classify import validation
 from geotext.classify.default import SelfTrainingSVM
-from geotext.classify.labelled import LabelledTexts
+from geotext.classify.labelled_texts import LabelledTexts
 
 DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
 

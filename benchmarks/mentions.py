@@ -9,13 +9,13 @@ import pycrfsuite
 from benchmarks import real_data
 from geotext.arrays import Bools
 from geotext.classify import location_tagger
-from geotext.classify.posts import Posts
+from geotext.classify.preprocessing import TokenisedPosts
 
 TRAINING = ("btc.train", "wnut17train.conll")
 TESTS = ("btc.test", "emerging.test.annotated")
 
 
-def read(*files: str) -> tuple[Posts, Bools]:
+def read(*files: str) -> tuple[TokenisedPosts, Bools]:
     """Return the posts, and for each of their tokens whether people tagged it as a location."""
     words, tags = [], []
     for file in files:
@@ -27,14 +27,14 @@ def read(*files: str) -> tuple[Posts, Bools]:
                 words.append([cell[0] for cell in cells])
                 tags += [cell[-1].strip().endswith(("-LOC", "-location")) for cell in cells]
     # Each word's tokens take its tag. Spaces between words do not change how one is cut.
-    pieces = Posts.of(pd.Series([word for post in words for word in post])).stream
-    posts = Posts.of(pd.Series([" ".join(post) for post in words]))
+    pieces = TokenisedPosts.of(pd.Series([word for post in words for word in post])).stream
+    posts = TokenisedPosts.of(pd.Series([" ".join(post) for post in words]))
     if len(pieces) != len(posts.stream):
         raise ValueError("The words and the posts were cut differently.")
     return posts, np.array(tags)[pieces.document]
 
 
-def spans(posts: Posts, inside: Bools) -> set[tuple[int, ...]]:
+def spans(posts: TokenisedPosts, inside: Bools) -> set[tuple[int, ...]]:
     """Return each mention as the tuple of its tokens' numbers."""
     runs = (groupby(range(*bounds), inside.__getitem__) for bounds in posts.bounds)
     return {tuple(tokens) for post in runs for tagged, tokens in post if tagged}

@@ -74,9 +74,9 @@ def saltmere():
 @pytest.fixture
 def small_fits(monkeypatch):
     """For tests of what surrounds the papers' models, which then learn from less."""
-    monkeypatch.setattr("geotext.locate.paper.topics._MOST_FITTED", 300)
-    monkeypatch.setattr("geotext.locate.paper.concepts._MOST_FITTED", 600)
-    monkeypatch.setattr("geotext.locate.paper.concepts._MOST_REGIONS", 6)
+    monkeypatch.setattr("geotext.locate.paper.topics._MAX_FITTED", 300)
+    monkeypatch.setattr("geotext.locate.paper.concepts._MAX_FITTED", 600)
+    monkeypatch.setattr("geotext.locate.paper.concepts._MAX_REGIONS", 6)
     monkeypatch.setattr("geotext.locate.paper.models.DIMENSIONS", (5,))
 
 

@@ -136,8 +136,8 @@ def compare(
     if (later is None) == (at is None):
         raise TypeError("Give either a later corpus or a date.")
     if later is None:
-        return changes_layer(changes.across(view_of(earlier), times.to_timestamp(at)).changes)
-    return changes_layer(changes.between(view_of(earlier), view_of(later), keep_order=keep_order).changes)
+        return changes_layer(changes.across_date(view_of(earlier), times.to_timestamp(at)).changes)
+    return changes_layer(changes.between_corpora(view_of(earlier), view_of(later), keep_order=keep_order).changes)
 
 
 def against_official(

@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from geotext.arrays import Floats, Ints
 from geotext.classify import embeddings, lexicon, location_tagger
 from geotext.classify.features import MIN_POSTS, bigrams, count_features
-from geotext.classify.posts import LOC, Posts
+from geotext.classify.preprocessing import LOC, TokenisedPosts
 from geotext.progress import report
 from geotext.text.scanner import SENTENCE
 
@@ -36,7 +36,7 @@ def post_features(texts: pd.Series) -> Iterator[list[str]]:
     They are its lemmas and their pairs, the same with kinds (a vehicle, a place, a name) in place of words, and the
     pairs of kinds that occur together. Kinds are in capitals.
     """
-    posts = Posts.of(texts.str.replace(r"@\w+", " ǂuser ", regex=True))
+    posts = TokenisedPosts.of(texts.str.replace(r"@\w+", " ǂuser ", regex=True))
     stream = posts.stream
     kinds = [[_kind(lemma) for lemma in lemmas] for lemmas in posts.lemmas]
     word = stream.word.tolist()

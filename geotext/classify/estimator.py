@@ -10,7 +10,7 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from geotext.classify.default import SelfTrainingSVM
-from geotext.classify.labelled import LabelledTexts, check_class_count
+from geotext.classify.labelled_texts import LabelledTexts, check_class_count
 from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import TextInput

@@ -13,9 +13,9 @@ from geotext.classify import score_tables, validation, wordnet
 from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.features import GROUPS, FeatureCounts, needs_knowledge
 from geotext.classify.knowledge import Concepts, KnowledgeSource
-from geotext.classify.labelled import LabelledTexts, labels_match
+from geotext.classify.labelled_texts import LabelledTexts, labels_match
 from geotext.classify.learners import LEARNERS
-from geotext.classify.posts import Posts
+from geotext.classify.preprocessing import TokenisedPosts
 from geotext.classify.validation import ACROSS, FOLDS, WITHIN
 from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.errors import InputError, UnsuitableCorpusError
@@ -189,8 +189,8 @@ class TransferExperiment:
         return np.repeat(np.arange(len(self.cities)), [len(city.labels) for city in self.cities.values()])
 
     @cached_property
-    def _posts(self) -> Posts:
-        return Posts.of(self._pooled.texts)
+    def _posts(self) -> TokenisedPosts:
+        return TokenisedPosts.of(self._pooled.texts)
 
     @cached_property
     def _concepts(self) -> list[Concepts]:

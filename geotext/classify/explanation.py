@@ -6,7 +6,7 @@ import pandas as pd
 
 from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.knowledge import KnowledgeSource
-from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.classify.preprocessing import DATE, LOC, TIME, TokenisedPosts
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class PostExplanation:
 def explain_post(model: SelfTrainingSVM, text: str, knowledge: KnowledgeSource | None = None) -> PostExplanation:
     """Return a trained model's explanation of one post. `knowledge`, such as `wordnet.find()`, gives categories."""
     texts = pd.Series([text])
-    posts = Posts.of(texts)
+    posts = TokenisedPosts.of(texts)
     categories = knowledge.look_up([text])[0].categories if knowledge else []
     return PostExplanation(
         probabilities=pd.Series(model.probabilities(texts)[0], model.classes).sort_values(ascending=False),

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from geotext.arrays import Ints
 from geotext.classify.knowledge import Concepts
-from geotext.classify.posts import DATE, LOC, TIME, Posts
+from geotext.classify.preprocessing import DATE, LOC, TIME, TokenisedPosts
 from geotext.errors import UnsuitableCorpusError
 
 MIN_POSTS = 2  # a feature needs so many training posts
@@ -56,7 +56,7 @@ class FeatureCounts:
     names: np.ndarray
 
     @classmethod
-    def of(cls, posts: Posts, group: str, concepts: Sequence[Concepts]) -> "FeatureCounts":
+    def of(cls, posts: TokenisedPosts, group: str, concepts: Sequence[Concepts]) -> "FeatureCounts":
         """Return the counts of one of `GROUPS`. `concepts` has an entry per post, if the group needs them."""
         parts = GROUPS[group]
         replaced = []

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from geotext.classify.default import SelfTrainingSVM
-from geotext.classify.labelled import LabelledTexts, check_labels, pool
+from geotext.classify.labelled_texts import LabelledTexts, check_labels, pool
 from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import QueryTexts, TextInput

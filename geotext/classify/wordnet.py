@@ -13,7 +13,7 @@ import pandas as pd
 
 from geotext.classify.knowledge import Concepts
 from geotext.classify.lexicon import STOP_WORDS
-from geotext.classify.posts import Posts
+from geotext.classify.preprocessing import TokenisedPosts
 from geotext.errors import InputError
 from geotext.progress import report
 
@@ -71,7 +71,7 @@ class WordNet:
     def look_up(self, texts: Sequence[str]) -> list[Concepts]:
         """Return the types and categories of the nouns in each text."""
         report("Looking words up in WordNet")
-        posts = Posts.of(pd.Series(texts, dtype="str"))
+        posts = TokenisedPosts.of(pd.Series(texts, dtype="str"))
         with _lock:
             reader = _reader(self._root)
             by_word = [_concepts(reader, word) for word in posts.stream.words]

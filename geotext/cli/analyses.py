@@ -45,13 +45,13 @@ def compare(arguments: Namespace) -> None:
         raise InputError("Give either a second SOURCE, or --at and a date.")
     first = sources.source_view(arguments)
     if arguments.at:
-        found = changes.across(first, to_timestamp(arguments.at)).changes
+        found = changes.across_date(first, to_timestamp(arguments.at)).changes
     else:
         second, labels = sources.open_view(arguments, arguments.later), (arguments.source, arguments.later)
-        found = changes.between(first, second, keep_order=arguments.keep_order, labels=labels).changes
+        found = changes.between_corpora(first, second, keep_order=arguments.keep_order, labels=labels).changes
         if found.labels != labels:
             say(f"By their dates {labels[1]} is the earlier, so it comes first. --keep-order prevents that.")
-    for sentence in (wording.changes(found), *wording.what_was_compared(found)):
+    for sentence in (wording.changes_summary(found), *wording.what_was_compared(found)):
         say(sentence)
     sources.write(changes_layer(found), arguments.out, "names")
 

@@ -42,7 +42,7 @@ def draw(arguments: Namespace) -> None:
         title = wording.term_title([arguments.term])
     else:
         drawn = name_maps.city(space, shown.get(names.city_map))
-        title = wording.title(owner.view.name)
+        title = wording.map_title(owner.view.name)
     figure = figures.render(
         [*basemap.base_layers(shown.get(documents.backdrop)), *drawn],
         title=arguments.title or title,

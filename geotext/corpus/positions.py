@@ -26,7 +26,7 @@ _DEGREES_MINUTES_SECONDS = re.compile(
 _WITH_THOUSANDS_SEPARATORS = re.compile(
     r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)"
 )
-_MOST_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not some bad rows
+_MAX_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not some bad rows
 
 
 def numbers(values: pd.Series) -> pd.Series:
@@ -162,7 +162,7 @@ def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, order_is_g
     if np.mean((np.abs(latitude) > 180) | (np.abs(longitude) > 360)) > 0.5:
         raise _which_crs(name, longitude[0], latitude[0], lacks_crs=lacks_crs)
     off_globe = np.abs(latitude) > 90
-    impossible = np.mean(off_globe) > _MOST_OFF_GLOBE
+    impossible = np.mean(off_globe) > _MAX_OFF_GLOBE
     middle = earth.centre(latitude, longitude)[0]
     polar = (middle < -60 or middle > 80) and not order_is_given
     if (impossible or polar) and np.mean(np.abs(longitude) <= 90) > 0.9:
@@ -178,7 +178,7 @@ def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, order_is_g
         raise AmbiguousInputError(question, flags=flags, option="swap", choices=choices)
     # Small coordinates, such as a site plan's, would otherwise be read as degrees wherever they happen to fit.
     off_globe |= (longitude < -180) | (longitude > 360)
-    if lacks_crs and np.mean(off_globe) > _MOST_OFF_GLOBE:
+    if lacks_crs and np.mean(off_globe) > _MAX_OFF_GLOBE:
         raise _which_crs(name, longitude[off_globe][0], latitude[off_globe][0], lacks_crs=True)
 
 

@@ -20,7 +20,7 @@ from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 
 Shape = Literal["outer", "core", "band"]
-MOST_FOOTPRINTS = 400
+MAX_FOOTPRINTS = 400
 _COLUMNS = [
     "term",
     "score",
@@ -84,7 +84,7 @@ def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.
     if shape not in get_args(Shape):
         raise InputError(f"The shape must be 'outer', 'core' or 'band', not {shape!r}.")
     space = gazetteer.indexed.space
-    chosen = table.index[: max(MOST_FOOTPRINTS, (table["score"] >= MIN_MAP_SCORE).sum())].tolist()
+    chosen = table.index[: max(MAX_FOOTPRINTS, (table["score"] >= MIN_MAP_SCORE).sum())].tolist()
 
     def measure(name: int) -> tuple[Footprint | None, FootprintStability | None]:
         needs_stability = shape == "band" or name in drawn.areas.index

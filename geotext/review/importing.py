@@ -12,7 +12,7 @@ from geotext.review.decision_files import DecisionFile, row_error
 from geotext.review.remarks import ROW_HAS_NO_EFFECT, on_imported_rows
 from geotext.review.state import ReviewState
 
-_MOST_REMARKS = 12
+_MAX_REMARKS = 12
 
 
 def prepare_import(
@@ -54,8 +54,8 @@ def prepare_import(
     ]
     for where in reconciling.edited_but_undone(file.rows, log)["where"]:
         remarks.append(f"{where}: That decision was undone. {ROW_HAS_NO_EFFECT} Add a new row instead.")
-    if len(remarks) > _MOST_REMARKS:
-        remarks = [*remarks[:_MOST_REMARKS], f"And {len(remarks) - _MOST_REMARKS:,} more."]
+    if len(remarks) > _MAX_REMARKS:
+        remarks = [*remarks[:_MAX_REMARKS], f"And {len(remarks) - _MAX_REMARKS:,} more."]
 
     was_disputed = {name.keys[0] for name in state.names if name.status == DISPUTED}
     disputed = [name.term for name in after.names if name.status == DISPUTED and name.keys[0] not in was_disputed]

@@ -29,7 +29,7 @@ from geotext.review.state import ProblemKind, ReviewState
 ROW_HAS_NO_EFFECT = "The row has no effect here."
 # Such a decision does have an effect, and the problem's own message says which.
 _TAKES_EFFECT = (ProblemKind.TARGET_REJECTED, ProblemKind.ONLY_A_SPELLING)
-_MOST_SUGGESTIONS = 3
+_MAX_SUGGESTIONS = 3
 
 
 def on_decisions(rows: pd.DataFrame, after: ReviewState) -> list[str]:
@@ -65,7 +65,7 @@ def on_imported_rows(rows: pd.DataFrame, before: ReviewState, after: ReviewState
         nearest = spellings.nearest(problem.key, list(terms)) if problem.key else []
         if nearest:
             suggestions = list(dict.fromkeys(terms[key] for key in nearest))
-            message += f" The nearest names are: {', '.join(suggestions[:_MOST_SUGGESTIONS])}."
+            message += f" The nearest names are: {', '.join(suggestions[:_MAX_SUGGESTIONS])}."
         is_typo = bool(nearest) and spellings.is_typo(problem.key, nearest[0])
         if row.by_hand and (is_typo or problem.kind is ProblemKind.NAME_TAKEN):
             raise row_error(row.where, message)

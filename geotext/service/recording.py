@@ -8,7 +8,7 @@ import pandas as pd
 
 from geotext.corpus.options import Source
 from geotext.errors import InputError
-from geotext.review import decision_files, importing, recording
+from geotext.review import decision_files, importing, log_rows
 from geotext.review.decisions import OWNER_NAME, Decision, Reviewer
 from geotext.service.access import Access, Role
 from geotext.service.analyses import decisions, review
@@ -50,9 +50,9 @@ def decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[st
     if current.dataset.workspace is None:
         raise InputError("Decisions need a stored corpus. Import the file first.")
     log = decisions.history(current)
-    if recording.undoes_others(log, reviewer_of(access, reviewer), made):
+    if log_rows.undoes_others(log, reviewer_of(access, reviewer), made):
         access.require(Role.OWNER, "undo the decisions of others")
-    rows, remarks = recording.prepare_rows(
+    rows, remarks = log_rows.prepare_rows(
         log,
         decisions.review_state(current),
         Reviewer(reviewer, access.link),
@@ -68,8 +68,8 @@ def decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[st
 def undo(results: Results, reviewer: str) -> pd.DataFrame:
     """Take back the reviewer's last step, and return its decisions."""
     log = results.refreshed().get(decisions.history)
-    last = recording.last_step(log, reviewer_of(results.access, reviewer))
-    decide(results, reviewer, recording.undo_decisions(last))
+    last = log_rows.last_step(log, reviewer_of(results.access, reviewer))
+    decide(results, reviewer, log_rows.undo_decisions(last))
     return last
 
 

@@ -69,7 +69,7 @@ FOR_EVERYONE: frozenset[_Analysis] = frozenset(
     {
         classify.published_summary,
         documents.projection,
-        documents.read_texts,
+        documents.prepare_tokens,
         locate.example_phrase,
         name_lists.polygon_lists,
         name_lists.require_lists,
@@ -215,7 +215,7 @@ def _backdrop(view: View) -> documents.Backdrop:
     """The populated area stands for the points, and the bounds are rounded lest they be the outermost few's."""
     whole, corpus = documents.backdrop(view), indexed(view)
     area = _anonymity(view).safe_parts(
-        populated_area(corpus.space, corpus.weights), _every_nth(view, documents.MOST_POINTS)
+        populated_area(corpus.space, corpus.weights), _every_nth(view, documents.MAX_POINTS)
     )
     bounds = whole.bounds
     if whole.streets is None:
@@ -436,10 +436,10 @@ def _used_at(view: View, latitude: float, longitude: float, threshold: float = M
 @cached()
 def _audit(view: View, method: names.Method) -> audit.Audit:
     name_lists.require_lists(view)
-    return name_lists.check_candidates(view, _shown_candidates(view, method), method, _anonymity(view))
+    return name_lists.audit_candidates(view, _shown_candidates(view, method), method, _anonymity(view))
 
 
-@_replaces(name_lists.check)
+@_replaces(name_lists.audit_names)
 def _check(view: View, method: names.Method = "default") -> audit.Audit:
     result = _audit(view, method)
     return replace(result, false_positives=_without_rare_keys(view, result.false_positives))

@@ -26,7 +26,7 @@ from geotext.temporal.words import most_striking_word
 from geotext.terms.search import Term
 
 _Value = TypeVar("_Value")
-_MOST_NAMES, _MOST_TERMS = 150, 100
+_MAX_NAMES, _MAX_TERMS = 150, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,7 @@ def _if_available(fetch: Callable[[], _Value]) -> _Value | None:
 
 def _name_entries(public: Results, city_map: NameMap, quoting: Results | None) -> list[NameEntry]:
     report("Drawing each name")
-    chosen, entries = city_map.most_used_first()["key"].head(_MOST_NAMES), list[NameEntry]()
+    chosen, entries = city_map.most_used_first()["key"].head(_MAX_NAMES), list[NameEntry]()
     for key in chosen:
         report(done=len(entries) / len(chosen))
         if evidence := public.get(names.evidence, key):
@@ -143,8 +143,8 @@ def _term_entries(public: Results, city_map: NameMap, quoting: Results | None) -
     # "Fenwick Market" is worth its place, but "Welcome to Fenwick" only repeats a name.
     holds_a_name = np.array([any(contains_phrase(key, name) for name in named) for key in local["key"]], bool)
     repeats = local["key"].isin(named) | (holds_a_name & local["term"].str.contains(r"(?:^| )\p{Ll}"))
-    for text in local.loc[~repeats, "term"].head(_MOST_TERMS):
-        report(done=len(entries) / _MOST_TERMS)
+    for text in local.loc[~repeats, "term"].head(_MAX_TERMS):
+        report(done=len(entries) / _MAX_TERMS)
         surface = public.get(terms.surface, text)
         if surface and not surface.regions[0].is_empty:
             sentences = quoting.get(terms.sentences, text) if quoting else None

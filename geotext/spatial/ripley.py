@@ -12,7 +12,7 @@ from geotext.spatial.predictors import PAPER, RipleySettings, measure
 from geotext.spatial.space import Space
 
 SUBSETS = 39  # the lowest and highest of 39 bound 95% of outcomes at each radius
-_MOST_POINTS = 400
+_MAX_POINTS = 400
 
 
 def default_bin_m(space: Space) -> float:
@@ -34,7 +34,7 @@ def curve(space: Space, documents: Ints, author_ids: Ints, key: str, settings: R
         pick[author_ids[shuffled]] = shuffled
         return pick[pick >= 0]
 
-    term_sample = random.permutation(one_per_author(documents))[:_MOST_POINTS]
+    term_sample = random.permutation(one_per_author(documents))[:_MAX_POINTS]
     everyone = one_per_author(np.arange(len(space)))
     rows = [documents, term_sample, *(random.choice(everyone, len(term_sample), replace=False) for _ in range(SUBSETS))]
     indptr = np.cumsum([0, *map(len, rows)])

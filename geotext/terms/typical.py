@@ -11,13 +11,13 @@ from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import PhraseMatcher
 
 _SPOT_AUTHORS = 40
-_MOST_TEXTS = 10_000
+_MAX_TEXTS = 10_000
 
 
 def spot_radius_m(indexed: IndexedCorpus, latitude: float, longitude: float) -> float:
     """Return how far around a point to look: the usual bandwidth, widened until it holds forty authors."""
     distance_m = _distances_m(indexed, latitude, longitude)
-    nearest = np.argpartition(distance_m, min(_MOST_TEXTS, len(distance_m) - 1))[:_MOST_TEXTS]
+    nearest = np.argpartition(distance_m, min(_MAX_TEXTS, len(distance_m) - 1))[:_MAX_TEXTS]
     nearest = nearest[np.argsort(distance_m[nearest])]
     last = min(int(np.searchsorted(np.cumsum(indexed.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
     return float(max(default_bandwidth_m(indexed.space), distance_m[nearest[last]]))
@@ -69,7 +69,7 @@ def typical_terms(
     'Dunmarrow'
     """
     around = np.flatnonzero(_distances_m(indexed, latitude, longitude) <= radius_m)
-    around = around[:: len(around) // _MOST_TEXTS + 1]
+    around = around[:: len(around) // _MAX_TEXTS + 1]
     weights = author_weights(indexed.author_ids[around])
     texts = indexed.stream.take(around).compact()
     term, token = (matcher or PhraseMatcher(phrases["key"].tolist())).uses(texts)

@@ -15,7 +15,7 @@ from geotext.parallel import distribute
 from geotext.text import scanner
 from geotext.text.normalisation import fold
 
-MOST_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
+MAX_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,9 +168,9 @@ def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
     """Return one stream from consecutive partitions, the same wherever the documents were divided."""
     spellings: dict[str, int] = {}
     bounds = to_indptr(np.array([len(part.spelling) for part in partitions]))
-    if bounds[-1] > MOST_TOKENS:
+    if bounds[-1] > MAX_TOKENS:
         raise UnsuitableCorpusError(
-            f"This has more than {MOST_TOKENS:,} words, the most that can be indexed. Narrow it."
+            f"This has more than {MAX_TOKENS:,} words, the most that can be indexed. Narrow it."
         )
     renumbered = np.empty(bounds[-1], np.int32)
     for part, start, stop in zip(partitions, bounds, bounds[1:], strict=False):

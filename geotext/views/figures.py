@@ -84,14 +84,16 @@ def _frame(axes: Axes, corners: Floats, literal: dict[str, Any]) -> None:
     bar_m = round_figure(width_m / 9)
     place: dict[str, Any] = {"transform": axes.transAxes, "zorder": 900}
     axes.plot([0.02, 0.02 + bar_m / width_m], [0.035] * 2, color=INK, linewidth=2.5, solid_capstyle="butt", **place)
-    axes.text(0.02, 0.05, wording.length(bar_m), size=10, **place, **literal)
+    axes.text(0.02, 0.05, wording.distance(bar_m), size=10, **place, **literal)
 
 
 def _paint(style: dict[str, Any]) -> dict[str, Any]:
     hatched = style["fillColor"] == "url(#hatch)"
+    filled = style["fill"] and not hatched
+    default_edge = (GREY, 0.5) if hatched else "none"  # matplotlib hatches in the colour of the edge
     return {
-        "facecolor": (style["fillColor"], style["fillOpacity"]) if style["fill"] and not hatched else "none",
-        "edgecolor": style["color"] or ((GREY, 0.5) if hatched else "none"),
+        "facecolor": (style["fillColor"], style["fillOpacity"]) if filled else "none",
+        "edgecolor": style["color"] or default_edge,
         "linewidth": 0.8 * style["weight"] * style["stroke"],
         "linestyle": "--" if style["dashArray"] else "-",
         "hatch": "/////" if hatched else None,

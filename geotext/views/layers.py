@@ -26,7 +26,7 @@ class Layer(MacroElement):
     """One layer of a map: a `spec` that map.js and `figures.render` both draw, and any `raw` bytes of points."""
 
     _template = Template(
-        '{% macro script(this, kwargs) %}geotext("{{ this.description }}", "{{ this.data }}")'
+        '{% macro script(this, kwargs) %}geotext("{{ this.spec_base64 }}", "{{ this.points_base64 }}")'
         ".addTo({{ this._parent.get_name() }});{% endmacro %}"
     )
 
@@ -40,11 +40,13 @@ class Layer(MacroElement):
         return ""
 
     @property
-    def description(self) -> str:
+    def spec_base64(self) -> str:
+        """What to draw and how, as JSON in base64."""
         return base64.b64encode(json.dumps(self.spec).encode()).decode()
 
     @property
-    def data(self) -> str:
+    def points_base64(self) -> str:
+        """The packed coordinates of a layer of dots, in base64."""
         return base64.b64encode(self.raw).decode()
 
 
@@ -109,7 +111,10 @@ def nested(
 
 
 def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
-    """Return a layer of labels, each given as a shape, a text, a size and whether it is minor. The first win room."""
+    """Return a layer of labels, each given as a shape, a text, a size and whether it is minor.
+
+    Where labels would overlap, the earlier one is drawn.
+    """
     described = []
     for shape, label, size, minor in named:
         if shape.area > 0:

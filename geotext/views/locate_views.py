@@ -27,7 +27,7 @@ _STRENGTHS = ("above the usual", "high", "higher", "highest")
 
 def verdict(answer: LocationExplanation) -> str:
     """Return a sentence or two on where a text is from, and how sure that is."""
-    radius = wording.length(answer.radius80_m)
+    radius = wording.distance(answer.radius80_m)
     if not answer.informative:
         return (
             "This text says little or nothing about place. The dot is only where texts usually are, "
@@ -87,8 +87,8 @@ def error_map(degrees: Floats, error_m: Floats, scale_m: float) -> list[Layer]:
     """
     near, far = (float(f"{scale_m * share:.1g}") for share in (0.2, 0.7))
     classes = [
-        (error_m <= near, BLUE, f"within {wording.length(near)}"),
-        ((error_m > near) & (error_m <= far), ORANGE, f"within {wording.length(far)}"),
+        (error_m <= near, BLUE, f"within {wording.distance(near)}"),
+        ((error_m > near) & (error_m <= far), ORANGE, f"within {wording.distance(far)}"),
         (error_m > far, VERMILION, "farther off"),
     ]
     key = [(None, "Where the text was, and its error"), *((colour, label) for _, colour, label in classes)]
@@ -125,8 +125,8 @@ def answered(table: pd.DataFrame) -> go.Figure:
 def experiment_verdict(summary: pd.DataFrame) -> str:
     """Return the experiment's result in words, from the summary's rows for one treatment of place names."""
     median = summary.set_index("method")["median_m"]
-    said = f"Half of {summary['texts'].iloc[0]:,} unseen texts are placed within {wording.length(median['default'])}"
+    said = f"Half of {summary['texts'].iloc[0]:,} unseen texts are placed within {wording.distance(median['default'])}"
     papers = median.drop(["default", "centre", "random"])
     if len(papers):
-        said += f". The best of the paper's methods, {papers.idxmin().upper()}, gets {wording.length(papers.min())}"
-    return f"{said}, and always naming the centre gets {wording.length(median['centre'])}."
+        said += f". The best of the paper's methods, {papers.idxmin().upper()}, gets {wording.distance(papers.min())}"
+    return f"{said}, and always naming the centre gets {wording.distance(median['centre'])}."

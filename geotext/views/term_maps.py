@@ -37,7 +37,7 @@ def surfaces(space: Space, drawn: Sequence[tuple[str, str, Surface]], bandwidth_
     first = 0 if len(drawn) == 1 else 2
     unit = drawn[0][2].meaning
     bands: list[tuple[shapely.Geometry, Style, str]] = []
-    rows: list[tuple[Style | None, str]] = [(None, f"{unit}, smoothed over {wording.length(bandwidth_m)}")]
+    rows: list[tuple[Style | None, str]] = [(None, f"{unit}, smoothed over {wording.distance(bandwidth_m)}")]
     for text, colour, surface in sorted(drawn, key=lambda term: -term[2].regions[first].area):
         figures = [
             f"{level * 100:.3g}%" if unit == SHARE_OF_AUTHORS else f"{level:,g}" for level in surface.levels[first:]

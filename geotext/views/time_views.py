@@ -63,24 +63,24 @@ def verdict(word_series: WordSeries | None, usual_m: float) -> str:
         return "is used too little for this method to follow it through time."
     row = word_series.summary
     if "pattern" not in row:
-        c = wording.length(row["c_m"]) if row["c_m"] >= 0 else "below zero, which no distance can be"
+        c = wording.distance(row["c_m"]) if row["c_m"] >= 0 else "below zero, which no distance can be"
         return (
-            f"has an inherent spread (C) of {c}; the paper's fit swings by {wording.length(row['amplitude_m'])} "
+            f"has an inherent spread (C) of {c}; the paper's fit swings by {wording.distance(row['amplitude_m'])} "
             f"{period(row['period_days'])}."
         )
-    apart = f"typically {wording.length(row['c_m'])} apart" if row["c_m"] >= 10 else "at one spot"
+    apart = f"typically {wording.distance(row['c_m'])} apart" if row["c_m"] >= 10 else "at one spot"
     others = [period(days) for days in row[["second_period_days", "third_period_days"]].dropna()]
     also = f" It also swings {' and '.join(others)}." if others else ""
     cycle = period(row["period_days"])
     peak = f"{row['most_local_on']:%B %Y}"
     return {
-        "permanent": f"is always local: its authors are {apart}, against {wording.length(usual_m)} for all authors.",
+        "permanent": f"is always local: its authors are {apart}, against {wording.distance(usual_m)} for all authors.",
         "recurring": f"comes to one place {cycle}, "
         f"and {'is hardly used' if row['only_in_season'] else 'spreads out'} in between.{also}",
         "transient": f"was local for a while, most of all around {peak}.",
         "moving": "is local, but to different places at different times.",
         "widespread": f"is not tied to one place: its authors are {apart}, "
-        f"against {wording.length(usual_m)} for all authors.",
+        f"against {wording.distance(usual_m)} for all authors.",
     }[row["pattern"]]
 
 

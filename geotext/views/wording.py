@@ -33,7 +33,7 @@ PREDICTOR_NAMES = dict(
 )
 
 
-def length(metres: float) -> str:
+def distance(metres: float) -> str:
     """Return a distance to two figures, in metres or kilometres."""
     rounded = float(f"{metres:.2g}")
     return f"{rounded:g} m" if rounded < 1000 else f"{rounded / 1000:,g} km"
@@ -44,7 +44,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def size(summary: Summary) -> str:
+def corpus_size(summary: Summary) -> str:
     """Return the numbers of texts and authors, as "120 texts by 80 authors"."""
     texts = count(summary.documents, "text")
     return f"{texts} by {count(summary.authors, 'author')}" if summary.authors else texts
@@ -55,11 +55,11 @@ def percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def verdict(term: Term, curve: pd.DataFrame | None, *, narrowed: bool = False) -> str:
+def term_locality(term: Term, curve: pd.DataFrame | None, *, narrowed: bool = False) -> str:
     """Return a sentence on how local a term is, to follow the term itself."""
     circle = term.hot_spot
     if circle is None or curve is None:
-        return unused(term, narrowed=narrowed)
+        return why_unused(term, narrowed=narrowed)
     authors = int(circle["authors"])
     if authors < MIN_AUTHORS_SHOWN:
         return (
@@ -67,7 +67,7 @@ def verdict(term: Term, curve: pd.DataFrame | None, *, narrowed: bool = False) -
             "too few people to say where it belongs."
         )
     where = (
-        f"{percent(circle['share'])} of its {authors:,} authors are within {length(circle['radius_m'])} of one spot, "
+        f"{percent(circle['share'])} of its {authors:,} authors are within {distance(circle['radius_m'])} of one spot, "
         f"against {percent(circle['corpus_share'])} of all authors."
     )
     if circle["locality"] >= _LOCAL:
@@ -79,7 +79,7 @@ def verdict(term: Term, curve: pd.DataFrame | None, *, narrowed: bool = False) -
     return f"is not tied to a place: its {authors:,} authors are spread much like everyone else."
 
 
-def unused(term: Term, *, narrowed: bool) -> str:
+def why_unused(term: Term, *, narrowed: bool) -> str:
     """Return why a term has no documents, to follow the term itself."""
     if term.withheld:
         return "is not used by enough people to be shown."
@@ -94,7 +94,7 @@ def missing_name(key: str, *, narrowed: bool) -> str:
     return f"The address asks for “{key}”, which is not a name in {where}."
 
 
-def title(corpus: str) -> str:
+def map_title(corpus: str) -> str:
     """Return the title of a corpus's map of names."""
     return f"What people call their city: {corpus}" if corpus else "What people call their city"
 
@@ -104,7 +104,7 @@ def term_title(texts: Sequence[str]) -> str:
     return "Where people write " + ", ".join(f"“{text}”" for text in texts)
 
 
-def claims(name: pd.Series, area_km2: float | None) -> str:
+def name_summary(name: pd.Series, area_km2: float | None) -> str:
     """Return two sentences on how many use and claim a name, and how large it is."""
     where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
     claimants = "fewer than five" if pd.isna(name["claimants"]) else f"{name['claimants']:,}"
@@ -121,7 +121,7 @@ def official_area(row: pd.Series) -> str:
     return f"{said}, and no name is clearly ahead." if row["verdict"] == official_areas.UNCLEAR else f"{said}."
 
 
-def changes(found: Changes) -> str:
+def changes_summary(found: Changes) -> str:
     """Return a sentence that counts the names which changed."""
     table, span = found.table, "From {} to {}".format(*found.labels)
     if table.empty:

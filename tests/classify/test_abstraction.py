@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from geotext.classify import wordnet
 from geotext.classify.features import GROUPS, FeatureCounts
 from geotext.classify.knowledge import Concepts
-from geotext.classify.posts import Posts
+from geotext.classify.preprocessing import TokenisedPosts
 
 
 def posts(*texts):
-    return Posts.of(pd.Series(texts))
+    return TokenisedPosts.of(pd.Series(texts))
 
 
 def test_the_papers_preparation():

@@ -10,7 +10,7 @@ from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.experiment import TransferExperiment
 from geotext.classify.explanation import explain_post
 from geotext.classify.features import GROUPS
-from geotext.classify.labelled import LabelledTexts
+from geotext.classify.labelled_texts import LabelledTexts
 from geotext.progress import listening
 from geotext.service.analyses.classify import WorkspaceUnits
 

@@ -23,7 +23,7 @@ class Shared:
 
     def compare_with(self, **baseline):
         """Make a baseline the one that links show, and return the owner's result."""
-        return Results(self.city).get(changes.against, changes.Baseline(**baseline))
+        return Results(self.city).get(changes.against_baseline, changes.Baseline(**baseline))
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +39,7 @@ def shared(tmp_path_factory):
     city, other = catalogue.open(CITY), catalogue.open(OTHER)
     both = (city.documents_only(), other.documents_only())
     classify.classify_corpus(city, both)
-    classify.compare_methods(city, both, quick=True)
+    classify.run_and_publish_experiment(city, both, quick=True)
     return Shared(catalogue, city, other)
 
 

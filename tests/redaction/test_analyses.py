@@ -37,7 +37,7 @@ def case(analysis, *args, owner_sees=(), **kwargs):
 CASES = [
     case(documents.backdrop, owner_sees=[POSITION]),
     case(documents.projection),
-    case(documents.read_texts),
+    case(documents.prepare_tokens),
     case(documents.summary),
     case(terms.bandwidth_choices_m),
     case(terms.prepare),
@@ -74,8 +74,8 @@ CASES = [
     case(names.used_at, *HERMIT),
     case(name_lists.polygon_lists),
     case(name_lists.require_lists),
-    case(name_lists.check, owner_sees=[RARE_NAME, "note", FEW]),
-    case(name_lists.check, "paper", owner_sees=[POSITION, FEW]),
+    case(name_lists.audit_names, owner_sees=[RARE_NAME, "note", FEW]),
+    case(name_lists.audit_names, "paper", owner_sees=[POSITION, FEW]),
     case(name_lists.side_by_side),
     case(name_lists.bias, None, owner_sees=[FEW]),
     case(name_lists.against_official, owner_sees=[RARE_NAME, POSITION, FEW]),
@@ -338,7 +338,7 @@ def test_whatever_is_not_offered_is_refused(shared, access, also):
     results, offered = Results(shared.city, access), {*redaction.REDACTED, *redaction.FOR_EVERYONE, *also}
     assert {analysis for analysis in every_analysis() if results.offers(analysis)} == offered
     refused = every_analysis() - offered
-    assert {documents.export, documents.set_aside, documents.narrowing_choices, changes.against} <= refused
+    assert {documents.export, documents.set_aside, documents.narrowing_choices, changes.against_baseline} <= refused
     for analysis in refused:
         with pytest.raises(NotAllowedError):
             results.get(analysis)
@@ -365,7 +365,7 @@ def test_another_corpus_is_refused(shared, access):
 )
 def test_a_comparison_tells_nothing_of_the_other_corpus(shared, detector, access, swapped):
     view, other = (shared.city, OTHER) if access.corpus == CITY else (shared.other, CITY)
-    whole = Results(view).get(changes.against, changes.Baseline(other, swapped=swapped))
+    whole = Results(view).get(changes.against_baseline, changes.Baseline(other, swapped=swapped))
     shown = Results(view, access).get(changes.against_published)
     assert other in whole.labels
     assert whole.decided_on == CITY

@@ -262,7 +262,7 @@ def test_the_report_holds_no_secret(shared, drawn, detector):
 
 
 def test_a_report_that_quotes_gains_only_texts(shared, drawn, detector, monkeypatch):
-    monkeypatch.setattr(report, "_MOST_TERMS", 5)
+    monkeypatch.setattr(report, "_MAX_TERMS", 5)
     found = detector.find(report_contents(shared.city, drawn, excerpts=True)[1])
     assert "text" in found
     assert not found.keys() & {"author", "document id", POSITION, "note", "reviewer", *OF_THE_OTHER_CORPUS}

@@ -9,7 +9,7 @@ from geotext.views import wording
 
 
 def verdict(view, phrase):
-    return wording.verdict(terms.find(view, phrase), terms.l_curve(view, phrase))
+    return wording.term_locality(terms.find(view, phrase), terms.l_curve(view, phrase))
 
 
 @pytest.mark.parametrize(

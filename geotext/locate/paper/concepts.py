@@ -24,10 +24,10 @@ Weighting = Literal["tfidf", "ppmi"]
 WEIGHTINGS: tuple[Weighting, ...] = ("tfidf", "ppmi")
 DIMENSIONS = (5, 10, 20)
 MIN_ACCURACY = 0.8
-_MOST_REGIONS = 30
+_MAX_REGIONS = 30
 _KMEANS_RUNS = 5
-_MOST_FITTED = 5000
-_MOST_SILHOUETTES = 1500
+_MAX_FITTED = 5000
+_MAX_SILHOUETTES = 1500
 _MAX_COSINE_DISTANCE = 0.5  # words whose directions are within 60 degrees are clustered
 
 
@@ -74,7 +74,7 @@ class ConceptualSpace:
 
 
 def _sample_rows(count: int) -> Ints:
-    return np.random.default_rng(0).permutation(count)[:_MOST_FITTED]
+    return np.random.default_rng(0).permutation(count)[:_MAX_FITTED]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +98,12 @@ class ConceptRegions:
         report("Dividing the conceptual space into regions")
         points = concepts.transform(bags)
         sample = points[_sample_rows(len(points))]
-        silhouette_sample = sample[:_MOST_SILHOUETTES]
+        silhouette_sample = sample[:_MAX_SILHOUETTES]
         distinct_points = len(np.unique(silhouette_sample.round(6), axis=0))
         models, silhouettes = [], []
         with threadpool_limits(1, "openmp"):  # on so few points, its threads only wait for one another
-            for count in range(2, min(_MOST_REGIONS, distinct_points - 1) + 1):
-                report(done=count / _MOST_REGIONS)
+            for count in range(2, min(_MAX_REGIONS, distinct_points - 1) + 1):
+                report(done=count / _MAX_REGIONS)
                 model = KMeans(count, n_init=_KMEANS_RUNS, random_state=0).fit(sample)
                 models.append(model)
                 silhouettes.append(silhouette_score(silhouette_sample, model.labels_[: len(silhouette_sample)]))

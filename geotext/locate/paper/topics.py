@@ -12,7 +12,7 @@ from geotext.progress import report
 from geotext.spatial.space import Space
 
 _ARTICLE_WORDS = 400
-_MOST_FITTED = 5000
+_MAX_FITTED = 5000
 
 
 def default_count(median_words: float) -> int:
@@ -37,7 +37,7 @@ class TopicSurfaces:
     def fit(cls, bags: sparse.csr_array, space: Space, cells: GridCells, count: int) -> "TopicSurfaces":
         """Return `count` topics, fitted to a sample of the texts and mapped from them all."""
         report("Finding topics")
-        sample = np.random.default_rng(0).permutation(bags.shape[0])[:_MOST_FITTED]
+        sample = np.random.default_rng(0).permutation(bags.shape[0])[:_MAX_FITTED]
         model = LatentDirichletAllocation(count, max_iter=12, mean_change_tol=0.01, random_state=0).fit(bags[sample])
         means = cells.means(model.transform(bags))
         grid = grid_over(space, cells.xy, cells.cell_m)

@@ -59,9 +59,9 @@ class OfficialComparison:
         A row per `area` and `term` that 2% or more claim there: `authors`, `claim_share` and `mention_share`.
     names
         A row per found name (`term`), largest difference first, and then those on no polygon. `official` lists the
-        polygons that have the name, and `overlap` is its footprint's intersection over union with them. `difference`
-        is 1 - overlap, times n / (n + 20) for n `footprint_authors`. `spill_share` is the part of the footprint outside them, and
-        `unclaimed_share` the part of them that neither it nor their other names cover. `shared`, `spill` and
+        polygons that have the name, and `overlap` is its footprint's intersection over union with them. `difference` is
+        1 - overlap, times n / (n + 20) for n `footprint_authors`. `spill_share` is the part of the footprint outside
+        them, and `unclaimed_share` the part of them that neither it nor their other names cover. `shared`, `spill` and
         `unclaimed` are those shapes. A name on no polygon is all spill.
     """
 

@@ -13,7 +13,7 @@ from geotext.names.detection.ranker import Ranking
 from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.indexed import IndexedCorpus
 
-_MOST_FORMS = 64
+_MAX_FORMS = 64
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _forms(key: str) -> list[str]:
     words = key.split(" ")
     bare = words[1:] if len(words) > 1 and words[0] == "the" else words
     choices = [dict.fromkeys([word, *lexicon.abbreviations(word), f"{word}s", word.removesuffix("s")]) for word in bare]
-    forms = [key, "".join(bare), *(" ".join(form) for form in islice(product(*choices), _MOST_FORMS))]
+    forms = [key, "".join(bare), *(" ".join(form) for form in islice(product(*choices), _MAX_FORMS))]
     return [form for form in dict.fromkeys(forms) if normal_form(form.strip()) == normal_form(key)]
 
 

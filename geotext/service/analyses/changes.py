@@ -50,7 +50,9 @@ class _TwoPeriods:
     digest: str
 
 
-def between(view: View, second: View, *, keep_order: bool = False, labels: tuple[str, str] | None = None) -> Comparison:
+def between_corpora(
+    view: View, second: View, *, keep_order: bool = False, labels: tuple[str, str] | None = None
+) -> Comparison:
     """Return the changes between two corpora of one city, which are read as one so that they share their names.
 
     The earlier by date is "before", unless the order is to be kept. The decisions are those of the later, or of the
@@ -67,12 +69,12 @@ def between(view: View, second: View, *, keep_order: bool = False, labels: tuple
     return _compare(lead, joined, labels, reverse=backwards and keep_order, decided_on=decided_on)
 
 
-def across(view: View, at: pd.Timestamp) -> Comparison:
+def across_date(view: View, at: pd.Timestamp) -> Comparison:
     """Return the changes from the documents before a date to those from it on."""
     return _compare(view, _divided(view, at), snapshots.period_labels(at))
 
 
-def against(view: View, baseline: Baseline) -> Changes:
+def against_baseline(view: View, baseline: Baseline) -> Changes:
     """Return the changes from a baseline, and make it the one that links and the report show."""
     comparison = _against(view, baseline)
     other_digest = _open_alike(view, baseline.other).dataset.digest if baseline.other else ""
@@ -107,11 +109,11 @@ def _default_labels(first: View, second: View) -> tuple[str, str]:
 
 def _against(view: View, baseline: Baseline) -> Comparison:
     if baseline.at is not None:
-        return across(view, baseline.at)
+        return across_date(view, baseline.at)
     snapshot = _open_alike(view, baseline.other)
     if _is_later(snapshot, view.documents_only()) == baseline.swapped:
-        return between(snapshot, view, keep_order=True)
-    return between(view, snapshot, keep_order=True)
+        return between_corpora(snapshot, view, keep_order=True)
+    return between_corpora(view, snapshot, keep_order=True)
 
 
 def _open_alike(view: View, name: str) -> View:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from geotext.classify import class_counts
 from geotext.classify.knowledge import KnowledgeSource
-from geotext.classify.labelled import LabelledTexts, check_labels, pool
+from geotext.classify.labelled_texts import LabelledTexts, check_labels, pool
 from geotext.corpus.query_texts import QueryTexts
 from geotext.result_tables import Tables
 from geotext.service import published
@@ -113,7 +113,7 @@ def mistakes(view: View, corpora: Sequence[View], train: str, test: str) -> pd.D
     return _mistakes(view, (train, cities[train]), (test, cities[test]))
 
 
-def compare_methods(view: View, corpora: Sequence[View], *, quick: bool) -> Tables:
+def run_and_publish_experiment(view: View, corpora: Sequence[View], *, quick: bool) -> Tables:
     """Return the `experiment` on corpora whose labels match. If the view's is one, links show its summary."""
     from geotext.classify import wordnet
 
@@ -126,7 +126,7 @@ def compare_methods(view: View, corpora: Sequence[View], *, quick: bool) -> Tabl
 
 
 def published_summary(view: View) -> pd.DataFrame:
-    """Return the summary of the owner's last `compare_methods`. It names no other corpus."""
+    """Return the summary of the owner's last `run_and_publish_experiment`. It names no other corpus."""
     return published.read(view, _TRANSFER)["summary"]
 
 

@@ -17,9 +17,9 @@ from geotext.spatial.space import Space
 from geotext.text import quotes
 from geotext.text.indexed import IndexedCorpus
 
-MOST_POINTS = 50_000
+MAX_POINTS = 50_000
 _BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
-_MOST_CHOICES = 200
+_MAX_CHOICES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ def indexed(view: View) -> IndexedCorpus:
     return IndexedCorpus.of(corpus(view))
 
 
-def read_texts(view: View) -> None:
+def prepare_tokens(view: View) -> None:
     """Tokenise the texts, which kept results do without, ahead of anything that looks a phrase up."""
     _ = indexed(view).stream
 
@@ -105,7 +105,7 @@ def backdrop(view: View) -> Backdrop:
 
 def positions(view: View, documents: Ints) -> Floats:
     """Return some documents' longitudes and latitudes, thinned evenly if there are more than a map can show."""
-    return _degrees(view, documents[:: len(documents) // MOST_POINTS + 1])
+    return _degrees(view, documents[:: len(documents) // MAX_POINTS + 1])
 
 
 def openings(view: View, documents: Ints) -> pd.Series:
@@ -142,9 +142,9 @@ def narrowing_choices(view: View) -> NarrowingChoices:
     shown, values = corpus(view), {}
     for column in ("label", "group", "source", *shown.attributes):
         counts = shown.column(column).value_counts()
-        if 1 < len(counts) <= _MOST_CHOICES:
+        if 1 < len(counts) <= _MAX_CHOICES:
             values[column] = [value for value in counts.index if value]
-    return NarrowingChoices(values, _documents_by_author(view).nlargest(_MOST_CHOICES).index.tolist())
+    return NarrowingChoices(values, _documents_by_author(view).nlargest(_MAX_CHOICES).index.tolist())
 
 
 @cached(documents_only=True)

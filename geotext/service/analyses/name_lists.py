@@ -57,16 +57,16 @@ def _named_areas(view: View, lists: NameLists) -> dict[str, shapely.Geometry]:
 
 
 @cached()
-def check(view: View, method: names.Method = "default") -> Audit:
+def audit_names(view: View, method: names.Method = "default") -> Audit:
     """Return a method's false positives, and which listed names it found or missed."""
     require_lists(view)
-    return check_candidates(view, names.candidates(view, method), method)
+    return audit_candidates(view, names.candidates(view, method), method)
 
 
-def check_candidates(
+def audit_candidates(
     view: View, candidates: pd.DataFrame, method: names.Method, anonymity: KAnonymity | None = None
 ) -> Audit:
-    """Return `check` for some of a method's candidates."""
+    """Return `audit_names` for some of a method's candidates."""
     is_paper, threshold = method == "paper", names.THRESHOLDS[method]
     indexed, listed = documents.indexed(view), listed_names(view)
     result = audit.audit_names(indexed, candidates, listed, threshold, paper=is_paper, anonymity=anonymity)
@@ -77,7 +77,7 @@ def check_candidates(
 
 def side_by_side(view: View) -> pd.DataFrame:
     """Return how many listed names each method found and missed."""
-    return count_outcomes(lambda method: check(view, method))
+    return count_outcomes(lambda method: audit_names(view, method))
 
 
 def count_outcomes(audit_of: Callable[[names.Method], Audit]) -> pd.DataFrame:
@@ -92,7 +92,7 @@ def count_outcomes(audit_of: Callable[[names.Method], Audit]) -> pd.DataFrame:
 @cached()
 def bias(view: View, title: str | None, method: names.Method = "default") -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """Return one list's polygons with their outcomes, and how those whose names were found differ from the rest."""
-    return audit.bias(documents.indexed(view), polygons_of(view, title), check(view, method))
+    return audit.bias(documents.indexed(view), polygons_of(view, title), audit_names(view, method))
 
 
 @cached()

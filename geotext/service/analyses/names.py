@@ -30,7 +30,7 @@ from geotext.text import quotes
 
 Method = Literal["default", "paper"]
 THRESHOLDS = {"default": MIN_MAP_SCORE, "paper": random_forest.THRESHOLD}
-_MOST_SENTENCES = 40
+_MAX_SENTENCES = 40
 _MIN_AUTHORS_AT_SPOT = 3
 
 
@@ -231,7 +231,7 @@ def sentences_in(view: View, names: Gazetteer, name: int) -> pd.DataFrame:
     """Return sentences that use one row of a gazetteer, one for each author, with claims ahead of mere mentions."""
     indexed, (used, claim) = documents.indexed(view), names.claims_of(name)
     is_claim = claim >= CLAIM_THRESHOLD
-    chosen = quotes.one_per_author(indexed, used, _MOST_SENTENCES, priority=is_claim.astype(float))
+    chosen = quotes.one_per_author(indexed, used, _MAX_SENTENCES, priority=is_claim.astype(float))
     return quotes.sentences(indexed, names.names.at[name, "keys"], chosen)
 
 

@@ -82,7 +82,7 @@ def uses_in_order(view: View, text: str) -> Floats:
     """Return a row per use of a phrase, in time order: longitude, latitude, and day of the timeline."""
     dated = timeline(view)
     used: Ints = dated.ranks(terms.find(view, text).documents)
-    used = used[:: len(used) // documents.MOST_POINTS + 1]
+    used = used[:: len(used) // documents.MAX_POINTS + 1]
     return np.column_stack([documents.positions(view, dated.documents[used]), dated.days[used]])
 
 

@@ -17,7 +17,7 @@ _F1 = "From 0 to 1: how many of a class's posts are found, and how few others ar
 
 def show(results: Results) -> None:
     """Show the tab. Only the owner runs the experiment, and others read how the last run came out."""
-    if not results.offers(classify.compare_methods):
+    if not results.offers(classify.run_and_publish_experiment):
         text.lead(classify_views.transfer_verdict(results.get(classify.published_summary)))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -28,7 +28,7 @@ def show(results: Results) -> None:
             bind="query-params",
             help="Ten feature groups and five learners, within each city too. It takes minutes a city, and resumes.",
         )
-    result = wait_for("Comparing the methods", results, classify.compare_methods, corpora, quick=not full)
+    result = wait_for("Comparing the methods", results, classify.run_and_publish_experiment, corpora, quick=not full)
     text.lead(classify_views.transfer_verdict(result["summary"]))
     if result["setup"].at[0, "notes"]:
         text.notice(result["setup"].at[0, "notes"])

@@ -15,14 +15,14 @@ from geotext.views import name_maps, wording
 
 def show(results: Results) -> None:
     """Show the tab. Only the owner chooses what to compare with, and others see the owner's last choice."""
-    if results.offers(past.against):
-        changes = wait_for("Comparing the two periods", results, past.against, _choose_baseline(results))
+    if results.offers(past.against_baseline):
+        changes = wait_for("Comparing the two periods", results, past.against_baseline, _choose_baseline(results))
     else:
         changes = wait_for("Comparing the two periods", results, past.against_published)
     table = changes.table
     if table.empty:
-        raise UnsuitableCorpusError(wording.changes(changes))
-    text.lead(wording.changes(changes))
+        raise UnsuitableCorpusError(wording.changes_summary(changes))
+    text.lead(wording.changes_summary(changes))
     text.caption(" ".join([*wording.what_was_compared(changes), "More listings in a place do not count as change."]))
     row = tables.row_in_address(table, "term", "name")
     left, right = st.columns([1, 1], gap="large")

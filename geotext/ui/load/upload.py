@@ -183,7 +183,7 @@ def _preview(corpus: Corpus, results: Results, stem: str, read_replacement: _Rea
     summary = results.get(documents.summary)
     left, right = st.columns([1, 1], gap="large")
     with right:
-        text.lead(f"{wording.size(summary)} can be loaded.")
+        text.lead(f"{wording.corpus_size(summary)} can be loaded.")
         labels = {"text": "Text"} | _ROLES | {"position": "Position"}
         text.caption(
             " · ".join(f"{labels[role]}: {', '.join(names)}" for role, names in corpus.columns.items() if names)

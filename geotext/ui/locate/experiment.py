@@ -50,7 +50,7 @@ def show(results: Results) -> None:
 
 def _summary(summary: pd.DataFrame) -> None:
     def interval(average: str) -> list[str]:
-        ends = summary[[f"{average}_m", f"{average}_low_m", f"{average}_high_m"]].map(wording.length)
+        ends = summary[[f"{average}_m", f"{average}_low_m", f"{average}_high_m"]].map(wording.distance)
         return [f"{value} ({low} to {high})" for value, low, high in ends.itertuples(index=False)]
 
     columns = {
@@ -86,4 +86,4 @@ def _mistakes(results: Results, errors: pd.DataFrame) -> None:
     with right, st.container(height=480):
         worst = rows.nlargest(15, "error_m")
         quoted = results.get(documents.openings, worst["document"].to_numpy())
-        text.quotes(zip(quoted, (f"{wording.length(m)} off" for m in worst["error_m"]), strict=True))
+        text.quotes(zip(quoted, (f"{wording.distance(m)} off" for m in worst["error_m"]), strict=True))

@@ -56,6 +56,6 @@ def _similar(results: Results, asked: str) -> None:
         return
     quoted = results.get(documents.openings, found["document"].to_numpy())
     text.quotes(
-        (quote, f"{wording.length(row.distance_m)} away, {row.similarity:.0%} alike")
+        (quote, f"{wording.distance(row.distance_m)} away, {row.similarity:.0%} alike")
         for quote, row in zip(quoted, found.itertuples(), strict=True)
     )

@@ -12,7 +12,7 @@ from geotext.ui.widgets.progress import wait_for
 
 def show(results: Results) -> None:
     """Show the tab."""
-    result = wait_for("Matching names to the lists", results, name_lists.check, pick_method())
+    result = wait_for("Matching names to the lists", results, name_lists.audit_names, pick_method())
     outcomes, wrong = result.outcomes, result.false_positives
     common = outcomes[outcomes["common"]]
     missed = common[common["outcome"] == audit.MISSED].sort_values("mentions", ascending=False)

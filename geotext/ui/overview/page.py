@@ -59,7 +59,7 @@ def show(results: Results) -> None:
 
 def _headline(results: Results, areas: pd.DataFrame) -> str:
     summary = results.get(documents.summary)
-    size = wording.size(summary)
+    size = wording.corpus_size(summary)
     if summary.period:
         size += " from {:%B %Y} to {:%B %Y}".format(*summary.period)
     if areas.empty:

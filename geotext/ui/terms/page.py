@@ -46,7 +46,7 @@ def _choose_style(results: Results) -> tuple[str, float]:
         "Smoothing",
         choices,
         choices.index(usual),
-        lambda metres: f"smoothed over {wording.length(metres)}",
+        lambda metres: f"smoothed over {wording.distance(metres)}",
         key="bandwidth",
         bind="query-params",
         disabled=style == _POINTS,
@@ -59,7 +59,7 @@ def _choose_style(results: Results) -> tuple[str, float]:
 def _verdicts(results: Results, colours: dict[str, str], asked: list[str]) -> None:
     for phrase in asked:
         term, curve = results.get(terms.find, phrase), results.get(terms.l_curve, phrase)
-        verdict = wording.verdict(term, curve, narrowed=bool(results.view.narrowing))
+        verdict = wording.term_locality(term, curve, narrowed=bool(results.view.narrowing))
         text.lead(verdict, subject=phrase, colour=colours[phrase])
     if not asked:
         text.lead("No term stands out as local in these texts. Type any word to see where it is used.")
@@ -102,7 +102,7 @@ def _lists(results: Results, local: pd.DataFrame, spot: terms.Spot | None) -> No
         if spot.terms.empty:
             text.caption("No term is typical of the spot you clicked.")
         else:
-            text.caption(f"Most typical within {wording.length(spot.radius_m)} of your click:")
+            text.caption(f"Most typical within {wording.distance(spot.radius_m)} of your click:")
         columns = {
             "term": "Term",
             "share": tables.percent_column("Of authors here"),

@@ -19,7 +19,7 @@ _METHODS: dict[Method, str] = {
     "sin-mean": "Paper's SIN-MEAN",
     "sin-median": "Paper's SIN-MEDIAN",
 }
-_MOST_ROWS = 400
+_MAX_ROWS = 400
 
 
 def show(results: Results) -> None:
@@ -75,7 +75,7 @@ def show(results: Results) -> None:
 def _verdict(results: Results, word: str, series: WordSeries | None, usual_m: float) -> str:
     term = results.get(terms.find, word)
     if not len(term.documents):
-        return wording.unused(term, narrowed=bool(results.view.narrowing))
+        return wording.why_unused(term, narrowed=bool(results.view.narrowing))
     verdict = time_views.verdict(series, usual_m)
     if series and series.summary.get("pattern") == "moving" and results.offers(temporal.uses_in_order):
         return verdict + time_views.PLAY
@@ -106,7 +106,7 @@ def _list(table: pd.DataFrame, *, paper: bool) -> None:
     shown = table.assign(pattern=table["pattern"].map(PATTERN_NAMES))
     shown = shown if pattern is None else shown[shown["pattern"] == pattern]
     text.caption(f"{len(shown):,} words, the most local first. Click one to follow it.")
-    shown = shown.head(_MOST_ROWS)
+    shown = shown.head(_MAX_ROWS)
     repeats = paper | (shown["pattern"] == PATTERN_NAMES["recurring"])
     shown = shown.assign(km=shown["c_m"] / 1000, repeats=shown["period_days"].map(time_views.period).where(repeats, ""))
     columns = {

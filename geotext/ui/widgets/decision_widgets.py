@@ -72,7 +72,7 @@ def attempt(results: Results, made: Sequence[Decision]) -> GeotextError | None:
 
 
 def undo(results: Results) -> pd.DataFrame | None:
-    """Take back the visitor's last step, and return its decisions, or None if that was refused."""
+    """Undo the visitor's last action. Return the log's rows that were undone, or None if it could not be done."""
     try:
         undone = recording.undo(results, reviewer_name.current(results.access))
     except GeotextError as error:

@@ -19,13 +19,13 @@ from geotext.views.layers import Layer
 LAYER_FORMATS = (".csv", ".gpkg", ".geojson")
 _LABELS = {".csv": "CSV", ".gpkg": "GeoPackage", ".geojson": "GeoJSON"}
 _SUFFIX = "suffix of downloads"
-_MOST_CHARACTERS = 80
+_MAX_CHARACTERS = 80
 
 
 def set_view(view: View | None) -> None:
     """Say which view the downloads of this run of the page are of."""
     words = re.findall(r"\w+", view.describe_filter()) if view else []
-    st.session_state[_SUFFIX] = "".join(f"-{word}" for word in words)[:_MOST_CHARACTERS]
+    st.session_state[_SUFFIX] = "".join(f"-{word}" for word in words)[:_MAX_CHARACTERS]
 
 
 def file_name(stem: str, extension: str, *, narrowed: bool = True) -> str:

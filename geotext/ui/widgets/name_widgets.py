@@ -53,7 +53,7 @@ def show_city_map(
 def offer_figure(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     """Offer the map of names as a PNG and a PDF."""
     space, drawn = results.get(documents.projection), name_map(results, threshold)
-    downloads.figure(results, "names", wording.title(results.view.name), lambda: name_maps.city(space, drawn))
+    downloads.figure(results, "names", wording.map_title(results.view.name), lambda: name_maps.city(space, drawn))
 
 
 def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
@@ -104,7 +104,7 @@ def describe(evidence: NameEvidence) -> None:
     """Show a name as a heading, with its counts, its status and the reasons for its score."""
     row = evidence.row
     text.heading(row["term"])
-    text.lead(wording.claims(row, evidence.area_km2))
+    text.lead(wording.name_summary(row, evidence.area_km2))
     facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
     if evidence.correction is not None:
         facts.append("placed by a reviewer" if evidence.correction else "its area was withdrawn by a reviewer")

@@ -35,7 +35,7 @@ def wait_for(
 
 def wait_for_texts(results: Results) -> None:
     """Wait until the texts have been read, before anything that looks a phrase up."""
-    wait_for("Reading the texts", results, documents.read_texts)
+    wait_for("Reading the texts", results, documents.prepare_tokens)
 
 
 def run_job(label: str, key: Hashable, work: Callable[[], _Value]) -> _Value:

@@ -19,7 +19,7 @@ SearchEntry = dict[str, Any]
 
 def pack(drawn: Sequence[Layer]) -> list[list[Any]]:
     """Return layers in the form that map.js takes."""
-    return [[layer.spec, layer.data] for layer in drawn]
+    return [[layer.spec, layer.points_base64] for layer in drawn]
 
 
 def plot(figure: go.Figure) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def of_name(space: Space, entry: NameEntry) -> SearchEntry:
         "status": row["status"],
         "authors": int(row["authors"]),
         "area_km2": round(area_km2 or 0.0, 1),
-        "says": f"{wording.claims(row, area_km2)} Review: {row['status']}.",
+        "says": f"{wording.name_summary(row, area_km2)} Review: {row['status']}.",
         "map": pack(name_maps.footprint(space, entry.evidence)),
         "plot": _curve(entry.l_curve, "this name"),
         "quotes": _quoted(entry.sentences),
@@ -72,7 +72,7 @@ def of_term(space: Space, entry: TermEntry, bandwidth_m: float) -> SearchEntry:
     return {
         "term": entry.term.text,
         "also": "",
-        "says": f"It {wording.verdict(entry.term, entry.l_curve)}",
+        "says": f"It {wording.term_locality(entry.term, entry.l_curve)}",
         "map": pack(term_maps.surfaces(space, [(entry.term.text, BLUE, entry.surface)], bandwidth_m)),
         "plot": _curve(entry.l_curve, "this term"),
         "quotes": _quoted(entry.sentences),

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from geotext.service.report import ReportContents
 from geotext.views import basemap, figures, name_maps, wording
-from geotext.views.report import entries, sections
+from geotext.views.report import entries, optional_sections
 
 FORMATS = (".html", ".htm")
 _HERE = Path(__file__).parent
@@ -25,7 +25,7 @@ def render(
 ) -> bytes:
     """Return the report's HTML. Unless they are given, the summary and the credit are the stored ones."""
     space, scope = contents.space, contents.summary.scope
-    title = title or wording.title(contents.corpus_name)
+    title = title or wording.map_title(contents.corpus_name)
     credit = credit or contents.credit
     summary = contents.owners_summary if summary is None else summary
     base = basemap.base_layers(contents.backdrop)
@@ -33,7 +33,7 @@ def render(
     labels = [] if contents.context_labels is None else [name_maps.context(space, contents.context_labels)]
     names = [entries.of_name(space, entry) for entry in contents.names]
     terms = [entries.of_term(space, entry, contents.bandwidth_m) for entry in contents.terms]
-    parts = sections.of(contents)
+    parts = optional_sections.of(contents)
     data = {
         "ground": entries.pack(base),
         "city": entries.pack(city),
@@ -49,7 +49,7 @@ def render(
         title=title,
         summary=re.split(r"\n\s*\n", summary.strip()),
         credit=credit,
-        size=wording.size(contents.summary),
+        size=wording.corpus_size(contents.summary),
         scope=scope,
         today=f"{date.today():%d %B %Y}".lstrip("0"),
         by_hosts=contents.by_hosts,

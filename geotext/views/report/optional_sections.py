@@ -65,7 +65,7 @@ def _changes(changes: Changes) -> Section:
     table = rows[["term", "change", "claimants_before", "claimants_after"]].astype("str").fillna(_FEW)
     return Section(
         "What has changed",
-        " ".join([wording.changes(changes), *wording.what_was_compared(changes)]),
+        " ".join([wording.changes_summary(changes), *wording.what_was_compared(changes)]),
         table.set_axis(["Name", "Change", *(f"Claim it in {label}" for label in changes.labels)], axis=1),
     )
 
@@ -85,7 +85,7 @@ def _locating(tables: Tables) -> Section:
     summary, curves = (tables[name].query("place_names == 'kept'") for name in ("summary", "curves"))
     table = {
         "Method": summary["method"].map(locate_views.METHOD_NAMES),
-        "Typical error": summary["median_m"].map(wording.length),
+        "Typical error": summary["median_m"].map(wording.distance),
         "Within 1 km": summary["within_1km"].map("{:.0%}".format),
     }
     lead, plot = locate_views.experiment_verdict(summary), locate_views.error_curves(curves)

@@ -1,4 +1,4 @@
-"""Posts as tokens, and their mentions of places and times."""
+"""Prepares posts for a classifier: tokens, lemmas, and mentions of places and times."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _LINK = "ǂlink"  # a word that no one writes, since the tokeniser skips address
 
 
 @dataclass(frozen=True, eq=False)
-class Posts:
+class TokenisedPosts:
     """Posts, with their links replaced by one word, and their tokens."""
 
     texts: pd.Series
     stream: TokenStream
 
     @classmethod
-    def of(cls, texts: pd.Series) -> "Posts":
+    def of(cls, texts: pd.Series) -> "TokenisedPosts":
         """Clean and tokenise the texts."""
         # Some exports double each apostrophe, as SQL does.
         texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")
