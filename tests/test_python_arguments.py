@@ -47,15 +47,6 @@ def test_a_locator_reads_the_columns_that_it_was_fitted_on(frame):
     assert (locator.predict(asked.assign(description="Nothing to see here")) == locator.predict(asked["blurb"])).all()
 
 
-def test_a_locator_predicts_in_the_order_of_its_named_columns(frame):
-    def predict(y):
-        return geotext.TextLocator().fit(frame["text"], y).predict(frame["text"].head())
-
-    usual = predict(frame[["latitude", "longitude"]])
-    assert (predict(frame[["longitude", "latitude"]]) == usual[:, ::-1]).all()
-    assert np.allclose(predict(gpd.points_from_xy(frame["longitude"], frame["latitude"])), usual)
-
-
 def test_a_classifier_that_read_its_labels_is_scored_against_them_as_numbers():
     posts = pd.DataFrame({"text": ["a crash on the road", "a cake in the oven"] * 15, "label": [1, 0] * 15})
     posts["text"] += [f" number {row}" for row in posts.index]

@@ -42,8 +42,6 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
         The keys of the names that are taken out.
     text_columns_
         The columns that were read as text. A later DataFrame that has them all is read in the same way.
-    longitude_first_
-        Whether y was a DataFrame with its longitude before its latitude. `predict` then keeps that order.
 
     Examples
     --------
@@ -100,14 +98,11 @@ class TextLocator(BaseEstimator):  # type: ignore[misc]
         self.locator_ = fit_locator(indexed, self.method, place_names=place_names)
         self.place_names_ = place_names
         self.text_columns_ = columns
-        self.longitude_first_ = estimator_input.is_longitude_first(y)
         return self
 
     def predict(self, X: Any) -> Floats:
-        """Return an array with a row per text of X, and the columns latitude and longitude, in y's order if named."""
-        located = self.locate(X)
-        order = ["longitude", "latitude"] if self.longitude_first_ else ["latitude", "longitude"]
-        return np.array(located[order], dtype=float)
+        """Return an array with a row per text of X, and the columns latitude and longitude, whatever y's order."""
+        return np.array(self.locate(X)[["latitude", "longitude"]], dtype=float)
 
     def locate(self, X: Any) -> pd.DataFrame:
         """Return the table that `geotext locate` writes, with a row per text.

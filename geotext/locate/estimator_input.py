@@ -63,7 +63,7 @@ def read_positions(y: Any, count: int) -> Floats:
         degrees = _geometry_in_degrees(gpd.GeoSeries(y))
     elif isinstance(y, gpd.GeoSeries | gpd.GeoDataFrame):
         degrees = _geometry_in_degrees(y.geometry)
-    elif _has_named_axes(y):
+    elif isinstance(y, pd.DataFrame) and not pd.api.types.is_integer_dtype(y.columns):
         degrees = _as_pairs(y[[_axis_column(y, "lat"), _axis_column(y, "lon")]])
     else:
         degrees = _as_pairs(y)
@@ -78,14 +78,6 @@ def read_positions(y: Any, count: int) -> Floats:
     return degrees
 
 
-def is_longitude_first(y: Any) -> bool:
-    """Return whether y is a DataFrame whose longitude column comes before its latitude column."""
-    if not _has_named_axes(y):
-        return False
-    columns = list(y.columns)
-    return columns.index(_axis_column(y, "lon")) < columns.index(_axis_column(y, "lat"))
-
-
 def build_corpus(texts: pd.DataFrame, degrees: Floats, authors: ArrayLike | None) -> Corpus:
     """Return the corpus of some texts (a column per field), their latitudes and longitudes, and any authors."""
     fields = tuple(f"text_{number + 1}" for number in range(texts.shape[1]))
@@ -97,11 +89,6 @@ def build_corpus(texts: pd.DataFrame, degrees: Floats, authors: ArrayLike | None
         table["author"] = pd.array(values, dtype="str")
     columns = Columns(text=fields, lat="latitude", lon="longitude", author="author", id="", time="", label="", group="")
     return reading.read([table], ReadOptions(columns=columns, swap=False))
-
-
-def _has_named_axes(y: Any) -> bool:
-    is_plain_frame = isinstance(y, pd.DataFrame) and not isinstance(y, gpd.GeoDataFrame)
-    return is_plain_frame and not pd.api.types.is_integer_dtype(y.columns)
 
 
 def _is_frame_or_file(item: Any) -> bool:

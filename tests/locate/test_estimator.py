@@ -53,6 +53,7 @@ def test_every_form_of_texts_gives_the_same(form, few, fitted):
         lambda table: table[DEGREES[::-1]].set_axis(["Lng", "Lat"], axis=1),
         lambda table: pd.DataFrame(table[DEGREES].to_numpy()),
         points,
+        lambda table: points(table).array,
         lambda table: points(table, 4326).to_frame("place"),
     ],
 )

@@ -193,4 +193,4 @@ def test_munichs_compound_districts(real_data):
     assert not any(row.top_name in row.area.split("-") for row in differing.itertuples())
     names = geotext.against_official(corpus, by_name=True)
     assert names.set_index("term").at["Haidhausen", "spill_share"] < 0.5
-    assert names.at[0, "authors"] >= 20
+    assert names.at[0, "footprint_authors"] >= 20

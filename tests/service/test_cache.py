@@ -11,7 +11,6 @@ from geotext.review.decisions import Decision
 from geotext.service import cache, recording
 from geotext.service.analyses import documents
 from geotext.service.cache import cached
-from geotext.service.lru import LruCache
 from geotext.service.results import Results
 from geotext.service.view import NameLists
 
@@ -34,7 +33,7 @@ def views(catalogue, inputs, saltmere):
 
 
 def relaunched(view):
-    return replace(view, dataset=replace(view.dataset, results=LruCache(4)))
+    return replace(view, dataset=replace(view.dataset))
 
 
 def counter(**options):

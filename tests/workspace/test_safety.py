@@ -15,7 +15,6 @@ import shapely
 
 import geotext
 from geotext.service.analyses import terms
-from geotext.service.lru import LruCache
 from geotext.terms import statistics
 from geotext.workspace import corpora
 
@@ -106,9 +105,7 @@ def test_a_kept_result_is_reused_unless_damaged(stored, catalogue, damage, monke
     if damage:
         path.write_bytes(damage(path.read_bytes()))
     monkeypatch.setattr(statistics, "predictors", lambda *arguments: computed.append(1) or measure(*arguments))
-    pd.testing.assert_frame_equal(
-        terms.statistics(replace(view, dataset=replace(view.dataset, results=LruCache(9)))), right
-    )
+    pd.testing.assert_frame_equal(terms.statistics(replace(view, dataset=replace(view.dataset))), right)
     assert bool(computed) == bool(damage)
 
 
