@@ -4,13 +4,26 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
+import geotext
 from benchmarks.browser import PATIENCE_MS, Server, chromium, chromium_path, offline_page
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
 
+@pytest.fixture(scope="session")
+def compiled_kernels(saltmere):
+    """Fills numba's cache, which the servers share, so that no wait for a page is spent on the compiler.
+
+    The wheel's test has a cache of its own, and so still starts cold.
+    """
+    geotext.term_statistics(saltmere)
+    geotext.find_names(saltmere)
+    geotext.locate_texts(saltmere, ["A flat in Quillmoor"])
+    geotext.words_in_time(saltmere)
+
+
 @pytest.fixture(scope="package")
-def browser():
+def browser(compiled_kernels):
     if chromium_path() is None:
         (pytest.fail if os.environ.get("GEOTEXT_REQUIRE_ALL") else pytest.skip)("Chromium is not on the PATH")
     with chromium() as launched:
