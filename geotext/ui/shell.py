@@ -1,8 +1,10 @@
 """What surrounds every page: navigation, styles, and turning a user's mistake into a message."""
 
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
@@ -70,4 +72,17 @@ def _forget_other_pages_choices(path: str) -> None:
     if st.session_state.get("last page", path) != path:
         for key in _SHARED_KEYS:
             st.session_state.pop(key, None)
+        _restore_choices_from_history()
     st.session_state["last page"] = path
+
+
+def _restore_choices_from_history() -> None:
+    """On Back or Forward, Streamlit drops any parameter that the page just left also had. Put those back."""
+    context = get_script_run_ctx()
+    if context is None or not context.is_history_navigation:
+        return
+    asked = parse_qs(context.query_string, keep_blank_values=True)
+    if any(key not in st.query_params for key in asked):
+        st.query_params.from_dict(asked)
+        with context.session_state.query_params() as parameters:
+            parameters.set_initial_query_params_from_current()  # which is what widgets start from

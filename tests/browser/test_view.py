@@ -147,6 +147,48 @@ def test_a_pages_choices_do_not_pass_to_the_next_page(page, server):
     assert page.url == f"{server.url}/locate?corpus=city"
 
 
+@pytest.mark.parametrize("next_page", ["Terms", "Locate"])
+def test_back_returns_to_the_tab_that_was_left(page, server, next_page):
+    experiment = page.get_by_role("tab", name="The paper's experiment")
+    visit(page, f"{server.url}/names?corpus=city")
+    experiment.click()
+    expect(page.get_by_text("Turn on “Run”")).to_be_visible()
+    settle(page)
+    left = address(page)
+    go_to_page(page, next_page)
+    expect(page).to_have_url(f"{server.url}/{next_page.lower()}?corpus=city")
+    expect(map_of(page).locator(".legend")).to_be_visible()
+    settle(page)
+    page.go_back()
+    expect(page.get_by_text("Turn on “Run”")).to_be_visible()
+    settle(page)
+    expect(experiment).to_have_attribute("aria-selected", "true")
+    assert address(page) == left
+    page.go_forward()
+    expect(page).to_have_url(f"{server.url}/{next_page.lower()}?corpus=city")
+    expect(map_of(page).locator(".legend")).to_be_visible()
+
+
+def test_back_and_forward_give_each_page_its_own_value_of_a_shared_parameter(page, server):
+    visit(page, f"{server.url}/names?corpus=city&tab=The+paper's+experiment")
+    names = address(page)
+    go_to_page(page, "Locate")
+    expect(page.get_by_text("Best guess:")).to_be_visible()
+    settle(page)
+    page.get_by_role("tab", name="Many texts").click()
+    expect(page.locator("input[type=file]")).to_be_attached()
+    settle(page)
+    for _ in range(2):
+        page.go_back()
+        expect(page.get_by_text("Turn on “Run”")).to_be_visible()
+        settle(page)
+        assert address(page) == names
+        page.go_forward()
+        expect(page.locator("input[type=file]")).to_be_attached()
+        settle(page)
+        assert address(page) == {"corpus": "city", "tab": "Many texts"}
+
+
 def test_an_upload_outlasts_other_pages_and_then_opens_whole(page, server, texts, scope, tmp_path):
     texts.head(700).to_csv(file := tmp_path / "second.csv", index=False)
     visit(page, f"{server.url}/load?{ROOMS}")
