@@ -23,9 +23,10 @@ def compiled_kernels(saltmere):
 
 
 @pytest.fixture(scope="package")
-def browser(compiled_kernels):
+def browser(request):
     if chromium_path() is None:
         (pytest.fail if os.environ.get("GEOTEXT_REQUIRE_ALL") else pytest.skip)("Chromium is not on the PATH")
+    request.getfixturevalue("compiled_kernels")  # only now, so that skipped tests compile nothing
     with chromium() as launched:
         yield launched
 
