@@ -61,13 +61,13 @@ def main() -> None:
         access = gate.visitor()
         chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")
         access.require(_PAGES[chosen.url_path or "overview"][2], "open this page")
-        _forget_other_pages_choices(chosen.url_path)
+        _keep_choices_to_their_page(chosen.url_path)
         chosen.run()
     except GeotextError as error:
         text.notice(str(error), problem=True)
 
 
-def _forget_other_pages_choices(path: str) -> None:
+def _keep_choices_to_their_page(path: str) -> None:
     """Streamlit would hand a widget's value on to the next page's widget of the same key, and to its address."""
     if st.session_state.get("last page", path) != path:
         for key in _SHARED_KEYS:
