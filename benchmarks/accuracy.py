@@ -19,6 +19,7 @@ from benchmarks import build_models, real_data
 from geotext.corpus import writing
 from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
+from geotext.names.detection.scoring import Ranking
 from geotext.names.export import names_table
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.paper import random_forest
@@ -45,7 +46,7 @@ def judged(gazetteer: Gazetteer, city: str) -> pd.DataFrame:
     return found.assign(listed=listed)[~found["key"].isin(doubtful)]
 
 
-def review(ranking: ranker.Ranking, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
+def review(ranking: Ranking, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
     """The lists stand in for a reviewer, who retrains after every five decisions."""
     current, decided, rows = found, pd.Index([], dtype=int), []
     while len(decided) < max(DECISIONS):

@@ -9,7 +9,7 @@ import pandas as pd
 from benchmarks import real_data
 from geotext.corpus.texts import Texts
 from geotext.names.comparison import name_lists
-from geotext.names.detection import candidates, ranker
+from geotext.names.detection import candidates, scoring
 from geotext.names.detection.training import RankerTrainer, TrainingCorpus
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
@@ -56,6 +56,6 @@ def forest(cities: Mapping[str, LabelledNgrams], without: Collection[str] = ()) 
 
 if __name__ == "__main__":
     model = trainer().fit()
-    for trees, path in zip((model.first, model.second), ranker.MODEL_FILES, strict=True):
+    for trees, path in zip((model.first, model.second), scoring.MODEL_FILES, strict=True):
         trees.save(path)
     forest(labelled_cities()).save(random_forest.FOREST_FILE)

@@ -12,7 +12,7 @@ import pandas as pd
 from geotext.arrays import Bools, to_indptr
 from geotext.corpus.inputs import CorpusLike
 from geotext.names.detection import claims, explanations, ranker
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
 from geotext.names.mapping.name_table import UNRANKED, NameWithSpellings, describe_names
 from geotext.names.occurrences import Occurrences

@@ -10,7 +10,7 @@ from scipy import sparse, special
 
 from geotext.names.comparison import audit
 from geotext.names.comparison.name_lists import combine
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_table import UNRANKED
 from geotext.names.models import logistic

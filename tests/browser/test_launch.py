@@ -44,8 +44,8 @@ def test_a_wheel_runs_outside_the_checkout(page, tmp_path, inputs, monkeypatch):
     )
     monkeypatch.setenv("PYTHONPATH", str(site))
     script = (
-        "from geotext.names.detection import ranker; from geotext.names.paper import random_forest; "
-        "ranker.shipped_model(); random_forest.shipped_forest(); print(random_forest.FOREST_FILE)"
+        "from geotext.names.detection import scoring; from geotext.names.paper import random_forest; "
+        "scoring.shipped_model(); random_forest.shipped_forest(); print(random_forest.FOREST_FILE)"
     )
     assert (
         str(site)

@@ -11,7 +11,7 @@ from geotext.arrays import Bools, Floats
 from geotext.names.comparison import name_lists
 from geotext.names.detection import reranking
 from geotext.names.detection.candidates import Candidates
-from geotext.names.detection.ranker import RankingModel
+from geotext.names.detection.scoring import RankingModel
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.spelling import lexicon

@@ -10,7 +10,7 @@ import shapely
 
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator, FootprintStability
 from geotext.names.mapping.name_table import describe_names, unreviewed_entries
 from geotext.names.spelling.spellings import Vocabulary

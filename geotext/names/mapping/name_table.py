@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import UNREVIEWED, reviewed_scores
 

@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.indexed import IndexedCorpus
 

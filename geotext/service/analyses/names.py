@@ -10,7 +10,7 @@ from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import InputError
 from geotext.names import export
 from geotext.names.detection.claims import CLAIM_THRESHOLD
-from geotext.names.detection.ranker import Ranking
+from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer

@@ -2,6 +2,7 @@
 
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.detection import ranker
+from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.result_tables import Tables
 from geotext.service.analyses import documents
@@ -16,9 +17,9 @@ def indexed_for_names(view: View) -> IndexedCorpus:
     return documents.indexed(view).by_place()
 
 
-def model_ranking(view: View) -> ranker.Ranking:
+def model_ranking(view: View) -> Ranking:
     """Return the shipped model's ranking, which has seen neither the corpus's lists nor its decisions."""
-    return ranker.Ranking(**_ranking_tables(view))
+    return Ranking(**_ranking_tables(view))
 
 
 @cached(documents_only=True, on_disk=True)
