@@ -28,7 +28,7 @@ def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[t
     runs: dict[str, list[object]] = {
         "import": [file, f"--name={NAME}", "--replace", *(f"--reference={path}" for path in lists)],
         "terms": [NAME, table],
-        "names": [NAME, layer],
+        "names": [NAME, layer, "--min-score=0"],
     }
     if not core:
         runs = {
@@ -64,7 +64,7 @@ def in_python(folder: Path) -> list[tuple[str, str]]:
     word = geotext.term_statistics(city).nlargest(50, "documents")["term"].iloc[-1]
     calls: dict[str, Callable[[], object]] = {
         "term_statistics": lambda: geotext.term_statistics(city),
-        "find_names": lambda: geotext.find_names(city),
+        "find_names": lambda: geotext.find_names(city, min_score=0),
         "against_official": lambda: geotext.against_official(city),
         "compare": lambda: geotext.compare(city, at=DATE),
         "words_in_time": lambda: geotext.words_in_time(city),

@@ -59,7 +59,7 @@ def term_statistics(
 
 
 def find_names(
-    data: CorpusLike, *, method: names.Method = "default", shape: Shape = "outer", min_score: float = 0.0
+    data: CorpusLike, *, method: names.Method = "default", shape: Shape = "outer", min_score: float | None = None
 ) -> gpd.GeoDataFrame:
     """Return the neighbourhood names that the texts use, with their footprints, as `geotext names` does.
 
@@ -75,11 +75,13 @@ def find_names(
     shape
         "outer" for the whole footprint, "core" for its middle, or "band" for its uncertain edge.
     min_score
-        Candidates that score less are left out. The dashboard maps 0.25 and over.
+        Return every candidate from this score, with a footprint or without; 0 gives them all. By default only the
+        names on the map are returned: those with a footprint that score 0.25 or more (0.35 by the paper's method),
+        and any that reviewers accepted.
 
     Returns
     -------
-    A row per candidate that was not rejected, best first, in EPSG:4326: `term`, `score`, `variants` (joined by a
+    A row per name that was not rejected, best first, in EPSG:4326: `term`, `score`, `variants` (joined by a
     vertical bar), `kind`, `status`, `authors` (who use it), `claimants` (who say that they are in it), `documents`,
     `model_score`, `reasons` and `note`. A footprint adds `footprint_authors` (who claim it from within), `area_km2`,
     `stability` and the name that it is `part_of`. The names on the map and the best 400 can have one.
@@ -88,15 +90,11 @@ def find_names(
     --------
     >>> import geotext
     >>> city = geotext.load("example-saltmere")
-    >>> names = geotext.find_names(city, min_score=0.25).set_index("term")
+    >>> names = geotext.find_names(city).set_index("term")
     >>> names.at["North Bellcote", "variants"], names.crs.to_epsg()
     ('NoBe', 4326)
     """
-    view = view_of(data)
-    if method == "paper":
-        return names.paper_layer(view, min_score=min_score)
-    names.check_method(method)
-    return names.layer(view, shape=shape, min_score=min_score)
+    return names.spatial_export(view_of(data), method, shape=shape, min_score=min_score)
 
 
 def compare(

@@ -21,15 +21,17 @@ def terms(arguments: Namespace) -> None:
 
 
 def names(arguments: Namespace) -> None:
-    """Write the ranked candidates, with their shapes unless the file is a CSV."""
+    """Write the names on the map with their shapes, or to a CSV every candidate."""
     view, min_score = sources.source_view(arguments), arguments.min_score
     if arguments.out.suffix.lower() == ".csv":
-        table = name_results.table(view, arguments.method, min_score=min_score)
-    elif arguments.method == "paper":
-        table = name_results.paper_layer(view, min_score=min_score)
-    else:
-        table = name_results.layer(view, shape=arguments.shape, min_score=min_score)
-    sources.write(table, arguments.out, "candidates")
+        table = name_results.table(view, arguments.method, min_score=min_score or 0.0)
+        sources.write(table, arguments.out, "candidates")
+        return
+    table = name_results.spatial_export(view, arguments.method, shape=arguments.shape, min_score=min_score)
+    sources.write(table, arguments.out, "names" if min_score is None else "candidates")
+    if min_score is None:
+        found = "These are the names on the map." if len(table) else "No name is on the map."
+        say(f"{found} --min-score 0 writes every candidate.")
 
 
 def official(arguments: Namespace) -> None:

@@ -172,9 +172,8 @@ def build_parser() -> argparse.ArgumentParser:
     names.add_argument(
         "--min-score",
         type=float,
-        default=0.0,
         metavar="S",
-        help="leave out lower scores; the dashboard maps 0.25 and over",
+        help="write every candidate from this score; by default a CSV has them all, and other formats those on the map",
     )
 
     official = analysis("official", "analyses:official", "set people's names against a list's polygons")

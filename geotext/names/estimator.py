@@ -44,7 +44,7 @@ class NameFinder(BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     names_
-        A GeoDataFrame of the names and their footprints, as from `geotext.find_names`.
+        A GeoDataFrame of the names and their footprints, as from `geotext.find_names` with `min_score=threshold`.
     zones_
         The `term` of each name that can be predicted, and its `zone` on the plane of `space_`. No two overlap.
     space_

@@ -13,7 +13,7 @@ from geotext.errors import InputError
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.names.status import REJECTED
+from geotext.names.status import APPROVED, REJECTED
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.parallel import map_parts
 from geotext.progress import report
@@ -117,6 +117,13 @@ def with_footprints(table: pd.DataFrame, footprints: Tables) -> gpd.GeoDataFrame
 def with_hulls(table: pd.DataFrame, candidates: pd.DataFrame) -> gpd.GeoDataFrame:
     """Return the `candidate_table` of the paper's candidates with their convex hulls, whose corners are documents."""
     return _with_geometry(table, shapely.from_wkb(candidates.loc[table.index, "hull"].to_numpy()))
+
+
+def on_the_map(layer: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """Return the rows of either method's layer that have a footprint, and any others that reviewers approved."""
+    # A name can have a footprint and yet no core or band to show.
+    has_footprint = layer["area_km2"].notna() if "area_km2" in layer else layer.geometry.notna()
+    return layer[has_footprint | layer["status"].isin(APPROVED)].reset_index(drop=True)
 
 
 def _with_geometry(table: pd.DataFrame, shapes: Iterable[shapely.Geometry | None]) -> gpd.GeoDataFrame:

@@ -17,7 +17,7 @@ def compiled_kernels(saltmere):
     The wheel's test has a cache of its own, and so still starts cold.
     """
     geotext.term_statistics(saltmere)
-    geotext.find_names(saltmere)
+    geotext.find_names(saltmere, min_score=0)
     geotext.locate_texts(saltmere, ["A flat in Quillmoor"])
     geotext.words_in_time(saltmere)
 

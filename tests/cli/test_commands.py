@@ -22,7 +22,7 @@ def test_terms(run, tmp_path):
 
 @pytest.mark.parametrize(("method", "suffix"), [("default", ".gpkg"), ("paper", ".geojson")])
 def test_names(run, tmp_path, method, suffix):
-    run("names", CITY, "--method", method, "--out", tmp_path / f"names{suffix}")
+    run("names", CITY, "--method", method, "--min-score", 0, "--out", tmp_path / f"names{suffix}")
     table = gpd.read_file(tmp_path / f"names{suffix}")
     assert list(table)[:3] == ["term", "score", "variants"]
     assert table["score"].is_monotonic_decreasing

@@ -17,7 +17,7 @@ PLANTED = EXAMPLES["example-saltmere"]
 
 @pytest.fixture(scope="module")
 def found(saltmere):
-    return geotext.find_names(saltmere).set_index("term")
+    return geotext.find_names(saltmere, min_score=0).set_index("term")
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
@@ -90,7 +90,7 @@ def test_one_hosts_copies_make_no_name(saltmere):
     spam = table[table["text"].str.contains("Quillmoor")].assign(
         text="Lovely flat in Zanthor, the best neighbourhood", author="one host"
     )
-    assert "Zanthor" not in set(geotext.find_names(geotext.read(pd.concat([table, spam])))["term"])
+    assert "Zanthor" not in set(geotext.find_names(geotext.read(pd.concat([table, spam])), min_score=0)["term"])
 
 
 def test_a_town_astride_the_antimeridian(saltmere):
@@ -122,7 +122,7 @@ def test_a_host_whom_every_guest_thanks_is_no_neighbourhood(saltmere):
     reviews = pd.concat([listings] * 8, ignore_index=True)
     host = "Wonderful stay in Zelda's home. " + reviews["text"]
     reviews = reviews.assign(author=reviews.index, text=reviews["text"].mask(reviews["id"] == "1", host))
-    terms = geotext.find_names(geotext.read(reviews))["term"]
+    terms = geotext.find_names(geotext.read(reviews), min_score=0)["term"]
     assert "Fenwick" in set(terms.head(20))
     assert not terms.str.contains("Zelda").any()
 

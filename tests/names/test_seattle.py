@@ -18,7 +18,7 @@ def seattle(real_data):
 
 @pytest.fixture(scope="module")
 def found(seattle):
-    return geotext.find_names(seattle).set_index("term")
+    return geotext.find_names(seattle, min_score=0).set_index("term")
 
 
 def test_downtown_stays_downtown(found):

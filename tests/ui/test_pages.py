@@ -181,7 +181,7 @@ def test_any_small_corpus(seed, size, authors, north, east, local):
     with contextlib.suppress(geotext.GeotextError):
         assert geotext.term_statistics(corpus, border=True)["locality"].between(0, 1).all()
     with contextlib.suppress(geotext.GeotextError):
-        names = geotext.find_names(corpus)
+        names = geotext.find_names(corpus, min_score=0)
         assert names["score"].between(0, 1).all()
         assert names.geometry.dropna().is_valid.all()
     with contextlib.suppress(geotext.GeotextError):

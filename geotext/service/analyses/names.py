@@ -189,6 +189,19 @@ def paper_layer(view: View, *, min_score: float = 0.0) -> pd.DataFrame:
     return export.with_hulls(export.candidate_table(ranked, min_score=min_score), ranked)
 
 
+def spatial_export(
+    view: View, method: Method = "default", *, shape: export.Shape = "outer", min_score: float | None = None
+) -> pd.DataFrame:
+    """Return a method's names on the map with their shapes or, given `min_score`, every candidate from that score."""
+    check_method(method)
+    threshold = THRESHOLDS[method] if min_score is None else min_score
+    if method == "paper":
+        chosen = paper_layer(view, min_score=threshold)
+    else:
+        chosen = layer(view, shape=shape, min_score=threshold)
+    return export.on_the_map(chosen) if min_score is None else chosen
+
+
 def evidence(view: View, key: str, *, with_stability: bool = False) -> NameEvidence | None:
     """Return the evidence for the name that has this spelling, or None if no name has it."""
     names = gazetteer(view)

@@ -1,9 +1,11 @@
 """The first tab of the Names page: the ranked candidates, on the map and one at a time."""
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from geotext.errors import UnsuitableCorpusError
+from geotext.names import export
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
@@ -123,7 +125,11 @@ def _papers_phrases(results: Results) -> None:
         tables.pick(
             ranked, columns, key="phrases", on_pick=lambda row: st.query_params.update(phrase=row["key"]), height=520
         )
-        if results.offers(names.paper_layer):
-            downloads.table("paper-names", lambda: results.get(names.paper_layer), downloads.LAYER_FORMATS)
-        else:
+        with st.container(horizontal=True):
             downloads.table("paper-names", lambda: results.get(names.table, "paper"))
+            if results.offers(names.paper_layer):
+                downloads.table("paper-names", lambda: _papers_layer(results), (".gpkg", ".geojson"))
+
+
+def _papers_layer(results: Results) -> pd.DataFrame:
+    return export.on_the_map(results.get(names.paper_layer, min_score=names.THRESHOLDS["paper"]))
