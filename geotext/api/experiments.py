@@ -27,8 +27,9 @@ def evaluate_names(cities: Mapping[str, CorpusLike], *, splits: int = 100, trees
 
     Returns
     -------
-    Tables by name. `forest` has each model's best `threshold`, `f`, `precision` and `recall` beside the paper's. The
-    others are `cities`, `predictors`, `correlations`, `thresholds`, `importance`, `scores`, `false_positives`,
+    Tables by name. `forest` has each model's best `threshold`, `f`, `precision` and `recall` beside the paper's.
+    `splits` sets the paper's split by phrase beside one by name, which tests only names that the forest has not seen.
+    The others are `cities`, `predictors`, `correlations`, `thresholds`, `importance`, `scores`, `false_positives`,
     `misses`, `transfer` if there are several cities, and `bias` if a list has polygons.
 
     Examples

@@ -10,7 +10,7 @@ from geotext.classify.dbpedia import DBpedia
 from geotext.cli import say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.names.paper.published_results import WHY_THEY_DIFFER
+from geotext.names.paper.published_results import WHY_SPLIT_BY_NAME, WHY_THEY_DIFFER
 from geotext.result_tables import stack
 from geotext.service.analyses import classify as class_results
 from geotext.service.analyses import documents, name_lists, temporal, topics
@@ -58,6 +58,7 @@ def names(arguments: Namespace) -> None:
         "cities": "N-grams, and how many match a name",
         "predictors": "Each predictor's best F",
         "forest": "The forest over half splits",
+        "splits": "The forest on common names, split by phrase and by name",
         "importance": "Gini importance",
         "transfer": "Trained on the first city, tested on the others",
         "bias": "Where names were found and missed",
@@ -70,7 +71,7 @@ def names(arguments: Namespace) -> None:
         say(
             f"\n{title}: " + (", ".join(f"{count} {value}" for value, count in column.value_counts().items()) or "none")
         )
-    say(f"\n{WHY_THEY_DIFFER}")
+    say(f"\n{WHY_THEY_DIFFER}\n\n{WHY_SPLIT_BY_NAME}")
     _write(arguments, tables)
 
 

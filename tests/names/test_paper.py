@@ -8,10 +8,11 @@ from geotext.names.comparison import audit, name_lists
 from geotext.names.finding import find_gazetteer
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
-from geotext.names.paper import experiment, random_forest
+from geotext.names.paper import experiment, folding, random_forest
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import names
 from geotext.service.view import View
+from geotext.text.stream import keys
 
 
 @pytest.fixture(scope="module")
@@ -66,11 +67,52 @@ def test_the_experiment(saltmere):
     f = tables["forest"].set_index("model")["f"]
     assert f["common names"] > f["random labels"] + 0.2
     assert tables["forest"]["paper_f"].tolist() == [0.807, 0.872, 0.047]
+    by_phrase, by_name = tables["splits"]["f"]
+    assert by_phrase == f["common names"] != by_name
     assert len(tables["predictors"]) == len(tables["importance"]) == len(tables["correlations"]) - 1 == 24
     assert tables["importance"]["gini_importance"].sum() == pytest.approx(1)
     transfer = tables["transfer"].iloc[0]
     assert transfer["threshold"] == tables["forest"].at[0, "threshold"]
     assert transfer["f"] == pytest.approx(2 / (1 / transfer["precision"] + 1 / transfer["recall"]))
+
+
+def test_a_split_by_name_keeps_each_name_on_one_side(saltmere):
+    listed = name_lists.combine(saltmere.corpus.references)
+    city = experiment.LabelledNgrams.of(names.paper_ngrams(saltmere.view), listed)
+    groups = city.name_groups()
+
+    def names_on_both_sides(train):
+        return set(city.listed_as[train & city.common]) & set(city.listed_as[~train & city.common])
+
+    for seed in range(3):
+        train = experiment.training_half(city.common, seed, groups)
+        assert names_on_both_sides(experiment.training_half(city.common, seed))
+        assert not names_on_both_sides(train)
+        assert 0.2 < train[city.common].mean() < 0.8
+        assert train[city.terms["key"].str.contains("tanner")].std() == 0  # with the fragment, which matches no name
+
+
+def test_phrases_fold_into_names():
+    uses = {
+        "Adams Morgan": {"Adams Morgan": 200, "Adams": 210, "Morgan": 205, "in Adams": 90, "Morgan is": 60},
+        "Petworth": {"Petworth": 400, "Petworth Metro": 60, "historic Petworth": 50, "The Petworth": 50},
+        "North Petworth": {"North Petworth": 55},
+        "Mt. Baker": {"Mt. Baker": 90, "Mount Baker": 50},
+        "First Hill": {"First Hill": 60},
+        "Hill": {"Hill": 900},
+        "De Pijp": {"De Pijp": 100, "Pijp": 110},
+        "downtown": {"downtown": 800, "to downtown": 500},
+        "Dublin": {"Dublin": 900},
+        "Dublin 4": {"Dublin 4": 70},
+        "washer dryer": {"washer dryer": 70},
+    }
+    rows = [(name, term, count) for name, phrases in uses.items() for term, count in phrases.items()]
+    ranked = pd.DataFrame(rows, columns=["name", "term", "uses"])
+    ranked = ranked.assign(key=keys(ranked["term"].tolist()), score=np.random.default_rng(0).random(len(rows)))
+    folded = folding.fold_into_names(ranked.drop(columns="name")).set_index("term")
+    assert folded["score"].to_dict() == ranked.groupby("name")["score"].max().to_dict()
+    assert folded["score"].is_monotonic_decreasing
+    assert folded.at["Adams Morgan", "variants"] == "Adams|Morgan|in Adams|Morgan is"
 
 
 def test_the_experiment_on_a_plain_corpus_equals_the_applications(saltmere):

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
 
-from geotext.arrays import Bools, Floats
+from geotext.arrays import Bools, Floats, Ints
 from geotext.corpus.inputs import CorpusLike
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
 from geotext.names.models import tree_training
-from geotext.names.paper import published_results, random_forest
+from geotext.names.paper import folding, published_results, random_forest
 from geotext.names.paper.error_analysis import add_error_analysis
 from geotext.names.paper.published_results import COMMON, OWN, RANDOM, SECONDARY
 from geotext.parallel import map_parts
@@ -23,6 +25,8 @@ from geotext.text.indexed import IndexedCorpus
 from geotext.text.ngrams import PAPER_MIN_USES
 
 SPLITS = 100
+BY_PHRASE = "by phrase, as in the paper"
+BY_NAME = "by name"
 THRESHOLDS = np.round(np.arange(0.05, 1, 0.05), 2)
 _MIN_CLASS_SIZE = 4
 _METRICS = ["f", "precision", "recall"]
@@ -30,18 +34,35 @@ _METRICS = ["f", "precision", "recall"]
 
 @dataclass(frozen=True, eq=False)
 class LabelledNgrams:
-    """A city's n-grams (`terms`), and which of them match a `common` name, and a name `listed` by any one source."""
+    """A city's n-grams (`terms`), and which of them match a `common` name, and a name `listed` by any one source.
+
+    `listed_as` is the row of the name that each matches, or -1.
+    """
 
     terms: pd.DataFrame
     common: Bools
     listed: Bools
+    listed_as: Ints
 
     @classmethod
     def of(cls, ngrams: pd.DataFrame, names: pd.DataFrame) -> "LabelledNgrams":
         """Label the n-grams of `random_forest.paper_ngrams` with the names of `name_lists.combine`."""
-        common = name_lists.match(ngrams, names[names["common"]], containing=True) >= 0
-        listed = name_lists.match(ngrams, names, containing=True) >= 0
-        return cls(ngrams, common, listed | common)
+        among_common = name_lists.match(ngrams, names[names["common"]], containing=True)
+        common = among_common >= 0
+        listed_as = name_lists.match(ngrams, names, containing=True)
+        listed_as[common] = np.flatnonzero(names["common"])[among_common[common]]
+        return cls(ngrams, common, listed_as >= 0, listed_as)
+
+    def name_groups(self) -> Ints:
+        """Return a number for each n-gram, shared by those that match one listed name or fold into one name."""
+        size = len(self.terms)
+        folded_into = pd.Index(self.terms["key"]).get_indexer(folding.name_keys(self.terms))
+        # The graph's nodes are the n-grams, and then the listed names.
+        first = np.concatenate([np.arange(size), np.flatnonzero(self.listed)])
+        second = np.concatenate([folded_into, size + self.listed_as[self.listed]])
+        nodes = size + self.listed_as.max() + 1
+        links = sparse.coo_array((np.ones(len(first)), (first, second)), shape=(nodes, nodes))
+        return np.asarray(pd.factorize(csgraph.connected_components(links, directed=False)[1][:size])[0])
 
     @property
     def x(self) -> pd.DataFrame:
@@ -87,6 +108,8 @@ def evaluate_names(
     - `correlations`: Pearson's r among the predictors and `match`
     - `forest`: for each `model`, the best `threshold` with its `f`, `precision` and `recall`; and `f_unseen`, for
       which the threshold is picked from the training half alone
+    - `splits`: the same for the common names under each `split`: the paper's, by phrase, and one that keeps all the
+      phrases of a name on one side
     - `thresholds`: those metrics at every threshold
     - `importance`: `predictor`, `gini_importance`
     - `scores`: `key`, `term`, `documents`, and the mean `score` while in a test half
@@ -141,6 +164,8 @@ def run_forests(
         SECONDARY: validate(home_name, secondary_labels, SECONDARY),
         RANDOM: validate(home_name, np.random.default_rng(0).permutation(home.common), RANDOM),
     }
+    report(f"Growing {splits} forests on halves that share no name")
+    by_name = _cross_validate(home.x, home.common, splits, trees, groups=home.name_groups())
     importance = pd.DataFrame({"predictor": PREDICTORS, "gini_importance": common.importance})
     tables = {
         "cities": _count_matches(cities),
@@ -149,6 +174,7 @@ def run_forests(
         "forest": pd.DataFrame(
             {"model": model} | result.best | published_results.WASHINGTON[model] for model, result in models.items()
         ),
+        "splits": pd.DataFrame([{"split": BY_PHRASE} | common.best, {"split": BY_NAME} | by_name.best]),
         "thresholds": pd.concat(
             [result.by_threshold.assign(model=model) for model, result in models.items()], ignore_index=True
         ),
@@ -233,9 +259,13 @@ def _single_predictors(city: LabelledNgrams) -> pd.DataFrame:
     )
 
 
-def _cross_validate(x: pd.DataFrame, labels: Bools, splits: int, trees: int) -> _CrossValidation:
+def _cross_validate(
+    x: pd.DataFrame, labels: Bools, splits: int, trees: int, *, groups: Ints | None = None
+) -> _CrossValidation:
     values = x.to_numpy(np.float32)
-    results = map_parts(lambda seed: _fit_and_test(values, labels, seed, trees), range(splits))
+    results = map_parts(
+        lambda seed: _fit_and_test(values, labels, training_half(labels, seed, groups), seed, trees), range(splits)
+    )
     metrics, f_unseen, scores, importances = zip(*results, strict=True)
     by_threshold = pd.DataFrame(np.mean(metrics, axis=0), columns=_METRICS)
     by_threshold.insert(0, "threshold", THRESHOLDS)
@@ -244,9 +274,25 @@ def _cross_validate(x: pd.DataFrame, labels: Bools, splits: int, trees: int) -> 
     return _CrossValidation(by_threshold, best, mean_score, np.mean(importances, axis=0))
 
 
-def _fit_and_test(x: Floats, labels: Bools, seed: int, trees: int) -> tuple[Floats, float, Floats, Floats]:
+def training_half(labels: Bools, seed: int, groups: Ints | None = None) -> Bools:
+    """Return a mask of a random half of the n-grams or, given their `name_groups`, of a random half of the groups.
+
+    The groups that hold a name are halved apart from the rest, since there are few of them.
+    """
+    random = np.random.default_rng(seed)
+    if groups is None:
+        return random.permutation(len(labels)) < len(labels) // 2
+    has_name = np.bincount(groups, labels) > 0
+    chosen = np.zeros(len(has_name), bool)
+    for kind in (has_name, ~has_name):
+        chosen[kind] = random.permutation(kind.sum()) < kind.sum() // 2
+    return np.asarray(chosen[groups])
+
+
+def _fit_and_test(
+    x: Floats, labels: Bools, train: Bools, seed: int, trees: int
+) -> tuple[Floats, float, Floats, Floats]:
     """Return one split's metrics, F at the out-of-bag threshold, scores (NaN if trained on) and importances."""
-    train = np.random.default_rng(seed).permutation(len(labels)) < len(labels) // 2
     test = ~train
     score = np.where(train, np.nan, 0.0)
     if len(set(labels[train])) < 2:

@@ -23,6 +23,10 @@ TRANSFER = {
     OWN: {"paper_seattle_f": 0.786, "paper_montreal_f": 0.655},
 }
 
+WHY_SPLIT_BY_NAME = (
+    "The paper's split puts phrases of one name, such as “in Dupont” and “Dupont Circle”, on both sides, so the "
+    "forest has seen the place that it is tested on. Split by name, it is tested only on names that are new to it."
+)
 WHY_THEY_DIFFER = (
     "The paper's figures come from craigslist advertisements, whose authors and positions differ from these texts', "
     "and its matches were made by hand. It also picked its threshold on the test halves, which flatters: F follows "

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from geotext.names.paper.published_results import WHY_THEY_DIFFER
+from geotext.names.paper.published_results import WHY_SPLIT_BY_NAME, WHY_THEY_DIFFER
 from geotext.service.analyses import name_lists
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, header, tables, text
@@ -58,6 +58,9 @@ def show(results: Results) -> None:
     st.subheader("The forest, trained on one half and tested on the other", anchor=False)
     tables.show(result["forest"], _FIGURES)
     text.caption(WHY_THEY_DIFFER)
+    st.subheader("Tested on names that it has not seen", anchor=False)
+    tables.show(result["splits"], {"split": "Split"} | _FIGURES)
+    text.caption(WHY_SPLIT_BY_NAME)
     if "transfer" in result:
         st.subheader("Trained here, tested elsewhere", anchor=False)
         tables.show(result["transfer"], {"city": "City"} | _FIGURES)
