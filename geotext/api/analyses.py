@@ -10,6 +10,7 @@ import pandas as pd
 from geotext.api.reading import view_of
 from geotext.corpus import areas, query_texts, reading, times, writing
 from geotext.corpus.inputs import CorpusLike
+from geotext.corpus.name_files import NamesLike, read_own_names
 from geotext.corpus.query_texts import TextInput
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.locate import methods
@@ -18,7 +19,19 @@ from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import compare_with_official, official_layer
 from geotext.names.export import Shape
 from geotext.service import report
-from geotext.service.analyses import changes, classify, documents, locate, name_lists, names, temporal, terms, topics
+from geotext.service.analyses import (
+    changes,
+    classify,
+    documents,
+    locate,
+    name_lists,
+    names,
+    own_names,
+    temporal,
+    terms,
+    topics,
+)
+from geotext.service.analyses.names import Method, spatial_export
 from geotext.service.results import Results
 from geotext.service.view import View
 from geotext.temporal import words
@@ -59,7 +72,12 @@ def term_statistics(
 
 
 def find_names(
-    data: CorpusLike, *, method: names.Method = "default", shape: Shape = "outer", min_score: float | None = None
+    data: CorpusLike,
+    *,
+    names: NamesLike | None = None,
+    method: Method = "default",
+    shape: Shape = "outer",
+    min_score: float | None = None,
 ) -> gpd.GeoDataFrame:
     """Return the neighbourhood names that the texts use, with their footprints, as `geotext names` does.
 
@@ -70,6 +88,9 @@ def find_names(
     ----------
     data
         A DataFrame, a GeoDataFrame in any CRS, a path or a corpus.
+    names
+        Your own names, to draw footprints for with no ranking: a list, a DataFrame or a path. Other spellings of a
+        name follow it after vertical bars, or stand in a column `variants`.
     method
         "default", or "paper" for the random forest of McKenzie et al. (2018), whose shapes are convex hulls.
     shape
@@ -86,6 +107,9 @@ def find_names(
     `model_score`, `reasons` and `note`. A footprint adds `footprint_authors` (who claim it from within), `area_km2`,
     `stability` and the name that it is `part_of`. The names on the map and the best 400 can have one.
 
+    With `names`, a row for each in their order: `term` and `variants` as given, a `score` of 1, the spellings that were
+    `also_counted`, the counts and measures above, and the `reason` if it has no footprint.
+
     Examples
     --------
     >>> import geotext
@@ -93,8 +117,15 @@ def find_names(
     >>> names = geotext.find_names(city).set_index("term")
     >>> names.at["North Bellcote", "variants"], names.crs.to_epsg()
     ('NoBe', 4326)
+    >>> geotext.find_names(city, names=["Fenwick", "Atlantis"])["reason"].tolist()
+    ['', 'never mentioned']
     """
-    return names.spatial_export(view_of(data), method, shape=shape, min_score=min_score)
+    if names is None:
+        return spatial_export(view_of(data), method, shape=shape, min_score=min_score)
+    if method != "default" or min_score is not None:
+        raise InputError("Your own names are not ranked, so `names` cannot go with `method` or `min_score`.")
+    given = read_own_names(names)
+    return own_names.layer(view_of(data), given, shape=shape)
 
 
 def compare(

@@ -3,11 +3,12 @@
 from argparse import Namespace
 
 from geotext.cli import say, sources
+from geotext.corpus.name_files import read_own_names
 from geotext.corpus.times import to_timestamp
 from geotext.errors import InputError
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import official_layer
-from geotext.service.analyses import changes, name_lists, temporal
+from geotext.service.analyses import changes, name_lists, own_names, temporal
 from geotext.service.analyses import names as name_results
 from geotext.service.analyses import terms as term_results
 from geotext.views import wording
@@ -22,6 +23,9 @@ def terms(arguments: Namespace) -> None:
 
 def names(arguments: Namespace) -> None:
     """Write the names on the map with their shapes, or to a CSV every candidate."""
+    if arguments.names is not None:
+        _own_names(arguments)
+        return
     view, min_score = sources.source_view(arguments), arguments.min_score
     if arguments.out.suffix.lower() == ".csv":
         table = name_results.table(view, arguments.method, min_score=min_score or 0.0)
@@ -32,6 +36,16 @@ def names(arguments: Namespace) -> None:
     if min_score is None:
         found = "These are the names on the map." if len(table) else "No name is on the map."
         say(f"{found} --min-score 0 writes every candidate.")
+
+
+def _own_names(arguments: Namespace) -> None:
+    if arguments.method != "default" or arguments.min_score is not None:
+        raise InputError("--names ranks nothing, so it cannot go with --method paper or --min-score.")
+    given = read_own_names(arguments.names)
+    table = own_names.layer(sources.source_view(arguments), given, shape=arguments.shape)
+    sources.write(table, arguments.out, "names")
+    if missing := int((table["reason"] != "").sum()):
+        say(f"There is no footprint for {missing:,} of them. The column `reason` says why.")
 
 
 def official(arguments: Namespace) -> None:

@@ -162,6 +162,7 @@ def build_parser() -> argparse.ArgumentParser:
     terms.add_argument("--border", action="store_true", help="apply border correction to Ripley's L")
 
     names = analysis("names", "analyses:names", "write the ranked neighbourhood names, with footprints")
+    names.add_argument("--names", metavar="FILE", help="draw footprints for this list of names, and rank nothing")
     names.add_argument("--method", choices=["default", "paper"], default="default")
     names.add_argument(
         "--shape",

@@ -19,7 +19,18 @@ from geotext.service.catalogue import Catalogue
 from geotext.service.view import View
 from geotext.workspace.database import Workspace
 
-_INPUT_ARGUMENTS = ("source", "sources", "later", "texts", "also", "places", "references", "boundary", "within")
+_INPUT_ARGUMENTS = (
+    "source",
+    "sources",
+    "later",
+    "texts",
+    "also",
+    "places",
+    "references",
+    "names",
+    "boundary",
+    "within",
+)
 
 
 def catalogue(arguments: Namespace) -> Catalogue:

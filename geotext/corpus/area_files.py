@@ -1,5 +1,6 @@
 """Reads boundaries and lists of place names from files."""
 
+import re
 from pathlib import PurePosixPath
 
 import geopandas as gpd
@@ -10,9 +11,17 @@ import shapely
 from geotext.corpus import columns as guessing
 from geotext.corpus import delimited, positions, tables
 from geotext.corpus.areas import polygonal
-from geotext.corpus.column_names import NAMES, normalise_header
+from geotext.corpus.column_names import KNOWN, NAMES, normalise_header
+from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Boundary, Columns, ReadOptions, Source
 from geotext.errors import InputError
+
+_NAME_HEADERS = (*NAMES["area"], "term", "place", "area", "名称", "名稱", "名前", "地名")
+_PLAIN_HEADERS = ("name", "term", "neighbourhood", "neighborhood")
+_VARIANTS = ("variants", "variant")
+_MAX_TITLE_ROWS = 4
+# What shows a text file to be a table, rather than a name to a line.
+_SEPARATED = {".txt": re.compile(rb"\A[^\n\t]+\t[^\s]"), ".csv": re.compile(rb'[,;\t"]|\A[^\n]*\|')}
 
 
 def read_boundary(source: Boundary) -> shapely.Geometry:
@@ -29,31 +38,72 @@ def read_boundary(source: Boundary) -> shapely.Geometry:
     return boundary
 
 
-def read_names(source: Source) -> gpd.GeoDataFrame:
-    """Return a list of place names: `name`, the file's numeric columns, and a polygon, a point or no geometry."""
+def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFrame:
+    """Return a list of place names: `name`, the file's numeric columns, and a polygon, a point or no geometry.
+
+    `with_variants` adds the file's column `variants`, which is empty if it has none.
+    """
     file = tables.source_name(source)
-    if not isinstance(source, pd.DataFrame) and file.lower().endswith(".txt"):
-        lines = delimited.decode(file, tables.load(source)[file], None).splitlines()
-        source = pd.DataFrame({"name": [line for line in lines if normalise_header(line) not in NAMES["area"]]})
-    features = _read_features(source)
-    first = features.columns[0]
-    if len(features.columns) == 2 and features.geometry.isna().all() and not _is_name_header(first):
-        # A bare column has no header: its first line is a name too.
-        features = gpd.GeoDataFrame(
-            {"name": [first, *features[first]]}, geometry=[None] * (len(features) + 1), crs=4326
-        )
+    features = _read_name_features(source)
     text = features.select_dtypes("str").apply(lambda column: column.str.strip())
+    variants = next((text.pop(column) for column in list(text) if normalise_header(column) in _VARIANTS), "")
     numbers = text.apply(_parse_amounts).astype(float)
     wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
-    headed_as_names = [column for name in NAMES["area"] for column in wordy if normalise_header(column) == name]
+    headed_as_names = [column for name in _NAME_HEADERS for column in wordy if normalise_header(column) == name]
     headed_as_names += [column for column in wordy if _is_name_header(column)]
+    # Districts may go by numbers.
+    only_numbers = [column for column in text if normalise_header(column) in _NAME_HEADERS]
     # The first whose values are mostly distinct, or else the first.
-    column = max(headed_as_names or wordy, key=lambda column: text[column].nunique() > len(text) / 2, default=None)
+    column = max(
+        headed_as_names or wordy or only_numbers,
+        key=lambda column: text[column].nunique() > len(text) / 2,
+        default=None,
+    )
     if column is None:
         raise InputError(f"{file} has no column of names.")
-    numeric = [c for c in text if c not in wordy and numbers[c].notna().any() and c not in ("name", "geometry")]
-    names = gpd.GeoDataFrame(numbers[numeric].assign(name=text[column]), geometry=features.geometry)
-    return names.loc[names["name"] != "", ["name", *numeric, "geometry"]].reset_index(drop=True)
+    numeric = [c for c in text if c not in (*wordy, column, "name", "geometry") and numbers[c].notna().any()]
+    names = gpd.GeoDataFrame(numbers[numeric].assign(name=text[column], variants=variants), geometry=features.geometry)
+    wanted = ["name", "variants"] if with_variants else ["name"]
+    return names.loc[names["name"] != "", [*wanted, *numeric, "geometry"]].reset_index(drop=True)
+
+
+def _read_name_features(source: Source) -> gpd.GeoDataFrame:
+    """Return a name list's rows. Where nothing shows the first to be a header, it is a row too."""
+    if isinstance(source, pd.DataFrame):
+        return _read_features(source)
+    file = tables.source_name(source)
+    if separated := _SEPARATED.get(PurePosixPath(file).suffix.lower()):
+        data = tables.load(source)[file]
+        if not separated.search(data):
+            return _bare_column(file, delimited.decode(file, data, None).splitlines())
+    features = _read_features(source, headers=("term", *_VARIANTS))
+    cells = features.drop(columns="geometry")
+    if features.geometry.notna().any() or cells.empty:
+        return features
+    if OVERFLOW in cells and len(cells.columns) == 2:  # one column, with commas in some names
+        rest = cells.pop(OVERFLOW)
+        cells.iloc[:, 0] += (", " + rest).where(rest != "", "")
+    first_row = ["" if header.isdecimal() else header for header in cells]
+    if len(first_row) == 1:
+        return _bare_column(file, ["name" if _is_name_header(first_row[0]) else first_row[0], *cells.iloc[:, 0]])
+    has_header = any(_is_name_header(header) or normalise_header(header) in (*KNOWN, *_VARIANTS) for header in cells)
+    if has_header or cells.apply(_parse_amounts).notna().any(axis=None):
+        return features
+    rows = pd.DataFrame([first_row, *cells.to_numpy()], columns=cells.columns, dtype="str")
+    return gpd.GeoDataFrame(rows, geometry=[None] * len(rows), crs=4326)
+
+
+def _bare_column(file: str, cells: list[str]) -> gpd.GeoDataFrame:
+    """Return one column's cells as names, without its header and any title above that."""
+    cells = [cell for cell in cells if cell.strip()]
+    headers = [normalise_header(cell).removesuffix("s") for cell in cells[: _MAX_TITLE_ROWS + 1]]
+    # Below the first row, a word such as Barrio is more likely a name.
+    row = next((row for row, header in enumerate(headers) if header in _PLAIN_HEADERS), 0)
+    if cells and headers[row] in _NAME_HEADERS:
+        cells = [cell for cell in cells[row:] if cell != cells[row]]
+    if not cells:
+        raise InputError(f"{file} has no names.")
+    return gpd.GeoDataFrame({"name": cells}, geometry=[None] * len(cells), crs=4326)
 
 
 def _parse_amounts(column: pd.Series) -> pd.Series:
@@ -67,7 +117,7 @@ def _parse_amounts(column: pd.Series) -> pd.Series:
 def _is_name_header(header: str) -> bool:
     """Return whether a header is one that a column of names would have."""
     words = normalise_header(header).removesuffix("s")
-    return words in (*NAMES["area"], "text", "1") or bool({*NAMES["name"]} & {*words.split("_")})
+    return words in (*_NAME_HEADERS, "text", "1") or bool({*NAMES["name"]} & {*words.split("_")})
 
 
 def list_name(source: Source) -> str:
@@ -75,11 +125,14 @@ def list_name(source: Source) -> str:
     return PurePosixPath(tables.source_name(source).removesuffix(".gz")).stem
 
 
-def _read_features(source: Source) -> gpd.GeoDataFrame:
-    """Return a file's rows with valid, two-dimensional geometry in degrees, or None where a row has none."""
+def _read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoDataFrame:
+    """Return a file's rows with valid, two-dimensional geometry in degrees, or None where a row has none.
+
+    `headers` help to find the header row, beside the usual ones.
+    """
     options = ReadOptions(columns=Columns(text=()))
     frames = []
-    for name, numbered in tables.read(source, options):
+    for name, numbered in tables.read(source, ReadOptions(columns=Columns(text=headers))):
         table = numbered.reset_index(drop=True)
         if isinstance(table, gpd.GeoDataFrame):
             geometry = table.geometry

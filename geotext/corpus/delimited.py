@@ -40,6 +40,8 @@ def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable
 
 def decode(name: str, data: bytes, encoding: str | None) -> str:
     """Return a file's bytes as text, in the given encoding or a detected one."""
+    if not data:
+        return ""
     with _decoding(name, data, encoding) as lines:
         return "".join(lines())
 

@@ -16,7 +16,7 @@ from geotext.names.spelling import lexicon, string_similarity
 from geotext.text.normalisation import fold
 from geotext.text.stream import keys
 
-_NAME_SEPARATOR = r"\s*(?:,|/| - |–|—)\s*"
+NAME_SEPARATOR = r"\s*(?:,|/| - |–|—)\s*"
 _PIECE_SEPARATOR = re.compile(rf"[-‐+&;()]|\s(?:{'|'.join(sorted(lexicon.CONTEXT['conjunction']))})\s")
 _MAX_PIECES = 8
 _ORDINARY_WORDS = string_similarity.QUALIFIERS | string_similarity.GENERIC | string_similarity.HEADS
@@ -38,7 +38,7 @@ def entries(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
     The columns are `name`, `geometry`, whether the entry is `shared` with other names, `key` and canonical `form`.
     """
-    parts = names[["name", "geometry"]].assign(name=names["name"].str.split(_NAME_SEPARATOR, regex=True))
+    parts = names[["name", "geometry"]].assign(name=names["name"].str.split(NAME_SEPARATOR, regex=True))
     parts = parts.assign(shared=parts["name"].str.len() > 1)
     parts = gpd.GeoDataFrame(pd.DataFrame(parts).explode("name").astype({"name": "str"}))
     is_all_capitals = parts["name"].str.isupper() & (parts["name"].str.len() > 4)  # shorter ones may be acronyms
