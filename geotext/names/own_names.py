@@ -11,6 +11,7 @@ import pandas as pd
 from geotext.arrays import Bools, Ints, to_indptr
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.name_files import OwnName
+from geotext.errors import UnsuitableCorpusError
 from geotext.names import export
 from geotext.names.comparison import name_lists
 from geotext.names.detection import claims
@@ -65,6 +66,8 @@ def own_gazetteer(data: CorpusLike, names: Sequence[OwnName], *, excluded: Bools
     ('Alder Hts', True)
     """
     indexed = data if isinstance(data, IndexedCorpus) else IndexedCorpus.of(data).by_place()
+    if not len(indexed.stream.spelling):
+        raise UnsuitableCorpusError("Drawing your names needs texts with words in them, and these have none.")
     if excluded is None:
         excluded = np.zeros(len(indexed), bool)
     report("Looking for the names")

@@ -29,6 +29,7 @@ TITLES = {
 }
 EXPERIMENT, PAPER = "The paper's experiment", "The paper's method needs"
 NOT_THEIRS, NOT_YET = "A viewer may not", "has not been worked out yet"
+OWNERS_TAB = "Your own names"
 # A page, its address, what it says of a small but sound corpus, and what it says to a viewer if that differs.
 VIEWS = [
     ("overview", {"near": "Whitlock Station"}, r"name 19 neighbourhoods(?s:.*)Of the \d+ authors around it"),
@@ -38,6 +39,7 @@ VIEWS = [
     ("terms", {"since": "2024-03-01", "until": "2025-03-01"}, "Narrowed to 504", "You see the whole"),
     ("names", {}, "19 names are on the map"),
     ("names", {"method": "The paper's forest"}, "The paper's forest sees only"),
+    ("names", {"tab": OWNERS_TAB, "own_names": "Fenwick\nAtlantis"}, "On the map: 1 of your 2 names"),
     ("names", {"tab": "Against your lists"}, "Of the 19 names on most of your lists, 16 were found"),
     ("names", {"tab": "Who is left out"}, "No name was found for 3 of"),
     ("names", {"tab": EXPERIMENT}, "Turn on “Run”"),
@@ -68,19 +70,20 @@ VIEWS = [
     ("share", {"tab": "Links"}, "There are no links yet"),
     ("load", {}, r"corpora\.csv"),
 ]
+PAPERS_NAMES = "names --method paper --min-score 0"
 NAMING = {"names", "official", "official --by-name", "compare --at 2025-01-01"}
-COMMANDS = {"export", "terms", *NAMING, "names --method paper", "time", "time --method sin-mean", "topics --kind words"}
+COMMANDS = {"export", "terms", *NAMING, PAPERS_NAMES, "time", "time --method sin-mean", "topics --kind words"}
 # The commands that must give a result. Each other must say what it needs.
 ANSWERED = {
     "whole": COMMANDS - {"time --method sin-mean"},
     "one document": {"export"},
     "one point": {"export", "terms", "time"},
-    "a line": {"export", "terms", *NAMING, "names --method paper", "time"},
-    "one author, day and label": {"export", "terms", "names --method paper"},
+    "a line": {"export", "terms", *NAMING, PAPERS_NAMES, "time"},
+    "one author, day and label": {"export", "terms", PAPERS_NAMES},
     "no frequent term": {"export"},
     "no words": {"export"},
     "no positions": {"export"},
-    "the world": {"export", "terms", *NAMING, "names --method paper", "time"},
+    "the world": {"export", "terms", *NAMING, PAPERS_NAMES, "time"},
 }
 DEGENERATE = {
     "whole": lambda table: table,
@@ -105,7 +108,7 @@ def test_every_page_and_command(kind, saltmere, catalogue, run, view, tmp_path, 
     )
     catalogue.store("city", corpus)
     for access, (name, parameters, *expected) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
-        if not shell.is_for(name, access.role):
+        if not shell.is_for(name, access.role) or (parameters.get("tab") == OWNERS_TAB and not access.is_owner):
             continue
         page, where = view(name, parameters | {"corpus": "city"}, access), (access.role, name, parameters)
         assert TITLES[name] in page.app.title[0].value
