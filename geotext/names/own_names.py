@@ -13,12 +13,12 @@ from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.name_files import OwnName
 from geotext.errors import UnsuitableCorpusError
 from geotext.names import export
-from geotext.names.comparison import name_lists
 from geotext.names.detection import claims
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import MIN_CLAIMANTS, FootprintEstimator
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
 from geotext.names.occurrences import Occurrences
+from geotext.names.own_spellings import implied_spellings
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import ACCEPTED
 from geotext.names.thresholds import MIN_MAP_SCORE
@@ -71,17 +71,18 @@ def own_gazetteer(data: CorpusLike, names: Sequence[OwnName], *, excluded: Bools
     if excluded is None:
         excluded = np.zeros(len(indexed), bool)
     report("Looking for the names")
-    spellings = list(dict.fromkeys(chain.from_iterable(map(_spellings, names))))
+    given, implied = [[name.term, *name.variants] for name in names], implied_spellings(names)
+    spellings = list(dict.fromkeys(chain(*given, *implied)))
     key_of = dict(zip(spellings, stream.keys(spellings), strict=True))
-    table = _share_out_keys(names, key_of, Vocabulary(indexed))
+    table = _share_out_keys(names, implied, key_of, Vocabulary(indexed))
     punctuated = {key for spelling, key in key_of.items() if _PUNCTUATION.search(spelling)}
     starts = {
         key: indexed.stream.find(key, across=scanner.SENTENCE if key in punctuated else scanner.PAUSE)
         for key in chain.from_iterable(table["keys"])
     }
     table["also_counted"] = [
-        _other_spellings(indexed, keys, starts, given={key_of[spelling] for spelling in (name.term, *name.variants)})
-        for name, keys in zip(names, table["keys"], strict=True)
+        _other_spellings(indexed, keys, starts, given={key_of[spelling] for spelling in own})
+        for own, keys in zip(given, table["keys"], strict=True)
     ]
 
     report("Telling claims from mentions")
@@ -94,10 +95,10 @@ def own_gazetteer(data: CorpusLike, names: Sequence[OwnName], *, excluded: Bools
 def keys_that_count(key: str, vocabulary: Vocabulary) -> list[str]:
     """Return the keys that count as one spelling: its own, and its abbreviated, plural, joined and parted forms."""
     forms = [key, *vocabulary.forms_in_use(key)]
-    if vocabulary.indexed is not None and " " not in key:
-        words = vocabulary.indexed.stream.word_numbers
-        cuts = range(_MIN_SPLIT_LETTERS, len(key) - _MIN_SPLIT_LETTERS + 1)
-        forms += [f"{key[:cut]} {key[cut:]}" for cut in cuts if key[:cut] in words and key[cut:] in words]
+    if vocabulary.indexed is not None:
+        tokens = vocabulary.indexed.stream
+        possible = (form for form in _respaced(key) if all(word in tokens.word_numbers for word in form.split(" ")))
+        forms += [form for form in possible if len(tokens.find(form))]
     return list(dict.fromkeys(forms))
 
 
@@ -120,15 +121,23 @@ def own_layer(
     return export.with_footprints(table, export.measure_footprints(gazetteer, drawn, table, shape))
 
 
-def _spellings(name: OwnName) -> list[str]:
-    """Return a name's given spellings, and each name in a term that joins several, such as "Shaw, Logan Circle"."""
-    given = [name.term, *name.variants]
-    parts = re.split(name_lists.NAME_SEPARATOR, name.term)
-    return [*given, *(spelling.replace("&", " and ") for spelling in given if "&" in spelling), *parts]
+def _respaced(key: str) -> list[str]:
+    """Return a key with one space more or one less. One word alone is not cut near its ends: Alamo is no "a lamo"."""
+    margin = 1 if " " in key else _MIN_SPLIT_LETTERS
+    return [
+        key[:cut] + (key[cut + 1 :] if key[cut] == " " else f" {key[cut:]}")
+        for cut in range(margin, len(key) - margin + 1)
+        if key[cut - 1] != " "
+    ]
 
 
-def _share_out_keys(names: Sequence[OwnName], key_of: dict[str, str], vocabulary: Vocabulary) -> pd.DataFrame:
-    """Return a row per name, with no key in two rows. A term comes before any variant, and then the earlier name."""
+def _share_out_keys(
+    names: Sequence[OwnName], implied: Sequence[Sequence[str]], key_of: dict[str, str], vocabulary: Vocabulary
+) -> pd.DataFrame:
+    """Return a row per name, with no key in two rows.
+
+    A term comes before any variant, and a variant before any `implied` spelling. Among equals the earlier name wins.
+    """
     owner: dict[str, int] = {}
     same_as: dict[int, int] = {}
     for row, name in enumerate(names):
@@ -138,13 +147,10 @@ def _share_out_keys(names: Sequence[OwnName], key_of: dict[str, str], vocabulary
             same_as[row] = next(owner[form] for form in forms if form in owner)
         for form in forms:
             owner.setdefault(form, same_as.get(row, row))
-    for row, name in enumerate(names):
-        for spelling in _spellings(name):
-            key = key_of[spelling]
-            # The West of "Kitsilano/West" names no place by itself.
-            if key and (spelling in name.variants or not name_lists.is_ordinary(key)):
-                for form in keys_that_count(key, vocabulary):
-                    owner.setdefault(form, same_as.get(row, row))
+    for row, spellings in chain(enumerate(name.variants for name in names), enumerate(implied)):
+        for key in filter(None, map(key_of.get, spellings)):
+            for form in keys_that_count(key, vocabulary):
+                owner.setdefault(form, same_as.get(row, row))
     keys: list[list[str]] = [[] for _ in names]
     for key, row in owner.items():
         keys[row].append(key)
