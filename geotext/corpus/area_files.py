@@ -14,14 +14,17 @@ from geotext.corpus.areas import polygonal
 from geotext.corpus.column_names import KNOWN, NAMES, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Boundary, Columns, ReadOptions, Source
-from geotext.errors import InputError
+from geotext.errors import AmbiguousInputError, InputError
 
 _NAME_HEADERS = (*NAMES["area"], "term", "place", "area", "名称", "名稱", "名前", "地名")
 _PLAIN_HEADERS = ("name", "term", "neighbourhood", "neighborhood")
 _VARIANTS = ("variants", "variant")
 _MAX_TITLE_ROWS = 4
 # What shows a text file to be a table, rather than a name to a line.
-_SEPARATED = {".txt": re.compile(rb"\A[^\n\t]+\t[^\s]"), ".csv": re.compile(rb'[,;\t"]|\A[^\n]*\|')}
+_SEPARATED = {
+    ".txt": re.compile(rb"\A[^\n\t]+\t[^\s]|\A[^\n]+[,;] ?(?i:variants?)\s"),
+    ".csv": re.compile(rb'[,;\t"]|\A[^\n]*\|'),
+}
 
 
 def read_boundary(source: Boundary) -> shapely.Geometry:
@@ -47,6 +50,9 @@ def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFra
     features = _read_name_features(source)
     text = features.select_dtypes("str").apply(lambda column: column.str.strip())
     variants = next((text.pop(column) for column in list(text) if normalise_header(column) in _VARIANTS), "")
+    if with_variants and not isinstance(variants, str) and OVERFLOW in text:
+        stray = text[OVERFLOW].max()
+        raise InputError(f"In {file}, “{stray}” lies past the last column. Join a name's variants with vertical bars.")
     numbers = text.apply(_parse_amounts).astype(float)
     wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
     headed_as_names = [column for name in _NAME_HEADERS for column in wordy if normalise_header(column) == name]
@@ -96,7 +102,7 @@ def _read_name_features(source: Source) -> gpd.GeoDataFrame:
 def _bare_column(file: str, cells: list[str]) -> gpd.GeoDataFrame:
     """Return one column's cells as names, without its header and any title above that."""
     cells = [cell for cell in cells if cell.strip()]
-    headers = [normalise_header(cell).removesuffix("s") for cell in cells[: _MAX_TITLE_ROWS + 1]]
+    headers = [normalise_header(cell.partition("|")[0]).removesuffix("s") for cell in cells[: _MAX_TITLE_ROWS + 1]]
     # Below the first row, a word such as Barrio is more likely a name.
     row = next((row for row, header in enumerate(headers) if header in _PLAIN_HEADERS), 0)
     if cells and headers[row] in _NAME_HEADERS:
@@ -125,6 +131,16 @@ def list_name(source: Source) -> str:
     return PurePosixPath(tables.source_name(source).removesuffix(".gz")).stem
 
 
+def _read_tables(source: Source, headers: tuple[str, ...]) -> list[tuple[str, pd.DataFrame]]:
+    try:
+        return list(tables.read(source, ReadOptions(columns=Columns(text=headers))))
+    except AmbiguousInputError as error:
+        if error.option != "layer":
+            raise
+        # The option --layer is for the file of texts, and does not reach this one.
+        raise InputError(f"{error.question} Save that one as a file of its own.") from None
+
+
 def _read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoDataFrame:
     """Return a file's rows with valid, two-dimensional geometry in degrees, or None where a row has none.
 
@@ -132,7 +148,7 @@ def _read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoD
     """
     options = ReadOptions(columns=Columns(text=()))
     frames = []
-    for name, numbered in tables.read(source, ReadOptions(columns=Columns(text=headers))):
+    for name, numbered in _read_tables(source, headers):
         table = numbered.reset_index(drop=True)
         if isinstance(table, gpd.GeoDataFrame):
             geometry = table.geometry

@@ -19,6 +19,12 @@ WITH_VARIANTS = (OwnName("Old Wharf", ("The Wharf", "OW")), *PLAIN[1:])
         ("l.txt", "Names\nOld Wharf\nCôte-Nord\nFenwick\n", PLAIN),
         ("l.txt", "Old Wharf | The Wharf | OW\nCôte-Nord\nFenwick\n", WITH_VARIANTS),
         ("l.txt", "name\tvariants\nOld Wharf\tThe Wharf|OW\nCôte-Nord\t\nFenwick\t\n", WITH_VARIANTS),
+        ("l.txt", "name | variants\nOld Wharf \uff5c The Wharf | OW\nCôte-Nord\nFenwick\n", WITH_VARIANTS),
+        ("l.txt", "name,variants\nOld Wharf,The Wharf|OW\nCôte-Nord,\nFenwick,\n", WITH_VARIANTS),
+        ("l.txt", "Old Wharf,\nCo\u0302te-Nord,\nFenwick\n", PLAIN),
+        ("l.txt", "```text\n- Old Wharf\n- Côte-Nord\n- Fenwick\n```\n", PLAIN),
+        ("l.txt", "1. Old Wharf | The Wharf | OW\n2. Côte-Nord\n3. Fenwick\n", WITH_VARIANTS),
+        ("l.txt", "1. Bezirk\n2. Bezirk\n", (OwnName("1. Bezirk"), OwnName("2. Bezirk"))),
         ("l.txt", "Fenwick\nBarrio\n", (OwnName("Fenwick"), OwnName("Barrio"))),
         ("l.csv", "Old Wharf\nCôte-Nord\nFenwick\n", PLAIN),
         ("l.csv", "Old Wharf\n", PLAIN[:1]),
@@ -35,6 +41,19 @@ WITH_VARIANTS = (OwnName("Old Wharf", ("The Wharf", "OW")), *PLAIN[1:])
 )
 def test_files(file, content, expected):
     assert read_own_names(Upload(file, content.encode())) == expected
+
+
+def test_a_workbook_of_several_sheets_says_what_to_do(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "l.xlsx") as book:
+        for sheet in ("North", "South"):
+            pd.DataFrame({"name": ["Fenwick"]}).to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(InputError, match=r"North, South.*a file of its own"):
+        read_own_names(path)
+
+
+def test_variants_past_the_last_column_are_not_dropped():
+    with pytest.raises(InputError, match="“OW” lies past the last column"):
+        read_own_names(Upload("l.csv", b"name,variants\nOld Wharf,The Wharf,OW\nShaw,\nFenwick,\n"))
 
 
 def test_lists_and_frames():
