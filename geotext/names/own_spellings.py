@@ -45,7 +45,7 @@ def _parts(spelling: str) -> list[str]:
     translations = [inside for inside in _BRACKETED.findall(plain) if _is_latin(inside) != _is_latin(outside)]
     pieces = chain.from_iterable(map(_SEPARATOR.split, [outside, *translations]))
     parts = chain.from_iterable(map(_each_script, pieces))
-    return [part for part in parts if part != plain and any(map(str.isalpha, part))]
+    return [part for part in parts if part != plain and sum(map(str.isalpha, part)) > 1]
 
 
 def _each_script(name: str) -> list[str]:

@@ -71,6 +71,7 @@ def test_a_list_of_which_nothing_is_mentioned(name):
         (["in Shaw", "in Logan", "to the west"], {"Shaw, Logan/West": 2}),
         (["in Shaw", "in Logan"], {"Shaw, Logan": 1, "Logan": 1}),
         (["in Shaw, DC", "in Logan", "in DC"], {"Shaw, DC": 1, "Logan, DC": 1}),
+        (["in Sector A", "plan B"], {"Sector A/B": 1}),
         (["in Foggy Bottom", "near GWU", "Foggy Bottom (GWU)"], {"Foggy Bottom (GWU)": 2}),
         (["in Mong Kok", "位於旺角", "太子站", "in Jordan"], {"Mong Kok (旺角)": 2, "太子\uff08Jordan\uff09": 2}),
         (["in Wan Chai", "位於灣仔", "北角", "天后"], {"Wan Chai 灣仔": 2, "北角、天后": 2}),
