@@ -34,6 +34,12 @@ def row_ids(indptr: Ints) -> Ints:
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
+def renumber_by_size(labels: Ints) -> Ints:
+    """Return labels from 0 up, numbered again so that the commonest is 0. Those of equal size keep their order."""
+    by_size = np.argsort(-np.bincount(labels), kind="stable")
+    return np.asarray(np.argsort(by_size)[labels], np.int32)
+
+
 def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> float:
     """Return the least value that has `share` of the weight at or below it: by default, the weighted median.
 

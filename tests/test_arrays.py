@@ -1,9 +1,9 @@
-"""Weighted quantiles at the edges, where numpy's own function refuses."""
+"""Renumbering labels, and weighted quantiles at the edges, where numpy's own function refuses."""
 
 import numpy as np
 import pytest
 
-from geotext.arrays import weighted_quantile
+from geotext.arrays import renumber_by_size, weighted_quantile
 
 VALUES = np.array([3.0, 1.0, 4.0, 2.0])
 
@@ -22,3 +22,7 @@ VALUES = np.array([3.0, 1.0, 4.0, 2.0])
 )
 def test_the_least_value_with_the_share_of_weight_at_or_below_it(weights, share, expected):
     assert weighted_quantile(VALUES, np.array(weights, float), share) == expected
+
+
+def test_the_commonest_label_becomes_the_first_and_ties_keep_their_order():
+    assert renumber_by_size(np.array([0, 3, 3, 1, 3])).tolist() == [1, 0, 0, 2, 0]
