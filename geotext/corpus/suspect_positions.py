@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from geotext import earth
-from geotext.arrays import Bools
+from geotext.arrays import Bools, Floats
 from geotext.corpus.column_names import normalise_header
+from geotext.corpus.position_clusters import label_settlements
 
 _MAX_FAR_SHARE = 0.05
+_MIRROR_REACH_M = 10_000
 _MIN_AUTHORS_AT_DEFAULT = 100
 
 
@@ -23,8 +25,31 @@ def doubts(documents: pd.DataFrame, attributes: pd.DataFrame, *, joined: bool) -
 
 
 def _is_far(documents: pd.DataFrame) -> Bools:
-    """Return a mask of the few documents that are many times further from the centre than nine in ten are."""
+    """Return a mask of the documents that are far from their own settlement, or in a mirror image of the largest."""
     latitude, longitude = documents["latitude"].to_numpy(), documents["longitude"].to_numpy()
+    labels = label_settlements(latitude, longitude)
+    if not labels.any():
+        return _is_outlier(latitude, longitude)
+    largest = earth.centre(latitude[labels == 0], longitude[labels == 0])
+    far = np.zeros(len(labels), bool)
+    for number in range(labels.max() + 1):
+        own = labels == number
+        if own.mean() <= _MAX_FAR_SHARE and _is_mirrored(earth.centre(latitude[own], longitude[own]), largest):
+            far[own] = True
+        else:
+            far[own] = _is_outlier(latitude[own], longitude[own])
+    return far
+
+
+def _is_mirrored(centre: tuple[float, float], original: tuple[float, float]) -> bool:
+    """Return whether one centre is another with a sign lost, or with its latitude and longitude swapped."""
+    north, east = centre
+    latitude, longitude = np.array([(north, -east), (-north, east), (-north, -east), (east, north)]).T
+    return bool(earth.great_circle_m(latitude, longitude, original).min() < _MIRROR_REACH_M)
+
+
+def _is_outlier(latitude: Floats, longitude: Floats) -> Bools:
+    """Return a mask of the few positions that are many times further from the centre than nine in ten are."""
     distance_m = earth.great_circle_m(latitude, longitude, earth.centre(latitude, longitude))
     reach_m = np.quantile(distance_m, 0.9, method="lower")
     far: Bools = distance_m > max(8 * reach_m, reach_m + 30_000)

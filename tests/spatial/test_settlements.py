@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyproj import Geod
 
+import geotext
 from geotext.corpus.position_clusters import label_settlements
 from geotext.spatial.density import Grid
 from geotext.spatial.settlements import Settlements
@@ -97,3 +98,20 @@ def test_shapes_and_surfaces_keep_their_place_on_the_corpus_plane():
     cone = -np.hypot(*(grid.nodes - own_xy).T).reshape(grid.rows, grid.columns) + 1e5
     moved, (values,) = north.surfaces_on_whole(grid, cone)
     assert north.whole.distance_m(moved.nodes[[values.argmax()]], xy)[0] < 75
+
+
+@pytest.mark.parametrize(
+    ("second", "size", "far"),
+    [((42.65, -73.76), 80, 0), ((42.65, -73.76), 20, 20), ((40.7, 74.0), 80, 80), ((-74.0, 40.7), 80, 80)],
+    ids=["a small town", "too few for a town", "a lost sign", "swapped axes"],
+)
+def test_a_real_town_is_kept_however_small_its_share(second, size, far):
+    frame = pd.DataFrame(np.vstack([town((40.7, -74.0), 4000), town(second, size)]), columns=["lat", "lon"])
+    doubt = geotext.read(frame.assign(text="A loft by the park")).documents["doubt"]
+    assert (doubt == "far").sum() == far
+
+
+def test_a_stray_is_far_from_either_of_two_towns():
+    frame = pd.DataFrame(np.vstack([town((38.9, -77), 300), town((47.6, -122.3), 300), [(41.9, -87.6)]]))
+    doubt = geotext.read(frame.set_axis(["lat", "lon"], axis=1).assign(text="A loft by the park")).documents["doubt"]
+    assert doubt[doubt == "far"].index.tolist() == [600]
