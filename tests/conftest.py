@@ -71,6 +71,22 @@ def saltmere():
     return SharedCity(cities.generate("example-saltmere").corpus)
 
 
+@pytest.fixture(scope="session")
+def towns():
+    """The listings of two towns an ocean apart, the larger first. Each has a Fenwick."""
+    columns = ["text", "latitude", "longitude", "author"]
+    return [
+        cities.generate(name)
+        .corpus.to_frame()[columns]
+        .head(size)
+        .assign(
+            text=lambda table: table["text"].str.replace("Skerry", "Fenwick"),
+            author=lambda table, name=name: name + table["author"],
+        )
+        for name, size in (("example-saltmere", 1500), ("example-tarnholm", 1100))
+    ]
+
+
 @pytest.fixture
 def small_fits(monkeypatch):
     """For tests of what surrounds the papers' models, which then learn from less."""

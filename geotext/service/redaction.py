@@ -49,7 +49,7 @@ from geotext.service.analyses.documents import indexed
 from geotext.service.cache import cached
 from geotext.service.view import View
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
-from geotext.spatial.density import default_bandwidth_m, round_figure
+from geotext.spatial.density import round_figure
 from geotext.spatial.extent import populated_area
 from geotext.spatial.surface import Surface
 from geotext.temporal import words
@@ -191,13 +191,24 @@ def _are_safe(view: View, phrases: pd.Series) -> np.ndarray:
 
 
 @cached(documents_only=True)
-def _safe_extent(view: View) -> Floats:
-    return _anonymity(view).safe_extent()
+def _safe_extents(view: View) -> dict[int, Floats]:
+    """The box that enough authors reach in each settlement that has enough, or else in the largest."""
+    space, anonymity = indexed(view).space, _anonymity(view)
+    rows = [own.documents for own in documents.settlements(view).each]
+    safe = {number: own for number, own in enumerate(rows) if anonymity.is_safe(own)} or {0: rows[0]}
+    return {
+        number: KAnonymity(replace(space, xy=space.xy[own]), anonymity.author_ids[own]).safe_extent()
+        for number, own in safe.items()
+    }
 
 
 def _on_safe_grid(view: View, surface: Surface) -> Surface:
     """Resample a surface whose grid begins a fixed distance from the outermost document, and so would locate it."""
-    return surface.resampled_over(_safe_extent(view))
+    extents = _safe_extents(view)
+    if not surface.others:  # one grid covers all the settlements
+        corners = np.vstack(list(extents.values()))
+        extents = {0: np.array([corners.min(axis=0), corners.max(axis=0)])}
+    return surface.resampled_over(extents)
 
 
 # Documents
@@ -279,7 +290,7 @@ def _surface(view: View, text: str, bandwidth_m: float | None = None, *, relativ
 
 @_replaces(terms.distribution)
 def _distribution(view: View, text: str) -> terms.Distribution:
-    return terms.Distribution(surface=_surface(view, text), bandwidth_m=default_bandwidth_m(indexed(view).space))
+    return terms.Distribution(surface=_surface(view, text), bandwidth_m=documents.usual_bandwidth_m(view))
 
 
 @_replaces(terms.peak)
@@ -298,7 +309,9 @@ def _matcher(view: View) -> PhraseMatcher:
 @cached(documents_only=True, size=8)
 def _typical_at(view: View, latitude: float, longitude: float) -> terms.Spot:
     """The radius is rounded, or three clicks would give away the farthest author's position."""
-    radius_m = round_figure(1.25 * typical.spot_radius_m(indexed(view), latitude, longitude))
+    radius_m = round_figure(
+        1.25 * typical.spot_radius_m(indexed(view), latitude, longitude, documents.usual_bandwidth_m(view))
+    )
     table = typical.typical_terms(
         indexed(view),
         _phrases(view),
@@ -596,7 +609,7 @@ def _locating_experiment(view: View) -> Tables:
 def _class_map(view: View) -> classify.ClassMap:
     table, anonymity = class_counts.hide_rare_classes(classify.classes(view), _anonymity(view)), _anonymity(view)
     notable, distributions = table[table["notable"]], {}
-    bandwidth_m = default_bandwidth_m(indexed(view).space)
+    bandwidth_m = documents.usual_bandwidth_m(view)
     for label, rows in notable.groupby("label"):
         if surface := terms.surface_of(view, rows.index.to_numpy()):
             safe = _on_safe_grid(view, surface).anonymised(anonymity, rows.index.to_numpy())

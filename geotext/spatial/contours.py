@@ -1,4 +1,6 @@
-"""Contours a surface into polygons."""
+"""Contours a surface into polygons, and joins them."""
+
+from collections.abc import Sequence
 
 import contourpy
 import numpy as np
@@ -19,3 +21,8 @@ def contour_polygons(grid: Grid, surface: Floats, level: float) -> shapely.Geome
         large_holes = [hole.exterior for hole in holes if hole.area > _MIN_HOLE_SHARE * shell.area]
         polygons.append(shapely.Polygon(shell.exterior, large_holes))
     return shapely.make_valid(shapely.MultiPolygon(polygons), method="structure", keep_collapsed=False)
+
+
+def union(shapes: Sequence[shapely.Geometry]) -> shapely.Geometry:
+    """Return the union of some shapes. One alone is returned as it is."""
+    return shapes[0] if len(shapes) == 1 else shapely.union_all(shapes)

@@ -109,10 +109,10 @@ class Space:
         """Return the space of some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
 
-    def without_documents(self) -> "Space":
-        """Return the projection and the scale alone, with no document's position."""
+    def without_documents(self, scale_m: float | None = None) -> "Space":
+        """Return the projection and the scale alone, or another `scale_m`, with no document's position."""
         empty = replace(self, xy=self.xy[:0].copy())
-        vars(empty)["scale_m"] = self.scale_m
+        vars(empty)["scale_m"] = scale_m or self.scale_m
         return empty
 
     @cached_property

@@ -1,6 +1,6 @@
 """A surface on a grid with its contour regions, and shapes of the plane as GIS layers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import geopandas as gpd
@@ -13,10 +13,11 @@ from geotext.arrays import Floats, Ints
 from geotext.corpus import rasters
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.spatial.anonymity import KAnonymity
-from geotext.spatial.contours import contour_polygons
+from geotext.spatial.contours import contour_polygons, union
 from geotext.spatial.density import Grid
 from geotext.spatial.space import Space
 
+Raster = tuple[Grid, Floats]
 _MARGIN_CELLS = 9  # three bandwidths
 
 
@@ -24,7 +25,8 @@ _MARGIN_CELLS = 9  # three bandwidths
 class Surface:
     """`values` on a `grid` of the space's plane, and nested `regions`, each where they pass one of `levels`.
 
-    `meaning` says what the values measure, for a legend.
+    `meaning` says what the values measure, for a legend. In a corpus of several settlements, `others` has a grid and
+    values for each further one, and the regions cover them all.
     """
 
     meaning: str
@@ -32,33 +34,51 @@ class Surface:
     values: Floats
     levels: list[float]
     regions: list[shapely.Geometry]
+    others: tuple[Raster, ...] = ()
 
     @classmethod
-    def of(cls, meaning: str, grid: Grid, values: Floats, levels: list[float]) -> "Surface":
+    def of(
+        cls, meaning: str, grid: Grid, values: Floats, levels: list[float], others: Sequence[Raster] = ()
+    ) -> "Surface":
         """Return the surface with its regions contoured at the levels."""
-        return cls(meaning, grid, values, levels, [contour_polygons(grid, values, level) for level in levels])
+        regions = [union([contour_polygons(*own, level) for own in [(grid, values), *others]]) for level in levels]
+        return cls(meaning, grid, values, levels, regions, tuple(others))
+
+    @property
+    def rasters(self) -> list[Raster]:
+        """The grid and the values of each settlement."""
+        return [(self.grid, self.values), *self.others]
+
+    def _with_rasters(self, changed: Sequence[Raster]) -> "Surface":
+        (grid, values), *others = changed
+        return replace(self, grid=grid, values=values, others=tuple(others))
 
     def anonymised(self, anonymity: KAnonymity, documents: Ints) -> "Surface":
         """Return only the parts of the surface in which enough of the documents behind it lie together."""
         regions = [anonymity.safe_parts(shape, documents) for shape in self.regions]
-        inside = shapely.contains_xy(regions[0], *self.grid.nodes.T).reshape(self.values.shape)
-        return replace(self, regions=regions, values=np.where(inside, self.values, np.nan))
+        masked = [
+            (grid, np.where(shapely.contains_xy(regions[0], *grid.nodes.T).reshape(values.shape), values, np.nan))
+            for grid, values in self.rasters
+        ]
+        return replace(self._with_rasters(masked), regions=regions)
 
-    def resampled_over(self, corners: Floats) -> "Surface":
-        """Return the surface on a grid of the same cells, laid over a box given by its south-west and north-east."""
-        cell_m = self.grid.cell_m
-        low, high = np.round(corners / cell_m) + np.array([[-_MARGIN_CELLS], [_MARGIN_CELLS]])
-        west, south = (low * cell_m).tolist()
-        columns, rows = (high - low + 1).astype(int).tolist()
-        grid = replace(self.grid, west=west, south=south, columns=columns, rows=rows)
-        values = ndimage.map_coordinates(self.values, self.grid.place(grid.nodes)[::-1], order=1)
-        return replace(self, grid=grid, values=values.reshape(rows, columns))
+    def resampled_over(self, boxes: Mapping[int, Floats]) -> "Surface":
+        """Return only the `rasters` of some numbers, each laid over a box given by its south-west and north-east."""
+        return self._with_rasters([_resample(*self.rasters[number], box) for number, box in boxes.items()])
 
     def to_frame(self, space: Space) -> gpd.GeoDataFrame:
         """Return a row per region that is not empty: the `measure`, the level that it is `over`, and its polygons."""
         shapes = to_geoseries(space, pd.Series(self.regions))
         table = gpd.GeoDataFrame({"measure": self.meaning, "over": self.levels}, geometry=shapes, crs=4326)
         return table[[not shape.is_empty for shape in self.regions]]
+
+
+def _resample(grid: Grid, values: Floats, corners: Floats) -> Raster:
+    low, high = np.round(corners / grid.cell_m) + np.array([[-_MARGIN_CELLS], [_MARGIN_CELLS]])
+    west, south = (low * grid.cell_m).tolist()
+    columns, rows = (high - low + 1).astype(int).tolist()
+    target = replace(grid, west=west, south=south, columns=columns, rows=rows)
+    return target, ndimage.map_coordinates(values, grid.place(target.nodes)[::-1], order=1).reshape(rows, columns)
 
 
 def to_layer(space: Space, surfaces: Mapping[str, Surface], column: str) -> gpd.GeoDataFrame:
@@ -68,10 +88,17 @@ def to_layer(space: Space, surfaces: Mapping[str, Surface], column: str) -> gpd.
 
 
 def to_geotiff(space: Space, surfaces: Mapping[str, Surface]) -> bytes:
-    """Return a GeoTIFF with a band for each surface, described by its key and its meaning. They share one grid."""
-    grid = next(iter(surfaces.values())).grid
-    bands = {f"{label}: {surface.meaning}": surface.values for label, surface in surfaces.items()}
-    return rasters.to_bytes(bands, (grid.west, grid.south), grid.cell_m, space.crs)
+    """Return a GeoTIFF with a band for each surface, described by its key and its meaning. They share their grids.
+
+    It has an image for each settlement in which they have any value.
+    """
+    descriptions = [f"{label}: {surface.meaning}" for label, surface in surfaces.items()]
+    images = []
+    for own in zip(*(surface.rasters for surface in surfaces.values()), strict=True):
+        (grid, *_), values = zip(*own, strict=True)
+        images.append(rasters.Image(dict(zip(descriptions, values, strict=True)), (grid.west, grid.south), grid.cell_m))
+    filled = [image for image in images if any((values > 0).any() for values in image.bands.values())]
+    return rasters.to_bytes(filled or images[:1], space.crs)
 
 
 def to_geoseries(space: Space, shapes: pd.Series) -> gpd.GeoSeries:

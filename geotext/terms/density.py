@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geotext.arrays import Floats, Ints, weighted_quantile
-from geotext.spatial.density import Grid, default_bandwidth_m, kde, round_figure
+from geotext.arrays import Ints, weighted_quantile
+from geotext.spatial.density import default_bandwidth_m, kde, round_figure
+from geotext.spatial.settlements import Settlements
 from geotext.spatial.space import Space
-from geotext.spatial.surface import Surface
+from geotext.spatial.surface import Raster, Surface
 from geotext.text.indexed import IndexedCorpus
 
 SHARE_OF_AUTHORS, TEXTS_PER_KM2 = "Share of local authors", "Texts per km²"
@@ -16,18 +17,23 @@ _PRIOR_AUTHORS = 2  # imagined authors who do not use the term, so that a lone t
 
 @dataclass(frozen=True, eq=False)
 class AuthorDensity:
-    """All of a corpus's authors per square metre, smoothed over `bandwidth_m`, on the grid that its terms share."""
+    """All of a corpus's authors per square metre, smoothed over `bandwidth_m`, on the grids that its terms share.
+
+    `rasters` has a grid and values for each of the `settlements`.
+    """
 
     bandwidth_m: float
-    grid: Grid
-    values: Floats
+    settlements: Settlements
+    rasters: tuple[Raster, ...]
 
     @classmethod
     def of(cls, indexed: IndexedCorpus, bandwidth_m: float | None = None) -> "AuthorDensity":
-        """Smooth the corpus's authors, by default over a distance that suits its size."""
-        bandwidth_m = bandwidth_m or default_bandwidth_m(indexed.space)
-        grid = Grid.around(indexed.space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
-        return cls(bandwidth_m, grid, kde(grid, indexed.space.xy, bandwidth_m, indexed.weights))
+        """Smooth the corpus's authors, by default over a distance that suits its largest settlement."""
+        settlements = Settlements.of(indexed.space, indexed.corpus.documents)
+        bandwidth_m = bandwidth_m or default_bandwidth_m(settlements.largest.space)
+        grids = [own.grid_on_whole(margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3) for own in settlements.each]
+        rasters = tuple((grid, kde(grid, indexed.space.xy, bandwidth_m, indexed.weights)) for grid in grids)
+        return cls(bandwidth_m, settlements, rasters)
 
 
 def bandwidth_choices_m(space: Space) -> tuple[list[float], float]:
@@ -48,7 +54,7 @@ def density_surface(
     documents
         The numbers of the documents, such as those that use a term.
     everyone
-        The density of all authors, which also sets the grid and the bandwidth.
+        The density of all authors, which also sets the grids and the bandwidth.
     relative
         Whether to give the share of the local authors who wrote one of the documents, rather than texts per km².
 
@@ -61,16 +67,20 @@ def density_surface(
     >>> list(surface.to_frame(indexed.space))
     ['measure', 'over', 'geometry']
     """
-    grid, bandwidth_m = everyone.grid, everyone.bandwidth_m
+    bandwidth_m, settlement = everyone.bandwidth_m, everyone.settlements.labels[documents]
     xy, weights = indexed.space.xy[documents], indexed.weights[documents]
-    if relative:
-        prior = _PRIOR_AUTHORS / (2 * np.pi * max(bandwidth_m, grid.cell_m / 2) ** 2)
-        values = kde(grid, xy, bandwidth_m, weights) / (everyone.values + prior)
-    else:
-        values = kde(grid, xy, bandwidth_m) * 1e6
-    top = weighted_quantile(values[grid.nearest(xy)], weights, 0.95)
+    rasters, at_documents = [], np.zeros(len(documents))
+    for number, (grid, authors) in enumerate(everyone.rasters):
+        if relative:
+            prior = _PRIOR_AUTHORS / (2 * np.pi * max(bandwidth_m, grid.cell_m / 2) ** 2)
+            values = kde(grid, xy, bandwidth_m, weights) / (authors + prior)
+        else:
+            values = kde(grid, xy, bandwidth_m) * 1e6
+        rasters.append((grid, values))
+        at_documents[settlement == number] = values[grid.nearest(xy[settlement == number])]
+    top = weighted_quantile(at_documents, weights, 0.95)
     levels = [float(f"{top * step:.2g}") for step in (0.15, 0.35, 0.6, 0.85)]
-    return Surface.of(SHARE_OF_AUTHORS if relative else TEXTS_PER_KM2, grid, values, levels)
+    return Surface.of(SHARE_OF_AUTHORS if relative else TEXTS_PER_KM2, *rasters[0], levels, rasters[1:])
 
 
 def peak(space: Space, counts: Surface, shares: Surface) -> tuple[float, float] | None:
@@ -78,8 +88,12 @@ def peak(space: Space, counts: Surface, shares: Surface) -> tuple[float, float] 
 
     By numbers alone it would lean towards the crowded side, and by share alone towards the empty one.
     """
-    strength = counts.values * shares.values
-    if np.isnan(strength).all():
+    tops = []
+    for (grid, count), (_, share) in zip(counts.rasters, shares.rasters, strict=True):
+        strength = count * share
+        if not np.isnan(strength).all():
+            tops.append((np.nanmax(strength), grid.nodes[[np.nanargmax(strength)]]))
+    if not tops:
         return None
-    longitude, latitude = space.to_lonlat(counts.grid.nodes[[np.nanargmax(strength)]])[0]
+    longitude, latitude = space.to_lonlat(max(tops, key=lambda top: top[0])[1])[0]
     return float(latitude), float(longitude)

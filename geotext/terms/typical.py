@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.spatial.density import default_bandwidth_m
 from geotext.spatial.locality import author_weights
 from geotext.text import phrase_filters
 from geotext.text.indexed import IndexedCorpus
@@ -14,13 +13,13 @@ _SPOT_AUTHORS = 40
 _MAX_TEXTS = 10_000
 
 
-def spot_radius_m(indexed: IndexedCorpus, latitude: float, longitude: float) -> float:
-    """Return how far around a point to look: the usual bandwidth, widened until it holds forty authors."""
+def spot_radius_m(indexed: IndexedCorpus, latitude: float, longitude: float, least_m: float) -> float:
+    """Return how far around a point to look: `least_m`, widened until it holds forty authors."""
     distance_m = _distances_m(indexed, latitude, longitude)
     nearest = np.argpartition(distance_m, min(_MAX_TEXTS, len(distance_m) - 1))[:_MAX_TEXTS]
     nearest = nearest[np.argsort(distance_m[nearest])]
     last = min(int(np.searchsorted(np.cumsum(indexed.weights[nearest]), _SPOT_AUTHORS)), len(nearest) - 1)
-    return float(max(default_bandwidth_m(indexed.space), distance_m[nearest[last]]))
+    return float(max(least_m, distance_m[nearest[last]]))
 
 
 def typical_terms(

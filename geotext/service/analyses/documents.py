@@ -12,7 +12,9 @@ from geotext.demo import cities
 from geotext.earth import wrap
 from geotext.service.cache import cached
 from geotext.service.view import View
+from geotext.spatial.density import default_bandwidth_m
 from geotext.spatial.extent import Bounds, central_bounds
+from geotext.spatial.settlements import Settlements
 from geotext.spatial.space import Space
 from geotext.text import quotes
 from geotext.text.indexed import IndexedCorpus
@@ -77,9 +79,20 @@ def prepare_tokens(view: View) -> None:
 
 
 @cached(documents_only=True)
+def settlements(view: View) -> Settlements:
+    """Return the separate settlements of the documents on the map. Most corpora have one."""
+    return Settlements.of(indexed(view).space, indexed(view).corpus.documents)
+
+
+def usual_bandwidth_m(view: View) -> float:
+    """Return the default bandwidth, which suits the largest settlement."""
+    return default_bandwidth_m(settlements(view).largest.space)
+
+
+@cached(documents_only=True)
 def projection(view: View) -> Space:
-    """Return the plane on which results' shapes lie, without any document's position."""
-    return indexed(view).space.without_documents()
+    """Return the plane on which results' shapes lie, with the largest settlement's scale and no document's position."""
+    return indexed(view).space.without_documents(settlements(view).largest.space.scale_m)
 
 
 @cached(documents_only=True)

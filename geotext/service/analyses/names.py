@@ -24,7 +24,6 @@ from geotext.service.analyses import decisions, documents, ranking
 from geotext.service.analyses.decisions import HashableLog
 from geotext.service.cache import cached
 from geotext.service.view import NameLists, View
-from geotext.spatial.density import default_bandwidth_m
 from geotext.spatial.surface import Surface
 from geotext.text import quotes
 
@@ -250,7 +249,7 @@ def sentences_in(view: View, names: Gazetteer, name: int) -> pd.DataFrame:
 
 def spot_radius_m(view: View) -> float:
     """Return how far around a point `used_at` looks."""
-    return 2 * default_bandwidth_m(documents.indexed(view).space)
+    return 2 * documents.usual_bandwidth_m(view)
 
 
 def used_at(view: View, latitude: float, longitude: float, threshold: float = MIN_MAP_SCORE) -> NamesAtSpot:

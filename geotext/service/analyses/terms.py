@@ -11,7 +11,6 @@ from geotext.service.analyses import documents
 from geotext.service.analyses.documents import indexed
 from geotext.service.cache import cached
 from geotext.service.view import View
-from geotext.spatial.density import default_bandwidth_m
 from geotext.spatial.surface import Surface
 from geotext.terms import density, search, typical
 from geotext.terms import statistics as term_statistics
@@ -111,7 +110,7 @@ def l_curve(view: View, text: str, *, border: bool = False) -> pd.DataFrame | No
 
 def bandwidth_choices_m(view: View) -> tuple[list[float], float]:
     """Return sensible bandwidths, and the default among them."""
-    return density.bandwidth_choices_m(indexed(view).space)
+    return density.bandwidth_choices_m(documents.settlements(view).largest.space)
 
 
 @cached(documents_only=True, size=_TERMS_HELD)
@@ -126,7 +125,7 @@ def surface_of(
     """Return the density of the documents with these numbers, or None if there are none."""
     if not len(numbers):
         return None
-    everyone = _author_density(view, bandwidth_m or default_bandwidth_m(indexed(view).space))
+    everyone = _author_density(view, bandwidth_m or documents.usual_bandwidth_m(view))
     return density.density_surface(indexed(view), numbers, everyone, relative=relative)
 
 
@@ -142,7 +141,7 @@ def distribution(view: View, text: str) -> Distribution:
 
 def peak_bandwidth_m(view: View) -> float:
     """Return the bandwidth at which `peak` looks for the heart of a phrase's uses."""
-    return 2 * default_bandwidth_m(indexed(view).space)
+    return 2 * documents.usual_bandwidth_m(view)
 
 
 def peak(view: View, text: str) -> tuple[float, float] | None:
@@ -154,7 +153,7 @@ def peak(view: View, text: str) -> tuple[float, float] | None:
 @cached(documents_only=True, size=8)
 def typical_at(view: View, latitude: float, longitude: float) -> Spot:
     """Return the terms that are most over-represented around a point."""
-    radius_m = typical.spot_radius_m(indexed(view), latitude, longitude)
+    radius_m = typical.spot_radius_m(indexed(view), latitude, longitude, documents.usual_bandwidth_m(view))
     table = typical.typical_terms(
         indexed(view), phrases(view), latitude, longitude, radius_m=radius_m, matcher=_matcher(view)
     )

@@ -1,0 +1,25 @@
+"""Maps, figures and surfaces of a corpus that has two towns."""
+
+import pandas as pd
+import pytest
+import rasterio
+
+import geotext
+
+
+@pytest.fixture(autouse=True)
+def stored(towns, catalogue):
+    catalogue.store("towns", geotext.read(pd.concat(towns, ignore_index=True), text="text"))
+
+
+def test_a_surface_has_a_fine_image_for_each_town_that_uses_the_term(run, tmp_path):
+    for term, count in (("Fenwick", 2), ("Kirkwater", 1)):
+        path = tmp_path / f"{term}.tif"
+        assert run("map", "towns", "--term", term, "--out", path).error is None
+        with rasterio.open(path) as file:
+            images = file.subdatasets or [path]
+        assert len(images) == count
+        for image in images:
+            with rasterio.open(image) as file:
+                assert file.res[0] < 150
+                assert file.read(1).max() > 0
