@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 import streamlit as st
 import streamlit_folium
@@ -85,6 +86,19 @@ def towns():
         )
         for name, size in (("example-saltmere", 1500), ("example-tarnholm", 1100))
     ]
+
+
+@pytest.fixture(scope="session")
+def complaints(towns):
+    """Six thousand unsigned reports from the first of `towns`, which never name a neighbourhood."""
+    random = np.random.default_rng(0)
+    positions = towns[0][["latitude", "longitude"]].sample(6000, replace=True, random_state=0, ignore_index=True)
+    things = ["Rubbish", "A mattress", "Broken glass", "A dead tree", "A pothole", "Graffiti", "An abandoned car"]
+    places = ["on the pavement", "by the bus stop", "outside my gate", "at the crossing", "blocking the drain"]
+    pleas = ["Please remove it.", "Reported twice already.", "Send somebody today!", "It is dangerous.", "Thanks."]
+    # Each has a number, since unsigned copies of one text count as one author.
+    texts = [f"{n}. {random.choice(things)} {random.choice(places)}. {random.choice(pleas)}" for n in positions.index]
+    return (positions + random.normal(0, 0.001, positions.shape)).assign(text=texts)
 
 
 @pytest.fixture
