@@ -2,6 +2,7 @@
 
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.detection import ranker
+from geotext.names.detection.merging import MergedRanking
 from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.result_tables import Tables
@@ -19,7 +20,8 @@ def indexed_for_names(view: View) -> IndexedCorpus:
 
 def model_ranking(view: View) -> Ranking:
     """Return the shipped model's ranking, which has seen neither the corpus's lists nor its decisions."""
-    return Ranking(**_ranking_tables(view))
+    tables = _ranking_tables(view)
+    return MergedRanking(**tables) if "parts" in tables else Ranking(**tables)
 
 
 @cached(documents_only=True, on_disk=True)
