@@ -101,6 +101,14 @@ def complaints(towns):
     return (positions + random.normal(0, 0.001, positions.shape)).assign(text=texts)
 
 
+@pytest.fixture(scope="session")
+def naming_complaints(complaints):
+    """The complaints, of which forty in one spot name it, so that they have something to rank."""
+    nearest = (complaints[["latitude", "longitude"]] - [-31.4, -21.695]).pow(2).sum(axis=1).nsmallest(40).index
+    text = complaints["text"]
+    return complaints.assign(text=text.mask(text.index.isin(nearest), text + " We are in Fenwick."))
+
+
 @pytest.fixture
 def small_fits(monkeypatch):
     """For tests of what surrounds the papers' models, which then learn from less."""
