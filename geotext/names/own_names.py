@@ -15,8 +15,9 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names import export
 from geotext.names.detection import claims
 from geotext.names.mapping import name_map
-from geotext.names.mapping.footprints import MIN_CLAIMANTS, FootprintEstimator
+from geotext.names.mapping.footprints import FootprintEstimator
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
+from geotext.names.mapping.places import MIN_CLAIMANTS
 from geotext.names.occurrences import Occurrences
 from geotext.names.own_spellings import implied_spellings
 from geotext.names.spelling.spellings import Vocabulary

@@ -8,8 +8,9 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.mapping.footprints import Footprint, FootprintEstimator, authors_near
+from geotext.names.mapping.footprints import Footprint, FootprintEstimator
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.mapping.places import authors_near
 from geotext.names.status import REJECTED
 from geotext.parallel import map_parts
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
