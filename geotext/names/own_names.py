@@ -18,6 +18,7 @@ from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import FootprintEstimator
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
 from geotext.names.mapping.places import MIN_CLAIMANTS
+from geotext.names.mapping.pools import Pools
 from geotext.names.occurrences import Occurrences
 from geotext.names.own_spellings import implied_spellings
 from geotext.names.spelling.spellings import Vocabulary
@@ -89,7 +90,7 @@ def own_gazetteer(data: CorpusLike, names: Sequence[OwnName], *, excluded: Bools
     report("Telling claims from mentions")
     mentions = _mentions(_outermost_uses(indexed, table["keys"].tolist(), starts))
     table, pooled = pool_mentions(indexed, table, table["key"].tolist(), mentions, excluded)
-    estimator = FootprintEstimator.of(indexed, pooled, table["score"].to_numpy(), excluded)
+    estimator = FootprintEstimator.of(Pools.of(indexed), table, pooled, excluded)
     return Gazetteer(indexed, table, pooled, estimator)
 
 

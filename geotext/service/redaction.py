@@ -27,6 +27,7 @@ from geotext.names.comparison.changes import Changes, anonymise_changes
 from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazetteer
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.name_map import NameMap
+from geotext.names.mapping.places import Place
 from geotext.names.paper import error_analysis
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.result_tables import Tables
@@ -365,8 +366,7 @@ def _city_map(view: View, threshold: float = MIN_MAP_SCORE) -> NameMap:
 
 @_replaces(names.context_labels)
 def _context_labels(view: View) -> pd.DataFrame:
-    areas = _city_map(view, MIN_LIKELY_SCORE).areas
-    return areas.sort_values("footprint_authors", ascending=False)[["key", "core", "term"]]
+    return _city_map(view, MIN_LIKELY_SCORE).cores()
 
 
 def _shown_candidates(view: View, method: names.Method) -> pd.DataFrame:
@@ -407,16 +407,16 @@ def _evidence(view: View, key: str, *, with_stability: bool = False) -> names.Na
         return None
     whole, nobody = names.evidence_in(view, _gazetteer(view), name, with_stability=with_stability), np.empty((0, 2))
     correction = "a place" if whole.correction else whole.correction
-    footprint = _within_outline(whole.footprint) if whole.footprint else None
+    footprint = Footprint(tuple(map(_within_outline, whole.footprint.places))) if whole.footprint else None
     row = _candidates(view).loc[name]
     return replace(whole, row=row, footprint=footprint, correction=correction, claims=nobody, mentions=nobody)
 
 
-def _within_outline(footprint: Footprint) -> Footprint:
+def _within_outline(place: Place) -> Place:
     """Outside the outline, a lone claimant would show as a bump in the surfaces."""
-    reach = footprint.outer.buffer(2 * footprint.grid.cell_m)
-    inside = shapely.contains_xy(reach, *footprint.grid.nodes.T).reshape(footprint.share.shape)
-    return replace(footprint, share=footprint.share * inside, strength=footprint.strength * inside)
+    reach = place.outer.buffer(2 * place.grid.cell_m)
+    inside = shapely.contains_xy(reach, *place.grid.nodes.T).reshape(place.share.shape)
+    return replace(place, share=place.share * inside, strength=place.strength * inside)
 
 
 @_replaces(names.membership_surface)

@@ -9,6 +9,7 @@ import pandas as pd
 import shapely
 
 from geotext import earth
+from geotext.arrays import Bools, Floats
 from geotext.names.comparison import audit, official_areas
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.name_map import NameMap
@@ -19,6 +20,7 @@ from geotext.views import layers, wording
 from geotext.views.layers import Layer, Style
 from geotext.views.palette import BLUE, GREY, INK, LAND, ORANGE, PURPLE, VERMILION, ZONES
 
+_SAME_SETTLEMENT_SCALES = 12  # shapes further apart than so many times the scale are not shown in one view
 _PART = Style(line=INK, width=0.9, dashed=True)
 _UNNAMED = Style(hatched=True, opacity=0.5)
 _CHOSEN = Style(line=ORANGE, width=3.5)
@@ -39,41 +41,44 @@ def city(space: Space, name_map: NameMap) -> list[Layer]:
 
 @lru_cache(4)
 def _city(space: Space, name_map: NameMap) -> list[Layer]:
-    areas = name_map.areas.sort_values("footprint_authors", ascending=False, kind="stable")
-    wholes, parts = areas[areas["leads"]], areas[areas["part_of"] >= 0]
-    rival = ~areas["leads"] & (areas["part_of"] < 0)
-    zone = {name: space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for name, shape in areas["zone"].items()}
+    places = name_map.places.sort_values("footprint_authors", ascending=False, kind="stable").reset_index(drop=True)
+    terms = name_map.areas["term"]
+    wholes, parts = places[places["leads"]], places[places["part_of"] >= 0]
+    rival = ~places["leads"] & (places["part_of"] < 0)
+    zone = [space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for shape in places["zone"]]
     colours = dict(zip(wholes.index, _colour_apart(wholes["zone"].to_numpy(), space.scale_m / 10), strict=True))
 
-    def tip(name: int) -> str:
-        row = areas.loc[name]
+    def tip(place: int) -> str:
+        row = places.loc[place]
         said = f"{row['term']}: used by {wording.count(row['authors'], 'author')}"
+        if (count := (places["key"] == row["key"]).sum()) > 1:
+            said += f" in {count} settlements"
         if row["part_of"] >= 0:
-            return f"{said}, and part of {areas.at[row['part_of'], 'term']}"
-        return (
-            f"{said}; shares ground with {', '.join(areas.loc[row['rivals'][:3], 'term'])}" if row["rivals"] else said
-        )
+            return f"{said}, and part of {terms[row['part_of']]}"
+        return f"{said}; shares ground with {', '.join(terms[row['rivals'][:3]])}" if row["rivals"] else said
 
     shapes = [(space.shape_in_degrees(name_map.unnamed), _UNNAMED, "People write here, but agree on no name")]
     shapes += [
-        (zone[name], Style(fill=colour, opacity=0.6, line="#ffffff", width=1.2), tip(name))
-        for name, colour in colours.items()
+        (zone[place], Style(fill=colour, opacity=0.6, line="#ffffff", width=1.2), tip(place))
+        for place, colour in colours.items()
     ]
     shapes += [
-        (zone[name], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(name))
-        for name in parts.index
+        (zone[place], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(place))
+        for place in parts.index
     ]
-    weight = np.sqrt(areas["footprint_authors"] / max(areas["footprint_authors"].max(), 1))
+    most = places.groupby("settlement")["footprint_authors"].transform("max")
+    weight = np.sqrt(places["footprint_authors"] / np.maximum(most, 1))
     # A name that leads nowhere still gets a label, in the lighter type, once there is room.
-    minor = ~areas["leads"] | (shapely.area(areas["zone"].to_numpy()) < 0.1 * shapely.area(areas["outer"].to_numpy()))
+    is_hidden = shapely.area(places["zone"].to_numpy()) < 0.1 * shapely.area(places["outer"].to_numpy())
+    minor = ~places["leads"] | is_hidden
     named = [
         (
-            space.shape_in_degrees(areas.at[name, "core"]) if minor[name] else zone[name],
-            ("or " if rival[name] else "") + areas.at[name, "term"],
-            10 if minor[name] else 10 + 4.5 * weight[name],
-            bool(minor[name]),
+            space.shape_in_degrees(places.at[place, "core"]) if minor[place] else zone[place],
+            ("or " if rival[place] else "") + places.at[place, "term"],
+            10 if minor[place] else 10 + 4.5 * weight[place],
+            bool(minor[place]),
         )
-        for name in minor.sort_values(kind="stable").index
+        for place in minor.sort_values(kind="stable").index
     ]
     key: list[tuple[Style, str]] = [(Style(fill=ZONES[0], opacity=0.6), "the name most claimed here")]
     if len(parts):
@@ -100,24 +105,36 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     if found is None:
         if not key:
             return []
-        low, high = np.quantile(np.vstack([claims, mentions]), [0.06, 0.94], axis=0)  # a stray would shrink the rest
+        points = np.vstack([claims, mentions])
+        points = points[_in_main_settlement(space, points)]
+        low, high = np.quantile(points, [0.06, 0.94], axis=0)  # a stray would shrink the rest
         return [layers.focus([*low - 0.005, *high + 0.005], margin=0.3), *drawn, layers.legend(key)]
     outer, core = Style(line=BLUE, width=1.2, dashed=True), Style(line=BLUE, width=2)
-    shapes = [(found.outer, outer), (found.core, core)]
+    outlines = [(place, place.outer, outer) for place in found.places]
+    outlines += [(place, place.core, core) for place in found.places]
     key += [(core, "core"), (outer, "outer edge")]
     if stability is not None:
-        shapes.insert(0, (stability.band, Style(hatched=True, opacity=0.35)))
+        outlines.insert(0, (found.places[0], stability.band, Style(hatched=True, opacity=0.35)))
         key.append((_UNNAMED, "edge depends on who wrote"))
     key.append((None, "Local authors who claim it"))
-    for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < found.share.max()), 1):
-        shapes.insert(
-            0, (contour_polygons(found.grid, found.share, level) & found.outer, Style(fill=BLUE, opacity=0.11))
-        )
+    top = max(place.share.max() for place in found.places)
+    for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < top), 1):
+        for place in found.places:
+            band = contour_polygons(place.grid, place.share, level) & place.outer
+            outlines.insert(0, (place, band, Style(fill=BLUE, opacity=0.11)))
         key.append((Style(fill=BLUE, opacity=1 - 0.89**depth), f"over {level:.0%}"))
-    outline = layers.shapes(
-        (space.shape_in_degrees(shape.simplify(found.bandwidth_m / 40)), style, "") for shape, style in shapes
+    shapes = layers.shapes(
+        (space.shape_in_degrees(shape.simplify(place.bandwidth_m / 40)), style, "") for place, shape, style in outlines
     )
-    return [layers.focus(space.shape_in_degrees(found.outer).bounds, margin=0.55), outline, *drawn, layers.legend(key)]
+    bounds = space.shape_in_degrees(found.places[0].outer).bounds
+    return [layers.focus(bounds, margin=0.55), shapes, *drawn, layers.legend(key)]
+
+
+def _in_main_settlement(space: Space, degrees: Floats) -> Bools:
+    """Return a mask of the points that are in one settlement with the middle one."""
+    xy = space.project(degrees[:, 1], degrees[:, 0])
+    middle = xy[np.argsort(xy[:, 0])[len(xy) // 2]]
+    return space.distance_m(xy, middle[None]) <= _SAME_SETTLEMENT_SCALES * space.scale_m
 
 
 def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]:
@@ -127,7 +144,8 @@ def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]
     if found is None:
         return [dot]
     style = Style(fill=PURPLE, opacity=0.25, line=PURPLE, width=2.5)
-    shape = space.shape_in_degrees(found.outer)
+    click = shapely.Point(space.project(np.array([latitude]), np.array([longitude]))[0])
+    shape = space.shape_in_degrees(min((own.outer for own in found.places), key=click.distance))
     return [
         layers.shapes([(shape, style, "")], z=410),
         dot,
@@ -180,7 +198,11 @@ def area_verdicts(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None =
 
 def _overlay(space: Space, parts: list[tuple[shapely.Geometry | None, Style, str]]) -> list[Layer]:
     drawn = [(space.shape_in_degrees(shape), style, text) for shape, style, text in parts if shape is not None]
-    extent = layers.focus(shapely.total_bounds([shape for shape, _, _ in drawn]), margin=0.4)
+    # A name may have a place in several settlements, and the view is of the one with its largest polygon.
+    pieces = shapely.get_parts([shape for shape, _, _ in parts if shape is not None])
+    if len(pieces):
+        pieces = pieces[shapely.dwithin(pieces, max(pieces, key=shapely.area), _SAME_SETTLEMENT_SCALES * space.scale_m)]
+    extent = layers.focus(shapely.total_bounds(space.shape_in_degrees(pieces)), margin=0.4)
     return [extent, layers.shapes(drawn), layers.legend([(style, text) for _, style, text in parts])]
 
 

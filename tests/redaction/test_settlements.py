@@ -6,10 +6,10 @@ import pytest
 
 import geotext
 from geotext.service.access import Access, Role
-from geotext.service.analyses import documents, terms
+from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
 
-from .planted import rows
+from .planted import Detector, rows
 
 HAMLET = (10.3, -30.2)
 OUTPOST = (46.16, -33.57)  # one author, south-west of everyone else in the second town
@@ -31,6 +31,16 @@ def owner(corpus, catalogue):
 @pytest.fixture
 def viewer(owner):
     return Results(owner.view, Access(Role.VIEWER, "towns"))
+
+
+def test_each_place_of_a_name_needs_five_authors_of_its_own(owner, viewer):
+    detector = Detector(documents.indexed(owner.view))
+    shown = viewer.get(names.evidence, "fenwick", with_stability=True)
+    assert {place.settlement for place in shown.footprint.places} == {0, 1}
+    assert detector.thin_parts(shown.footprint.outer, detector.using("Fenwick")) == []
+    assert set(viewer.get(names.city_map).places["settlement"]) == {0, 1}
+    for result in (shown, viewer.get(names.city_map), viewer.get(names.context_labels)):
+        assert detector.find(result) == {}
 
 
 def test_no_grid_of_a_surface_locates_a_hamlet_or_an_outermost_author(owner, viewer):

@@ -9,6 +9,7 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.mapping.places import denominator_weights
 from geotext.progress import report
 from geotext.significance import FALSE_DISCOVERY_RATE
 from geotext.spatial.locality import author_weights
@@ -81,14 +82,14 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
     weights = author_weights(author_period)
     periods = (~later, later)
     estimators = [replace(gazetteer.estimator, weights=weights * period) for period in periods]
-    any_name = estimators[0].denominator_weights + estimators[1].denominator_weights
+    any_name = denominator_weights(weights, gazetteer.estimator.claiming)
     block = _kd_blocks(space.xy, weights)
 
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
         documents, claim = gazetteer.claims_of(name)
         support = gazetteer.support_of(name)
-        footprints = [estimator.footprint(*support) for estimator in estimators]
+        footprints = [estimator.footprint(*support, gazetteer.pools_of(name)) for estimator in estimators]
         if not any(footprints) or not claim.any():
             continue
         observed = np.zeros(len(indexed))

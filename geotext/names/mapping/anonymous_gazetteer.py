@@ -9,7 +9,9 @@ from geotext.arrays import Bools
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.mapping.places import Place
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
+from geotext.spatial.contours import union
 from geotext.text.stream import keys
 
 WITHHELD = -1.0  # a score below every threshold
@@ -63,15 +65,18 @@ class KAnonymousGazetteer(Gazetteer):
         footprint = self.original.footprint(name)
         if footprint is None:
             return None
+        return Footprint.of([shown for place in footprint.places if (shown := self._anonymous_place(name, place))])
+
+    def _anonymous_place(self, name: int, place: Place) -> Place | None:
         documents, support = self.support_of(name)
-        outer = self.anonymity.safe_parts(footprint.outer, documents[support > 0])
-        core = self.anonymity.safe_parts(footprint.core, documents[support > 0])
-        authors = footprint.authors
-        if not outer.equals(footprint.outer):
+        outer = self.anonymity.safe_parts(place.outer, documents[support > 0])
+        core = self.anonymity.safe_parts(place.core, documents[support > 0])
+        authors = place.authors
+        if not outer.equals(place.outer):
             authors = min(authors, self.claimants_within(name, outer))
         if authors < MIN_AUTHORS_SHOWN:
             return None
-        return replace(footprint, outer=outer, core=outer if core.is_empty else core, authors=authors)
+        return replace(place, outer=outer, core=outer if core.is_empty else core, authors=authors)
 
     def stability(self, name: int) -> FootprintStability | None:
         """Return a name's stability, with its band cut to the surroundings of the footprint that is shown."""
@@ -79,4 +84,5 @@ class KAnonymousGazetteer(Gazetteer):
         stability = self.original.stability(name)
         if footprint is None or stability is None:
             return None
-        return replace(stability, band=stability.band & footprint.outer.buffer(2 * footprint.bandwidth_m))
+        surroundings = union([place.outer.buffer(2 * place.bandwidth_m) for place in footprint.places])
+        return replace(stability, band=stability.band & surroundings)

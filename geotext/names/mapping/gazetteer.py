@@ -13,6 +13,7 @@ from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
 from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator, FootprintStability
 from geotext.names.mapping.name_table import describe_names, unreviewed_entries
+from geotext.names.mapping.pools import Pools
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
@@ -61,7 +62,13 @@ class Gazetteer:
             excluded = np.zeros(len(indexed), bool)
         names, _ = describe_names(unreviewed_entries(vocabulary), ranking, vocabulary)
         names, claims = pool_mentions(indexed, names, ranking.phrases["key"].tolist(), ranking.mentions, excluded)
-        return cls(indexed, names, claims, FootprintEstimator.of(indexed, claims, names["score"].to_numpy(), excluded))
+        estimator = FootprintEstimator.of(Pools.of_ranking(indexed, ranking), names, claims, excluded)
+        return cls(indexed, names, claims, estimator)
+
+    @property
+    def pools(self) -> Pools:
+        """The corpus's settlements, and the weights of its sources."""
+        return self.estimator.pools
 
     @cached_property
     def _indptr(self) -> Ints:
@@ -86,10 +93,22 @@ class Gazetteer:
         documents, claim = self.claims_of(name)
         if not place:
             return documents, np.zeros(len(documents))
-        space = self.indexed.space
-        latitude, longitude = np.array(place.split(","), float)[:, None]
-        distance_m = space.distance_m(space.xy[documents], space.project(latitude, longitude))
-        return documents, np.where(distance_m <= space.scale_m / 3, np.maximum(claim, _MIN_CORRECTED_SUPPORT), 0)
+        space, settlements, xy = self.indexed.space, self.pools.settlements, self._project(place)
+        number = settlements.number_at(xy)
+        is_near = space.distance_m(space.xy[documents], xy[None]) <= settlements.each[number].space.scale_m / 3
+        corrected = np.where(is_near, np.maximum(claim, _MIN_CORRECTED_SUPPORT), 0)
+        # A correction in one settlement leaves the name's places in the others as they are.
+        return documents, np.where(settlements.labels[documents] == number, corrected, claim)
+
+    def _project(self, place: str) -> Floats:
+        return np.asarray(self.indexed.space.project(*np.array(place.split(","), float)[:, None])[0])
+
+    def _settlement_at(self, place: str | None) -> int | None:
+        return self.pools.settlements.number_at(self._project(place)) if place else None
+
+    def pools_of(self, name: int) -> Bools:
+        """Return a mask of the pools that may place a name: where it scores enough, or a reviewer has put it."""
+        return self.pools.wanted(self.names.at[name, "keys"], self._settlement_at(self.corrections.get(name)))
 
     def _footprint_key(self, name: int) -> _FootprintKey:
         return self.names.at[name, "keys"], self.corrections.get(name)
@@ -101,15 +120,22 @@ class Gazetteer:
             if name in self.corrections:
                 self._footprints[key] = self.footprint_at(name, self.corrections[name])
             else:
-                self._footprints[key] = self.estimator.footprint(*self.claims_of(name))
+                self._footprints[key] = self.estimator.footprint(*self.claims_of(name), self.pools_of(name))
         return self._footprints[key]
 
     def footprint_at(self, name: int, place: str) -> Footprint | None:
         """Return a footprint from the mentions around a place. Its `authors` are still only those who claim it."""
-        footprint = self.estimator.footprint(*self._support_around(name, place))
-        if footprint is None:
+        settlement = self._settlement_at(place)
+        wanted = self.pools.wanted(self.names.at[name, "keys"], settlement)
+        footprint = self.estimator.footprint(*self._support_around(name, place), wanted)
+        if footprint is None or all(own.settlement != settlement for own in footprint.places):
             return None
-        return replace(footprint, authors=self.claimants_within(name, footprint.outer))
+        return Footprint.of(
+            [
+                replace(own, authors=self.claimants_within(name, own.outer)) if own.settlement == settlement else own
+                for own in footprint.places
+            ]
+        )
 
     def claimants_within(self, name: int, shape: shapely.Geometry) -> int:
         """Return how many authors claim a name, however weakly, from within a shape on the space's plane."""
@@ -121,8 +147,10 @@ class Gazetteer:
         """Return how much a name's footprint changes when authors are resampled, or None if it has none."""
         key = self._footprint_key(name)
         if key not in self._stabilities:
-            has_footprint = self.footprint(name) is not None
-            self._stabilities[key] = self.estimator.stability(*self.support_of(name)) if has_footprint else None
+            if self.footprint(name) is None:
+                self._stabilities[key] = None
+            else:
+                self._stabilities[key] = self.estimator.stability(*self.support_of(name), self.pools_of(name))
         return self._stabilities[key]
 
     def claims_among(self, documents: Bools) -> pd.DataFrame:
@@ -146,7 +174,8 @@ class Gazetteer:
         """Return the names used around a point, as from `shares`, and the documents there."""
         near, distance_m = self.indexed.space.within(xy, reach_m)
         weights = np.zeros(len(self.indexed.author_ids))
-        weights[near] = self.indexed.weights[near] * np.exp(-2 * (distance_m / reach_m) ** 2)
+        nearness = np.exp(-2 * (distance_m / reach_m) ** 2)
+        weights[near] = self.pools.author_weights[near] * self.pools.source_weights[near] * nearness
         shares = self.shares(weights, threshold)
         return shares[shares["claim_share"] >= _MIN_LOCAL_SHARE], near
 

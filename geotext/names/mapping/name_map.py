@@ -1,6 +1,7 @@
 """The city map: which name has each spot, and how names stand to one another."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,14 +9,16 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.names.mapping.footprints import Footprint, FootprintEstimator
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.names.mapping.places import authors_near
+from geotext.names.mapping.places import Place, authors_near, clip
+from geotext.names.mapping.pools import Pool
 from geotext.names.status import REJECTED
 from geotext.parallel import map_parts
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
-from geotext.spatial.contours import contour_polygons
+from geotext.spatial.contours import contour_polygons, union
 from geotext.spatial.density import Grid, default_bandwidth_m
+from geotext.spatial.space import Space
 
 _ENOUGH_AUTHORS = 3.0
 _EDGE_SHARE = 0.35
@@ -26,29 +29,53 @@ _SHAPES = ("outer", "core", "zone")
 class NameMap:
     """The areas of a corpus's names, and the area that has none. Shapes are on the space's plane.
 
-    `areas` has a row for each name with a footprint, indexed as in the gazetteer: `term`, the `authors` who use it,
-    the `footprint_authors` who claim it from within its footprint, the name that it is `part_of` (or -1), its
-    `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
+    `places` has a row for each name in each `settlement` where it has a footprint, indexed as in the gazetteer: `term`,
+    the `authors` who use it, the `footprint_authors` who claim it from within its footprint, the name that it is
+    `part_of` (or -1), its `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
     `leads` is False for a part, and for the less claimed of two names for one area. The zone of these is their core.
     `unnamed` has enough authors but no agreed name; the rest has too little data.
+    `claiming_share` is the share of the authors who claim a name on the map, in the settlement where most do.
     """
 
-    areas: pd.DataFrame
+    places: pd.DataFrame
     unnamed: shapely.Geometry
+    claiming_share: float
+
+    @cached_property
+    def areas(self) -> pd.DataFrame:
+        """The `places` with a row per name: their shapes joined, and the rest from the most claimed that leads."""
+        if self.places.index.is_unique:
+            return self.places
+        ordered = self.places.sort_values(["leads", "footprint_authors"], ascending=False, kind="stable")
+        areas = ordered[~ordered.index.duplicated()].sort_index()
+        by_name = ordered.groupby(level=0)
+        leading = ordered[ordered["leads"] | ~by_name["leads"].transform("any")].groupby(level=0)
+        return areas.assign(
+            footprint_authors=by_name["footprint_authors"].sum(),
+            outer=[union(own.tolist()) for _, own in by_name["outer"]],
+            core=[union(own.tolist()) for _, own in by_name["core"]],
+            zone=[union(own.tolist()) for _, own in leading["zone"]],
+        )
 
     def most_used_first(self) -> pd.DataFrame:
         """Return the areas in the order of their numbers of `authors`."""
         return self.areas.sort_values("authors", ascending=False, kind="stable")
 
+    def cores(self) -> pd.DataFrame:
+        """Return each place's `key`, `core`, `settlement` and `term`, most claimed first, to label other maps with."""
+        return self.places.sort_values("footprint_authors", ascending=False)[["key", "core", "settlement", "term"]]
+
     def to_tables(self) -> Tables:
         """Return the map in a form that can be stored."""
-        return {"areas": shapes_to_wkb(self.areas, *_SHAPES), "unnamed": pd.DataFrame({"shape": [self.unnamed.wkb]})}
+        whole = pd.DataFrame({"unnamed": [self.unnamed.wkb], "claiming_share": self.claiming_share})
+        return {"places": shapes_to_wkb(self.places, *_SHAPES), "whole": whole}
 
     @classmethod
     def from_tables(cls, tables: Tables) -> "NameMap":
         """Return the map that `to_tables` stored."""
-        areas = shapes_from_wkb(tables["areas"], *_SHAPES).assign(rivals=tables["areas"]["rivals"].map(list))
-        return cls(areas, shapely.from_wkb(tables["unnamed"].at[0, "shape"]))
+        places = shapes_from_wkb(tables["places"], *_SHAPES).assign(rivals=tables["places"]["rivals"].map(list))
+        unnamed, claiming_share = tables["whole"].iloc[0].tolist()
+        return cls(places, shapely.from_wkb(unnamed), claiming_share)
 
 
 def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
@@ -56,44 +83,66 @@ def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
     names = gazetteer.names
     chosen = names.index[(names["score"] >= threshold) & (names["status"] != REJECTED)].tolist()
     drawn = zip(chosen, map_parts(gazetteer.footprint, chosen), strict=True)
-    footprints = {name: footprint for name, footprint in drawn if footprint is not None}
-    areas = gazetteer.names.loc[list(footprints), ["key", "term", "score", "authors"]].join(
-        _relations(gazetteer, footprints)
-    )
-    areas["footprint_authors"] = [footprint.authors for footprint in footprints.values()]
-    areas["outer"] = [footprint.outer for footprint in footprints.values()]
-    areas["core"] = [footprint.core for footprint in footprints.values()]
-    leading = {name: footprint for name, footprint in footprints.items() if areas.at[name, "leads"]}
-    zones = _zones(leading, gazetteer.estimator)
-    areas["zone"] = [zones.get(name, footprint.core) for name, footprint in footprints.items()]
-
-    space = gazetteer.indexed.space
-    bandwidth_m = default_bandwidth_m(space)
-    grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
-    authors = authors_near(grid, bandwidth_m, space.xy, gazetteer.indexed.weights)
-    named = shapely.union_all([*areas["outer"], *zones.values()])
-    unnamed = contour_polygons(grid, authors, _ENOUGH_AUTHORS).difference(named)
-    if space.boundary is not None:
-        unnamed = unnamed.intersection(space.boundary)
-    # Slivers between neighbouring names say nothing.
-    return NameMap(areas, unnamed.buffer(-bandwidth_m / 4).buffer(bandwidth_m / 4))
+    every_place = [(name, place) for name, footprint in drawn if footprint is not None for place in footprint.places]
+    tables, unnamed, shares = [], [], []
+    for pool in gazetteer.pools.leading:
+        places = {name: place for name, place in every_place if place.settlement == pool.settlement}
+        table = _table(gazetteer, places).assign(settlement=pool.settlement)
+        named = shapely.union_all([*table["outer"], *table.loc[table["leads"], "zone"]])
+        tables.append(table)
+        unnamed.append(_unnamed(gazetteer, pool, named))
+        shares.append(_claiming_share(gazetteer, pool, list(places)))
+    table = pd.concat([table for table in tables if len(table)] or tables[:1]).sort_index(kind="stable")
+    return NameMap(table, union(unnamed), max(shares))
 
 
 def surviving_cores(unreviewed: NameMap, reviewed: Gazetteer) -> pd.DataFrame:
-    """Return `key`, `core` and `term`, most claimed first, of a map's names that review has not removed or moved."""
+    """Return the `cores` of a map's names that review has not removed or moved, under their reviewed terms."""
     names = reviewed.names.drop(list(reviewed.corrections))
     surviving = names.loc[names["status"] != REJECTED, ["key", "term"]]
-    return unreviewed.areas.sort_values("footprint_authors", ascending=False)[["key", "core"]].merge(surviving)
+    return unreviewed.cores().drop(columns="term").merge(surviving)
 
 
-def _relations(gazetteer: Gazetteer, footprints: dict[int, Footprint]) -> pd.DataFrame:
+def _table(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
+    """Return the rows of `NameMap.places` for one settlement."""
+    table = gazetteer.names.loc[list(places), ["key", "term", "score", "authors"]].join(_relations(gazetteer, places))
+    table["footprint_authors"] = [place.authors for place in places.values()]
+    table["outer"] = [place.outer for place in places.values()]
+    table["core"] = [place.core for place in places.values()]
+    zones = _zones({name: place for name, place in places.items() if table.at[name, "leads"]}, gazetteer.indexed.space)
+    table["zone"] = [zones.get(name, place.core) for name, place in places.items()]
+    return table
+
+
+def _unnamed(gazetteer: Gazetteer, pool: Pool, named: shapely.Geometry) -> shapely.Geometry:
+    """Return where enough of a pool's authors write, outside the named area."""
+    space, boundary = pool.subset.space, gazetteer.indexed.space.boundary
+    bandwidth_m = default_bandwidth_m(space)
+    grid = Grid.around(space, margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3)
+    authors = authors_near(grid, bandwidth_m, space.xy, pool.take(gazetteer.pools.author_weights) * pool.weights)
+    unnamed = pool.subset.shape_on_whole(contour_polygons(grid, authors, _ENOUGH_AUTHORS)).difference(named)
+    if boundary is not None:
+        unnamed = unnamed.intersection(boundary)
+    # Slivers between neighbouring names say nothing.
+    return unnamed.buffer(-bandwidth_m / 4).buffer(bandwidth_m / 4)
+
+
+def _claiming_share(gazetteer: Gazetteer, pool: Pool, names: list[int]) -> float:
+    """Return the share of a pool's authors who claim any of some names."""
+    is_claiming = np.zeros(len(gazetteer.indexed), bool)
+    for documents, claim in map(gazetteer.claims_of, names):
+        is_claiming[documents[claim >= CLAIM_THRESHOLD]] = True
+    return float(np.average(pool.take(is_claiming), weights=pool.take(gazetteer.pools.author_weights) * pool.weights))
+
+
+def _relations(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
     """Return each name's `part_of`, `rivals` and `leads`.
 
     A name is part of a much larger one that surrounds it and that its own claimants also claim. Two names that overlap
     much, where neither is part of the other, are rivals.
     """
-    names = list(footprints)
-    shapes = np.array([footprints[name].outer for name in names], object)
+    names, pools = list(places), gazetteer.pools
+    shapes = np.array([places[name].outer for name in names], object)
     area = shapely.area(shapes)
     part_of = dict.fromkeys(names, -1)
     outvoted = set()
@@ -106,9 +155,10 @@ def _relations(gazetteer: Gazetteer, footprints: dict[int, Footprint]) -> pd.Dat
         covered = shapes[small].intersection(shapes[large]).area / area[small]
         documents, claim = gazetteer.claims_of(a)
         of_larger = np.bincount(*gazetteer.claims_of(b), len(gazetteer.indexed.author_ids))
-        weights = claim * gazetteer.indexed.weights[documents]
+        weights = claim * pools.author_weights[documents] * pools.source_weights[documents]
+        weights *= pools.settlements.labels[documents] == places[a].settlement
         claim_both = of_larger[documents] @ weights / max(weights.sum(), 1e-9)
-        much_larger = area[large] >= 2 * area[small] and footprints[b].authors > footprints[a].authors
+        much_larger = area[large] >= 2 * area[small] and places[b].authors > places[a].authors
         if covered >= 0.7 and much_larger and claim_both >= 0.2:
             part_of[a] = b
         elif covered >= 0.4:
@@ -116,14 +166,14 @@ def _relations(gazetteer: Gazetteer, footprints: dict[int, Footprint]) -> pd.Dat
             rivals[b].append(a)
             # Two names for much the same area would divide it into a patchwork by chance alone.
             if covered * area[small] >= 0.6 * area[large]:
-                outvoted.add(min(a, b, key=lambda name: (footprints[name].authors, name)))
+                outvoted.add(min(a, b, key=lambda name: (places[name].authors, name)))
     table = pd.DataFrame({"part_of": pd.Series(part_of, dtype=int), "rivals": pd.Series(rivals, dtype=object)})
     return table.assign(leads=(table["part_of"] < 0) & ~table.index.isin(outvoted))
 
 
-def _zones(leading: dict[int, Footprint], estimator: FootprintEstimator) -> dict[int, shapely.Geometry]:
+def _zones(leading: dict[int, Place], space: Space) -> dict[int, shapely.Geometry]:
     """Return each name's area where no other is more claimed. No two zones overlap."""
-    extents = {name: _extent(footprint, estimator) for name, footprint in leading.items()}
+    extents = {name: _extent(place, space) for name, place in leading.items()}
     zones: dict[int, shapely.Geometry] = {}
     # Each is cut on its own grid, so the edges differ a little. The smaller name, on its finer grid, goes first.
     for name in sorted(leading, key=lambda name: extents[name].area):
@@ -142,13 +192,13 @@ def _zones(leading: dict[int, Footprint], estimator: FootprintEstimator) -> dict
     return zones
 
 
-def _extent(footprint: Footprint, estimator: FootprintEstimator) -> shapely.Geometry:
-    """Return the footprint with its thinly populated edges where a good share still claim the name."""
-    edges = shapely.get_parts(contour_polygons(footprint.grid, footprint.share, _EDGE_SHARE))
-    return estimator.clip(shapely.union_all([footprint.outer, *edges[shapely.intersects(edges, footprint.outer)]]))
+def _extent(place: Place, space: Space) -> shapely.Geometry:
+    """Return the place with its thinly populated edges where a good share still claim the name."""
+    edges = shapely.get_parts(contour_polygons(place.grid, place.share, _EDGE_SHARE))
+    return clip(shapely.union_all([place.outer, *edges[shapely.intersects(edges, place.outer)]]), space)
 
 
-def _share_on_grid(footprint: Footprint, grid: Grid) -> Floats:
-    columns, rows = footprint.grid.place(grid.nodes)
-    share = ndimage.map_coordinates(footprint.share, [rows, columns], order=1)
+def _share_on_grid(place: Place, grid: Grid) -> Floats:
+    columns, rows = place.grid.place(grid.nodes)
+    share = ndimage.map_coordinates(place.share, [rows, columns], order=1)
     return np.asarray(share).reshape(grid.rows, grid.columns)
