@@ -14,6 +14,8 @@ from geotext.corpus.name_files import OwnName
 from geotext.errors import UnsuitableCorpusError
 from geotext.names import export
 from geotext.names.detection import claims
+from geotext.names.detection.parts import divide
+from geotext.names.detection.weighing import PartClaims, Weighing
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import FootprintEstimator
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
@@ -78,20 +80,16 @@ def own_gazetteer(data: CorpusLike, names: Sequence[OwnName], *, excluded: Bools
     key_of = dict(zip(spellings, stream.keys(spellings), strict=True))
     table = _share_out_keys(names, implied, key_of, Vocabulary(indexed))
     punctuated = {key for spelling, key in key_of.items() if _PUNCTUATION.search(spelling)}
-    starts = {
-        key: indexed.stream.find(key, across=scanner.SENTENCE if key in punctuated else scanner.PAUSE)
-        for key in chain.from_iterable(table["keys"])
-    }
+    starts = _find(indexed, table["keys"].tolist(), punctuated)
     table["also_counted"] = [
         _other_spellings(indexed, keys, starts, given={key_of[spelling] for spelling in own})
         for own, keys in zip(given, table["keys"], strict=True)
     ]
 
     report("Telling claims from mentions")
-    mentions = _mentions(_outermost_uses(indexed, table["keys"].tolist(), starts))
+    mentions, pools = _mentions_by_part(indexed, table["keys"].tolist(), punctuated)
     table, pooled = pool_mentions(indexed, table, table["key"].tolist(), mentions, excluded)
-    estimator = FootprintEstimator.of(Pools.of(indexed), table, pooled, excluded)
-    return Gazetteer(indexed, table, pooled, estimator)
+    return Gazetteer(indexed, table, pooled, FootprintEstimator.of(pools, table, pooled, excluded))
 
 
 def keys_that_count(key: str, vocabulary: Vocabulary) -> list[str]:
@@ -182,6 +180,34 @@ def _other_spellings(indexed: IndexedCorpus, keys: Sequence[str], starts: dict[s
                 pieces += [joiner, tokens.spellings[tokens.spelling[token]]]
             written.append("".join(pieces))
     return "|".join(written)
+
+
+def _find(indexed: IndexedCorpus, keys: Sequence[Sequence[str]], punctuated: set[str]) -> dict[str, Ints]:
+    """Return the tokens at which each key starts. Only the `punctuated` keys may run across punctuation."""
+    return {
+        key: indexed.stream.find(key, across=scanner.SENTENCE if key in punctuated else scanner.PAUSE)
+        for key in chain.from_iterable(keys)
+    }
+
+
+def _mentions_by_part(
+    indexed: IndexedCorpus, keys: Sequence[Sequence[str]], punctuated: set[str]
+) -> tuple[pd.DataFrame, Pools]:
+    """Return the names' mentions, with claims learnt apart in each part of the corpus, and the pools that draw them."""
+
+    def mentions_in(own: IndexedCorpus) -> pd.DataFrame:
+        return _mentions(_outermost_uses(own, keys, _find(own, keys, punctuated)))
+
+    parts = divide(indexed)
+    if len(parts) == 1:
+        return mentions_in(indexed), Pools.of(indexed)
+    each = []
+    for part in parts:
+        own = part.indexed(indexed)
+        if len(own.stream):
+            each.append(PartClaims(part, own.author_ids, mentions_in(own), np.ones(len(keys))))
+    mentions = pd.concat([own.mentions_in_whole() for own in each], ignore_index=True)
+    return mentions, Pools.of(indexed, Weighing.of(each, len(indexed)))
 
 
 def _outermost_uses(indexed: IndexedCorpus, keys: Sequence[Sequence[str]], starts: dict[str, Ints]) -> Occurrences:

@@ -13,6 +13,7 @@ from geotext.service.analyses import names
 from geotext.service.results import Results
 from geotext.service.view import View
 
+OWN_NAMES = ["Fenwick", "Old Wharf", "Tanner Hill", "Alder Heights", "Kirkwater", "Linnet"]
 CAPITOL_HILLS = shapely.MultiPoint([(-76.995, 38.888), (-122.316, 47.623)])
 
 
@@ -47,18 +48,27 @@ def both(towns):
     return stored(*towns)
 
 
-def test_two_towns_keep_their_names_and_footprints(towns, each, both):
-    together, alone = footprints(both), [footprints(town) for town in each]
+@pytest.mark.parametrize("given", [None, OWN_NAMES], ids=["found names", "own names"])
+def test_two_towns_keep_their_names_and_footprints(towns, each, both, given):
+    together, alone = footprints(both, names=given), [footprints(town, names=given) for town in each]
     assert set(together.index) == {*alone[0].index, *alone[1].index}
     for town, own in zip(towns, alone, strict=True):
         assert "Fenwick" in own.index
         assert overlaps(own, together, around(town)).min() > 0.9
 
 
+@pytest.mark.parametrize("given", [None, OWN_NAMES], ids=["found names", "own names"])
 @pytest.mark.parametrize("source", ["complaints", "naming_complaints"])
-def test_complaints_do_not_spoil_the_listings_map(towns, each, request, source):
-    alone = footprints(each[0])
-    together = footprints(stored(towns[0], request.getfixturevalue(source)))
+def test_complaints_do_not_spoil_the_listings_map(towns, each, request, source, given):
+    alone = footprints(each[0], names=given)
+    together = footprints(stored(towns[0], request.getfixturevalue(source)), names=given)
+    assert set(together.index) == set(alone.index)
+    assert overlaps(alone, together, around(towns[0])).min() > 0.9
+
+
+def test_given_names_are_drawn_beside_a_town_whose_texts_have_no_words(towns, each):
+    alone = footprints(each[0], names=OWN_NAMES)
+    together = footprints(stored(towns[0], towns[1].assign(text="🏠")), names=OWN_NAMES)
     assert set(together.index) == set(alone.index)
     assert overlaps(alone, together, around(towns[0])).min() > 0.9
 
@@ -109,6 +119,18 @@ def test_washington_and_seattle_each_have_their_capitol_hill(real_data):
         kept = overlaps(alone, together, around(corpus.mapped().documents))
         assert len(alone) > 40
         assert (kept > 0.9).mean() > 0.9
+
+
+def test_a_given_name_has_a_place_in_washington_and_in_seattle(real_data, run, tmp_path):
+    files = [real_data / "cities" / city / "listings.csv.gz" for city in ("washington-dc", "seattle")]
+    (tmp_path / "own.txt").write_text("Capitol Hill\nPetworth\nBallard\n")
+    run("import", *files, "--name", "both")
+    run("names", "both", "--names", tmp_path / "own.txt", "--out", tmp_path / "own.gpkg")
+    drawn = gpd.read_file(tmp_path / "own.gpkg").set_index("term").to_crs(4326)
+    assert drawn.geometry["Capitol Hill"].contains(CAPITOL_HILLS)
+    assert drawn.geometry["Petworth"].contains(shapely.Point(-77.024, 38.942))
+    assert drawn.geometry["Ballard"].contains(shapely.Point(-122.384, 47.672))
+    assert drawn["area_km2"].max() < 20
 
 
 def test_bostons_reports_do_not_spoil_its_listings(real_data):
