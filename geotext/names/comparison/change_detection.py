@@ -8,11 +8,13 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.names.detection.claims import CLAIM_THRESHOLD
+from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.places import denominator_weights
 from geotext.progress import report
 from geotext.significance import FALSE_DISCOVERY_RATE
 from geotext.spatial.locality import author_weights
+from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 
 SIDES = ("before", "after")
@@ -82,8 +84,9 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
     weights = author_weights(author_period)
     periods = (~later, later)
     estimators = [replace(gazetteer.estimator, weights=weights * period) for period in periods]
+    weights = weights * np.maximum(gazetteer.pools.source_weights, 1e-9)
     any_name = denominator_weights(weights, gazetteer.estimator.claiming)
-    block = _kd_blocks(space.xy, weights)
+    block = _kd_blocks(space.xy, weights, gazetteer.pools.settlements.labels)
 
     rows, statistics = [], []
     for name in gazetteer.names.index[gazetteer.names["score"] >= threshold]:
@@ -96,7 +99,7 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
         observed[documents] = claim * weights[documents]
         total = np.maximum(any_name, observed)
         claims = _NameClaims(observed, total, (np.bincount(block, observed) / np.bincount(block, total))[block])
-        for values in _test_statistics(claims, documents, space.xy, block):
+        for values in _test_statistics(claims, documents, space.xy, block, gazetteer.pools.settlements.labels):
             statistics.append(sparse.csr_array(np.bincount(author_period, values)[None]))
 
         row = {"term": gazetteer.names.at[name, "term"]}
@@ -107,8 +110,7 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
             row[f"documents_{side}"] = int(period[documents].sum())
             row[f"area_{side}_km2"] = space.area_m2(footprint.outer) / 1e6 if footprint else 0.0
             row[side] = footprint.outer if footprint else None
-        centroids = [np.array(footprint.outer.centroid.coords) for footprint in footprints if footprint]
-        row["shift_m"] = space.distance_m(*centroids)[0] if len(centroids) == 2 else np.nan
+        row["shift_m"] = _shift_m(space, *footprints)
         rows.append(row)
     if not rows:
         return pd.DataFrame(columns=["term", *SIDES]).assign(change="none", p_value=np.nan, q_value=np.nan)
@@ -121,18 +123,33 @@ def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.D
     return table.sort_values(["p_value", "claimants_after"], ascending=[True, False], ignore_index=True)
 
 
-def _test_statistics(claims: _NameClaims, documents: Ints, xy: Floats, block: Ints) -> list[Floats]:
+def _test_statistics(claims: _NameClaims, documents: Ints, xy: Floats, block: Ints, settlement: Ints) -> list[Floats]:
     """Return by document the claims beyond those expected, and the same times its offset east and times that north."""
-    weights = claims.observed[documents]
-    centre = np.array([weighted_quantile(axis, weights) for axis in xy[documents].T])
-    offset = xy - centre
-    # Offsets are capped, so that a few far claims cannot make a move.
-    reach_m = 2 * weighted_quantile(np.hypot(*offset[documents].T), weights, 0.75) + 1
-    offset *= np.minimum(1, reach_m / (np.hypot(*offset.T) + 1e-9))[:, None]
-    offset -= np.average(offset, axis=0, weights=claims.expected * (1 - claims.block_share) + 1e-12)
+    offset = np.zeros_like(xy)
+    # Offsets are from the name's centre in each settlement, or growth in one of two cities would pass for a move.
+    for number in np.unique(settlement[documents[claims.observed[documents] > 0]]):
+        here, used = settlement == number, documents[settlement[documents] == number]
+        weights = claims.observed[used]
+        centre = np.array([weighted_quantile(axis, weights) for axis in xy[used].T])
+        own = xy[here] - centre
+        # They are capped, so that a few far claims cannot make a move.
+        reach_m = 2 * weighted_quantile(np.hypot(*(xy[used] - centre).T), weights, 0.75) + 1
+        own *= np.minimum(1, reach_m / (np.hypot(*own.T) + 1e-9))[:, None]
+        variance = (claims.expected * (1 - claims.block_share))[here]
+        offset[here] = own - np.average(own, axis=0, weights=variance + 1e-12)
     in_claimed_block = np.isin(block, block[claims.observed > 0])
     residual = (claims.observed - claims.expected) * in_claimed_block
     return [residual, residual * offset[:, 0], residual * offset[:, 1]]
+
+
+def _shift_m(space: Space, before: Footprint | None, after: Footprint | None) -> float:
+    """Return the distance between a name's centroids, in the settlement with most claimants that has it both times."""
+    earlier = {place.settlement: place for place in before.places} if before else {}
+    for place in after.places if after else ():
+        if place.settlement in earlier:
+            centroids = (np.array(own.outer.centroid.coords) for own in (earlier[place.settlement], place))
+            return float(space.distance_m(*centroids)[0])
+    return np.nan
 
 
 def _classify(table: pd.DataFrame, growth: Floats, p_share: Floats, p_shift: Floats) -> pd.DataFrame:
@@ -170,10 +187,10 @@ def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     return float(words[is_repeated].sum() / max(words[is_later].sum(), 1))
 
 
-def _kd_blocks(xy: Floats, weights: Floats) -> Ints:
-    """Return each point's block, from halving the map at medians, like a k-d tree, until each has few authors."""
+def _kd_blocks(xy: Floats, weights: Floats, settlement: Ints) -> Ints:
+    """Return each point's block, from halving its settlement at medians, like a k-d tree, down to few authors."""
     block = np.zeros(len(xy), np.int64)
-    to_split = [np.arange(len(xy))]
+    to_split = [np.flatnonzero(settlement == number) for number in np.unique(settlement)]
     count = 0
     while to_split:
         rows = to_split.pop()

@@ -15,7 +15,7 @@ from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.names.thresholds import MIN_MAP_SCORE, MIN_PLAUSIBLE_SCORE
-from geotext.spatial.anonymity import KAnonymity
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.spatial.surface import to_geoseries
@@ -204,8 +204,10 @@ def _by_area(
         if anonymity is not None and not anonymity.is_safe(inside):
             continue
         weights = np.zeros(len(indexed.author_ids))
-        weights[inside] = author_weights(indexed.author_ids[inside])
+        weights[inside] = author_weights(gazetteer.pools.author_ids[inside]) * gazetteer.pools.source_weights[inside]
         authors = round(weights.sum())
+        if anonymity is not None and authors < MIN_AUTHORS_SHOWN:  # most are of a source that counts for little
+            continue
         names = gazetteer.shares(weights, threshold).query("claim_share >= 0.02")
         says, claims = _official_use(
             gazetteer, entries.loc[entries.index == row, "key"], pairs.loc[pairs["polygon"] == row, "name"]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.spatial.settlements import Settlements
 from geotext.text.indexed import IndexedCorpus
 
 _DATE_COLUMNS = ("last_scraped", "last_review")  # Inside Airbnb's, which tell when a snapshot was taken
@@ -83,15 +85,19 @@ def dated_documents(corpus: Corpus) -> Corpus:
 
 
 def check_same_place(first: IndexedCorpus, second: IndexedCorpus) -> None:
-    """Raise `UnsuitableCorpusError` if the centres of two corpora are too far apart for them to be of one city."""
-    latitude, longitude = np.array(_centre(first.corpus))[:, None]
-    distance_m = earth.great_circle_m(latitude, longitude, _centre(second.corpus))[0]
-    if distance_m > 3 * (first.space.scale_m + second.space.scale_m):
-        raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
+    """Raise `UnsuitableCorpusError` unless some settlement of one corpus is centred near one of the other."""
+    for (centre, scale_m), (other, other_scale_m) in product(_settlement_centres(first), _settlement_centres(second)):
+        latitude, longitude = np.array(centre)[:, None]
+        if earth.great_circle_m(latitude, longitude, other)[0] <= 3 * (scale_m + other_scale_m):
+            return
+    raise UnsuitableCorpusError("These two corpora are of different places. Compare two snapshots of one city.")
 
 
-def _centre(corpus: Corpus) -> tuple[float, float]:
-    return earth.centre(*corpus.documents[["latitude", "longitude"]].to_numpy().T)
+def _settlement_centres(indexed: IndexedCorpus) -> list[tuple[tuple[float, float], float]]:
+    """Return each settlement's centre in degrees, and its scale."""
+    degrees = indexed.corpus.documents[["latitude", "longitude"]]
+    each = Settlements.of(indexed.space, degrees).each
+    return [(earth.centre(*degrees.to_numpy()[own.documents].T), own.space.scale_m) for own in each]
 
 
 def date_range(corpus: Corpus) -> tuple[pd.Timestamp, pd.Timestamp] | None:
