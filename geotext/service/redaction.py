@@ -50,8 +50,9 @@ from geotext.service.analyses.documents import indexed
 from geotext.service.cache import cached
 from geotext.service.view import View
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
+from geotext.spatial.contours import union
 from geotext.spatial.density import round_figure
-from geotext.spatial.extent import populated_area
+from geotext.spatial.extent import Bounds, populated_area
 from geotext.spatial.surface import Surface
 from geotext.temporal import words
 from geotext.temporal.series import WordSeries
@@ -225,16 +226,23 @@ def _summary(view: View) -> documents.Summary:
 @cached(documents_only=True)
 def _backdrop(view: View) -> documents.Backdrop:
     """The populated area stands for the points, and the bounds are rounded lest they be the outermost few's."""
-    whole, corpus = documents.backdrop(view), indexed(view)
-    area = _anonymity(view).safe_parts(
-        populated_area(corpus.space, corpus.weights), _every_nth(view, documents.MAX_POINTS)
+    whole, corpus, each = documents.backdrop(view), indexed(view), documents.settlements(view).each
+    populated = union([own.shape_on_whole(populated_area(own.space, corpus.weights[own.documents])) for own in each])
+    area = _anonymity(view).safe_parts(populated, _every_nth(view, documents.MAX_POINTS))
+    shown = {number: _rounded_out(own) for number, own in whole.settlements.items() if number in _safe_extents(view)}
+    return replace(
+        whole,
+        bounds=whole.bounds if whole.streets else next(iter(shown.values()), _rounded_out(whole.bounds)),
+        points=np.empty((0, 2)),
+        populated=corpus.space.shape_in_degrees(area),
+        settlements=shown if len(shown) > 1 else {},
     )
-    bounds = whole.bounds
-    if whole.streets is None:
-        hundredths = np.array(bounds) * 100
-        (west, south), (east, north) = np.floor(hundredths[:2]) / 100, np.ceil(hundredths[2:]) / 100
-        bounds = (float(west), float(south), float(east), float(north))
-    return replace(whole, bounds=bounds, points=np.empty((0, 2)), populated=corpus.space.shape_in_degrees(area))
+
+
+def _rounded_out(bounds: Bounds) -> Bounds:
+    hundredths = np.array(bounds) * 100
+    (west, south), (east, north) = np.floor(hundredths[:2]) / 100, np.ceil(hundredths[2:]) / 100
+    return float(west), float(south), float(east), float(north)
 
 
 # Terms

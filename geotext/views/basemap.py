@@ -31,7 +31,7 @@ def basemap(backdrop: Backdrop, *, leaflet_url: str, assets_url: str) -> folium.
 
 
 def base_layers(backdrop: Backdrop) -> list[Layer]:
-    """Return the layers under every map: its extent, the land, and the documents."""
+    """Return the layers under every map: its extent, the land, the documents, and buttons for any settlements."""
     land = [(backdrop.boundary, Style(fill="#ffffff", opacity=0.45, line="#9aa3a9"), "")]
     if backdrop.streets is not None:
         land = [
@@ -42,8 +42,9 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
         ]
     count = len(backdrop.points)
     opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
-    return [
+    drawn = [
         layers.focus(backdrop.bounds, sea=backdrop.streets is not None),
         layers.shapes([*land, (backdrop.populated, Style(fill=_DOTS, opacity=0.1), "")], z=250),
         layers.points(backdrop.points, _DOTS, radius=0.9 if count > 300 else 2.5, opacity=opacity, z=300),
     ]
+    return [*drawn, layers.settlements(backdrop.settlements)] if backdrop.settlements else drawn

@@ -7,7 +7,7 @@ description travels as base64, which is inert in a template, a script and a page
 import base64
 import json
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -110,10 +110,12 @@ def nested(
     return [(region, style, "") for region in regions], key
 
 
-def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
+def labels(
+    named: Iterable[tuple[shapely.Geometry, str, float, bool]], titles: Mapping[int, str] | None = None
+) -> Layer:
     """Return a layer of labels, each given as a shape, a text, a size and whether it is minor.
 
-    Where labels would overlap, the earlier one is drawn.
+    Where labels would overlap, the earlier one is drawn. `titles` go on the buttons of `settlements`, by number.
     """
     described = []
     for shape, label, size, minor in named:
@@ -122,7 +124,7 @@ def labels(named: Iterable[tuple[shapely.Geometry, str, float, bool]]) -> Layer:
             x, y = (largest.centroid if largest.contains(largest.centroid) else largest.point_on_surface()).coords[0]
             lines = textwrap.fill(label, max(10, len(label) // 2 + 3), break_long_words=False)
             described.append({"at": [y, x], "text": lines, "size": round(size, 1), "minor": minor})
-    return Layer("labels", labels=described)
+    return Layer("labels", labels=described, titles={str(number): title for number, title in (titles or {}).items()})
 
 
 def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:
@@ -142,3 +144,21 @@ def focus(bounds: Sequence[float], *, margin: float = 0.0, sea: bool = False) ->
     low, high = np.reshape(bounds, (2, 2))
     corners = np.array([low - margin * (high - low), high + margin * (high - low)])
     return Layer("focus", bounds=corners[:, ::-1].round(5).tolist(), sea=sea)
+
+
+def settlements(bounds: Mapping[int, Sequence[float]]) -> Layer:
+    """Return buttons that jump to settlements, given by number as west, south, east, north. Each says where it is."""
+    buttons = []
+    for number, (west, south, east, north) in bounds.items():
+        latitude, longitude = (south + north) / 2, ((west + east) / 2 + 180) % 360 - 180
+        text = (
+            f"{abs(latitude):.1f}°{'S' if latitude < 0 else 'N'} {abs(longitude):.1f}°{'W' if longitude < 0 else 'E'}"
+        )
+        buttons.append({"number": number, "text": text, "bounds": focus(bounds[number]).spec["bounds"]})
+    return Layer("settlements", buttons=buttons)
+
+
+def focus_in_settlements(bounds: Mapping[int, Sequence[float]], *, margin: float) -> Layer:
+    """Return a `focus` on the first of some bounds. The buttons of `settlements` then jump to these, and no others."""
+    corners = {str(number): focus(own, margin=margin).spec["bounds"] for number, own in bounds.items()}
+    return Layer("focus", bounds=next(iter(corners.values())), sea=False, jumps=corners)

@@ -84,7 +84,14 @@ def _city(space: Space, name_map: NameMap) -> list[Layer]:
     if len(parts):
         key.append((_PART, "part of a larger name"))
     key += [(_UNNAMED, "no agreed name"), (Style(fill=LAND, line="#d5d2c9"), "too little data")]
-    return [layers.shapes(shapes), layers.labels(named), layers.legend(key)]
+    return [layers.shapes(shapes), layers.labels(named, _settlement_titles(name_map.cores())), layers.legend(key)]
+
+
+def _settlement_titles(cores: pd.DataFrame) -> dict[int, str]:
+    """Return what to call each settlement: after its most claimed name that no other has, if there is one."""
+    is_shared = cores["key"].duplicated(keep=False).to_numpy()
+    leading = cores.iloc[np.argsort(is_shared, kind="stable")].drop_duplicates("settlement")
+    return {number: f"Around {term}" for number, term in leading[["settlement", "term"]].itertuples(index=False)}
 
 
 def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
@@ -126,8 +133,8 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     shapes = layers.shapes(
         (space.shape_in_degrees(shape.simplify(place.bandwidth_m / 40)), style, "") for place, shape, style in outlines
     )
-    bounds = space.shape_in_degrees(found.places[0].outer).bounds
-    return [layers.focus(bounds, margin=0.55), shapes, *drawn, layers.legend(key)]
+    bounds = {place.settlement: space.shape_in_degrees(place.outer).bounds for place in found.places}
+    return [layers.focus_in_settlements(bounds, margin=0.55), shapes, *drawn, layers.legend(key)]
 
 
 def _in_main_settlement(space: Space, degrees: Floats) -> Bools:
@@ -157,7 +164,8 @@ def context(space: Space, labelled: pd.DataFrame, *, without: str = "") -> Layer
     """Return the other names, as light labels to steer by."""
     others = labelled[labelled["key"] != without]
     cores = space.shape_in_degrees(others["core"].to_numpy(object))
-    return layers.labels((core, term, 10.5, True) for core, term in zip(cores, others["term"], strict=True))
+    named = ((core, term, 10.5, True) for core, term in zip(cores, others["term"], strict=True))
+    return layers.labels(named, _settlement_titles(labelled))
 
 
 def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:

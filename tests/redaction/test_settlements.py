@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 import geotext
 from geotext.service.access import Access, Role
@@ -31,6 +32,14 @@ def owner(corpus, catalogue):
 @pytest.fixture
 def viewer(owner):
     return Results(owner.view, Access(Role.VIEWER, "towns"))
+
+
+def test_a_settlement_of_few_authors_has_no_button_and_no_ground(owner, viewer):
+    whole, shown = (results.get(documents.backdrop) for results in (owner, viewer))
+    assert (list(whole.settlements), list(shown.settlements)) == ([0, 1, 2], [0, 1])
+    assert not shown.populated.intersects(shapely.Point(HAMLET[::-1]).buffer(1))
+    hundredths = np.array(list(shown.settlements.values())) * 100
+    assert hundredths == pytest.approx(hundredths.round())
 
 
 def test_each_place_of_a_name_needs_five_authors_of_its_own(owner, viewer):

@@ -23,3 +23,10 @@ def test_a_surface_has_a_fine_image_for_each_town_that_uses_the_term(run, tmp_pa
             with rasterio.open(image) as file:
                 assert file.res[0] < 150
                 assert file.read(1).max() > 0
+
+
+def test_a_names_map_jumps_only_to_the_towns_that_have_it(view):
+    for key, settlements in (("fenwick", {"0", "1"}), ("kirkwater", {"1"})):
+        layers = view("names", {"corpus": "towns", "name": key}).layers
+        (focus,) = (layer for layer in layers if layer["kind"] == "focus")
+        assert set(focus["jumps"]) == settlements

@@ -1,6 +1,7 @@
 """The documents in view: their index, counts, positions, texts and exports."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -26,13 +27,17 @@ _MAX_CHOICES = 200
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    """What a map shows under its layers, in degrees: the documents' `points`, or else the `populated` area."""
+    """What a map shows under its layers, in degrees: the documents' `points`, or else the `populated` area.
+
+    It opens on `bounds`. If there are several `settlements` to jump between, that has each one's bounds by its number.
+    """
 
     bounds: Bounds
     points: Floats
     populated: shapely.Geometry | None
     boundary: shapely.Geometry | None
     streets: tuple[shapely.Geometry, shapely.Geometry] | None
+    settlements: Mapping[int, Bounds] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,9 @@ def backdrop(view: View) -> Backdrop:
     space = indexed(view).space
     points = _degrees(view, slice(None, None, len(space) // _BACKDROP_POINTS + 1))
     boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
+    if len(settlements(view)) > 1:
+        bounds = [central_bounds(positions(view, own.documents)) for own in settlements(view).each]
+        return Backdrop(bounds[0], points, None, boundary, None, dict(enumerate(bounds)))
     if view.name not in cities.EXAMPLES or boundary is None:
         return Backdrop(central_bounds(points), points, None, boundary, None)
     example = cities.generate(view.name)

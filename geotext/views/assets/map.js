@@ -23,7 +23,34 @@ window.geotext = (() => {
     },
   }))();
 
+  // The buttons that jump between settlements. Any layer on the map may bring `titles` or other `jumps` for them.
+  function showJumps(map) {
+    if (!map.settlements) return;
+    const { buttons, box } = map.settlements, specs = [...map.jumpSpecs ?? []];
+    const titles = Object.assign({}, ...specs.map((spec) => spec.titles)), jumps = specs.findLast((spec) => spec.jumps)?.jumps;
+    const shown = buttons.map((own) => ({ title: titles[own.number] ?? own.text, where: own.text, bounds: jumps ? jumps[own.number] : own.bounds })).filter((own) => own.bounds);
+    box.hidden = shown.length < 2;
+    box.replaceChildren(text("b", "Jump to"), ...shown.map(({ title, where, bounds }) => Object.assign(text("button", title), { title: where, dir: "auto", bounds, onclick: () => fitTo(map, bounds) })));
+    markJump(map);
+  }
+  function markJump(map) {
+    for (const button of map.settlements.box.querySelectorAll("button")) button.ariaPressed = L.latLngBounds(button.bounds).pad(0.5).contains(map.getCenter());
+  }
+  const fitTo = (map, bounds) => map.fitBounds(bounds, { animate: false, padding: [12, 12], maxZoom: 16 });
+  const withJumps = (layer, spec) => {
+    let map;
+    return layer.on("add", () => { map = layer._map; (map.jumpSpecs ??= new Set()).add(spec); showJumps(map); })
+      .on("remove", () => { map?.jumpSpecs.delete(spec); if (map) showJumps(map); });
+  };
+
   const kinds = {
+    settlements(spec) {
+      const box = text("div", "", "legend jumps"), control = Object.assign(L.control({ position: "topright" }), { onAdd: () => box });
+      L.DomEvent.disableClickPropagation(box).disableScrollPropagation(box);
+      const onAdd = (map) => { map.settlements = { buttons: spec.buttons, box }; control.addTo(map); showJumps(map); };
+      return Object.assign(new L.Layer(), { onAdd, onRemove: () => control.remove(), getEvents: () => ({ moveend: (event) => markJump(event.target) }) });
+    },
+
     points(spec, data) {
       const xy = new Float32Array(data.buffer), unit = new Float64Array(xy.length);
       for (let i = 0; i < xy.length; i += 2) {
@@ -143,7 +170,7 @@ window.geotext = (() => {
         const subject = JSON.stringify(spec.bounds), home = map.subject === undefined;
         if (spec.sea) map.getContainer().classList.add("sea");
         if (map.subject === subject) return;
-        const fit = () => map.fitBounds(JSON.parse(map.subject), { animate: false, padding: [12, 12], maxZoom: 16 });
+        const fit = () => fitTo(map, JSON.parse(map.subject));
         map.subject = subject;
         fit();
         // The frame may not have its size yet.
@@ -168,6 +195,7 @@ window.geotext = (() => {
 
   return (description, data) => {
     const spec = description.kind ? description : JSON.parse(new TextDecoder().decode(bytes(description)));
-    return kinds[spec.kind](spec, bytes(data));
+    const layer = kinds[spec.kind](spec, bytes(data));
+    return spec.titles || spec.jumps ? withJumps(layer, spec) : layer;
   };
 })();
