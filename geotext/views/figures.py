@@ -1,6 +1,7 @@
 """A map's layers as a figure for a slide: the same descriptions that assets/map.js draws in a browser."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Sequence
@@ -25,15 +26,29 @@ from geotext.views.layers import Layer, Style
 from geotext.views.palette import GREY, INK
 
 _SIZE_INCHES = (13.33, 7.5)
+_Box = tuple[float, float, float, float]  # left, bottom, width and height, as shares of the figure
 _BOX = (0.025, 0.055, 0.95, 0.84)
+_LINE_HEIGHT = 0.034
+_PANEL_GAP = 0.01
+_MAX_PANELS = 12
+_LEGEND_COLUMNS = 4  # under several panels, of which a legend would hide too much
 # Those after the first are for scripts that it lacks.
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
 
 
-def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, scope: str = "", dpi: int = 150) -> bytes:
+def render(
+    drawn: Sequence[Layer],
+    *,
+    title: str,
+    credit: str,
+    suffix: str,
+    scope: str = "",
+    dpi: int = 150,
+) -> bytes:
     """Return the layers as a .png or .pdf file, framed by the last of them that sets an extent.
 
-    `scope` says how the corpus was narrowed, and goes under the title.
+    Where the map has buttons for several settlements, each of the twelve largest has a panel. `scope` says how the
+    corpus was narrowed, and goes under the title.
     """
     installed = {font.name for font in font_manager.fontManager.ttflist}
     literal: dict[str, Any] = {
@@ -42,31 +57,72 @@ def render(drawn: Sequence[Layer], *, title: str, credit: str, suffix: str, scop
         "color": INK,
     }
     figure = Figure(_SIZE_INCHES, facecolor="white")
-    canvas, axes = FigureCanvasAgg(figure), figure.add_axes(_BOX, xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    views = [layer.spec for layer in drawn if layer.spec["kind"] == "focus"]
-    axes.set_facecolor("#d9e7ee" if views[0]["sea"] else "#f3f1ec")
-    _frame(axes, np.array(views[-1]["bounds"])[:, ::-1], literal)
+    canvas = FigureCanvasAgg(figure)
+    panels = _panels(drawn)
+    left, bottom, width, height = _BOX
+    key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
+    below = _LINE_HEIGHT * (math.ceil(len(key) / _LEGEND_COLUMNS) + 0.3) if len(panels) > 1 else 0
+    map_height = height - below
+    boxes = _boxes(min(len(panels), _MAX_PANELS), (left, bottom + below, width, map_height))
+    is_sea = next(layer.spec["sea"] for layer in drawn if layer.spec["kind"] == "focus")
+    if len(panels) > len(boxes):
+        credit = f"The {len(boxes)} largest of {len(panels)} settlements. {credit}"
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs that no font here has
-        for layer in drawn:
-            spec = layer.spec
-            if spec["kind"] == "shapes":
-                for shape in spec["shapes"]:
-                    _shape(axes, shapely.from_geojson(shape["geometry"]), shape["style"], spec["z"])
-            elif spec["kind"] == "points":
-                xy = _mercator(np.frombuffer(layer.raw, "<f4").reshape(-1, 2))
-                style = {"c": spec["colour"], "alpha": spec["opacity"], "zorder": spec["z"], "linewidths": 0}
-                axes.scatter(xy[:, 0], xy[:, 1], s=(1.7 * spec["radius"]) ** 2, rasterized=len(xy) > 5000, **style)
-            elif spec["kind"] == "labels":
-                _labels(axes, canvas, spec["labels"], literal)
-            elif spec["kind"] == "legend":
-                _legend(axes, layer.rows, literal)
-        figure.text(_BOX[0], 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
+        for (heading, corners), box in zip(panels, boxes, strict=False):
+            axes = figure.add_axes(box, xticks=[], yticks=[], facecolor="#d9e7ee" if is_sea else "#f3f1ec")
+            axes.spines[:].set_visible(False)
+            axes.set_title(textwrap.shorten(heading, 50), loc="left", pad=4, size=11, **literal)
+            _frame(axes, np.array(corners)[:, ::-1], literal)
+            _draw(axes, canvas, drawn, literal)
+        if key:
+            _legend(axes, key, literal, under_panels=len(panels) > 1)
+        figure.text(left, 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
         if scope:
-            figure.text(_BOX[0], 0.912, textwrap.shorten(scope, 140), size=12, **literal)
-        figure.text(_BOX[0], 0.022, f"{credit}. Made with geotext.", size=9, **literal)
+            figure.text(left, 0.912, textwrap.shorten(scope, 140), size=12, **literal)
+        figure.text(left, 0.022, f"{credit}. Made with geotext.", size=9, **literal)
         figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=dpi)
     return file.getvalue()
+
+
+def _panels(drawn: Sequence[Layer]) -> list[tuple[str, list[list[float]]]]:
+    """Return each panel's heading and corners: those of the map's buttons, or else of its one view."""
+    specs = [layer.spec for layer in drawn]
+    view = [spec for spec in specs if spec["kind"] == "focus"][-1]
+    titles = {number: title for spec in specs for number, title in spec.get("titles", {}).items()}
+    panels = []
+    for button in (button for spec in specs for button in spec.get("buttons", ())):
+        number = str(button["number"])
+        if corners := view["jumps"].get(number) if "jumps" in view else button["bounds"]:
+            panels.append((f"{titles[number]} ({button['text']})" if number in titles else button["text"], corners))
+    return panels if len(panels) > 1 else [("", view["bounds"])]
+
+
+def _boxes(count: int, whole: _Box) -> list[_Box]:
+    """Return the boxes of some panels in reading order, each with room above it for a heading."""
+    if count == 1:
+        return [whole]
+    left, bottom, width, height = whole
+    rows = 1 if count <= 3 else 2 if count <= 8 else 3
+    columns = math.ceil(count / rows)
+    across, down = (width + _PANEL_GAP) / columns, height / rows
+    return [
+        (left + across * column, bottom + height - down * (row + 1), across - _PANEL_GAP, down - _LINE_HEIGHT)
+        for row, column in (divmod(number, columns) for number in range(count))
+    ]
+
+
+def _draw(axes: Axes, canvas: FigureCanvasAgg, drawn: Sequence[Layer], literal: dict[str, Any]) -> None:
+    for layer in drawn:
+        spec = layer.spec
+        if spec["kind"] == "shapes":
+            for shape in spec["shapes"]:
+                _shape(axes, shapely.from_geojson(shape["geometry"]), shape["style"], spec["z"])
+        elif spec["kind"] == "points":
+            xy = _mercator(np.frombuffer(layer.raw, "<f4").reshape(-1, 2))
+            style = {"c": spec["colour"], "alpha": spec["opacity"], "zorder": spec["z"], "linewidths": 0}
+            axes.scatter(xy[:, 0], xy[:, 1], s=(1.7 * spec["radius"]) ** 2, rasterized=len(xy) > 5000, **style)
+        elif spec["kind"] == "labels":
+            _labels(axes, canvas, spec["labels"], literal)
 
 
 def _mercator(degrees: Floats) -> Floats:
@@ -77,7 +133,7 @@ def _mercator(degrees: Floats) -> Floats:
 def _frame(axes: Axes, corners: Floats, literal: dict[str, Any]) -> None:
     """Fits the view, and draws a scale that is true at its middle."""
     low, high = _mercator(corners)
-    size = np.array(_SIZE_INCHES) * _BOX[2:]
+    size = np.array(_SIZE_INCHES) * axes.get_position().size
     half, middle = size * ((high - low) / size).max() * 0.52, (low + high) / 2
     axes.set(xlim=(middle[0] - half[0], middle[0] + half[0]), ylim=(middle[1] - half[1], middle[1] + half[1]))
     width_m = np.radians(2 * half[0]) * earth.RADIUS_M / np.cosh(np.radians(middle[1]))
@@ -102,6 +158,11 @@ def _paint(style: dict[str, Any]) -> dict[str, Any]:
 
 def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -> None:
     parts = shapely.get_parts(shapely.get_parts(shapely.orient_polygons(shape)))
+    low, high = (_mercator(corner) for corner in np.split(shapely.bounds(parts), 2, axis=1))
+    # A PDF would otherwise hold every settlement's shapes once for each panel.
+    parts = parts[(low <= axes.viewLim.max).all(axis=1) & (high >= axes.viewLim.min).all(axis=1)]
+    if not len(parts):
+        return
     lines = [*shapely.get_rings(parts), *parts[shapely.get_dimensions(parts) == 1]]
     paths = [Path(_mercator(shapely.get_coordinates(line))) for line in lines]
     axes.add_artist(PathPatch(Path.make_compound_path(*paths), zorder=z, joinstyle="round", **_paint(style)))
@@ -111,6 +172,8 @@ def _labels(axes: Axes, canvas: FigureCanvasAgg, labels: list[dict[str, Any]], l
     taken: list[Any] = []
     for label in labels:
         x, y = _mercator(np.array([label["at"][::-1]]))[0]
+        if not axes.viewLim.padded(0.1 * axes.viewLim.width).contains(x, y):
+            continue
         text = axes.text(
             x,
             y,
@@ -136,14 +199,20 @@ def _labels(axes: Axes, canvas: FigureCanvasAgg, labels: list[dict[str, Any]], l
             text.set_y(y + shift * np.ptp(axes.get_ylim()) / axes.bbox.height)
 
 
-def _legend(axes: Axes, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any]) -> None:
+def _legend(
+    axes: Axes, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any], *, under_panels: bool
+) -> None:
     marks = [
         Patch(**_paint(mark.leaflet()))
         if isinstance(mark, Style)
         else Line2D([], [], marker="o" if mark else "", linestyle="", color=mark)
         for mark, _ in rows
     ]
-    legend = axes.legend(marks, ["-"] * len(rows), loc="lower right", fontsize=10, framealpha=0.95, edgecolor="none")
+    placing: dict[str, Any] = {"loc": "lower right"}
+    if under_panels:
+        placing.update(bbox_to_anchor=_BOX, bbox_transform=axes.figure.transFigure)
+        placing.update(ncols=_LEGEND_COLUMNS, borderaxespad=0)
+    legend = axes.legend(marks, ["-"] * len(rows), fontsize=10, framealpha=0.95, edgecolor="none", **placing)
     legend.set_zorder(900)
     for text, (mark, words) in zip(legend.get_texts(), rows, strict=True):
         text.set(text=words, weight="normal" if mark else "bold", **literal)
