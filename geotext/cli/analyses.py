@@ -8,7 +8,7 @@ from geotext.corpus.times import to_timestamp
 from geotext.errors import InputError
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import official_layer
-from geotext.service.analyses import changes, name_lists, own_names, temporal
+from geotext.service.analyses import changes, name_lists, own_names, shortfall, temporal
 from geotext.service.analyses import names as name_results
 from geotext.service.analyses import terms as term_results
 from geotext.views import wording
@@ -30,12 +30,14 @@ def names(arguments: Namespace) -> None:
     if arguments.out.suffix.lower() == ".csv":
         table = name_results.table(view, arguments.method, min_score=min_score or 0.0)
         sources.write(table, arguments.out, "candidates")
-        return
-    table = name_results.spatial_export(view, arguments.method, shape=arguments.shape, min_score=min_score)
-    sources.write(table, arguments.out, "names" if min_score is None else "candidates")
-    if min_score is None:
-        found = "These are the names on the map." if len(table) else "No name is on the map."
-        say(f"{found} --min-score 0 writes every candidate.")
+    else:
+        table = name_results.spatial_export(view, arguments.method, shape=arguments.shape, min_score=min_score)
+        sources.write(table, arguments.out, "names" if min_score is None else "candidates")
+        if min_score is None:
+            found = "These are the names on the map." if len(table) else "No name is on the map."
+            say(f"{found} --min-score 0 writes every candidate.")
+    if arguments.method == "default" and (notice := shortfall.notice(view)):
+        say(notice)
 
 
 def _own_names(arguments: Namespace) -> None:

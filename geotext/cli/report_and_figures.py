@@ -8,7 +8,7 @@ from geotext.corpus import writing
 from geotext.errors import InputError
 from geotext.service import report as reports
 from geotext.service import report_metadata
-from geotext.service.analyses import documents, names, terms
+from geotext.service.analyses import documents, names, shortfall, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface, to_geotiff, to_layer
 from geotext.views import basemap, figures, name_maps, term_maps, wording
@@ -31,26 +31,31 @@ def draw(arguments: Namespace) -> None:
     owner = Results(sources.source_view(arguments, _FIGURES + _SURFACES if arguments.term else _FIGURES))
     space, suffix = owner.get(documents.projection), arguments.out.suffix.lower()
     if suffix == ".tif":
-        return _save(to_geotiff(space, {arguments.term: _surface(owner, owner, arguments.term)}), arguments.out)
+        _save(to_geotiff(space, {arguments.term: _surface(owner, owner, arguments.term)}), arguments.out)
+        return
     if suffix in _SURFACES:
         layer = to_layer(space, {arguments.term: _surface(owner, owner, arguments.term)}, "term")
-        return sources.write(layer, arguments.out, "bands")
+        sources.write(layer, arguments.out, "bands")
+        return
     shown = owner if arguments.exact else owner.for_the_public()
     if arguments.term:
         surface, bandwidth_m = _surface(owner, shown, arguments.term), shown.get(terms.bandwidth_choices_m)[1]
         drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
-        title = wording.term_title([arguments.term])
+        title, notice = wording.term_title([arguments.term]), None
     else:
         drawn = name_maps.city(space, shown.get(names.city_map))
-        title = wording.map_title(owner.view.name)
+        title, notice = wording.map_title(owner.view.name), shown.get(shortfall.notice)
     figure = figures.render(
         [*basemap.base_layers(shown.get(documents.backdrop)), *drawn],
         title=arguments.title or title,
         credit=arguments.credit or report_metadata.credit(owner.view),
         scope=shown.get(documents.summary).scope,
+        notice=notice,
         suffix=suffix,
     )
-    return _save(figure, arguments.out)
+    _save(figure, arguments.out)
+    if notice:
+        say(notice)
 
 
 def _surface(owner: Results, shown: Results, text: str) -> Surface:

@@ -28,6 +28,7 @@ from geotext.names.mapping.anonymous_gazetteer import WITHHELD, KAnonymousGazett
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.mapping.places import Place
+from geotext.names.mapping.shortfall import explain_shortfall
 from geotext.names.paper import error_analysis
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.result_tables import Tables
@@ -42,6 +43,7 @@ from geotext.service.analyses import (
     name_lists,
     names,
     review,
+    shortfall,
     temporal,
     terms,
     topics,
@@ -375,6 +377,11 @@ def _city_map(view: View, threshold: float = MIN_MAP_SCORE) -> NameMap:
 @_replaces(names.context_labels)
 def _context_labels(view: View) -> pd.DataFrame:
     return _city_map(view, MIN_LIKELY_SCORE).cores()
+
+
+@_replaces(shortfall.notice)
+def _shortfall(view: View) -> str | None:
+    return explain_shortfall(_city_map(view), indexed(view).corpus)
 
 
 def _shown_candidates(view: View, method: names.Method) -> pd.DataFrame:

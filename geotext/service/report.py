@@ -17,7 +17,7 @@ from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.service import cache, report_metadata
 from geotext.service.access import Role
-from geotext.service.analyses import changes, classify, documents, name_lists, names, temporal, terms, topics
+from geotext.service.analyses import changes, classify, documents, name_lists, names, shortfall, temporal, terms, topics
 from geotext.service.results import Results
 from geotext.spatial.space import Space
 from geotext.spatial.surface import Surface
@@ -73,6 +73,7 @@ class ReportContents:
     backdrop: documents.Backdrop
     bandwidth_m: float
     city_map: NameMap | None
+    shortfall: str
     context_labels: pd.DataFrame | None
     names: list[NameEntry]
     terms: list[TermEntry]
@@ -107,6 +108,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
         backdrop=backdrop,
         bandwidth_m=public.get(terms.bandwidth_choices_m)[1],
         city_map=city_map,
+        shortfall=_if_available(lambda: _shortfall(public)) or "",
         context_labels=public.get(names.context_labels) if name_entries else None,
         names=name_entries,
         terms=term_entries or [],
@@ -123,6 +125,14 @@ def _if_available(fetch: Callable[[], _Value]) -> _Value | None:
     with suppress(NotPreparedError, UnsuitableCorpusError):
         return fetch()
     return None
+
+
+def _shortfall(public: Results) -> str:
+    """Return why the map has few names or, if no phrase could even be ranked, why not. It is empty for a full map."""
+    try:
+        return public.get(shortfall.notice) or ""
+    except UnsuitableCorpusError as refusal:
+        return str(refusal)
 
 
 def _name_entries(public: Results, city_map: NameMap, quoting: Results | None) -> list[NameEntry]:

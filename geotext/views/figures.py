@@ -43,12 +43,13 @@ def render(
     credit: str,
     suffix: str,
     scope: str = "",
+    notice: str | None = None,
     dpi: int = 150,
 ) -> bytes:
     """Return the layers as a .png or .pdf file, framed by the last of them that sets an extent.
 
     Where the map has buttons for several settlements, each of the twelve largest has a panel. `scope` says how the
-    corpus was narrowed, and goes under the title.
+    corpus was narrowed, and goes under the title. A `notice` goes above the map.
     """
     installed = {font.name for font in font_manager.fontManager.ttflist}
     literal: dict[str, Any] = {
@@ -58,11 +59,11 @@ def render(
     }
     figure = Figure(_SIZE_INCHES, facecolor="white")
     canvas = FigureCanvasAgg(figure)
-    panels = _panels(drawn)
+    panels, lines = _panels(drawn), textwrap.wrap(notice or "", 140)
     left, bottom, width, height = _BOX
     key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
     below = _LINE_HEIGHT * (math.ceil(len(key) / _LEGEND_COLUMNS) + 0.3) if len(panels) > 1 else 0
-    map_height = height - below
+    map_height = height - below - _LINE_HEIGHT * len(lines)
     boxes = _boxes(min(len(panels), _MAX_PANELS), (left, bottom + below, width, map_height))
     is_sea = next(layer.spec["sea"] for layer in drawn if layer.spec["kind"] == "focus")
     if len(panels) > len(boxes):
@@ -79,6 +80,8 @@ def render(
         figure.text(left, 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
         if scope:
             figure.text(left, 0.912, textwrap.shorten(scope, 140), size=12, **literal)
+        if lines:
+            figure.text(left, bottom + height + 0.005, "\n".join(lines), size=12, va="top", **literal)
         figure.text(left, 0.022, f"{credit}. Made with geotext.", size=9, **literal)
         figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=dpi)
     return file.getvalue()

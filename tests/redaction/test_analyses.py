@@ -14,7 +14,18 @@ from geotext.errors import NotAllowedError
 from geotext.locate.methods import KINDS
 from geotext.service import analyses, redaction
 from geotext.service.access import Access, Role
-from geotext.service.analyses import changes, classify, documents, locate, name_lists, names, temporal, terms, topics
+from geotext.service.analyses import (
+    changes,
+    classify,
+    documents,
+    locate,
+    name_lists,
+    names,
+    shortfall,
+    temporal,
+    terms,
+    topics,
+)
 from geotext.service.results import Results
 from geotext.service.view import NameLists
 
@@ -59,6 +70,7 @@ CASES = [
     case(names.city_map, owner_sees=[RARE_NAME, FEW]),
     case(names.city_map, 0.1, owner_sees=[RARE_NAME, FEW]),
     case(names.context_labels),
+    case(shortfall.notice),
     case(names.candidates, owner_sees=[RARE_NAME, "rare spelling", "note", FEW]),
     case(names.candidates, "paper", owner_sees=[REPEATED, POSITION]),
     case(names.table, owner_sees=[RARE_NAME, "rare spelling", "note", FEW]),

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.service.analyses import documents, terms
+from geotext.service.analyses import documents, shortfall, terms
 from geotext.service.results import Results
 from geotext.ui import shell
 from geotext.ui.load import upload
@@ -66,6 +66,8 @@ def _headline(results: Results, areas: pd.DataFrame) -> str:
         shown = "part of the corpus" if summary.scope else "corpus"
         return f"This {shown} has {size}. No neighbourhood name stands out in it."
     leaders = ", ".join(areas["term"].head(3))
+    if results.get(shortfall.notice):
+        return f"In {size}, geotext finds {wording.count(len(areas), 'possible name')}, led by {leaders}."
     return f"In {size}, people name {wording.count(len(areas), 'neighbourhood')}, led by {leaders}."
 
 

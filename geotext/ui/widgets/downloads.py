@@ -60,8 +60,10 @@ def each_table(tables: Mapping[str, pd.DataFrame], *, narrowed: bool = True) -> 
             table(name, rows.copy, label=name.replace("_", " ").capitalize(), narrowed=narrowed)
 
 
-def figure(results: Results, stem: str, title: str, build: Callable[[], Sequence[Layer]]) -> None:
-    """Offer a map's layers as a PNG and a PDF, with the view's scope and credit."""
+def figure(
+    results: Results, stem: str, title: str, build: Callable[[], Sequence[Layer]], *, notice: str | None = None
+) -> None:
+    """Offer a map's layers as a PNG and a PDF, with the view's scope and credit, and any `notice`."""
 
     def contents(extension: str) -> bytes:
         from geotext.views import figures  # slow to import
@@ -69,7 +71,7 @@ def figure(results: Results, stem: str, title: str, build: Callable[[], Sequence
         drawn = [*basemap.base_layers(results.get(documents.backdrop)), *build()]
         credit = report_metadata.credit(results.view)
         scope = results.for_the_public().get(documents.summary).scope
-        return figures.render(drawn, title=title, credit=credit, scope=scope, suffix=extension)
+        return figures.render(drawn, title=title, credit=credit, scope=scope, notice=notice, suffix=extension)
 
     with st.container(horizontal=True, width="content"):
         for extension in (".png", ".pdf"):

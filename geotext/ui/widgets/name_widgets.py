@@ -6,7 +6,7 @@ import streamlit as st
 
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.thresholds import MIN_MAP_SCORE
-from geotext.service.analyses import documents, names
+from geotext.service.analyses import documents, names, shortfall
 from geotext.service.analyses.names import NameEvidence
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, tables, text
@@ -40,6 +40,8 @@ def show_city_map(
     """Show the map of names with a ring round one spot, and return the spot: `zoom_to`, or else the last clicked."""
     space, radius_m = results.get(documents.projection), results.get(names.spot_radius_m)
     drawn = name_maps.city(space, name_map(results, threshold))
+    if notice := wait_for("Finding names", results, shortfall.notice):
+        text.notice(notice)
     spot = zoom_to or maps.chosen_spot(results, key)
     if spot:
         drawn.append(term_maps.spot(space, spot, radius_m))
@@ -53,7 +55,8 @@ def show_city_map(
 def offer_figure(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     """Offer the map of names as a PNG and a PDF."""
     space, drawn = results.get(documents.projection), name_map(results, threshold)
-    downloads.figure(results, "names", wording.map_title(results.view.name), lambda: name_maps.city(space, drawn))
+    title, notice = wording.map_title(results.view.name), results.get(shortfall.notice)
+    downloads.figure(results, "names", title, lambda: name_maps.city(space, drawn), notice=notice)
 
 
 def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:

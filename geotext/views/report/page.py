@@ -43,7 +43,9 @@ def render(
             {"map": entries.pack(part.layers), "plot": entries.plot(part.plot) if part.plot else None} for part in parts
         ],
     }
-    picture = figures.render([*base, *city], title=title, credit=credit, scope=scope, suffix=".png", dpi=110)
+    picture = figures.render(
+        [*base, *city], title=title, credit=credit, scope=scope, notice=contents.shortfall, suffix=".png", dpi=110
+    )
     assets = [basemap.LEAFLET_FOLDER / "leaflet", basemap.ASSETS_FOLDER / "map", _HERE / "report"]
     page = _TEMPLATES.get_template("report.html").render(
         title=title,
@@ -51,6 +53,7 @@ def render(
         credit=credit,
         size=wording.corpus_size(contents.summary),
         scope=scope,
+        shortfall=contents.shortfall,
         today=f"{date.today():%d %B %Y}".lstrip("0"),
         by_hosts=contents.by_hosts,
         invented=contents.invented,
