@@ -1,7 +1,5 @@
-"""Accuracy and speed of locating: python -m benchmarks.locating accuracy SCORER | paper | speed"""
+"""Accuracy and speed of locating: python -m benchmarks.locating accuracy | paper | speed"""
 
-import json
-import subprocess
 import sys
 import tempfile
 import time
@@ -11,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import geotext
-from benchmarks import real_data
+from benchmarks import real_data, score
 from geotext.locate.paper.models import PaperCorpus, PaperModels
 from geotext.service.analyses import documents, locate
 from geotext.service.view import View
@@ -20,18 +18,15 @@ from geotext.spatial.autocorrelation import moran
 CITIES = ("washington-dc", "seattle", "montreal", "boston", "amsterdam")
 
 
-def accuracy(scorer: str) -> None:
-    def score(*arguments: object) -> dict[str, float]:
-        return dict(json.loads(subprocess.check_output([sys.executable, scorer, *map(str, arguments)])))
-
+def accuracy() -> None:
     rows = {}
     for city in CITIES:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            sizes = score("split", real_data.folder(city), folder)
+            sizes = score.split(real_data.folder(city), folder)
             files = (folder / "train.csv", folder / "texts.csv", "--out", folder / "out.csv")
             real_data.run("locate", *files, workspace=folder)
-            rows[city] = sizes | score("locate", folder / "out.csv", folder)
+            rows[city] = sizes | score.locate(folder / "out.csv", folder)
     table = pd.DataFrame(rows).T
     print(table.to_string(), table.mean().round(3).to_string(), sep="\n")
     print(f"inside the radius, all texts together: {np.average(table['inside_radius80'], weights=table['test']):.3f}")
@@ -81,6 +76,6 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or sys.argv[1] not in ("accuracy", "paper", "speed"):
+    if len(sys.argv) != 2 or sys.argv[1] not in ("accuracy", "paper", "speed"):
         sys.exit(__doc__)
-    globals()[sys.argv[1]](*sys.argv[2:])
+    globals()[sys.argv[1]]()

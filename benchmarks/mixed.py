@@ -1,16 +1,12 @@
 """Corpora of several cities or kinds of text, against each of them alone.
 
-    python -m benchmarks.mixed SCORER [CASE...]
+    python -m benchmarks.mixed [CASE...]
 
-SCORER is a script, independent of geotext, that `SCORER names FILE CITY_FOLDER` runs to print a JSON of figures.
-The command uses the shipped model. Call `compare` with one that was trained without these cities for honest figures.
+The shipped model has seen these cities, so the figures compare readings of a corpus and do not measure accuracy.
 """
 
 import argparse
-import json
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,8 +18,7 @@ import pandas as pd
 import shapely
 
 import geotext
-from benchmarks import real_data
-from geotext.corpus import writing
+from benchmarks import accuracy, real_data
 from geotext.corpus.model import Corpus
 from geotext.names.detection import ranker
 from geotext.names.detection.scoring import RankingModel, score_phrases, shipped_model
@@ -114,18 +109,15 @@ def measured(mapped: gpd.GeoDataFrame, before: gpd.GeoDataFrame) -> dict[str, fl
     }
 
 
-def scored(scorer: Path | None, names: gpd.GeoDataFrame, city: str) -> dict[str, float]:
+def scored(names: gpd.GeoDataFrame, city: str) -> dict[str, float]:
     """A map's recall and precision by the city's lists. Albany's lacks the positions that scoring needs."""
-    if scorer is None or names.empty or city == "albany":
+    if names.empty or city == "albany":
         return {}
-    with tempfile.TemporaryDirectory() as folder:
-        writing.write(names, path := Path(folder, "names.geojson"))
-        command = [sys.executable, str(scorer), "names", str(path), str(listings(city).parent)]
-        figures = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    figures = accuracy.scored(names, city, ".geojson")
     return {"recall": figures["map_recall"], "precision": figures["map_precision"]}
 
 
-def compare(model: RankingModel, scorer: Path | None = None, cases: Sequence[str] = tuple(CASES)) -> pd.DataFrame:
+def compare(model: RankingModel, cases: Sequence[str] = tuple(CASES)) -> pd.DataFrame:
     """Return some rows for each city of each case: its listings `alone`, and `together` with the rest.
 
     The baseline, `undivided`, ranks the mixture as one body of text. `added alone` is of the added source by itself.
@@ -139,7 +131,7 @@ def compare(model: RankingModel, scorer: Path | None = None, cases: Sequence[str
         corpus = read_cities(city)
         names, seconds = found_names(corpus, model)
         mapped = on_map_of(names, corpus)
-        return corpus, mapped, measured(mapped, mapped) | scored(scorer, mapped, city) | {"ranking_s": seconds}
+        return corpus, mapped, measured(mapped, mapped) | scored(mapped, city) | {"ranking_s": seconds}
 
     rows = {}
     for title in cases:
@@ -153,19 +145,18 @@ def compare(model: RankingModel, scorer: Path | None = None, cases: Sequence[str
             corpus, before, rows[title, city, "alone"] = alone(city)
             for reading, (names, seconds) in found.items():
                 mapped = on_map_of(names, corpus)
-                figures = measured(mapped, before) | scored(scorer, mapped, city)
+                figures = measured(mapped, before) | scored(mapped, city)
                 rows[title, city, reading] = figures | {"ranking_s": seconds}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["case", "city", "read"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scorer", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     arguments = parser.parse_args()
     if unknown := [case for case in arguments.cases if case not in CASES]:
         parser.error(f"there is no case {unknown[0]}; choose from {', '.join(CASES)}")
-    print(compare(shipped_model(), arguments.scorer, arguments.cases or tuple(CASES)).round(2).to_string())
+    print(compare(shipped_model(), arguments.cases or tuple(CASES)).round(2).to_string())
 
 
 if __name__ == "__main__":

@@ -12,10 +12,18 @@ import psutil
 
 import geotext
 from geotext.corpus.model import Corpus
+from geotext.text.stream import keys
 
-DESIGN_CITIES = ("washington-dc", "seattle", "montreal", "new-york")
-HELD_BACK_CITIES = ("boston", "vancouver", "amsterdam", "valencia")
-CITIES = DESIGN_CITIES + HELD_BACK_CITIES
+# The listings whose name lists are fullest, and come with a list of doubtful names.
+CITIES = ("washington-dc", "seattle", "montreal", "new-york", "boston", "vancouver", "amsterdam", "valencia")
+OTHER_CITIES = (
+    *("antwerp", "beijing", "berlin", "columbus", "dublin", "hong-kong", "manchester", "melbourne", "munich"),
+    *("new-orleans", "ottawa", "quebec", "rotterdam", "san-diego", "singapore", "stockholm", "thessaloniki"),
+    *("victoria", "zurich"),
+)
+OTHER_TEXTS = (
+    *("medellin-ads", "cleveland-ads", "boston-reports", "budapest-reports", "dresden-photos", "edinburgh-survey"),
+)
 
 
 def root() -> Path:
@@ -24,7 +32,13 @@ def root() -> Path:
 
 
 def folder(city: str) -> Path:
-    return root() / "cities" / city
+    return root() / ("texts" if city in OTHER_TEXTS else "cities") / city
+
+
+def doubtful_keys(city: str) -> list[str]:
+    """The names that count neither for nor against a ranking."""
+    file = folder(city) / "neutral.txt"
+    return keys(file.read_text(encoding="utf-8").splitlines() if file.exists() else [])
 
 
 def run(*arguments: object, workspace: str | Path) -> tuple[float, float]:
@@ -58,5 +72,6 @@ def peak_mb(pid: int) -> float:
     return float(psutil.Process(pid).memory_info().rss / 1e6)
 
 
-def read(city: str, file: str = "listings.csv.gz") -> Corpus:
+def read(city: str, file: str | None = None) -> Corpus:
+    file = file or ("texts.csv.gz" if city in OTHER_TEXTS else "listings.csv.gz")
     return geotext.read(folder(city) / file, references=sorted(folder(city).glob("reference/*.geojson")))
