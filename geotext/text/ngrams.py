@@ -9,6 +9,7 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Ints, kernel, to_indptr
 from geotext.parallel import map_parts, shards
+from geotext.text.normalisation import THAI_LETTERS
 from geotext.text.scanner import JOINERS, PAUSE
 from geotext.text.stream import TokenStream
 
@@ -16,6 +17,7 @@ PAPER_MIN_USES = 50
 PAPER_DEVIATIONS = 4
 PAPER_MIN_CHARACTERS = 3
 _SHARD_USES = 200_000
+_MAX_THAI_TOKENS = 12
 # The columns of the tally that `_extend` keeps for each following word. The last document is stored plus one.
 _USES, _DOCUMENTS, _LAST_DOCUMENT, _NEXT_SLOT = range(4)
 
@@ -76,7 +78,8 @@ def default_min_documents(documents: int) -> int:
 def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> NgramIndex:
     """Return the index of all phrases of up to `max_words` words that have enough documents and uses.
 
-    Phrases grow a word at a time. Only a frequent phrase can start a frequent one, so no other is counted.
+    Phrases grow a word at a time. Only a frequent phrase can start a frequent one, so no other is counted. A Thai
+    token is less than a syllable, so Thai phrases grow to twelve.
 
     >>> from geotext.text.stream import tokenise
     >>> stream = tokenise(pd.DataFrame({"text": ["Loft in Old Town", "Old Town, by the pier"]}))
@@ -99,7 +102,7 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
     # The start is one empty phrase, which is used at every token.
     tokens = np.arange(len(stream), dtype=np.int32)
     uses = np.array([len(stream)])
-    for length in range(1, max_words + 1):
+    for length in range(1, max(max_words, _MAX_THAI_TOKENS if max_words > 1 else 0) + 1):
         indptr = to_indptr(uses)
         runs = [indptr[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
         parts = map_parts(lambda run: grow(length, tokens[run[0] : run[-1]], run - run[0]), runs)  # noqa: B023
@@ -112,6 +115,11 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
             term = term + joiners[stream.gap[example + step]] + spellings[stream.spelling[example + step]]
         levels.append((key, term, np.full(len(key), length), uses, documents))
         postings.append(tokens)
+        if length >= max_words:
+            is_thai = pd.Series(term, dtype="str").str.fullmatch(f"[{THAI_LETTERS}]+").to_numpy()
+            if not is_thai.any():
+                break
+            tokens, uses = tokens[np.repeat(is_thai, uses)], uses[is_thai]
     columns = zip(("key", "term", "words", "uses", "documents"), zip(*levels, strict=True), strict=True)
     terms = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns}).astype({"key": "str", "term": "str"})
     return NgramIndex(stream, terms, np.concatenate(postings), to_indptr(terms["uses"].to_numpy()))

@@ -11,6 +11,19 @@ _ALIKE = str.maketrans(
     {"ي": "ی", "ى": "ی", "ك": "ک", "ة": "ه", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae"}
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
 )
+THAI_LETTERS = "\u0e01-\u0e4e"
+# The letters of the scripts that put no spaces between words, for use in a character class: Thai, kana and Han.
+UNSPACED_LETTERS = THAI_LETTERS + "\u3005\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
+
+
+def is_unspaced(text: str) -> bool:
+    """Return whether a word or phrase starts in a script without spaces, whose tokens are mostly less than a word.
+
+    >>> is_unspaced("旺角"), is_unspaced("Mong Kok")
+    (True, False)
+    """
+    return _UNSPACED.match(text) is not None
 
 
 def fold(word: str) -> str:

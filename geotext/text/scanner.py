@@ -13,17 +13,20 @@ JOINERS = ("", " ", "-", "'", ". ")
 
 # Classes of characters. Those up to _MARK continue a word.
 _LOWER, _UPPER, _DIGIT, _MARK = range(4)
-_HIRAGANA, _KATAKANA, _HAN = range(4, 7)
-_BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(7, 14)
+_HIRAGANA, _KATAKANA, _THAI, _THAI_LEADING_VOWEL, _HAN = range(4, 9)
+_BLANK, _DASH, _QUOTE, _PERIOD, _HASH, _COMMA, _STOP = range(9, 16)
 _SPACE_BYTE, _PERIOD_BYTE, _COLON_BYTE = b" .:"
-_PUNCTUATION = (
+_ROMAN_BYTES = tuple(b"IVX")
+_SPECIAL_CLASSES = (
     dict.fromkeys("-‐‑", _DASH)
     | dict.fromkeys("'’‘ʼ´`·", _QUOTE)
     | dict.fromkeys("\n\r\u2028\u2029!?;•…|。！？؟؛।\u037e", _STOP)
     | dict.fromkeys("\u200c\u200d\xad", _MARK)
+    | dict.fromkeys("ะาำๅ", _MARK)  # Thai vowels that follow their consonant
+    | dict.fromkeys("เแโใไ", _THAI_LEADING_VOWEL)
     | {".": _PERIOD, "#": _HASH, "_": _BLANK}
 )
-_SCRIPTS = {"HIRAGANA": _HIRAGANA, "KATAKANA": _KATAKANA, "CJK": _HAN, "IDEOGRAPHIC": _HAN}
+_SCRIPTS = {"HIRAGANA": _HIRAGANA, "KATAKANA": _KATAKANA, "CJK": _HAN, "IDEOGRAPHIC": _HAN, "THAI": _THAI}
 
 
 def _packed(words: str) -> Ints:
@@ -50,8 +53,8 @@ def character_classes(data: Ints) -> Ints:
 @cache
 def _character_class(character: str) -> int:
     category = unicodedata.category(character)
-    if character in _PUNCTUATION:
-        return _PUNCTUATION[character]
+    if character in _SPECIAL_CLASSES:
+        return _SPECIAL_CLASSES[character]
     if category[0] == "L":
         script = unicodedata.name(character, "?").removeprefix("HALFWIDTH ").replace("-", " ").split()[0]
         return _SCRIPTS.get(script, _UPPER if character.isupper() else _LOWER)
@@ -105,18 +108,30 @@ def _is_one_of(data: Ints, start: int, stop: int, words: Ints) -> bool:
 
 
 @kernel
+def _is_roman_numeral(data: Ints, start: int, stop: int) -> bool:
+    """Return whether these bytes are a small Roman numeral, whose period makes an ordinal: "XI. kerület"."""
+    is_numeral = True
+    for at in range(start, stop):
+        is_numeral &= data[at] in _ROMAN_BYTES
+    return is_numeral
+
+
+@kernel
 def _word_end(data: Ints, classes: Ints, start: int, limit: int, in_hashtag: bool) -> int:
     """Return the position of the byte after the word that begins at `start`."""
     code, at = _decode(data, start)
     last = classes[code]
     if last == _HAN:  # with no spaces to go by, each character is a token and words emerge as n-grams
         return at
-    kana = last > _MARK
+    unspaced = last > _MARK
     while at < limit:
         code, after = _decode(data, at)
         kind = classes[code]
-        if kana:
-            if kind != last and kind != _MARK:
+        if unspaced:
+            # A token is a run of one kind of kana, or a Thai consonant with its vowels and marks.
+            if last == _THAI_LEADING_VOWEL and kind == _THAI:
+                last = _THAI
+            elif kind != _MARK and (kind != last or kind == _THAI):
                 break
         elif kind <= _MARK:
             if in_hashtag and kind == _UPPER and last == _LOWER:
@@ -190,7 +205,8 @@ def find_tokens(data: Ints, bounds: Ints, order: Ints, classes: Ints) -> tuple[I
                 elif kind == _PERIOD and gap == TIGHT:
                     first = starts[count - 1]
                     initial = at - first == 1 and classes[data[first]] == _UPPER
-                    gap = DOT if initial or _is_one_of(data, first, at, _ABBREVIATIONS) else SENTENCE
+                    short = initial or _is_one_of(data, first, at, _ABBREVIATIONS)
+                    gap = DOT if short or _is_roman_numeral(data, first, at) else SENTENCE
                 else:
                     gap = max(gap, SENTENCE if kind in (_STOP, _PERIOD) else PAUSE)
             at = after
