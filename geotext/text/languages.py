@@ -1,5 +1,6 @@
 """Which languages a corpus is in, and how common each word is in them."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -11,25 +12,24 @@ from geotext.arrays import Floats
 from geotext.text.normalisation import fold
 from geotext.text.stream import TokenStream
 
-_COMMONEST_WORDS = 30
-_LEAST_SHARE = 0.1  # of the first language's uses
+_COMMONEST_WORDS = 3_000
+_LEAST_SHARE = 0.05  # of the first language's evidence
 _RARE_ZIPF = 2.5
 
 
-def _word_list_loaders() -> dict[str, Callable[[], list[list[str]]]]:
+def _word_list_loaders(size: str = "small") -> dict[str, Callable[[], list[list[str]]]]:
     """Return, by language, a loader of its words in bands from the commonest, each 0.01 rarer in Zipf frequency."""
     import wordfreq  # slow to import, and only needed here
 
     return {
-        language: partial(wordfreq.read_cBpack, file)
-        for language, file in wordfreq.available_languages("small").items()
+        language: partial(wordfreq.read_cBpack, file) for language, file in wordfreq.available_languages(size).items()
     }
 
 
 @cache
-def _commonest_words() -> dict[str, list[str]]:
+def _commonest_words() -> dict[str, frozenset[str]]:
     return {
-        language: list(islice(chain.from_iterable(load()), _COMMONEST_WORDS))
+        language: frozenset(islice(chain.from_iterable(load()), _COMMONEST_WORDS))
         for language, load in _word_list_loaders().items()
     }
 
@@ -43,20 +43,25 @@ def _zipf_by_word(language: str) -> dict[str, float]:
 def detect(stream: TokenStream) -> list[str]:
     """Return the codes of up to three main languages, judged by whose commonest words the texts use.
 
-    Each word counts for one language only.
+    Each word counts for one language only, by the square root of its uses. Titles and tags have few small words, and
+    there a much used "w/" must not pass for Polish.
     """
-    unclaimed = Counter(dict(zip(stream.words, np.bincount(stream.word).tolist(), strict=True)))
-    found: dict[str, int] = {}
+    uses: Counter[str] = Counter()
+    for spelling, count in zip(stream.spellings, np.bincount(stream.spelling).tolist(), strict=False):
+        if not spelling[0].isdigit():
+            uses[spelling.casefold()] += count
+    unclaimed = set(uses)
+    found: dict[str, float] = {}
     for _ in range(3):
-        uses = {
-            language: sum(unclaimed[fold(word)] for word in words) for language, words in _commonest_words().items()
+        evidence = {
+            language: math.fsum(math.sqrt(uses[word]) for word in unclaimed & words)
+            for language, words in _commonest_words().items()
         }
-        best = max(uses, key=uses.__getitem__)
-        if uses[best] <= _LEAST_SHARE * max(found.values(), default=0):
+        best = max(evidence, key=evidence.__getitem__)
+        if evidence[best] <= _LEAST_SHARE * max(found.values(), default=0):
             break
-        found[best] = uses[best]
-        for word in _commonest_words()[best]:
-            unclaimed[fold(word)] = 0
+        found[best] = evidence[best]
+        unclaimed.difference_update(*_word_list_loaders()[best]())
     return list(found)
 
 
@@ -70,3 +75,18 @@ def zipf_frequency(words: Sequence[str], in_languages: Sequence[str]) -> Floats:
         known = _zipf_by_word(language)
         by_language.append([known.get(word, _RARE_ZIPF) for word in words])
     return np.asarray(np.max(by_language, axis=0))
+
+
+def rare_word_zipf(words: Sequence[str], in_languages: Sequence[str]) -> Floats:
+    """Return the highest Zipf frequency of each word, as written but in lower case, by the languages' longest lists.
+
+    Most of those go down to 1, so they tell a town that the press has written of from one building. It is 0 for a
+    word that is on none.
+    """
+    wanted = set(words)
+    zipf: dict[str, float] = {}
+    for language in in_languages:
+        for centibels, band in enumerate(_word_list_loaders("best")[language]()):
+            for word in wanted.intersection(band):
+                zipf[word] = max(zipf.get(word, 0), 9 - centibels / 100)
+    return np.array([zipf.get(word, 0.0) for word in words])
