@@ -17,11 +17,13 @@ from geotext.progress import report
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
-from geotext.text import languages
+from geotext.text import authorship, inflection, languages
+from geotext.text.normalisation import is_unspaced
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream, tokenise
 
 _TITLE_TOKENS = 15
+_UNSPACED_TOKENS_PER_WORD = 2.5
 
 
 class _LazyTokens:
@@ -107,14 +109,29 @@ class IndexedCorpus:
         return self._tokens()
 
     def by_place(self) -> "IndexedCorpus":
-        """Return the corpus with each position as one author, if many people write at few positions, as in reviews.
+        """Return the corpus with its authors counted as independent witnesses to what places are called.
 
-        Otherwise a host's first name, which every guest repeats, would pass for the name of the place.
+        Where many people write at few positions, as in reviews, each position is one author. Otherwise a host's first
+        name, which every guest repeats, would pass for the name of the place. Documents that have no author get one
+        from `authorship.infer_authors`.
         """
         positions = self.space.position_ids
-        if 3 * positions.max() < self.author_ids.max():
-            return replace(self, _author_ids=positions)
-        return self
+        anonymous = (self.corpus.documents["author"] == "").to_numpy()
+        author_ids = pd.factorize(self.corpus.documents["author"])[0]
+        signed = ~anonymous
+        if 3 * len(pd.unique(positions[signed])) < len(pd.unique(author_ids[signed])):
+            author_ids = positions.copy()
+        elif not anonymous.any():
+            return self
+        if anonymous.any():
+            stream = self.stream if anonymous.all() else self.stream.take(anonymous)
+            author_ids[anonymous] = len(self) + authorship.infer_authors(stream, positions[anonymous])
+        return replace(self, _author_ids=pd.factorize(author_ids)[0].astype(np.int32))
+
+    def with_base_forms(self) -> "IndexedCorpus":
+        """Return the corpus with each inflected spelling counted as its base word. See `inflection.base_forms`."""
+        stream = inflection.base_forms(self.stream, self.languages)
+        return self if stream is self.stream else replace(self, _tokens=_LazyTokens(self.corpus.texts, stream))
 
     def take(self, documents: Bools) -> "IndexedCorpus":
         """Return the marked documents, on the same plane."""
@@ -134,9 +151,19 @@ class IndexedCorpus:
         return author_weights(self.author_ids)
 
     @cached_property
+    def languages(self) -> list[str]:
+        """The codes of up to three main languages, the most used first."""
+        return languages.detect(self.stream)
+
+    @cached_property
     def zipf(self) -> Floats:
         """For each of `stream.words`, its Zipf frequency in general use in the corpus's languages."""
-        return languages.zipf_frequency(self.stream.words, languages.detect(self.stream))
+        return languages.zipf_frequency(self.stream.words, self.languages)
+
+    @cached_property
+    def is_unspaced(self) -> Bools:
+        """For each of `stream.words`, whether it is in a script that puts no spaces between words."""
+        return np.array([is_unspaced(word) for word in self.stream.words], bool)
 
     @cached_property
     def sentence(self) -> Ints:
@@ -147,24 +174,39 @@ class IndexedCorpus:
     def in_title(self) -> Bools:
         """For each token, whether it is in a title: a short field or, with one long field, a short first sentence."""
         stream = self.stream
-        lengths = np.diff(stream.indptr).reshape(-1, stream.fields)
-        short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in lengths.T])
+        if not len(stream):
+            return np.zeros(0, bool)
+        lengths = words = np.diff(stream.indptr).reshape(-1, stream.fields)
+        if self.is_unspaced.any():
+            unspaced = np.diff(np.append(0, self.is_unspaced[stream.word].cumsum())[stream.indptr]).reshape(
+                lengths.shape
+            )
+            words = lengths - unspaced * (1 - 1 / _UNSPACED_TOKENS_PER_WORD)
+        short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in words.T])
         if short.any() or stream.fields > 1:
-            return np.repeat((short & (lengths <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
+            return np.repeat((short & (words <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
         first = np.zeros(self.sentence[-1] + 1, bool)
         first[self.sentence[stream.indptr[:-1][lengths[:, 0] > 0]]] = True
         return np.asarray((first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence])
 
     @cached_property
+    def can_be_capital(self) -> Bools:
+        """For each token, whether its script has capitals and the texts use them, which some sources do not."""
+        stream = self.stream
+        cased = np.array([spelling[0].lower() != spelling[0].upper() for spelling in stream.spellings], bool)
+        is_cased = cased[stream.spelling]
+        return np.asarray(is_cased & (0.01 * is_cased.sum() < stream.capital.sum() < 0.97 * is_cased.sum()))
+
+    @cached_property
     def has_case(self) -> bool:
-        """Whether the texts mix capitals and small letters, which some scripts and some sources do not."""
-        return bool(0.01 < self.stream.capital.mean() < 0.97)
+        """Whether any of the texts mix capitals and small letters."""
+        return bool(self.can_be_capital.any())
 
     @cached_property
     def case_is_informative(self) -> Bools:
         """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
         share = np.bincount(self.sentence, self.stream.capital) / np.bincount(self.sentence)
-        return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.has_case
+        return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.can_be_capital
 
     @cached_property
     def capital_share(self) -> Floats:
