@@ -92,15 +92,25 @@ class Occurrences:
                 return self.total(values) / self.authors
             return self.total(values * where) / self.total(where)
 
+    def token_before(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
+        """Return the token `steps` places before each use, or -1 if a gap of `across` or more lies between."""
+        gap = self.indexed.stream.gap
+        joined = np.all([gap[np.maximum(self.start - step, 0)] < across for step in range(steps)], axis=0)
+        return np.where(joined, self.start - steps, -1)
+
+    def token_after(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
+        """Return the token `steps` places after each use, or -1 if a gap of `across` or more lies between."""
+        gap = self.indexed.stream.gap
+        joined = np.all([gap.take(self.stop + step, mode="wrap") < across for step in range(steps)], axis=0)
+        return np.where(joined, self.stop + steps - 1, -1)
+
     def word_before(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
-        """Return the word `steps` places before each use, or -1 if a gap of `across` or more lies between."""
-        stream = self.indexed.stream
-        joined = np.all([stream.gap[np.maximum(self.start - step, 0)] < across for step in range(steps)], axis=0)
-        return np.where(joined, stream.word[np.maximum(self.start - steps, 0)], -1)
+        """Return the word of `token_before`, or -1 if there is none."""
+        return self._words(self.token_before(steps, across=across))
 
     def word_after(self, steps: int = 1, *, across: int = PAUSE) -> Ints:
-        """Return the word `steps` places after each use, or -1 if a gap of `across` or more lies between."""
-        stream = self.indexed.stream
-        last = self.stop + steps - 1
-        joined = np.all([stream.gap[(self.stop + step) % len(stream)] < across for step in range(steps)], axis=0)
-        return np.where(joined, stream.word[last % len(stream)], -1)
+        """Return the word of `token_after`, or -1 if there is none."""
+        return self._words(self.token_after(steps, across=across))
+
+    def _words(self, tokens: Ints) -> Ints:
+        return np.where(tokens >= 0, self.indexed.stream.word[tokens], -1)

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from geotext.arrays import Floats, Ints, kernel
-from geotext.names.detection import context_features
+from geotext.names.detection.cues import ContextCues, find_cues
 from geotext.names.models import logistic
 from geotext.names.occurrences import Occurrences
 from geotext.names.thresholds import MIN_MAP_SCORE
@@ -28,7 +28,7 @@ def claim_probabilities(uses: Occurrences, name_score: Floats) -> Floats:
     """
     if not len(uses.start):
         return np.empty(0)
-    cues = context_features.find_cues(uses)
+    cues = find_cues(uses)
     first = uses.first_of_mention
     phrase, document = uses.phrase[first], uses.document[first]
     prior = _prior_log_odds(uses, cues)
@@ -60,20 +60,20 @@ def mentions(uses: Occurrences, name_score: Floats | None) -> pd.DataFrame:
     """
     first = uses.first_of_mention
     if name_score is None:
-        probability = special.expit(_prior_log_odds(uses, context_features.find_cues(uses)))
+        probability = special.expit(_prior_log_odds(uses, find_cues(uses)))
     else:
         probability = claim_probabilities(uses, name_score)
     return pd.DataFrame({"phrase": uses.phrase[first], "document": uses.document[first], "probability": probability})
 
 
-def _prior_log_odds(uses: Occurrences, cues: context_features.ContextCues) -> Floats:
+def _prior_log_odds(uses: Occurrences, cues: ContextCues) -> Floats:
     """Return each mention's log-odds of being a claim, from cue words alone."""
     title = uses.indexed.in_title[uses.start]
     by_use = np.select([cues.near, cues.head | cues.inside, title, cues.listed], [-2.0, 1.0, 1.0, -1.5], -0.7)
     return np.maximum.reduceat(by_use, uses.first_of_mention)
 
 
-def _context_matrix(uses: Occurrences, cues: context_features.ContextCues, name_score: Floats) -> sparse.csr_array:
+def _context_matrix(uses: Occurrences, cues: ContextCues, name_score: Floats) -> sparse.csr_array:
     """Return a row per mention that one-hot encodes the words around its uses and their place in the text."""
     indexed, stream = uses.indexed, uses.indexed.stream
     first = uses.first_of_mention

@@ -13,6 +13,12 @@ from geotext.text.stream import TokenStream
 _FILE = tomllib.loads((DATA / "words" / "cues.toml").read_text(encoding="utf-8"))
 CONTEXT = {cue: frozenset(map(fold, words.split())) for cue, words in _FILE["context"].items()}
 KINDS = {kind: frozenset(map(fold, words.split())) for kind, words in _FILE["kind"].items()}
+ONLY_IN = {
+    language: {cue: frozenset(map(fold, words.split())) for cue, words in cues.items()}
+    for language, cues in _FILE["only_in"].items()
+}
+LOCATIVE = {language: endings.split() for language, endings in _FILE["locative"].items()}
+JOINED = {kind: [fold(ending) for ending in endings.split()] for kind, endings in _FILE["joined"].items()}
 TRANSLATIONS = {english: [fold(word) for word in words.split()] for english, words in _FILE["translations"].items()}
 _ABBREVIATIONS: dict[str, str] = _FILE["abbreviations"]
 _STREET = re.compile(r"(\b\d\w*|\b[a-df-km-rt-vx-z]|\w(?= st$)) st\b")
@@ -38,7 +44,7 @@ def canonical(key: str) -> str:
 
 
 def marked(stream: TokenStream, words: frozenset[str]) -> Bools:
-    """Return a mask of `words` over the stream's vocabulary. An extra last entry, False, serves for "no word" (-1)."""
-    flags = np.zeros(len(stream.words) + 1, bool)
+    """Return a mask of `words` over the stream's vocabulary."""
+    flags = np.zeros(len(stream.words), bool)
     flags[[stream.word_numbers[word] for word in words if word in stream.word_numbers]] = True
     return flags
