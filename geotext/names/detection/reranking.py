@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.arrays import Floats, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
 from geotext.names.detection import claims
-from geotext.names.detection.candidates import Candidates, spatial_features
+from geotext.names.detection.candidates import Candidates
+from geotext.names.detection.cues import TokenCues, closes_phrase, find_cues
+from geotext.names.detection.spatial_features import circle_features, home_features, in_circle
 from geotext.names.occurrences import Occurrences
 from geotext.spatial.locality import locality
 from geotext.text.scanner import PAUSE, SENTENCE
@@ -25,10 +27,39 @@ def shortlist(candidates: Candidates, first_score: Floats) -> Candidates:
     uses = best.uses
     columns = {"first_score": special.logit(np.clip(score, 1e-6, 1 - 1e-6))}
     columns |= _overlap_features(uses, score) | _learned_context_features(uses, score) | _list_features(uses, score)
-    features = pd.concat([best.features, pd.DataFrame(columns), _claim_features(uses, score)], axis=1).astype(
-        np.float32
-    )
-    return Candidates(best.terms, uses, features)
+    columns |= _family_features(best.terms["key"], score) | _corpus_features(uses, score)
+    features = pd.concat([best.features, pd.DataFrame(columns), _claim_features(uses, score)], axis=1)
+    return Candidates(best.terms, uses, features.astype(np.float32))
+
+
+def _family_features(keys: pd.Series, score: Floats) -> dict[str, Floats]:
+    """Return how the other candidates score that end or begin alike. Most that end in "witz" are names in Dresden."""
+    families = {
+        "ending": keys.str.replace(" ", "").str[-3:],
+        "last_word": keys.str.extract(r" (\S+)$", expand=False),
+        "first_word": keys.str.extract(r"^(\S+) ", expand=False),
+    }
+    scores = pd.Series(score, keys.index)
+    columns = {}
+    for name, family in families.items():
+        members = scores.groupby(family)
+        others = members.transform("size") - 1
+        columns[f"family_{name}"] = ((members.transform("sum") - scores + score.mean()) / (others + 1)).to_numpy()
+    # A district's name begins or ends those of its parts, as Belén does Belén Fátima.
+    as_first, as_last = (keys.map(scores.groupby(families[end]).sum()).fillna(0) for end in ("first_word", "last_word"))
+    return columns | {"family_of_parts": (as_first + as_last).to_numpy()}
+
+
+def _corpus_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
+    """Return features of how much these texts name neighbourhoods at all, by which scores are calibrated."""
+    indexed = uses.indexed
+    best = np.zeros(len(indexed))
+    np.maximum.at(best, uses.document, score[uses.phrase])
+    rank = np.argsort(np.argsort(-score, kind="stable"))
+    return {
+        "first_rank": (rank + 1) / score.sum(),
+        "corpus_naming": np.full(len(score), np.average(best, weights=indexed.weights)),
+    }
 
 
 def _tokens_of_uses(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
@@ -51,9 +82,14 @@ def _containing_scores(uses: Occurrences, score: Floats) -> Floats:
     return result
 
 
+def is_standalone(uses: Occurrences, score: Floats) -> Bools:
+    """Return a mask of the uses not within a longer candidate that is better, or is likely a place of its own."""
+    return _containing_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _SEPARATE_PLACE_SCORE)
+
+
 def standalone_uses(uses: Occurrences, score: Floats) -> Occurrences:
-    """Return the uses that are not within a longer candidate that is better, or is likely a place of its own."""
-    return uses.take(_containing_scores(uses, score) < np.clip(score[uses.phrase], 0.05, _SEPARATE_PLACE_SCORE))
+    """Return the uses that `is_standalone` marks."""
+    return uses.take(is_standalone(uses, score))
 
 
 def _overlap_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
@@ -162,4 +198,17 @@ def _claim_features(uses: Occurrences, score: Floats) -> pd.DataFrame:
         "heartland_share": np.where(is_claimed, claims_of_phrase / weights.sum(axis=1), np.nan),
         "heartland_dominance": np.where(is_claimed, claims_of_phrase / (claims_of_any_name + 1), np.nan),
     }
-    return pd.concat([pd.DataFrame(columns), spatial_features(indexed, circles, "claimed_")], axis=1)
+    signs = {
+        "claim": claim[standalone.mention_ids],
+        "claims_another": rival[standalone.mention_ids],
+        "title": indexed.in_title[standalone.start],
+        "inside": TokenCues.at(indexed, standalone.token_before())["inside"],
+        "closes_phrase": closes_phrase(standalone),
+    }
+    home = home_features(standalone, in_circle(standalone, circles), signs, "claimed_home_")
+    cues = find_cues(standalone)
+    for name, sign in {"title": signs["title"], "inside": cues.inside | cues.head, "near": cues.near}.items():
+        marks = sparse.csr_array((np.maximum.reduceat(sign, first), (phrase, document)), shape=matrix.shape)
+        marked = marks[phrase_of_cell, nearest.ravel()].reshape(nearest.shape)
+        columns[f"heartland_{name}"] = np.where(is_claimed, np.average(marked, axis=1, weights=weights), np.nan)
+    return pd.concat([pd.DataFrame(columns), circle_features(indexed, circles, "claimed_"), home], axis=1)
