@@ -3,11 +3,17 @@
 import re
 from functools import lru_cache
 
+from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from geotext.names.spelling.lexicon import CONTEXT, KINDS, TRANSLATIONS, written_out
+from geotext.names.spelling.lexicon import CONTEXT, JOINED, KINDS, TRANSLATIONS, written_out
+from geotext.text.normalisation import is_unspaced
 
 _STOP_WORDS = (CONTEXT["article"] | CONTEXT["link"]) - {"o"}  # O Street is not Portuguese
+_JOINED_HEAD = re.compile(
+    rf"(?<=\w{{4}})s?(?:{'|'.join(head for head in JOINED['head'] if 'stadt' not in head)})$|(?<=[가-힣]{{2}})동$"
+)
+_NOT_LATIN = re.compile(r"[^\W\d\u0000-\u024f]")
 _SAME_SOUND = str.maketrans("zky", "sci")
 
 
@@ -29,13 +35,14 @@ def _cores(*groups: frozenset[str]) -> frozenset[str]:
 
 KIND_WORDS = _cores(*KINDS.values())
 QUALIFIERS, GENERIC, HEADS = (_cores(CONTEXT[cue]) for cue in ("qualifier", "generic", "head"))
+PREPOSITIONS = _cores(CONTEXT["inside"], CONTEXT["near"])
 
 
 _ENGLISH = {core_words(word)[0]: english for english, words in TRANSLATIONS.items() for word in words}
 
 
 @lru_cache(maxsize=50_000)
-def _phonetic_key(letters: str) -> str:
+def phonetic_key(letters: str) -> str:
     """Return the letters without the differences that related languages and typing make: Russafa and Ruzafa."""
     return re.sub(r"([^\W\d])\1", r"\1", letters.replace("ny", "n").replace("ij", "y").translate(_SAME_SOUND))
 
@@ -49,9 +56,14 @@ def in_english(words: tuple[str, ...]) -> tuple[str, ...]:
     return ("downtown",) if central else tuple(english.split())
 
 
-def translated(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    """Return whether two names differ only in language and word order, as Old Montreal and Vieux-Montréal do."""
+def translated(a: tuple[str, ...], b: tuple[str, ...], *, exactly: bool = False) -> bool:
+    """Return whether two names differ only in language and word order, as Old Montreal and Vieux-Montréal do.
+
+    Unless `exactly`, the words that are not translated may be misspelt.
+    """
     first, second = sorted(in_english(a)), sorted(in_english(b))
+    if exactly:
+        return first == second
     return len(first) == len(second) and all(x == y or misspelt((x,), (y,)) for x, y in zip(first, second, strict=True))
 
 
@@ -60,7 +72,7 @@ def misspelt(a: tuple[str, ...], b: tuple[str, ...], *, max_edits: int = 3) -> b
 
     The edits may not be in a word that sets places apart: 14th and 16th, U and H, East and West.
     """
-    first, second = _phonetic_key("".join(a)), _phonetic_key("".join(b))
+    first, second = phonetic_key("".join(a)), phonetic_key("".join(b))
     if first == second:
         return len(first) > 3
     size = min(len(first), len(second))
@@ -70,15 +82,40 @@ def misspelt(a: tuple[str, ...], b: tuple[str, ...], *, max_edits: int = 3) -> b
     return len(a) != len(b) or not any(len(w) < 3 or w in QUALIFIERS or w[0].isdigit() for w in differing)
 
 
+def without_joined_head(word: str) -> str:
+    """Return a word without a word for a district that is joined to it: Glockenbach for Glockenbachviertel."""
+    return _JOINED_HEAD.sub("", word)
+
+
+@lru_cache(maxsize=50_000)
+def romanised(words: tuple[str, ...]) -> str | None:
+    """Return a phrase's sound in Latin letters without spaces, or None if it is already in the Latin script."""
+    letters = "".join(words)
+    return (anyascii(letters).lower() or None) if _NOT_LATIN.search(letters) else None
+
+
+def transliterated(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """Return whether two names sound alike in different scripts or characters: Λαδάδικα and Ladadika, 红磡 and 紅磡."""
+    first, second = (romanised(words) or "".join(words) for words in (a, b))
+    if is_unspaced(a[0]) and is_unspaced(b[0]):
+        # In so few characters, only a longer name can differ by one and be the same: 尖沙咀 and 尖沙嘴.
+        differ_by_one = len(a) == len(b) > 2 and a[0] == b[0] and OSA.distance(a, b) == 1
+        return first == second or (differ_by_one and OSA.distance(first, second) <= 2)
+    in_two_scripts = (romanised(a) is None) != (romanised(b) is None)
+    return in_two_scripts and (first == second or misspelt((first,), (second,)))
+
+
 def abbreviates(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     """Return whether `short` is made of the start of each word of `full`: Cap Hill, FiDi, LES, Kits."""
     letters = "".join(short)
-    if len(letters) >= len("".join(full)) or len(letters) < (4 if len(full) == 1 else 2):
+    if letters[0] != full[0][0] or len(letters) >= len("".join(full)) or len(letters) < (4 if len(full) == 1 else 2):
         return False
     # What may be left of the letters once each word so far has matched at least one of them.
     remainders = {letters}
     for word in full:
         remainders = {rest[n:] for rest in remainders for n in range(1, len(rest) + 1) if word.startswith(rest[:n])}
+        if not remainders:
+            break
     return "" in remainders
 
 
