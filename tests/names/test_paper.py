@@ -32,16 +32,16 @@ def test_a_forest_predicts_the_same_from_plain_arrays(data, tmp_path):
 
 
 def test_boosted_trees_do_too_and_their_reasons_add_up(data):
-    model = tree_training.boosting(rounds=50).fit(*data)
+    model = tree_training.boost(*data, np.ones(600), rounds=50)
     trees = tree_training.from_boosting(model)
-    np.testing.assert_allclose(expit(trees.predict(data[0])), model.predict_proba(data[0])[:, 1], atol=1e-5)
+    np.testing.assert_allclose(expit(trees.predict(data[0])), model.predict(data[0]), atol=1e-5)
     assert np.ptp(trees.predict(data[0]) - trees.contributions(data[0]).sum(axis=1)) < 1e-4
 
 
 def test_boosted_trees_split_as_the_originals_do_on_missing_values_and_at_thresholds(data):
     x, labels = data
     x = x.assign(e=x["e"].mask(labels & (x.index % 2 == 0)))  # so that some splits ask only whether it is missing
-    model = tree_training.boosting(rounds=50).fit(x, labels)
+    model = tree_training.boost(x, labels, np.ones(600), rounds=50)
     trees = tree_training.from_boosting(model)
     rows = [x]
     for column, name in enumerate(x):
@@ -49,7 +49,7 @@ def test_boosted_trees_split_as_the_originals_do_on_missing_values_and_at_thresh
         for values in (at, np.nextafter(at, np.float32(np.inf))):
             rows.append(x.assign(**{name: np.resize(values, len(x)).astype(float)}))
     rows = pd.concat(rows)
-    np.testing.assert_allclose(trees.predict(rows), model.decision_function(rows), atol=1e-5)
+    np.testing.assert_allclose(trees.predict(rows), model.predict(rows, raw_score=True), atol=1e-5)
     # Contributions are measured from the mean training row.
     np.testing.assert_allclose(
         trees.contributions(x).sum(axis=1), trees.predict(x) - trees.predict(x).mean(), atol=1e-4

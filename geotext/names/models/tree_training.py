@@ -1,13 +1,17 @@
-"""Sets up scikit-learn's random forest and gradient boosting, and converts a fitted one to a `TreeEnsemble`."""
+"""Sets up the random forest and the gradient boosting, and converts a fitted one to a `TreeEnsemble`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
 
 from geotext.arrays import Bools, Floats, Ints, to_indptr
 from geotext.names.models.tree_ensemble import TreeEnsemble
+
+if TYPE_CHECKING:
+    import lightgbm
 
 TREES = 500
 VARIABLES_PER_SPLIT = 4
@@ -43,46 +47,57 @@ def from_forest(forest: RandomForestClassifier) -> TreeEnsemble:
     return _concatenate(forest.feature_names_in_, 0.0, trees)
 
 
-def boosting(*, rounds: int) -> HistGradientBoostingClassifier:
-    """Return unfitted gradient-boosted trees, small and randomised because there are few names to learn from."""
-    return HistGradientBoostingClassifier(
-        learning_rate=15 / rounds,
-        max_iter=rounds,
-        max_leaf_nodes=12,
-        min_samples_leaf=30,
-        l2_regularization=10,
-        max_features=0.2,
-        max_bins=63,
-        early_stopping=False,
-        random_state=0,
-    )
+def boost(x: pd.DataFrame, target: Floats, weights: Floats, *, rounds: int) -> "lightgbm.Booster":
+    """Return gradient-boosted trees, fitted to the log-odds of a target that may lie anywhere from 0 to 1.
 
-
-def from_boosting(model: HistGradientBoostingClassifier) -> TreeEnsemble:
-    """Return fitted boosted trees as plain arrays, whose output is the log-odds of True.
-
-    scikit-learn has no public view of these trees, so Treelite imports them, and they are read from the fields of its
-    version 4 format. ONNX would not do: its export rounds thresholds to the nearest float32, which can move a split.
+    They are small and randomised, because there are few names to learn from.
     """
-    import treelite  # a development dependency, which only the rebuilding of the shipped models needs
+    import lightgbm  # a development dependency, which only the rebuilding of the shipped models needs
 
-    exported = treelite.sklearn.import_model(model)
+    settings = {
+        "objective": "cross_entropy",
+        "learning_rate": 12 / rounds,
+        "num_leaves": 16,
+        "min_data_in_leaf": 40,
+        "lambda_l2": 20,
+        "feature_fraction": 0.15,
+        "max_bin": 63,
+        "deterministic": True,
+        "force_col_wise": True,
+        "verbose": -1,
+    }
+    return lightgbm.train(settings, lightgbm.Dataset(x, np.asarray(target, float), weight=weights), rounds)
+
+
+def fit_boosting(x: pd.DataFrame, target: Floats, weights: Floats, *, rounds: int) -> TreeEnsemble:
+    """Return the trees of `boost` as plain arrays."""
+    return from_boosting(boost(x, target, weights, rounds=rounds))
+
+
+def from_boosting(model: "lightgbm.Booster") -> TreeEnsemble:
+    """Return fitted boosted trees as plain arrays, whose output is the log-odds."""
     trees = []
-    for number in range(exported.num_tree):
-        field = exported.get_tree_accessor(number).get_field
-        # A field is a view of Treelite's own memory, so each is copied.
-        left, right, feature, threshold, missing_left, value, rows = (
-            np.array(field(name))
-            for name in ("cleft", "cright", "split_index", "threshold", "default_left", "leaf_value", "data_count")
-        )
-        is_leaf = left < 0
-        # Children come after their parents, so going backwards gives each inner node the mean of the leaves below it.
-        for node in np.flatnonzero(~is_leaf)[::-1]:
-            children = [left[node], right[node]]
-            value[node] = np.average(value[children], weights=rows[children])
-        trees.append(_TreeArrays(np.where(is_leaf, -1, feature), threshold, missing_left, left, right, value))
-    base = np.array(exported.get_header_accessor().get_field("base_scores")).item()
-    return _concatenate(model.feature_names_in_, base, trees)
+    for tree in model.dump_model()["tree_info"]:
+        nodes: list[_TreeArrays] = []
+        _flatten(tree["tree_structure"], nodes)
+        trees.append(_TreeArrays(*map(np.array, zip(*nodes, strict=True))))
+    return _concatenate(model.feature_name(), 0.0, trees)
+
+
+def _flatten(node: dict[str, Any], nodes: list[Any]) -> tuple[float, int]:
+    """Append a node of LightGBM's and those below it as rows of `_TreeArrays`. Return its mean value and its rows."""
+    number = len(nodes)
+    nodes.append((-1, 0.0, False, 0, 0, node.get("leaf_value")))
+    if "leaf_value" in node:
+        return node["leaf_value"], node.get("leaf_count", 1)
+    left_value, left_rows = _flatten(node["left_child"], nodes)
+    right = len(nodes)
+    right_value, right_rows = _flatten(node["right_child"], nodes)
+    value = (left_value * left_rows + right_value * right_rows) / (left_rows + right_rows)
+    # Where a feature was never missing in training, LightGBM reads a missing value as 0.
+    missing_left = node["default_left"] if node["missing_type"] == "NaN" else node["threshold"] >= 0
+    nodes[number] = (node["split_feature"], node["threshold"], missing_left, number + 1, right, value)
+    return value, left_rows + right_rows
 
 
 def _concatenate(features: Sequence[str], base: float, trees: Sequence[_TreeArrays]) -> TreeEnsemble:
