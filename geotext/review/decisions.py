@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from geotext.errors import InputError
-from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
+from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.text.stream import keys
 
 # `link` is the id of the link by which the reviewer came in, and empty for the owner at the machine.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from geotext.arrays import Bools, to_indptr
 from geotext.corpus.inputs import CorpusLike
-from geotext.names.detection import claims, explanations, ranker
+from geotext.names.detection import claims, kinds, ranker
 from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.gazetteer import Gazetteer, pool_mentions
 from geotext.names.mapping.name_table import UNRANKED, NameWithSpellings, describe_names
@@ -131,7 +131,7 @@ def _decided_kind(name: ReviewedName) -> str | None:
         return None
     if verdict.action == "reject":
         return verdict.value or "other"
-    return explanations.NEIGHBOURHOOD
+    return kinds.NEIGHBOURHOOD
 
 
 def _with_mentions_of(indexed: IndexedCorpus, ranking: Ranking, keys: list[str]) -> pd.DataFrame:

@@ -63,8 +63,8 @@ def retrain_on_log(
 def retrain(ranking: Ranking, labels: pd.Series) -> Ranking:
     """Return the ranking with every score corrected from `labels`, which are True or False by row of its phrases.
 
-    A few dozen answers cannot replace what eight cities taught, so they only fit a ridge logistic regression that is
-    added to the shipped model's log-odds.
+    A few dozen answers cannot replace what the training cities taught, so they only fit a ridge logistic regression
+    that is added to the shipped model's log-odds.
     """
     if labels.empty:
         return ranking

@@ -1,4 +1,4 @@
-"""Says what kind of thing each candidate is, and in plain words why it scored as it did."""
+"""Says in plain words why each candidate scored as it did."""
 
 import re
 from dataclasses import dataclass
@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_PLAUSIBLE_SCORE
+from geotext.names.thresholds import MIN_LIKELY_SCORE
 
-NEIGHBOURHOOD = "neighbourhood"
-NOT_NEIGHBOURHOODS = ("landmark", "street", "station", "institution", "company", "broad region", "other")
 _MIN_CONTRIBUTION = 0.25  # log-odds
 
 
@@ -28,15 +26,17 @@ class _Reason:
 
 _REASONS = (
     _Reason(
-        r"claim|claim_share|claimants|sole_claimants|inside.*|directly_inside|near|early|subject",
-        "claim_share >= 0.25",
+        r"claim_share|(sole_)?claimants|inside.*|(.*_)?(claim|inside|near)|early.*|subject",
+        "claim_share >= 0.25 or claimed_home_claim >= 0.5",
         "Its writers say that they are in it, not just near it",
         "Few of its writers say that they are in it",
     ),
-    _Reason(r"title.*", "title >= 0.08", "People put it in their titles", "People seldom put it in their titles"),
     _Reason(
-        r"head.*",
-        "head >= 0.08",
+        r"title.*|.*_title", "title >= 0.08", "People put it in their titles", "People seldom put it in their titles"
+    ),
+    _Reason(
+        r"(home_)?head.*|is_numbered_district",
+        "head >= 0.08 or is_numbered_district > 0",
         "People call it a neighbourhood or district",
         "People seldom call it a neighbourhood or district",
     ),
@@ -45,6 +45,18 @@ _REASONS = (
         "excess >= 0.6 or claimed_locality >= 0.5",
         "It is used in one compact part of the map",
         "It is not tied to one compact area",
+    ),
+    _Reason(
+        r".*home_(on_.*_line|elongation|width_m)",
+        "not home_on_narrow_line >= 0.5",
+        "",
+        "Its writers lie along one line, as on a street",
+    ),
+    _Reason(
+        r".*home_(at_address|at_block|.*_pairs?_m)",
+        "not home_at_address >= 0.5",
+        "",
+        "Its writers are mostly at one address, as in a building",
     ),
     _Reason(
         r".*prevalence|heartland_.*|.*claims?_another",
@@ -77,13 +89,14 @@ _REASONS = (
         "Its words are everyday ones",
     ),
     _Reason(
-        r"is_.*|(street|station|landmark|institution|company)_.*",
-        "is_street + is_station + is_landmark + is_institution + is_company + street_after + station_after < 0.2",
+        r"is_.*|(street|station|landmark|structure|institution|company)_.*",
+        "is_street + is_station + is_landmark + is_structure + is_institution + is_company"
+        " + street_share + street_after + station_after < 0.2",
         "",
         "It reads like a street, building or business",
     ),
     _Reason(
-        r"authors.*|author_share|documents",
+        r"(.*home_)?authors.*|author_share|documents",
         "authors >= 15",
         "Many different people use it",
         "Few different people use it",
@@ -94,13 +107,13 @@ _REASONS = (
 def reasons(features: pd.DataFrame, contributions: pd.DataFrame, score: np.ndarray) -> list[str]:
     """Return for each candidate the true statements that most raised and lowered its score, as one string.
 
-    The candidates must come best first. `contributions` is in log-odds, from `TreeEnsemble.contributions`.
+    `contributions` is in log-odds, from `TreeEnsemble.contributions`.
     """
     theme = {feature: _reason_covering(feature) for feature in contributions}
     by_reason = contributions.T.groupby(theme).sum().reindex(range(len(_REASONS)), fill_value=0).T.to_numpy()
     good = np.column_stack([features.eval(reason.good) for reason in _REASONS])
     # Help is measured against an ordinary candidate, and harm against a likely name.
-    likely = by_reason[: max(10, int((score >= MIN_LIKELY_SCORE).sum()))]
+    likely = by_reason[np.argsort(-score)[: max(10, int((score >= MIN_LIKELY_SCORE).sum()))]]
     gains = (by_reason - np.median(by_reason, axis=0)) * good
     losses = (np.median(likely, axis=0) - by_reason) * ~good
     texts = []
@@ -118,31 +131,3 @@ def _reason_covering(feature: str) -> int:
         if re.fullmatch(reason.covers, feature):
             return position
     return -1
-
-
-def kinds(features: pd.DataFrame, score: np.ndarray) -> np.ndarray:
-    """Return each candidate's kind: "neighbourhood", or one of the paper's categories of false positive.
-
-    Each kind gets a strength from the words in and around the phrase, and the strongest wins.
-    """
-    f = features.fillna({"capital_last": 0.5, "claim_share": 0, "claimed_circle_corpus_share": 1}).fillna(0)
-    proper = f["capital_last"] >= 0.5
-    is_widespread = (f["claimed_circle_corpus_share"] > 0.3) | (f["claimed_excess"] < 0.25)
-    neighbourhood = np.where(score > MIN_PLAUSIBLE_SCORE, 2 * score + 0.3 * f["claim_share"], 0)
-    neighbourhood[score >= MIN_LIKELY_SCORE] = np.inf
-    strengths = pd.DataFrame(
-        {
-            "broad region": 1.05 * (proper & (f["claimants"] >= 10) & is_widespread),
-            "station": 1.2 * f["is_station"] + f["station_after"] + f["station_before"],
-            "street": f["is_street"] + 2 * (f["street_after"] + f["street_before"]),
-            "institution": 1.1 * f["is_institution"] + 2 * f["institution_after"],
-            "company": f["is_company"] + 2 * f["company_after"] + 0.3 * (proper & (f["authors_per_document"] < 0.2)),
-            "landmark": 0.9 * f["is_landmark"]
-            + f["landmark_after"]
-            + f["landmark_before"]
-            + 0.26 * (proper & (f["claim_share"] < 0.25)),
-            NEIGHBOURHOOD: neighbourhood,
-            "other": np.where(proper, 0.2, 0.95),
-        }
-    )
-    return np.asarray(strengths.idxmax(axis=1))

@@ -2,26 +2,52 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from geotext.names.detection import candidates, claims, explanations, reranking, variant_grouping
+from geotext.arrays import Floats
+from geotext.names.detection import (
+    candidates,
+    claims,
+    explanations,
+    inflected_forms,
+    numbered_districts,
+    reranking,
+    variant_grouping,
+)
+from geotext.names.detection.candidates import Candidates
+from geotext.names.detection.kinds import KindClassifier
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.progress import report
 from geotext.resources import DATA
 from geotext.text.indexed import IndexedCorpus
 
-MODEL_FILES = (DATA / "models" / "names-first.npz", DATA / "models" / "names-second.npz")
+MODEL_FOLDER = DATA / "models" / "names"
 
 
 @dataclass(frozen=True)
 class RankingModel:
-    """The two stages: `first` scores each phrase by itself, and `second` reranks the best against one another."""
+    """`first` scores each phrase by itself, `second` sets the best against one another, and `kinds` labels them."""
 
     first: TreeEnsemble
     second: TreeEnsemble
+    kinds: KindClassifier
+
+    @classmethod
+    def load(cls, folder: Path) -> "RankingModel":
+        """Return the model that was saved in a folder."""
+        first, second = (TreeEnsemble.load(folder / f"{stage}.npz") for stage in ("first", "second"))
+        return cls(first, second, KindClassifier.load(folder / "kinds"))
+
+    def save(self, folder: Path) -> None:
+        """Write the model to a folder, as plain arrays."""
+        folder.mkdir(exist_ok=True)
+        self.first.save(folder / "first.npz")
+        self.second.save(folder / "second.npz")
+        self.kinds.save(folder / "kinds")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +73,7 @@ class Ranking:
 @cache
 def shipped_model() -> RankingModel:
     """Return the fitted model that comes with geotext."""
-    return RankingModel(*map(TreeEnsemble.load, MODEL_FILES))
+    return RankingModel.load(MODEL_FOLDER)
 
 
 def score_phrases(indexed: IndexedCorpus, model: RankingModel) -> Ranking:
@@ -55,17 +81,46 @@ def score_phrases(indexed: IndexedCorpus, model: RankingModel) -> Ranking:
     report("Studying how each phrase is written, and where")
     all_candidates = candidates.find_candidates(indexed)
     report("Setting the likeliest names against one another")
-    best = reranking.shortlist(all_candidates, expit(model.first.predict(all_candidates.features)))
-    score = expit(model.second.predict(best.features))
-    order = np.argsort(-score, kind="stable")
-    evidence = best.features.iloc[order].reset_index(drop=True)
-    phrases = best.terms[["key", "term", "documents"]].assign(score=score).iloc[order].reset_index(drop=True)
-    phrases["kind"] = explanations.kinds(evidence, score[order])
+    best = reranking.shortlist(all_candidates, predict(model.first, all_candidates))
+    score = predict(model.second, best)
     # The second model leans on the first one's score, so the first model's reasons stand in for that part.
-    from_first = 0.5 * model.first.contributions(evidence)
-    contributions = model.second.contributions(evidence).add(from_first, fill_value=0)
-    phrases["reasons"] = explanations.reasons(evidence, contributions, score[order])
+    from_first = 0.5 * model.first.contributions(best.features)
+    contributions = model.second.contributions(best.features).add(from_first, fill_value=0)
+    phrases = best.terms[["key", "term", "documents"]].assign(
+        score=score,
+        kind=model.kinds.predict(best.features, score),
+        reasons=explanations.reasons(best.features, contributions, score),
+    )
     report("Folding spellings together")
-    mentions = claims.mentions(reranking.standalone_uses(best.uses, score), score)
-    mentions["phrase"] = np.argsort(order)[mentions["phrase"]]
-    return Ranking(phrases.join(variant_grouping.group_variants(indexed, phrases, mentions)), mentions, evidence)
+    return assemble(indexed, best, phrases)
+
+
+def predict(stage: TreeEnsemble, scored: Candidates) -> Floats:
+    """Return the candidates' scores by either stage of the model."""
+    score = expit(stage.predict(scored.features))
+    return numbered_districts.raise_scores(scored.terms["key"], scored.features, score)
+
+
+def assemble(indexed: IndexedCorpus, best: Candidates, phrases: pd.DataFrame) -> Ranking:
+    """Return the ranking of some scored candidates, which `phrases` describes in their own order."""
+    score = phrases["score"].to_numpy()
+    is_standalone = reranking.is_standalone(best.uses, score)
+    standalone = best.uses.take(is_standalone)
+    mentions = claims.mentions(standalone, score)
+    order = np.argsort(-score, kind="stable")
+    rank = np.argsort(order)
+    mentions["phrase"] = rank[mentions["phrase"]]
+    keys = phrases["key"]
+    phrases, evidence = (table.iloc[order].reset_index(drop=True) for table in (phrases, best.features))
+    phrases = phrases.join(variant_grouping.group_variants(best.uses.indexed, phrases, mentions, evidence))
+    if best.uses.indexed is indexed:
+        return Ranking(phrases.assign(inflected=False), mentions, evidence)
+
+    forms, form_of_use = inflected_forms.split_forms(best.uses, indexed.stream, keys)
+    forms["phrase"] = rank[forms["phrase"]]
+    forms = forms.sort_values("phrase", kind="stable")
+    mentions["phrase"] = np.argsort(forms.index)[form_of_use[is_standalone][standalone.first_of_mention]]
+    parent = forms.pop("phrase").to_numpy()
+    phrases, evidence = (table.iloc[parent].reset_index(drop=True) for table in (phrases, evidence))
+    phrases = phrases.assign(**forms.reset_index(drop=True), head=np.searchsorted(parent, phrases["head"]))
+    return Ranking(phrases, mentions, evidence)

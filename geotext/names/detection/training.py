@@ -1,84 +1,112 @@
-"""Fits the default method's two models on cities that have name lists."""
+"""Fits the default method's models on corpora whose candidates are labelled."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from geotext.arrays import Bools, Floats
-from geotext.names.comparison import name_lists
+from geotext.arrays import Bools
 from geotext.names.detection import reranking
 from geotext.names.detection.candidates import Candidates
-from geotext.names.detection.scoring import RankingModel
+from geotext.names.detection.kinds import KINDS, OTHER, KindClassifier
+from geotext.names.detection.scoring import RankingModel, predict
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.spelling import lexicon
 
-_THINNING = 6  # the first model learns from one in so many of the phrases that are plainly no names
+_THINNING = 8  # the models learn from one in so many of the phrases that are plainly no names
+_HOPELESS_LOG_ODDS = -4.5
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingCorpus:
-    """One corpus of a city, with its listed `names` (from `name_lists.combine`) and `doubtful` keys to ignore."""
+    """A corpus's `candidates`, and the `fold` that its city belongs to.
 
-    city: str
+    `labels` has a row per candidate: the `target` for its score, its `weight`, and its `kind`, which may be missing.
+    """
+
+    fold: int
     candidates: Candidates
-    names: pd.DataFrame
-    doubtful: frozenset[str]
-    weight: float = 1.0
-
-    def labels(self, terms: pd.DataFrame) -> tuple[Bools, Floats]:
-        """Return whether each term is listed, and its sample weight, which is 0 if doubtful or a near spelling."""
-        forms = terms["key"].map(lexicon.canonical)
-        listed = forms.isin(self.names["key"].map(lexicon.canonical)).to_numpy()
-        unclear = forms.isin(map(lexicon.canonical, self.doubtful)).to_numpy()
-        near = ~listed & (name_lists.match(terms, self.names, containing=False) >= 0)
-        # A mistake about a much used phrase, such as the city's own name, spoils more of the map.
-        prominence = np.clip(np.sqrt(terms["documents"].to_numpy() / 50), 1, 4)
-        return listed, np.where(unclear | near, 0, self.weight * prominence)
+    labels: pd.DataFrame
 
 
 class RankerTrainer:
-    """Fits `RankingModel`s on any choice of cities, reusing the first-stage models that the choices share."""
+    """Fits `RankingModel`s on any choice of folds, reusing the first-stage models that the choices share."""
 
     def __init__(self, examples: Collection[TrainingCorpus]) -> None:
-        self._labels = {example: example.labels(example.candidates.terms) for example in examples}
-        self._first: dict[frozenset[str], TreeEnsemble] = {}
+        self._examples = examples
+        self._first: dict[frozenset[int], TreeEnsemble] = {}
 
-    def fit(self, without: Collection[str] = ()) -> RankingModel:
-        """Return the model that is trained on all of the cities but those named."""
+    def fit(self, without: Collection[int] = ()) -> RankingModel:
+        """Return the model that is trained on all of the folds but these."""
         left_out = frozenset(without)
-        rows = {}
-        for example in self._labels:
-            if example.city in left_out:
-                continue
-            # The second model must learn from first scores like those of a new city, so each comes from the others.
-            first = self._first_model(left_out | {example.city})
-            best = reranking.shortlist(example.candidates, expit(first.predict(example.candidates.features)))
-            kept = example.candidates.terms["key"].isin(best.terms["key"]).to_numpy()
-            rows[example] = (best.features, *(column[kept] for column in self._labels[example]))
-        return RankingModel(self._first_model(left_out), _boost(*_stack(rows), rounds=500))
+        rows = (self.shortlist(example, left_out) for example in self._examples if example.fold not in left_out)
+        x, labels = _stack(rows)
+        return RankingModel(self._first_stage(left_out), fit_second_stage(x, labels), fit_kinds(x, labels))
 
-    def _first_model(self, left_out: frozenset[str]) -> TreeEnsemble:
+    def shortlist(self, example: TrainingCorpus, left_out: frozenset[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the second stage's features of a corpus's best candidates, and their labels.
+
+        That stage must learn from first scores like those of a new city, so they come from the other folds.
+        """
+        candidates = example.candidates
+        first = self._first_stage(left_out | {example.fold})
+        best = reranking.shortlist(candidates, predict(first, candidates))
+        return best.features, example.labels[candidates.terms["key"].isin(best.terms["key"])]
+
+    def _first_stage(self, left_out: frozenset[int]) -> TreeEnsemble:
         if left_out not in self._first:
-            rows = {e: (e.candidates.features, *labels) for e, labels in self._labels.items() if e.city not in left_out}
-            x, listed, weights = _stack(rows)
-            # Most phrases are plainly no names. A sample of those, weighted up, teaches as much and fits sooner.
-            fragment = (x["bound_to_content_after"] > 0.8) | (x["bound_to_content_before"] > 0.8)
-            ordinary = (x["inside_authors"] < 2) & (x["capital_any"] < 0.3)
-            plain = ~listed & (fragment | ordinary | (x["commonest_zipf"] > 6.3)).to_numpy()
-            keep = ~plain | (np.arange(len(x)) % _THINNING == 0)
-            weights = weights * np.where(plain, _THINNING, 1)
-            self._first[left_out] = _boost(x[keep], listed[keep], weights[keep], rounds=200)
+            used = (example for example in self._examples if example.fold not in left_out)
+            x, labels = _stack(_thin(e.candidates.features, e.labels, _is_plain(e.candidates.features)) for e in used)
+            self._first[left_out] = tree_training.fit_boosting(x, labels["target"], labels["weight"], rounds=200)
         return self._first[left_out]
 
 
-def _stack(rows: Mapping[TrainingCorpus, tuple[pd.DataFrame, Bools, Floats]]) -> tuple[pd.DataFrame, Bools, Floats]:
-    features, listed, weights = zip(*rows.values(), strict=True)
-    return pd.concat(features, ignore_index=True), np.concatenate(listed), np.concatenate(weights)
+def fit_second_stage(x: pd.DataFrame, labels: pd.DataFrame) -> TreeEnsemble:
+    """Return the trees that give the final score."""
+    x, labels = _thin(x, labels, (x["first_score"] < _HOPELESS_LOG_ODDS).to_numpy())
+    return tree_training.fit_boosting(x, labels["target"], labels["weight"], rounds=600)
 
 
-def _boost(x: pd.DataFrame, listed: Bools, weights: Floats, *, rounds: int) -> TreeEnsemble:
-    return tree_training.from_boosting(tree_training.boosting(rounds=rounds).fit(x, listed, sample_weight=weights))
+def fit_kinds(x: pd.DataFrame, labels: pd.DataFrame) -> KindClassifier:
+    """Return the classifier of kinds, from the candidates that have one.
+
+    Few of the hopeless candidates are labelled, so theirs are added where they are evident.
+    """
+    kinds = labels["kind"].fillna(_evident_kinds(x).where(x["first_score"] < _HOPELESS_LOG_ODDS))
+    known = kinds.notna()
+    kinds, weights = kinds[known], np.ones(known.sum())
+    return KindClassifier(
+        {kind: tree_training.fit_boosting(x[known], kinds == kind, weights, rounds=100) for kind in KINDS}
+    )
+
+
+def _evident_kinds(x: pd.DataFrame) -> pd.Series:
+    """Return the kind of each proper name that says what it is, as Mercer Street does, and of some ordinary phrases."""
+    says = x[[f"is_{cue}" for cue in lexicon.KINDS]].set_axis(list(lexicon.KINDS), axis=1)
+    is_proper = (
+        (x["capital_first"] > 0.7) & (x["capital_last"] > 0.7) & (x["has_conjunction"] + x["has_preposition"] == 0)
+    )
+    is_plain = _is_plain(x)
+    kinds = says.idxmax(axis=1).replace("structure", "landmark").where(is_proper & ~is_plain & (says.sum(axis=1) == 1))
+    return kinds.mask(is_plain & (np.arange(len(x)) % _THINNING == 0), OTHER)
+
+
+def _is_plain(x: pd.DataFrame) -> Bools:
+    """Return a mask of the fragments and the ordinary phrases, which are most of the candidates."""
+    fragment = (x["bound_to_content_after"] > 0.8) | (x["bound_to_content_before"] > 0.8)
+    ordinary = (x["inside_authors"] < 2) & (x["capital_any"] < 0.3)
+    return np.asarray(fragment | ordinary | (x["commonest_zipf"] > 6.3))
+
+
+def _thin(x: pd.DataFrame, labels: pd.DataFrame, is_easy: Bools) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Keep a sample of the easy negatives, weighted up, which teaches as much and fits sooner."""
+    thinned = is_easy & (labels["target"] == 0).to_numpy()
+    keep = (~thinned | (np.arange(len(x)) % _THINNING == 0)) & (labels["weight"] > 0).to_numpy()
+    return x[keep], labels.assign(weight=labels["weight"] * np.where(thinned, _THINNING, 1))[keep]
+
+
+def _stack(rows: Iterable[tuple[pd.DataFrame, pd.DataFrame]]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    features, labels = zip(*rows, strict=True)
+    return pd.concat(features, ignore_index=True), pd.concat(labels, ignore_index=True)

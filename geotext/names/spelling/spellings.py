@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 import numpy as np
@@ -11,7 +11,9 @@ from rapidfuzz.distance import OSA
 
 from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling import lexicon, string_similarity
+from geotext.names.spelling.city_words import without_city
 from geotext.text.indexed import IndexedCorpus
+from geotext.text.inflection import inflected_words
 
 _MAX_FORMS = 64
 
@@ -39,9 +41,15 @@ class Vocabulary:
     def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Vocabulary":
         """Return a ranking's names. Each goes by the most claimed of its spellings that is itself a plausible name."""
         phrases, mentions = ranking.phrases, ranking.mentions
-        claimed = np.bincount(mentions["phrase"], mentions["probability"] ** 2, len(phrases))
+        claimed = np.bincount(
+            mentions["phrase"], mentions["probability"] ** 2 * indexed.weights[mentions["document"]], len(phrases)
+        )
         plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
-        ordered = phrases.iloc[np.lexsort((-claimed, ~plausible))].query("spelling")
+        # "Downtown Cleveland" may score better, but the name is Downtown.
+        bare = np.array([without_city(key, indexed) for key in phrases["key"].tolist()], object)
+        documents = phrases["documents"].to_numpy()
+        is_bare = (phrases["key"] == bare[phrases["head"]]) & (documents > documents[phrases["head"]])
+        ordered = phrases.iloc[np.lexsort((-claimed, ~plausible, ~is_bare, phrases["inflected"]))].query("spelling")
         keys: dict[int, list[str]] = {}
         for head, key in zip(ordered["head"].tolist(), ordered["key"].tolist(), strict=True):
             keys.setdefault(head, []).append(key)
@@ -57,17 +65,32 @@ class Vocabulary:
         return " ".join(word[:1].upper() + word[1:] for word in term.split(" ")) if term.islower() else term
 
     def variants(self, keys: Sequence[str]) -> list[str]:
-        """Return the spellings after the first, as written. "Shaw's" is not worth listing beside Shaw."""
-        listed = [keys[n] for n in range(1, len(keys)) if keys[n].removesuffix("s") not in keys[:n]]
+        """Return the spellings after the first, as written. Those that only pad an earlier one come last.
+
+        "Shaw's" is not worth listing beside Shaw, and "Shaw neighborhood" says less than "East Shaw".
+        """
+        pads_earlier = {
+            key: any(_pads(key, earlier) for earlier in keys[:n])
+            for n, key in enumerate(keys)
+            if n and key.removesuffix("s") not in keys[:n]
+        }
+        listed = sorted(pads_earlier, key=pads_earlier.__getitem__)
         return [self.terms.get(key) or self.label(key) for key in listed]
 
     def forms_in_use(self, key: str) -> list[str]:
-        """Return the keys of the phrase and its plural, abbreviated and joined forms, as far as the texts use them."""
+        """Return the keys of the phrase and its plural, abbreviated, joined and inflected forms that the texts use."""
         if self.indexed is not None and key not in self._forms_in_use:
             stream = self.indexed.stream
-            forms = (form for form in _forms(key) if all(word in stream.word_numbers for word in form.split(" ")))
+            last = key.rpartition(" ")[2]
+            inflected = [key.removesuffix(last) + word for word in self._inflected_words.get(last, ())]
+            possible = dict.fromkeys([*_forms(key), *inflected])
+            forms = (form for form in possible if all(word in stream.word_numbers for word in form.split(" ")))
             self._forms_in_use[key] = [form for form in forms if len(stream.find(form))]
         return self._forms_in_use.get(key, [])
+
+    @cached_property
+    def _inflected_words(self) -> dict[str, list[str]]:
+        return inflected_words(self.indexed.stream, self.indexed.languages) if self.indexed else {}
 
 
 @lru_cache(maxsize=20_000)
@@ -84,6 +107,11 @@ def without_head_word(key: str) -> str:
 def contains_phrase(longer: str, shorter: str) -> bool:
     """Return whether one key contains another, as whole words."""
     return f" {shorter} " in f" {longer} "
+
+
+def _pads(key: str, shorter: str) -> bool:
+    added = set(key.split(" ")) - set(shorter.split(" "))
+    return contains_phrase(key, shorter) and added.isdisjoint(lexicon.CONTEXT["qualifier"])
 
 
 def _forms(key: str) -> list[str]:

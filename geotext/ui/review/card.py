@@ -8,7 +8,7 @@ import streamlit as st
 
 from geotext import earth
 from geotext.errors import GeotextError, NameTakenError
-from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
+from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.review.decisions import Decision
 from geotext.service.analyses import documents, review
 from geotext.service.results import Results

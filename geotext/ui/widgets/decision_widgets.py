@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import GeotextError
-from geotext.names.detection.explanations import NOT_NEIGHBOURHOODS
+from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.review.decisions import Decision, with_keys
 from geotext.service import recording
 from geotext.service.access import Role
