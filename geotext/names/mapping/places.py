@@ -9,6 +9,7 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
+from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.parallel import map_parts
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, default_bandwidth_m, kde
@@ -25,6 +26,7 @@ _PRIOR_AUTHORS = 1.0  # so that one author alone is never a share of 100%
 _MIN_ISLAND_SHARE = 0.6
 _NOISE_MARGIN = 3
 _MIN_CLAIMED_SHARE = 0.12  # of the mentions within the footprint
+_DISTANT_MENTION_WEIGHT = 0.5  # where few claims are sure, the mentions from all over the city count against it too
 _MIN_SHARE_INSIDE = 0.3  # of all the name's claims
 _MIN_HEARTLAND_SHARE = 0.04
 
@@ -121,6 +123,8 @@ class PlaceEstimator:
         scattered = claimed < max(_MIN_SHARE_INSIDE * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
         mentioned = (strength >= OUTER_LEVEL)[grid.nearest(self.space.xy[documents])] @ self.weights[documents]
+        if len(pd.unique(self.author_ids[documents[claim >= CLAIM_THRESHOLD]])) < MIN_CLAIMANTS:
+            mentioned = max(mentioned, _DISTANT_MENTION_WEIGHT * self.weights[documents].sum())
         elsewhere = claimed < _MIN_CLAIMED_SHARE * mentioned
         if authors < MIN_CLAIMANTS or scattered or elsewhere or heartland_share < _MIN_HEARTLAND_SHARE:
             return None
