@@ -1,113 +1,92 @@
-"""Accuracy on the real cities, each judged by models that were trained without it.
+"""Accuracy of the names on the real corpora, each scored by a model that was trained without its city's fold.
 
-    python -m benchmarks.accuracy SCORER [--design-only]
+    python -m benchmarks.accuracy
 
-SCORER is a script, independent of geotext, that `SCORER names FILE CITY_FOLDER` runs to print a JSON of figures.
+The figures are those of score.py, which uses none of geotext's code.
 """
 
-import argparse
-import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import pandas as pd
-from sklearn.metrics import average_precision_score
 
-from benchmarks import build_models, real_data
+from benchmarks import build_models, real_data, reviewing, score, training_views
 from geotext.corpus import writing
+from geotext.corpus.model import Corpus
 from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
-from geotext.names.detection.scoring import Ranking
-from geotext.names.export import names_table
+from geotext.names.detection.scoring import Ranking, RankingModel
+from geotext.names.export import candidate_table, names_table
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.names.paper import random_forest
+from geotext.names.paper import folding, random_forest
 from geotext.names.spelling.spellings import Vocabulary
-from geotext.review import retraining
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
-from geotext.text.stream import keys
 
-DECISIONS = (10, 25, 50, 100)
+_GROUPS = {"first cities": real_data.CITIES, "other cities": real_data.OTHER_CITIES, "texts": real_data.OTHER_TEXTS}
+_SCORE_BANDS = (0, 0.03, 0.1, 0.25, 0.5, 0.75, 1)
 
 
-def scored(scorer: Path, table: pd.DataFrame, city: str, suffix: str) -> dict[str, float]:
+def scored(table: pd.DataFrame, name: str, suffix: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         writing.write(table, path := Path(folder, f"names{suffix}"))
-        command = [sys.executable, str(scorer), "names", str(path), str(real_data.folder(city))]
-        return dict(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
+        return score.names(path, real_data.folder(name))
 
 
-def judged(gazetteer: Gazetteer, city: str) -> pd.DataFrame:
+def find(corpus: Corpus, model: RankingModel) -> tuple[Ranking, Gazetteer]:
+    indexed = IndexedCorpus.of(corpus).by_place()
+    ranking = ranker.rank(indexed, model)
+    return ranking, Gazetteer.of(indexed, ranking, Vocabulary.of(indexed, ranking))
+
+
+def judged(gazetteer: Gazetteer, name: str) -> pd.DataFrame:
     """The names with whether a list has each, less those that count neither way."""
     found = gazetteer.names
-    doubtful = keys((real_data.folder(city) / "neutral.txt").read_text().splitlines())
     listed = found.index.isin(audit.listed_as(found, name_lists.combine(gazetteer.indexed.corpus.references)).index)
-    return found.assign(listed=listed)[~found["key"].isin(doubtful)]
+    return found.assign(listed=listed)[~found["key"].isin(real_data.doubtful_keys(name))]
 
 
-def review(ranking: Ranking, found: pd.DataFrame, order: str) -> list[dict[str, object]]:
-    """The lists stand in for a reviewer, who retrains after every five decisions."""
-    current, decided, rows = found, pd.Index([], dtype=int), []
-    while len(decided) < max(DECISIONS):
-        open_ = current.drop(decided)
-        decided = decided.append(
-            (retraining.informativeness(open_) if order == "queue" else open_["score"]).nlargest(5).index
-        )
-        labels = found.loc[decided].set_index("phrase")["listed"]
-        current = found.assign(score=retraining.retrain(ranking, labels).phrases["score"].to_numpy()[found["phrase"]])
-        if len(decided) in DECISIONS and (rest := current.drop(decided))["listed"].any():
-            overall = current["score"].mask(current.index.isin(decided), 2.0 * current["listed"] - 0.5)
-            rows.append(
-                {
-                    "order": order,
-                    "decisions": len(decided),
-                    "undecided_before": average_precision_score(rest["listed"], found.loc[rest.index, "score"]),
-                    "undecided_retrained": average_precision_score(rest["listed"], rest["score"]),
-                    "all_names": average_precision_score(found["listed"], overall),
-                }
-            )
-    return rows
+def paper_precision() -> dict[str, float]:
+    """The average precision of the paper's forest, once its phrases are folded into names."""
+    cities, precision = build_models.labelled_cities(), {}
+    for city, labelled in cities.items():
+        ranked = random_forest.rank(labelled.terms, build_models.forest(cities, without=[city]))
+        precision[city] = scored(folding.fold_into_names(ranked), city, ".csv")["average_precision"]
+    return precision
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scorer", type=Path)
-    parser.add_argument("--design-only", action="store_true", help="leave the held-back cities unseen")
-    arguments = parser.parse_args()
-    trainer, labelled = build_models.trainer(), build_models.labelled_cities()
-    rows, candidates, reviews = [], [], []
-    for city in real_data.DESIGN_CITIES if arguments.design_only else real_data.CITIES:
-        indexed = IndexedCorpus.of(real_data.read(city)).by_place()
-        ranking = ranker.rank(indexed, trainer.fit(without=[city]))  # the shipped model has seen this city
-        gazetteer = Gazetteer.of(indexed, ranking, Vocabulary.of(indexed, ranking))
-        ours = scored(arguments.scorer, names_table(gazetteer), city, ".geojson")
-        forest = random_forest.rank(labelled[city].terms, build_models.forest(labelled, without=[city]))
-        theirs = scored(arguments.scorer, forest[["term", "score"]], city, ".csv")
-        group = "design" if city in real_data.DESIGN_CITIES else "held back"
-        rows.append({"group": group, "city": city, **ours, "paper_average_precision": theirs["average_precision"]})
-        print(rows[-1], flush=True)
-        candidates.append(found := judged(gazetteer, city))
-        reviews += [row | {"group": group} for order in ("queue", "score") for row in review(ranking, found, order)]
-    table = pd.DataFrame(rows).set_index(["group", "city"])
-    print(
-        table.to_string(),
-        table.groupby("group").mean().round(3).to_string(),
-        table.mean().round(3).to_string(),
-        sep="\n\n",
-    )
-    pooled = pd.concat(candidates)
-    bands = pooled.groupby(pd.cut(pooled["score"], [0, 0.03, 0.1, 0.25, 0.5, 0.75, 1]))
-    print(
-        "\nCalibration",
-        bands.agg(candidates=("score", "size"), mean_score=("score", "mean"), listed=("listed", "mean")).round(3),
-        sep="\n",
-    )
-    print(
-        "\nAverage precision under review",
-        pd.DataFrame(reviews).drop(columns="group").groupby(["order", "decisions"]).mean().round(3),
-        sep="\n",
-    )
+    trainer = build_models.trainer()
+    figures, candidates, reviews = {}, {}, []
+    for fold, names in enumerate(build_models.FOLDS):
+        model = trainer.fit(without=[fold])
+        for name in names:
+            group = next(group for group, members in _GROUPS.items() if name in members)
+            corpus = real_data.read(name)
+            ranking, gazetteer = find(corpus, model)
+            figures[group, name] = row = scored(names_table(gazetteer), name, ".geojson")
+            if name in real_data.OTHER_CITIES:
+                _, shorter = find(training_views.without_overview(corpus), model)
+                row["without_overview"] = scored(candidate_table(shorter.names), name, ".csv")["average_precision"]
+            candidates[group, name] = found = judged(gazetteer, name)
+            if name in real_data.CITIES:
+                reviews += [step for order in reviewing.ORDERS for step in reviewing.review(ranking, found, order)]
+            print(name, round(row["average_precision"], 3), flush=True)
+
+    table = pd.DataFrame(figures).T.rename_axis(["group", "corpus"]).sort_index()
+    table["paper_forest"] = table.index.get_level_values("corpus").map(paper_precision())
+    pooled = pd.concat(candidates, names=["group", "corpus"])
+    bands = pooled.groupby(["group", pd.cut(pooled["score"], _SCORE_BANDS)])
+    kinds = pooled[pooled["score"] >= MIN_MAP_SCORE / 5].groupby("kind")
+    share_listed = {"candidates": ("score", "size"), "mean_score": ("score", "mean"), "listed": ("listed", "mean")}
+    for title, result in {
+        "By corpus": table,
+        "Means": table.groupby("group").mean().T,
+        "Calibration": bands.agg(**share_listed),
+        "Kinds, from a score of 0.05": kinds.agg(**share_listed),
+        "Average precision under review": pd.DataFrame(reviews).groupby(["order", "decisions"]).mean(),
+    }.items():
+        print(f"\n{title}\n{result.round(3).to_string()}")
 
 
 if __name__ == "__main__":
