@@ -40,7 +40,8 @@ def claim_probabilities(uses: Occurrences, name_score: Floats) -> Floats:
     if not len(training):
         return np.asarray(special.expit(prior))
     weights = (name_score[phrase] * np.add.reduceat(uses.weight, first))[training]
-    target = _neighbour_agreement(uses.indexed, phrase, document, special.expit(prior) ** 3 / 0.4, training)
+    naming = np.unique(document[name_score[phrase] > MIN_MAP_SCORE])
+    target = _neighbour_agreement(uses.indexed, phrase, document, special.expit(prior) ** 3 / 0.4, training, naming)
     correction = logistic.fit(x[training], target, weights=weights, offset=prior[training], ridge=3)
     return np.asarray(special.expit(prior + x @ correction))
 
@@ -115,10 +116,17 @@ def _context_matrix(uses: Occurrences, cues: ContextCues, name_score: Floats) ->
     )
 
 
-def _neighbour_agreement(indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floats, training: Ints) -> Floats:
-    """Return the training targets, from 0 to 1: how much the neighbours claim the name, relative to its core area."""
+def _neighbour_agreement(
+    indexed: IndexedCorpus, phrase: Ints, document: Ints, claim: Floats, training: Ints, naming: Ints
+) -> Floats:
+    """Return the training targets, from 0 to 1: how much the neighbours claim the name, relative to its core area.
+
+    Neighbours are sought among the documents `naming` some place. Among reports to a city, few others would be found.
+    """
     places, row = np.unique(document[training], return_inverse=True)
-    nearest = indexed.space.nearest(indexed.space.xy[places], _NEIGHBOURS)
+    is_naming = np.zeros(len(indexed), bool)
+    is_naming[naming] = True
+    nearest = naming[indexed.space.take(is_naming).nearest(indexed.space.xy[places], _NEIGHBOURS)].astype(np.int64)
     support = _neighbour_claim_share(
         phrase, document, claim, training, row, nearest, indexed.author_ids, indexed.weights
     )
