@@ -120,12 +120,14 @@ class IndexedCorpus:
         author_ids = pd.factorize(self.corpus.documents["author"])[0]
         signed = ~anonymous
         if 3 * len(pd.unique(positions[signed])) < len(pd.unique(author_ids[signed])):
-            author_ids = positions.copy()
+            # Whoever has a position to themselves, as hosts do in a file that has listings too, stays one author.
+            is_shared = pd.Series(author_ids).groupby(positions).transform("nunique").to_numpy() > 1
+            author_ids = np.where(is_shared, author_ids.max() + 1 + positions, author_ids)
         elif not anonymous.any():
             return self
         if anonymous.any():
             stream = self.stream if anonymous.all() else self.stream.take(anonymous)
-            author_ids[anonymous] = len(self) + authorship.infer_authors(stream, positions[anonymous])
+            author_ids[anonymous] = 2 * len(self) + authorship.infer_authors(stream, positions[anonymous])
         return replace(self, _author_ids=pd.factorize(author_ids)[0].astype(np.int32))
 
     def with_base_forms(self) -> "IndexedCorpus":

@@ -29,6 +29,11 @@ def test_named_authors_are_kept_beside_unnamed_ones():
     assert authors(["One", "Two", "Three", "Four"], [0, 0, 1, 1], author=["Ana", "Ben", "", ""]) == [0, 1, 2, 2]
 
 
+def test_reviews_count_by_position_and_the_hosts_beside_them_do_not():
+    people = [f"guest {number}" for number in range(30)] + ["host"] * 3
+    assert authors(people, [0] * 15 + [1] * 15 + [2, 3, 4], author=people) == [0] * 15 + [1] * 15 + [2] * 3
+
+
 @given(st.lists(st.tuples(st.sampled_from([AD, f"{AD} now", "Leith", "A room"]), st.integers(0, 4)), min_size=2))
 def test_no_position_is_split_between_authors(rows):
     texts, places = zip(*rows, strict=True)
