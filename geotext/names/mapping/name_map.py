@@ -35,11 +35,13 @@ class NameMap:
     `leads` is False for a part, and for the less claimed of two names for one area. The zone of these is their core.
     `unnamed` has enough authors but no agreed name; the rest has too little data.
     `claiming_share` is the share of the authors who claim a name on the map, in the settlement where most do.
+    `scale_m` is that of the most compact settlement.
     """
 
     places: pd.DataFrame
     unnamed: shapely.Geometry
     claiming_share: float
+    scale_m: float
 
     @cached_property
     def areas(self) -> pd.DataFrame:
@@ -67,15 +69,15 @@ class NameMap:
 
     def to_tables(self) -> Tables:
         """Return the map in a form that can be stored."""
-        whole = pd.DataFrame({"unnamed": [self.unnamed.wkb], "claiming_share": self.claiming_share})
+        whole = pd.DataFrame({"unnamed": [self.unnamed.wkb], "share": self.claiming_share, "scale_m": self.scale_m})
         return {"places": shapes_to_wkb(self.places, *_SHAPES), "whole": whole}
 
     @classmethod
     def from_tables(cls, tables: Tables) -> "NameMap":
         """Return the map that `to_tables` stored."""
         places = shapes_from_wkb(tables["places"], *_SHAPES).assign(rivals=tables["places"]["rivals"].map(list))
-        unnamed, claiming_share = tables["whole"].iloc[0].tolist()
-        return cls(places, shapely.from_wkb(unnamed), claiming_share)
+        unnamed, claiming_share, scale_m = tables["whole"].iloc[0].tolist()
+        return cls(places, shapely.from_wkb(unnamed), claiming_share, scale_m)
 
 
 def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
@@ -93,7 +95,8 @@ def draw(gazetteer: Gazetteer, threshold: float) -> NameMap:
         unnamed.append(_unnamed(gazetteer, pool, named))
         shares.append(_claiming_share(gazetteer, pool, list(places)))
     table = pd.concat([table for table in tables if len(table)] or tables[:1]).sort_index(kind="stable")
-    return NameMap(table, union(unnamed), max(shares))
+    scale_m = min(pool.subset.space.scale_m for pool in gazetteer.pools.leading)
+    return NameMap(table, union(unnamed), max(shares), scale_m)
 
 
 def surviving_cores(unreviewed: NameMap, reviewed: Gazetteer) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from geotext.names.mapping.name_map import NameMap
 _FEW_NAMES = 5
 _SELDOM_SHARE = 0.05  # of the authors, who claim any name on the map
 _OFTEN_SHARE = 0.3  # from this, a few names are all that a small town has
+_COUNTRY_SCALE_M = 100_000
 _FEW_TEXTS = 1_000
 _FEW_AUTHORS = 30
 _OWN_LIST = "your own list of names, on the Names page or with geotext names --names FILE"
@@ -16,6 +17,7 @@ def explain_shortfall(name_map: NameMap, corpus: Corpus) -> str | None:
 
     It does if under 5% of the authors claim any name on it, or if it has under five names and under 30% claim one.
     The cause is too little text where there are under 1,000 texts or 30 authors, and otherwise the kind of text.
+    Texts that are strewn over a country always get one.
 
     Parameters
     ----------
@@ -33,6 +35,12 @@ def explain_shortfall(name_map: NameMap, corpus: Corpus) -> str | None:
     >>> explain_shortfall(draw(gazetteer, 0.25), gazetteer.indexed.corpus) is None
     True
     """
+    if name_map.scale_m > _COUNTRY_SCALE_M:
+        return (
+            "These texts are spread over a country or more, too thinly to tell what neighbourhoods are called, so any "
+            "names on the map are towns or no places at all. What would work: the texts of one city, which a boundary "
+            f"picks out when you import them; or {_OWN_LIST}."
+        )
     names, share = len(name_map.areas), name_map.claiming_share
     if share >= (_OFTEN_SHARE if names < _FEW_NAMES else _SELDOM_SHARE):
         return None
