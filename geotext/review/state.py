@@ -12,11 +12,13 @@ import pandas as pd
 
 from geotext.names.spelling import spellings
 from geotext.names.spelling.spellings import Vocabulary
+from geotext.names.spelling.string_similarity import without_joined_head
 from geotext.names.status import REJECTED
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.review.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.review.verdicts import Opinion, ReviewedName
 
+_NAMESAKES = ("landmark", "street", "station", "institution")  # what a district may be named after
 _APPROVALS = ("accept", "add", "wrong_area")
 
 
@@ -197,6 +199,8 @@ class ReviewState:
         else:
             name = self._detach_if_minor_spelling(name, row)
             name = self._separate_opposite_verdicts(name, row)
+            if row.action == "reject" and row.value in _NAMESAKES:
+                self._detach_districts_named_after(name, row.key)
         if row.action == "wrong_area":
             correction = row.value
             # To give a place is to agree with those who only said that the area was wrong.
@@ -251,6 +255,12 @@ class ReviewState:
         )
         self._report(row, ProblemKind.ONLY_A_SPELLING, message)
         return self._detach(name, row.key)
+
+    def _detach_districts_named_after(self, name: ReviewedName, key: str) -> None:
+        """Split off the spellings that say they are a district's. Oosterpark is a park, and Oosterparkbuurt is not."""
+        districts = [other for other in name.keys[1:] if without_joined_head(other) != other]
+        if districts and without_joined_head(key) == key:
+            self._detach(name, *districts)
 
     def _separate_opposite_verdicts(self, name: ReviewedName, row: Any) -> ReviewedName:
         """Return the name that a verdict is about, after splitting off any spelling with the opposite verdict."""

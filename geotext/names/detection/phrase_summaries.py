@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,11 @@ class PhraseSummary:
     claimed: float  # how likely its mentions are to be claims
     bound: bool  # hardly used outside longer phrases
     capitalised: bool
+
+    @cached_property
+    def numbers(self) -> set[int | None]:
+        """The small numbers among its words, in Arabic or Roman numerals."""
+        return set(map(number_of, self.words)) - {None}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from geotext.arrays import Bools, Floats, Ints
 from geotext.text.indexed import IndexedCorpus
 
 _NEIGHBOURS = 30
-_MIN_SHARED_AUTHORS = 2
+_MIN_SHARED_AUTHORS = 3
 _MIN_PLACE_SIMILARITY = 0.6
 _MIN_TEXT_SIMILARITY = 0.1
 

@@ -74,7 +74,8 @@ def _join_scripts(indexed: IndexedCorpus, summaries: list[PhraseSummary], head: 
         return head
     score = np.array([phrase.score for phrase in summaries])
     has_latin, has_other = (np.bincount(head, script, len(head)) > 0 for script in (is_latin, ~is_latin))
-    is_open = (has_latin != has_other) & (score >= _MIN_PAIRED_SCORE)
+    # The model knows a Latin name well enough to rule one out, but may think little of a real name in another script.
+    is_open = (has_latin != has_other) & (score >= np.where(has_latin, _PLAUSIBLE_SCORE, _MIN_PAIRED_SCORE))
     by_name = mentions.assign(name=head[mentions["phrase"]]).groupby(["name", "document"], as_index=False).max()
     joined = np.arange(len(head))
     for pair in pair_scripts(indexed, by_name, is_open & has_latin, is_open & has_other, score):
@@ -96,6 +97,8 @@ class _VariantMatcher:
         a, b = phrase.words, better.words
         if "".join(a) == "".join(b) or phrase.joined == better.joined:
             return self._spelling_unless_far(phrase, name, 3)
+        if phrase.numbers and better.numbers and phrase.numbers != better.numbers:
+            return _Relation.UNRELATED  # VII is no typo for VIII
         if phrase.is_city and string_similarity.extra_words(a, b):
             return _Relation.UNRELATED  # Seattle is not short for Downtown Seattle
         added = string_similarity.extra_words(b, a)

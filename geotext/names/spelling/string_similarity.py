@@ -13,6 +13,7 @@ _STOP_WORDS = (CONTEXT["article"] | CONTEXT["link"]) - {"o"}  # O Street is not 
 _JOINED_HEAD = re.compile(
     rf"(?<=\w{{4}})s?(?:{'|'.join(head for head in JOINED['head'] if 'stadt' not in head)})$|(?<=[가-힣]{{2}})동$"
 )
+_JOINED_KINDS = sorted(ending for kind in KINDS for ending in JOINED.get(kind, ()) if len(ending) > 3)
 _NOT_LATIN = re.compile(r"[^\W\d\u0000-\u024f]")
 _SAME_SOUND = str.maketrans("zky", "sci")
 
@@ -70,7 +71,8 @@ def translated(a: tuple[str, ...], b: tuple[str, ...], *, exactly: bool = False)
 def misspelt(a: tuple[str, ...], b: tuple[str, ...], *, max_edits: int = 3) -> bool:
     """Return whether two names are a few edits apart: one, and one more for every eight letters, up to `max_edits`.
 
-    The edits may not be in a word that sets places apart: 14th and 16th, U and H, East and West.
+    The edits may not be in a word that sets places apart: 14th and 16th, U and H, East and West. Nor may several
+    change what a compound is the name of: Westerpark and Westerkerk.
     """
     first, second = phonetic_key("".join(a)), phonetic_key("".join(b))
     if first == second:
@@ -78,8 +80,14 @@ def misspelt(a: tuple[str, ...], b: tuple[str, ...], *, max_edits: int = 3) -> b
     size = min(len(first), len(second))
     if size < 5 or first[0] != second[0] or OSA.distance(first, second) > min(1 + size // 8, max_edits):
         return False
+    if _joined_kind(a[-1]) != _joined_kind(b[-1]) and OSA.distance("".join(a), "".join(b)) > 1:
+        return False
     differing = set(a) ^ set(b)
     return len(a) != len(b) or not any(len(w) < 3 or w in QUALIFIERS or w[0].isdigit() for w in differing)
+
+
+def _joined_kind(word: str) -> str | None:
+    return next((ending for ending in _JOINED_KINDS if word.endswith(ending) and word != ending), None)
 
 
 def without_joined_head(word: str) -> str:
