@@ -24,6 +24,7 @@ from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
 
 _GROUPS = {"first cities": real_data.CITIES, "other cities": real_data.OTHER_CITIES, "texts": real_data.OTHER_TEXTS}
+_OVERVIEW_ONLY = "columbus"
 _SCORE_BANDS = (0, 0.03, 0.1, 0.25, 0.5, 0.75, 1)
 
 
@@ -65,7 +66,7 @@ def main() -> None:
             corpus = real_data.read(name)
             ranking, gazetteer = find(corpus, model)
             figures[group, name] = row = scored(names_table(gazetteer), name, ".geojson")
-            if name in real_data.OTHER_CITIES:
+            if name in real_data.OTHER_CITIES and name != _OVERVIEW_ONLY:
                 _, shorter = find(training_views.without_overview(corpus), model)
                 row["without_overview"] = scored(candidate_table(shorter.names), name, ".csv")["average_precision"]
             candidates[group, name] = found = judged(gazetteer, name)
