@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import Stemmer
 
-from geotext.arrays import Floats
 from geotext.names.detection.numbered_districts import number_of
 from geotext.names.detection.phrase_places import phrase_places
 from geotext.names.spelling import string_similarity
@@ -38,7 +37,7 @@ class PhraseSummary:
     romanised: str | None  # how it sounds, if it is not in the Latin script
     score: float
     documents: int
-    centre: Floats
+    centre: list[float]  # in Cartesian metres
     spread_m: float
     authors: float  # their effective number, given the weights
     claimed: float  # how likely its mentions are to be claims
@@ -89,7 +88,8 @@ def summarise(
     city = [string_similarity.core_words(indexed.stream.words[word])[0] for word in np.flatnonzero(city_words(indexed))]
     stemmer = _stemmer(indexed.languages)
     summaries = []
-    for row in table.itertuples():
+    centres = indexed.space.to_cartesian(table[["x", "y"]].to_numpy()).tolist()
+    for row, centre in zip(table.itertuples(), centres, strict=True):
         words = string_similarity.core_words(row.key)
         bare = _without_city(words, city)
         summaries.append(
@@ -102,7 +102,7 @@ def summarise(
                 string_similarity.romanised(words),
                 row.score,
                 row.documents,
-                np.array([row.x, row.y]),
+                centre,
                 row.spread_m,
                 row.authors,
                 row.claimed,

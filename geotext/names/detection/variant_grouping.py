@@ -1,5 +1,6 @@
 """Groups fragments, misspellings and nicknames under one name, by their spelling and their place together."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from enum import Enum, auto
@@ -118,6 +119,8 @@ class _VariantMatcher:
             return self._extension(phrase, name, added) if better is name else _Relation.UNRELATED
         if phrase.bound or (len(a) == 1 and a[0] in self.common and self.uses[a[0]] > 2 * better.documents):
             return _Relation.UNRELATED  # a much used word is no typo for a rarer name: Montréal for Mont-Royal
+        if self._spelling_if_near(phrase, name, 3, any_spread=True) is _Relation.UNRELATED:
+            return _Relation.UNRELATED  # which spares most pairs the slower tests
         if string_similarity.misspelt(a, b) or string_similarity.translated(a, b):
             is_slip = 4 * phrase.documents < better.documents and not self.common.issuperset(a)
             return self._spelling_if_near(phrase, name, 3 if is_slip else 1.2, any_spread=len(a) > 1)
@@ -208,9 +211,9 @@ class _VariantMatcher:
 
         Near is within `leeway` times the name's spread, plus a margin that is wider where authors are few.
         """
-        gap_m = self.space.distance_m(phrase.centre[None], name.centre[None])[0]
-        doubt = 2 / np.sqrt(max(min(phrase.authors, name.authors), 1))
-        wider_m = np.clip(phrase.spread_m, name.spread_m, 2 * name.spread_m)
+        gap_m = math.dist(phrase.centre, name.centre)
+        doubt = 2 / math.sqrt(max(min(phrase.authors, name.authors), 1))
+        wider_m = min(max(phrase.spread_m, name.spread_m), 2 * name.spread_m)
         diffuse = phrase.documents > 2 * name.documents and phrase.spread_m > 2 * name.spread_m
         is_near = gap_m <= leeway * name.spread_m + doubt * wider_m
         return _Relation.SPELLING if is_near and (any_spread or not diffuse) else _Relation.UNRELATED
