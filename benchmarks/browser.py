@@ -34,7 +34,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.workspace, self._command, self._folder = workspace, [*command, str(self.port)], folder
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         environment = os.environ | {"GEOTEXT_WORKSPACE": str(self.workspace)}
         self.process = subprocess.Popen(self._command, env=environment, cwd=self._folder, stdout=subprocess.DEVNULL)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

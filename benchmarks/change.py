@@ -21,7 +21,7 @@ NEW_NAME = "Quillmoor"
 
 
 def halves(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
-    side = np.random.default_rng(seed).random(corpus.author_ids.max() + 1)[corpus.author_ids] < 0.5
+    side = np.random.default_rng(seed).random(int(corpus.author_ids.max()) + 1)[corpus.author_ids] < 0.5
     return corpus.take(side), corpus.take(~side)
 
 

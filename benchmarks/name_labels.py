@@ -30,7 +30,7 @@ class KnownNames:
     kinds: dict[str, str]
 
     @classmethod
-    def of(cls, name: str, indexed: IndexedCorpus) -> "KnownNames":
+    def of(cls, name: str, indexed: IndexedCorpus) -> KnownNames:
         listed = name_lists.combine(indexed.corpus.references)
         doubtful = _forms(real_data.doubtful_keys(name))
         doubtful += listed.loc[_is_used_elsewhere(listed, indexed), "form"].tolist()

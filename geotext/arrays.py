@@ -1,7 +1,7 @@
 """Array types, the decorator of every numba kernel, and small array functions."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -11,17 +11,15 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Return the function compiled by numba on first use, with the compiled code cached on disk.
 
     Kernels release the GIL and threads share them out. numba's own parallel mode aborts the process when two
     dashboard sessions enter it at once, unless an extra threading library is installed.
     """
     compiler = numba.njit(cache=True, nogil=True, error_model="numpy")
-    return cast(_Function, compiler(function))
+    return cast(Function, compiler(function))
 
 
 def to_indptr(lengths: Ints) -> Ints:

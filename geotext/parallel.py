@@ -6,15 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from geotext.arrays import Floats, Ints
 from geotext.progress import report
 
-_Part = TypeVar("_Part")
-_Result = TypeVar("_Result")
 # A cluster takes a function and the arguments of each call, and yields the results in order.
 Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
@@ -25,7 +23,7 @@ def workers() -> int:
     return int(os.environ.get("GEOTEXT_WORKERS") or os.cpu_count() or 1)
 
 
-def in_processes(work: Iterable[Callable[[], _Result]], *, alone: bool = False) -> Iterator[_Result]:
+def in_processes[Result](work: Iterable[Callable[[], Result]], *, alone: bool = False) -> Iterator[Result]:
     """Call each function in a worker process, and yield the results in order as they come.
 
     This is for long work in pure Python, which threads would not speed up. `alone` keeps it in this process.
@@ -36,7 +34,7 @@ def in_processes(work: Iterable[Callable[[], _Result]], *, alone: bool = False) 
     yield from pool(delayed(task)() for task in work)
 
 
-def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
+def map_parts[Part, Result](function: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
     """Return `function(part)` for each part, in order, computed in threads.
 
     Parts never depend on the number of workers, so neither does the output.
@@ -50,9 +48,9 @@ def map_parts(function: Callable[[_Part], _Result], parts: Sequence[_Part]) -> l
         pool.shutdown(cancel_futures=True)
 
 
-def distribute(
-    function: Callable[..., _Result], parts: Sequence[_Part], arguments: Callable[[_Part], tuple[Any, ...]]
-) -> list[_Result]:
+def distribute[Result, Part](
+    function: Callable[..., Result], parts: Sequence[Part], arguments: Callable[[Part], tuple[Any, ...]]
+) -> list[Result]:
     """Return `function(*arguments(part))` for each part, computed on the cluster if there is one, else in threads.
 
     Only `function` and each part's arguments are sent to the cluster.
@@ -73,7 +71,7 @@ def using(cluster: Cluster) -> Iterator[None]:
         _cluster.reset(token)
 
 
-def _gather(results: Iterator[_Result], count: int) -> list[_Result]:
+def _gather[Result](results: Iterator[Result], count: int) -> list[Result]:
     """Return the results as a list, reporting progress after each."""
     gathered = []
     for result in results:

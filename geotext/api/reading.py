@@ -67,7 +67,7 @@ class StoredCorpus:
             references={title: table.copy() for title, table in shared.references.items()},
         )
 
-    def narrow(self, to: Narrowing) -> "StoredCorpus":
+    def narrow(self, to: Narrowing) -> StoredCorpus:
         """Return the documents that pass a filter, with the same decisions, as the dashboard and `--where` do.
 
         Parameters

@@ -151,7 +151,7 @@ class DBpedia:
             except (OSError, HTTPException) as error:
                 problem = f"cannot be reached ({error})"
                 break
-            except (ValueError, KeyError, TypeError, AttributeError):
+            except ValueError, KeyError, TypeError, AttributeError:
                 problem = "did not answer as DBpedia does"
                 break
         raise InputError(f"{address} {problem}. What it has answered so far is kept.")

@@ -75,7 +75,7 @@ class SelfTrainingSVM:
     @classmethod
     def train(
         cls, texts: pd.Series, labels: np.ndarray, *, unlabelled: pd.Series | None = None, embedded: bool = False
-    ) -> "SelfTrainingSVM":
+    ) -> SelfTrainingSVM:
         """Return a model of the labelled texts.
 
         With enough `unlabelled` texts from where it will be used, it also learns from its own guesses about them.

@@ -56,7 +56,7 @@ class FeatureCounts:
     names: np.ndarray
 
     @classmethod
-    def of(cls, posts: TokenisedPosts, group: str, concepts: Sequence[Concepts]) -> "FeatureCounts":
+    def of(cls, posts: TokenisedPosts, group: str, concepts: Sequence[Concepts]) -> FeatureCounts:
         """Return the counts of one of `GROUPS`. `concepts` has an entry per post, if the group needs them."""
         parts = GROUPS[group]
         replaced = []
@@ -80,7 +80,7 @@ class FeatureCounts:
     def _single_words(self) -> np.ndarray:
         return np.array([" " not in name and ":" not in name for name in self.names], bool)
 
-    def take(self, rows: Ints, columns: Ints) -> "FeatureCounts":
+    def take(self, rows: Ints, columns: Ints) -> FeatureCounts:
         """Return the counts of these posts and features."""
         return FeatureCounts(self.counts[rows][:, columns], self.names[columns])
 

@@ -23,7 +23,7 @@ class LabelledTexts:
     labels: np.ndarray
 
     @classmethod
-    def of(cls, texts: pd.Series, labels: pd.Series) -> "LabelledTexts":
+    def of(cls, texts: pd.Series, labels: pd.Series) -> LabelledTexts:
         """Return the texts whose label is not empty. Labels that differ only in case take their commonest spelling."""
         has_label = (labels != "").to_numpy()
         rarest_first = labels[has_label].value_counts(ascending=True).index
@@ -33,7 +33,7 @@ class LabelledTexts:
         return cls(texts[has_label].reset_index(drop=True), unified)
 
     @classmethod
-    def of_corpus(cls, data: "CorpusLike | LabelledTexts") -> "LabelledTexts":
+    def of_corpus(cls, data: CorpusLike | LabelledTexts) -> LabelledTexts:
         """Return the labelled texts of a DataFrame, a path or a corpus. They need no positions."""
         if isinstance(data, LabelledTexts):
             return data
@@ -41,7 +41,7 @@ class LabelledTexts:
         return cls.of(corpus.text(), corpus.documents["label"])
 
     @classmethod
-    def concat(cls, parts: Iterable["LabelledTexts"]) -> "LabelledTexts":
+    def concat(cls, parts: Iterable[LabelledTexts]) -> LabelledTexts:
         """Return the parts end to end, whether or not their labels match."""
         parts = list(parts)
         labels = pd.Series(np.concatenate([part.labels for part in parts]), dtype="str")

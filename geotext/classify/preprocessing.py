@@ -25,7 +25,7 @@ class TokenisedPosts:
     stream: TokenStream
 
     @classmethod
-    def of(cls, texts: pd.Series) -> "TokenisedPosts":
+    def of(cls, texts: pd.Series) -> TokenisedPosts:
         """Clean and tokenise the texts."""
         # Some exports double each apostrophe, as SQL does.
         texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")

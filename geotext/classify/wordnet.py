@@ -45,7 +45,7 @@ def fetch() -> None:
         raise InputError("WordNet could not be downloaded. Check the connection to NLTK's data server.")
 
 
-def find() -> "WordNet | None":
+def find() -> WordNet | None:
     """Return WordNet, from the folder GEOTEXT_WORDNET or else where Debian or NLTK puts it; None if it is absent."""
     folder = os.environ.get("GEOTEXT_WORDNET", _DEBIAN)
     if Path(folder, "index.sense").exists():

@@ -104,7 +104,7 @@ def build_parser() -> argparse.ArgumentParser:
         handler: str,
         summary: str,
         *parents: argparse.ArgumentParser,
-        within: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands,
+        within: argparse._SubParsersAction[argparse.ArgumentParser] = commands,
     ) -> argparse.ArgumentParser:
         added = within.add_parser(
             name, parents=[common, *parents], help=summary, description=f"{summary[0].upper()}{summary[1:]}."

@@ -1,7 +1,7 @@
 """What an analysis accepts as its data, and turning that into a Corpus."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ class HasCorpus(Protocol):
     def corpus(self) -> Corpus: ...
 
 
-CorpusLike: TypeAlias = Corpus | HasCorpus | Source | Sequence[Source]
+type CorpusLike = Corpus | HasCorpus | Source | Sequence[Source]
 
 
 def as_corpus(data: CorpusLike) -> Corpus:

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from geotext.corpus import area_files
 from geotext.corpus.options import Source, Upload
 from geotext.errors import InputError
 
-NamesLike: TypeAlias = Source | Iterable[str]
+type NamesLike = Source | Iterable[str]
 _BAR = re.compile("[|\uff5c]")  # a Chinese keyboard types the wide one
 _BULLET = re.compile(r"[-*•–·] ")
 _NUMBER = re.compile(r"(\d+)[.)] (.+)")

@@ -19,8 +19,8 @@ class Upload:
     data: bytes = field(repr=False)
 
 
-Source: TypeAlias = str | Path | Upload | pd.DataFrame
-Boundary: TypeAlias = Source | gpd.GeoSeries | shapely.Geometry
+Source: TypeAlias = str | Path | Upload | pd.DataFrame  # noqa: UP040  isinstance cannot take a type statement
+type Boundary = Source | gpd.GeoSeries | shapely.Geometry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +84,7 @@ class ReadOptions:
     references: tuple[Source, ...] | Mapping[str, Source] = ()
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "ReadOptions":
+    def of(cls, given: Mapping[str, Any]) -> ReadOptions:
         """Return options from flat keywords: these fields and those of `Columns`, which may be numbers."""
         roles = {role.name for role in fields(Columns)}
         columns: dict[str, Any] = {

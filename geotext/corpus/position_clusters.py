@@ -30,10 +30,10 @@ class _Cluster:
         radii_m = np.quantile(distance_m, [0.5, 0.95, 1], weights=counts, method="inverted_cdf")
         self.median_m, self.reach_m, self.furthest_m = radii_m.tolist()
 
-    def distance_m(self, other: "_Cluster") -> float:
+    def distance_m(self, other: _Cluster) -> float:
         return float(np.linalg.norm(self.middle - other.middle))
 
-    def is_outskirts_of(self, larger: "_Cluster") -> bool:
+    def is_outskirts_of(self, larger: _Cluster) -> bool:
         """Return whether it is close for the two's size, or is a village that the larger one's sprawl could span."""
         if self.distance_m(larger) < _MIN_SEPARATION * (self.median_m + larger.median_m):
             return True

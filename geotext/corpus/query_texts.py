@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import geopandas as gpd
 import numpy as np
@@ -17,7 +16,7 @@ from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError
 
-TextInput: TypeAlias = Source | Sequence[str] | pd.Series | np.ndarray | Corpus | HasCorpus
+type TextInput = Source | Sequence[str] | pd.Series | np.ndarray | Corpus | HasCorpus
 _SEQUENCES = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray, np.ndarray, list, tuple)
 _ONLY_TEXT_AND_ID = Columns(lat="", lon="", position="", time="", label="", group="")
 

@@ -50,7 +50,7 @@ class Texts:
     blocks: Sequence[_Block]
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Texts":
+    def of(cls, frame: pd.DataFrame) -> Texts:
         """Return a DataFrame's columns as texts held in memory."""
         fields = tuple(map(str, frame))
         columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in frame.items()]
@@ -63,7 +63,7 @@ class Texts:
         return cls(fields, blocks)
 
     @classmethod
-    def from_parquet(cls, file: pa.NativeFile, if_damaged: str) -> "Texts":
+    def from_parquet(cls, file: pa.NativeFile, if_damaged: str) -> Texts:
         """Return texts that are read from a Parquet file when needed, a row group at a time.
 
         The file is held open, so the texts outlive its removal. If a checksum shows later damage, reading raises a
@@ -85,7 +85,7 @@ class Texts:
         return cls(tuple(metadata.schema.names), blocks)
 
     @classmethod
-    def stack(cls, parts: Iterable["Texts"]) -> "Texts":
+    def stack(cls, parts: Iterable[Texts]) -> Texts:
         """Return the parts one below another, with the fields of them all."""
         parts = list(parts)
         fields = dict.fromkeys(field for part in parts for field in part.fields)
@@ -122,7 +122,7 @@ class Texts:
         """Return all the texts as a DataFrame."""
         return pa.concat_tables([self._schema.empty_table(), *map(self._table, self.blocks)]).to_pandas()
 
-    def take(self, keep: Bools) -> "Texts":
+    def take(self, keep: Bools) -> Texts:
         """Return the documents that a mask marks, without reading any."""
         kept = zip(self.blocks, np.split(keep, self._indptr[1:]), strict=False)
         return replace(self, blocks=[replace(block, rows=block.rows[mask]) for block, mask in kept if mask.any()])
@@ -135,7 +135,7 @@ class Texts:
         frame = self.take(keep).frame()
         return frame if np.array_equal(order, _all_rows(len(frame))) else frame.iloc[order].reset_index(drop=True)
 
-    def partitions(self) -> list["Texts"]:
+    def partitions(self) -> list[Texts]:
         """Return consecutive runs of documents: enough to keep the workers busy, each small enough to hold."""
         budget = float(np.clip(self.size / 32, *PARTITION_BYTES))
         runs = shards(np.array([block.size for block in self.blocks]), budget)
@@ -148,7 +148,7 @@ class Texts:
             for block in self.blocks:
                 writer.write_table(self._table(block))
 
-    def spilled(self) -> "Texts":
+    def spilled(self) -> Texts:
         """Return the same texts moved out of memory to a temporary file, which is deleted when they are."""
         try:
             file = tempfile.TemporaryFile()  # noqa: SIM115

@@ -66,7 +66,7 @@ def to_timestamp(given: object) -> pd.Timestamp:
     """Return one date or time as the corpus holds them: in UTC if it names a zone, and otherwise as written."""
     try:
         time = pd.Timestamp(given)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         time = pd.NaT
     if pd.isna(time):
         raise InputError(f"{given!r} is not a date. Write one as 2025-03-31.")

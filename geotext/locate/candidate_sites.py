@@ -25,7 +25,7 @@ class CandidateSites:
     share: Floats
 
     @classmethod
-    def of(cls, space: Space, weights: Floats) -> "CandidateSites":
+    def of(cls, space: Space, weights: Floats) -> CandidateSites:
         """Return about 12 √n sites for n weighted documents, by a few steps of k-means from randomly drawn authors."""
         random = np.random.default_rng(0)
         sample = random.permutation(len(space))[:_MAX_SAMPLE]

@@ -68,7 +68,7 @@ class DefaultLocator:
     region_mass: float
 
     @classmethod
-    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> "DefaultLocator":
+    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> DefaultLocator:
         """Return the locator for some texts, their positions and their authors. A very large corpus is sampled."""
         if len(stream) > _MAX_TOKENS:
             sample = np.random.default_rng(0).random(len(space)) < _MAX_TOKENS / len(stream)
@@ -188,7 +188,7 @@ class DefaultLocator:
         }
 
     @classmethod
-    def from_tables(cls, space: Space, tables: Tables) -> "DefaultLocator":
+    def from_tables(cls, space: Space, tables: Tables) -> DefaultLocator:
         """Return the locator that `to_tables` wrote. `space` is the one that it was trained in."""
         terms, counts = tables["terms"], tables["authors"]
         sites = CandidateSites(space, tables["sites"][["x", "y"]].to_numpy(), tables["sites"]["share"].to_numpy())

@@ -127,7 +127,7 @@ def _axis_column(y: pd.DataFrame, axis: str) -> Any:
 def _as_pairs(y: Any) -> Floats:
     try:
         pairs = y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.DataFrame) else np.asarray(y, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("y must hold numbers, a latitude and a longitude for each text, or be a GeoSeries.") from None
     if pairs.ndim != 2 or pairs.shape[1] != 2:
         raise InputError(f"y must have two columns, latitude and longitude, but its shape is {pairs.shape}.")

@@ -23,7 +23,7 @@ class TermMatrices:
     first_sentence: sparse.csr_array
 
     @classmethod
-    def of(cls, stream: TokenStream, term: Ints, token: Ints, term_count: int) -> "TermMatrices":
+    def of(cls, stream: TokenStream, term: Ints, token: Ints, term_count: int) -> TermMatrices:
         """Return the matrices of some uses, given term by term in reading order. A text's first use alone counts."""
         document = stream.document[token]
         is_first_use = (np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
@@ -40,14 +40,14 @@ class TermMatrices:
 
         return cls(matrix(slice(None)), matrix(capitalised), matrix(in_first_sentence))
 
-    def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> "TermMatrices":
+    def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> TermMatrices:
         """Return some rows and columns of the matrices."""
         return self._map(lambda matrix: matrix[texts][:, terms])
 
-    def keep_terms(self, terms: Bools) -> "TermMatrices":
+    def keep_terms(self, terms: Bools) -> TermMatrices:
         """Return matrices of the same shape, as if the texts used only the marked terms."""
         mask = sparse.diags_array(terms, dtype=np.float32)
         return self._map(lambda matrix: matrix @ mask)
 
-    def _map(self, function: Callable[[sparse.csr_array], sparse.csr_array]) -> "TermMatrices":
+    def _map(self, function: Callable[[sparse.csr_array], sparse.csr_array]) -> TermMatrices:
         return TermMatrices(function(self.all_uses), function(self.capitalised), function(self.first_sentence))

@@ -44,7 +44,7 @@ class TermModel:
     @classmethod
     def fit(
         cls, sites: CandidateSites, texts: sparse.csr_array, term_lengths: Ints, site: Ints, author_ids: Ints
-    ) -> tuple["TermModel", Ints]:
+    ) -> tuple[TermModel, Ints]:
         """Return the model, and the columns of `texts` that it kept. `term_lengths` are in words."""
         authors = _authors_by_site(texts, site, author_ids, len(sites))
         count = authors.sum(axis=1)
@@ -138,7 +138,7 @@ def _concentration(sites: CandidateSites, authors: sparse.csr_array) -> Floats:
     nearness = np.mean(sites.kernels, axis=0)
     expected = sites.share @ nearness @ sites.share
     observed = _mean_nearness(authors.indptr.astype(np.int64), authors.indices.astype(np.int32), authors.data, nearness)
-    return np.asarray(np.clip((observed - expected) / max(1 - expected, 1e-6), 0, 1))
+    return np.asarray(np.clip((observed - expected) / np.maximum(1 - expected, 1e-6), 0, 1))
 
 
 def _norms(texts: sparse.csr_array, weight: Floats) -> Floats:

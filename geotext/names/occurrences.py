@@ -27,16 +27,16 @@ class Occurrences:
     stop: Ints
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, tokens: Ints, indptr: Ints, lengths: Ints) -> "Occurrences":
+    def of(cls, indexed: IndexedCorpus, tokens: Ints, indptr: Ints, lengths: Ints) -> Occurrences:
         """Return the uses that start at `tokens`, which `indptr` divides among phrases of `lengths` words."""
         phrase = row_ids(indptr)
         return cls(indexed, len(lengths), phrase, tokens, (tokens + lengths[phrase]).astype(np.int32))
 
-    def take(self, keep: Bools) -> "Occurrences":
+    def take(self, keep: Bools) -> Occurrences:
         """Return the marked uses. The phrases keep their numbers."""
         return Occurrences(self.indexed, self.n_phrases, self.phrase[keep], self.start[keep], self.stop[keep])
 
-    def select_phrases(self, phrases: Bools) -> "Occurrences":
+    def select_phrases(self, phrases: Bools) -> Occurrences:
         """Return the uses of the marked phrases, which are numbered anew."""
         kept = self.take(phrases[self.phrase])
         return Occurrences(

@@ -1,7 +1,6 @@
 """Reads the positions that are to be given names. Every row gets an answer, so none is set aside."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import geopandas as gpd
 import numpy as np
@@ -16,7 +15,7 @@ from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.errors import AmbiguousInputError, InputError
 
-PositionsLike: TypeAlias = CorpusLike | gpd.GeoSeries | npt.ArrayLike
+type PositionsLike = CorpusLike | gpd.GeoSeries | npt.ArrayLike
 _ONLY_POSITIONS = Columns(text=(), id="", time="", author="", label="", group="")
 _EXPECTED = "a GeoDataFrame, a DataFrame, an (n, 2) array of latitude and longitude, a path or a corpus"
 # The reader's own advice names command flags, which are no use here.
@@ -70,7 +69,7 @@ def _read_frame(frame: pd.DataFrame) -> Floats:
 def _read_array(data: object) -> Floats:
     try:
         array = np.asarray(data, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"Expected {_EXPECTED}, not this {type(data).__name__}.") from None
     if array.shape == (0,):
         return np.empty((0, 2))

@@ -1,7 +1,7 @@
 """One name as a reviewer sees it, with the merges and splits that are offered for it."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _STRONGEST_CLAIMS = 30
 _NEIGHBOURS_PER_CLAIM = 15
 
 # Gives the reviewed gazetteer. If it is passed a key, the name with that key is shown as before any merge.
-GazetteerWithUnmerged: TypeAlias = Callable[[str | None], Gazetteer]
+type GazetteerWithUnmerged = Callable[[str | None], Gazetteer]
 
 
 class ReviewCard(NamedTuple):

@@ -52,7 +52,7 @@ class Reviewer(NamedTuple):
     link: str = ""
 
     @classmethod
-    def of(cls, name: str, link: str) -> "Reviewer":
+    def of(cls, name: str, link: str) -> Reviewer:
         """Return the reviewer that a row of the log counts for. An imported row that names nobody is the owner's."""
         if name == IMPORTED and not link:
             return cls(OWNER_NAME)

@@ -27,8 +27,8 @@ class Opinion:
     value: str
     note: str
     correction: str | None = None
-    target: "ReviewedName | None" = None
-    replaced: "Opinion | None" = None
+    target: ReviewedName | None = None
+    replaced: Opinion | None = None
 
     @property
     def stance(self) -> str:
@@ -117,7 +117,7 @@ class ReviewedName:
         return any(opinion.target for opinion in self.opinions.values())
 
     @property
-    def merged_into(self) -> "ReviewedName | None":
+    def merged_into(self) -> ReviewedName | None:
         """The name that the verdict merges it into, if any text uses that."""
         target = verdict.target if (verdict := self.verdict) else None
         return target if target is not None and target.used else None

@@ -1,12 +1,13 @@
 """The one cache. A function of a view is decorated with `cached`, and its key is made from its arguments."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import update_wrapper
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, cast
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,6 @@ from geotext.service.lru import LruCache
 from geotext.service.view import View
 from geotext.workspace import result_store
 
-_Arguments = ParamSpec("_Arguments")
-_Value = TypeVar("_Value")
 _VERSION = "view_version"  # the table in which a kept result says which lists and decisions it is of
 
 
@@ -33,33 +32,33 @@ class _Options:
 _may_compute: ContextVar[Callable[[_Options], bool]] = ContextVar("may_compute", default=lambda _: True)
 
 
-class CachedFunction(Generic[_Arguments, _Value]):
+class CachedFunction[**Arguments, Value]:
     """A function whose first argument is a view, and whose results are held with the view's dataset."""
 
-    def __init__(self, function: Callable[Concatenate[View, _Arguments], _Value], options: _Options) -> None:
+    def __init__(self, function: Callable[Concatenate[View, Arguments], Value], options: _Options) -> None:
         self._function = function
         self._options = options
-        self._signature = inspect.signature(function)
+        self._signature = inspect.signature(function, annotation_format=Format.STRING)
         update_wrapper(self, function)
 
-    def __call__(self, view: View, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Value:
+    def __call__(self, view: View, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         return self._get(view, args, kwargs, self._function)
 
-    def offer(self, view: View, compute: Callable[[], _Value]) -> None:
+    def offer(self, view: View, compute: Callable[[], Value]) -> None:
         """Supply the result by a cheaper route, unless it is there already."""
         self._get(view, (), {}, lambda _: compute())
 
-    def _get(self, view: View, args: tuple[Any, ...], kwargs: dict[str, Any], compute: Callable[..., _Value]) -> _Value:
+    def _get(self, view: View, args: tuple[Any, ...], kwargs: dict[str, Any], compute: Callable[..., Value]) -> Value:
         if self._options.documents_only:
             view = view.documents_only()
         bound = self._signature.bind(view, *args, **kwargs)
         bound.apply_defaults()
         settings = tuple(bound.arguments.values())[1:]
 
-        def fetch() -> _Value:
+        def fetch() -> Value:
             if not self._options.on_disk:
                 return compute(view, *args, **kwargs)
-            return cast(_Value, self._through_disk(view, settings, lambda: compute(view, *args, **kwargs)))
+            return cast(Value, self._through_disk(view, settings, lambda: compute(view, *args, **kwargs)))
 
         held = view.dataset.results(view.narrowing).setdefault(self, LruCache(self._options.size))
         return held.get((view.name_lists, view.decisions, settings), fetch)
@@ -82,9 +81,9 @@ class CachedFunction(Generic[_Arguments, _Value]):
         return tables
 
 
-def cached(
+def cached[**Arguments, Value](
     *, documents_only: bool = False, on_disk: bool = False, optional: bool = False, size: int = 4
-) -> Callable[[Callable[Concatenate[View, _Arguments], _Value]], CachedFunction[_Arguments, _Value]]:
+) -> Callable[[Callable[Concatenate[View, Arguments], Value]], CachedFunction[Arguments, Value]]:
     """Cache a function by its view and its other arguments, which must be hashable.
 
     Parameters

@@ -3,21 +3,20 @@
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError, Future
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from geotext.progress import listening
 from geotext.service.access import Access, Role
 
-_Result = TypeVar("_Result")
-_running: dict[Hashable, "Job[Any]"] = {}
+_running: dict[Hashable, Job[Any]] = {}
 _lock = threading.Lock()
 
 
-class Job(Generic[_Result]):
+class Job[Result]:
     """`step` and `done` say how far it is. `future` gives the result, or raises what the work raised."""
 
     def __init__(self) -> None:
-        self.future: Future[_Result] = Future()
+        self.future: Future[Result] = Future()
         self.step = ""
         self.done = 0.0
         self._stopping = False
@@ -32,7 +31,7 @@ class Job(Generic[_Result]):
             raise CancelledError
         self.step, self.done = step or self.step, done
 
-    def _run(self, key: Hashable, work: Callable[[], _Result]) -> None:
+    def _run(self, key: Hashable, work: Callable[[], Result]) -> None:
         try:
             try:
                 with listening(self._on_progress):
@@ -45,10 +44,10 @@ class Job(Generic[_Result]):
             self.future.set_exception(error)
 
 
-def start(key: Hashable, work: Callable[[], _Result]) -> Job[_Result]:
+def start[Result](key: Hashable, work: Callable[[], Result]) -> Job[Result]:
     """Return the running job of this key, or a new one."""
     with _lock:
         if key not in _running:
-            _running[key] = job = Job[_Result]()
+            _running[key] = job = Job[Result]()
             threading.Thread(target=job._run, args=(key, work), daemon=True).start()
         return _running[key]

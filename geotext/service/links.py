@@ -26,7 +26,7 @@ def new_secret() -> str:
     return secrets.token_urlsafe(32)
 
 
-def create(catalogue: "Catalogue", corpus: str, role: Role, *, name: str = "", excerpts: bool = False) -> str:
+def create(catalogue: Catalogue, corpus: str, role: Role, *, name: str = "", excerpts: bool = False) -> str:
     """Store a new link and return its secret, which cannot be had again."""
     catalogue.access.require(Role.OWNER, "make links")
     name = name.strip()
@@ -42,7 +42,7 @@ def create(catalogue: "Catalogue", corpus: str, role: Role, *, name: str = "", e
     return secret
 
 
-def list_all(catalogue: "Catalogue") -> list[Link]:
+def list_all(catalogue: Catalogue) -> list[Link]:
     """Return the links to every corpus, oldest first."""
     catalogue.access.require(Role.OWNER, "see the links")
     return link_store.links(catalogue.workspace)
@@ -53,18 +53,18 @@ def by_secret(workspace: Workspace, secret: str) -> Link | None:
     return next(iter(link_store.links(workspace, secret=secret)), None)
 
 
-def to_corpus(catalogue: "Catalogue", corpus: str) -> list[Link]:
+def to_corpus(catalogue: Catalogue, corpus: str) -> list[Link]:
     """Return the viewers' and reviewers' links to one corpus. An owner's link is to all of them."""
     return [link for link in list_all(catalogue) if link.corpus == corpus and link.role != "owner"]
 
 
-def revoke_all(catalogue: "Catalogue", corpus: str) -> None:
+def revoke_all(catalogue: Catalogue, corpus: str) -> None:
     """End the viewers' and reviewers' links to one corpus."""
     catalogue.access.require(Role.OWNER, "revoke links")
     link_store.remove_links_to(catalogue.workspace, corpus)
 
 
-def revoke(catalogue: "Catalogue", link_id: str) -> None:
+def revoke(catalogue: Catalogue, link_id: str) -> None:
     """End one link."""
     catalogue.access.require(Role.OWNER, "revoke links")
     if not link_store.remove_link(catalogue.workspace, link_id):

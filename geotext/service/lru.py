@@ -4,9 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
-
-_Value = TypeVar("_Value")
+from typing import Any, cast
 
 
 @dataclass
@@ -24,7 +22,7 @@ class LruCache:
         self._slots: OrderedDict[Hashable, _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+    def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Return the value of a key, computing it if it is not held."""
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
@@ -35,4 +33,4 @@ class LruCache:
             if not slot.filled:
                 slot.value = compute()
                 slot.filled = True
-        return cast(_Value, slot.value)
+        return cast(Value, slot.value)

@@ -8,7 +8,7 @@ on fewer than five authors at five positions. The public dashboard and the repor
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -64,7 +64,6 @@ from geotext.text.matching import PhraseMatcher
 from geotext.text.stream import keys
 
 _Analysis = Callable[..., Any]
-_Redacted = TypeVar("_Redacted", bound=_Analysis)
 ANOTHER_CORPUS = "another snapshot"
 _SAME_POSITION_M = 1.0
 
@@ -156,10 +155,10 @@ def _form_for(access: Access, analysis: _Analysis) -> _Analysis | None:
     return analysis if analysis in FOR_EVERYONE else None
 
 
-def _replaces(analysis: _Analysis) -> Callable[[_Redacted], _Redacted]:
+def _replaces[Redacted: _Analysis](analysis: _Analysis) -> Callable[[Redacted], Redacted]:
     """Offer viewers the decorated function in place of an analysis, whose parameters it must have."""
 
-    def register(redacted: _Redacted) -> _Redacted:
+    def register(redacted: Redacted) -> Redacted:
         if list(inspect.signature(redacted).parameters) != list(inspect.signature(analysis).parameters):
             raise TypeError(f"{redacted.__name__} must take the parameters of {analysis.__name__}.")
         REDACTED[analysis] = redacted

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -25,7 +24,6 @@ from geotext.temporal.series import WordSeries
 from geotext.temporal.words import most_striking_word
 from geotext.terms.search import Term
 
-_Value = TypeVar("_Value")
 _MAX_NAMES, _MAX_TERMS = 150, 100
 
 
@@ -121,7 +119,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
     )
 
 
-def _if_available(fetch: Callable[[], _Value]) -> _Value | None:
+def _if_available[Value](fetch: Callable[[], Value]) -> Value | None:
     with suppress(NotPreparedError, UnsuitableCorpusError):
         return fetch()
     return None

@@ -84,7 +84,7 @@ class View:
     decisions: LogVersion = field(default_factory=LogVersion)
 
     @classmethod
-    def of(cls, source: Dataset | Corpus, narrowing: Narrowing | None = None) -> "View":
+    def of(cls, source: Dataset | Corpus, narrowing: Narrowing | None = None) -> View:
         """Return the view of a dataset as it stands now, or of a corpus that is not stored."""
         dataset = source if isinstance(source, Dataset) else Dataset(source)
         return cls(dataset, narrowing or Narrowing(), dataset.name_lists).refreshed()
@@ -113,21 +113,21 @@ class View:
         """Return the filter in words that name no author, for the names of files and other things passed on."""
         return self.narrowing.describe(withheld_columns=self.dataset.corpus.author_columns)
 
-    def refreshed(self) -> "View":
+    def refreshed(self) -> View:
         """Return the view with every decision that has been made by now."""
         if self.dataset.workspace is None:
             return self
         return replace(self, decisions=decision_log.version(self.dataset.workspace, self.name))
 
-    def unnarrowed(self) -> "View":
+    def unnarrowed(self) -> View:
         """Return the view of the whole corpus."""
         return replace(self, narrowing=Narrowing())
 
-    def without_decisions(self) -> "View":
+    def without_decisions(self) -> View:
         """Return the view as it was before any review."""
         return replace(self, decisions=LogVersion())
 
-    def documents_only(self) -> "View":
+    def documents_only(self) -> View:
         """Return the view without name lists or decisions."""
         return View(self.dataset, self.narrowing)
 

@@ -23,9 +23,7 @@ class Grid:
     planar: bool = True
 
     @classmethod
-    def around(
-        cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None
-    ) -> "Grid":
+    def around(cls, space: Space, *, margin_m: float, cell_m: float, most: int = 512, xy: Floats | None = None) -> Grid:
         """Return a grid over the documents (or `xy`) and a margin. Cells grow past `cell_m` to keep `most` a side."""
         xy = space.xy if xy is None else xy
         low, high = np.array([[axis.min() - margin_m, axis.max() + margin_m] for axis in xy.T]).T

@@ -29,7 +29,7 @@ class Settlement:
     space: Space
     whole: Space
 
-    def take(self, keep: Bools) -> "Settlement":
+    def take(self, keep: Bools) -> Settlement:
         """Return those of its documents that a mask over the whole corpus marks, on the same plane."""
         own = keep[self.documents]
         return self if own.all() else Settlement(self.documents[own], self.space.take(own), self.whole)
@@ -87,7 +87,7 @@ class Settlements:
     labels: Ints
 
     @classmethod
-    def of(cls, whole: Space, documents: pd.DataFrame) -> "Settlements":
+    def of(cls, whole: Space, documents: pd.DataFrame) -> Settlements:
         """Return the settlements of a space, whose `documents` have its positions as `latitude` and `longitude`."""
         latitude, longitude = (documents[axis].to_numpy() for axis in ("latitude", "longitude"))
         labels = label_settlements(latitude, longitude)

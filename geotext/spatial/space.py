@@ -39,7 +39,7 @@ class Space:
     boundary: shapely.Geometry | None = None
 
     @classmethod
-    def of(cls, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None = None) -> "Space":
+    def of(cls, latitude: Floats, longitude: Floats, boundary: shapely.Geometry | None = None) -> Space:
         """Return the positions, and a boundary in degrees, in a projection that is chosen to suit them."""
         centre = earth.centre(latitude, longitude)
         planar = bool(earth.great_circle_m(latitude, longitude, centre).max() <= PLANAR_REACH_M)
@@ -105,11 +105,11 @@ class Space:
         angles: Floats = np.column_stack([np.arctan2(east, ahead), np.arctan2(up, np.hypot(east, ahead))])
         return angles * earth.RADIUS_M
 
-    def take(self, keep: Bools) -> "Space":
+    def take(self, keep: Bools) -> Space:
         """Return the space of some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
 
-    def without_documents(self, scale_m: float | None = None) -> "Space":
+    def without_documents(self, scale_m: float | None = None) -> Space:
         """Return the projection and the scale alone, or another `scale_m`, with no document's position."""
         empty = replace(self, xy=self.xy[:0].copy())
         vars(empty)["scale_m"] = scale_m or self.scale_m
@@ -229,4 +229,4 @@ class Space:
         """The corpus's size: the median distance from a document to the middle of them all, and at least 100 m."""
         sample = self.xy[:: len(self) // 20_000 + 1]
         distances = self.distance_m(sample, np.median(sample, axis=0, keepdims=True))
-        return float(max(np.median(distances), np.mean(distances) / 2, 100.0))
+        return float(np.max([np.median(distances), np.mean(distances) / 2, 100.0]))

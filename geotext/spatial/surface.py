@@ -39,7 +39,7 @@ class Surface:
     @classmethod
     def of(
         cls, meaning: str, grid: Grid, values: Floats, levels: list[float], others: Sequence[Raster] = ()
-    ) -> "Surface":
+    ) -> Surface:
         """Return the surface with its regions contoured at the levels."""
         regions = [union([contour_polygons(*own, level) for own in [(grid, values), *others]]) for level in levels]
         return cls(meaning, grid, values, levels, regions, tuple(others))
@@ -49,11 +49,11 @@ class Surface:
         """The grid and the values of each settlement."""
         return [(self.grid, self.values), *self.others]
 
-    def _with_rasters(self, changed: Sequence[Raster]) -> "Surface":
+    def _with_rasters(self, changed: Sequence[Raster]) -> Surface:
         (grid, values), *others = changed
         return replace(self, grid=grid, values=values, others=tuple(others))
 
-    def anonymised(self, anonymity: KAnonymity, documents: Ints) -> "Surface":
+    def anonymised(self, anonymity: KAnonymity, documents: Ints) -> Surface:
         """Return only the parts of the surface in which enough of the documents behind it lie together."""
         regions = [anonymity.safe_parts(shape, documents) for shape in self.regions]
         masked = [
@@ -62,7 +62,7 @@ class Surface:
         ]
         return replace(self._with_rasters(masked), regions=regions)
 
-    def resampled_over(self, boxes: Mapping[int, Floats]) -> "Surface":
+    def resampled_over(self, boxes: Mapping[int, Floats]) -> Surface:
         """Return only the `rasters` of some numbers, each laid over a box given by its south-west and north-east."""
         return self._with_rasters([_resample(*self.rasters[number], box) for number, box in boxes.items()])
 

@@ -125,7 +125,7 @@ def _p_value(weighted: Floats, weights: Floats, omega: float, lowest: float, hig
                 )
 
     # Where values wander, the spectrum falls away from 0. Neighbours are scaled as in a first-order autoregression.
-    autocorrelation = (residual[1:] * residual[:-1]).sum() / max((residual * residual).sum(), 1e-300)
+    autocorrelation: float = (residual[1:] * residual[:-1]).sum() / max((residual * residual).sum(), 1e-300)
     autocorrelation = min(max(autocorrelation, 0.0), 0.98)
     wanted = int(min(max(cycles, 8), 24))
     neighbours = np.empty(wanted)

@@ -34,7 +34,7 @@ class ThinnedUses:
     authors: Ints
 
     @classmethod
-    def of(cls, timeline: Timeline, uses: sparse.csr_array) -> "ThinnedUses":
+    def of(cls, timeline: Timeline, uses: sparse.csr_array) -> ThinnedUses:
         """Return the words' uses, thinned to one per author per window, and to a quota for each author."""
         indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
         return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int64), timeline.step))
@@ -60,7 +60,7 @@ class CorpusSpread:
     noise: float
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "CorpusSpread":
+    def of(cls, timeline: Timeline) -> CorpusSpread:
         """Measure the corpus as if it were one word that every document uses."""
         size, softening = len(timeline.days), softening_m(timeline)
         author_ids = timeline.author_ids.astype(np.int64)

@@ -36,7 +36,7 @@ class Timeline:
     window_days: float
 
     @classmethod
-    def of(cls, space: Space, times: pd.Series, author_ids: Ints, window_days: float | None = None) -> "Timeline":
+    def of(cls, space: Space, times: pd.Series, author_ids: Ints, window_days: float | None = None) -> Timeline:
         """Return the timeline of the documents that have `times`. The window suits them, unless it is given."""
         if times.isna().all():
             raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
@@ -55,7 +55,7 @@ class Timeline:
         return cls(space, documents, days, author_ids[documents], start, float(window_days))
 
     @classmethod
-    def of_corpus(cls, indexed: IndexedCorpus, window_days: float | None = None) -> "Timeline":
+    def of_corpus(cls, indexed: IndexedCorpus, window_days: float | None = None) -> Timeline:
         """Return the timeline of all the corpus's dated documents."""
         return cls.of(indexed.space, indexed.corpus.documents["time"], indexed.author_ids, window_days)
 

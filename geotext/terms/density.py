@@ -27,7 +27,7 @@ class AuthorDensity:
     rasters: tuple[Raster, ...]
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, bandwidth_m: float | None = None) -> "AuthorDensity":
+    def of(cls, indexed: IndexedCorpus, bandwidth_m: float | None = None) -> AuthorDensity:
         """Smooth the corpus's authors, by default over a distance that suits its largest settlement."""
         settlements = Settlements.of(indexed.space, indexed.corpus.documents)
         bandwidth_m = bandwidth_m or default_bandwidth_m(settlements.largest.space)

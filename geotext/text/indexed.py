@@ -74,7 +74,7 @@ class IndexedCorpus:
     _author_ids: Ints | None = None
 
     @classmethod
-    def of(cls, data: CorpusLike) -> "IndexedCorpus":
+    def of(cls, data: CorpusLike) -> IndexedCorpus:
         """Return the data indexed, or as it is if it already is.
 
         Parameters
@@ -108,7 +108,7 @@ class IndexedCorpus:
         """The tokens of all the documents."""
         return self._tokens()
 
-    def by_place(self) -> "IndexedCorpus":
+    def by_place(self) -> IndexedCorpus:
         """Return the corpus with its authors counted as independent witnesses to what places are called.
 
         Where many people write at few positions, as in reviews, each position is one author. Otherwise a host's first
@@ -130,12 +130,12 @@ class IndexedCorpus:
             author_ids[anonymous] = 2 * len(self) + authorship.infer_authors(stream, positions[anonymous])
         return replace(self, _author_ids=pd.factorize(author_ids)[0].astype(np.int32))
 
-    def with_base_forms(self) -> "IndexedCorpus":
+    def with_base_forms(self) -> IndexedCorpus:
         """Return the corpus with each inflected spelling counted as its base word. See `inflection.base_forms`."""
         stream = inflection.base_forms(self.stream, self.languages)
         return self if stream is self.stream else replace(self, _tokens=_LazyTokens(self.corpus.texts, stream))
 
-    def take(self, documents: Bools) -> "IndexedCorpus":
+    def take(self, documents: Bools) -> IndexedCorpus:
         """Return the marked documents, on the same plane."""
         author_ids = pd.factorize(self.author_ids[documents])[0].astype(np.int32)
         stream = self.stream.take(documents).compact()

@@ -63,7 +63,7 @@ class NgramIndex:
         """Return the first token of each use of the term in this row of `terms`."""
         return self.tokens[self.indptr[term] : self.indptr[term + 1]]
 
-    def take(self, keep: Bools) -> "NgramIndex":
+    def take(self, keep: Bools) -> NgramIndex:
         """Return an index of the terms that a mask marks."""
         uses = self.terms["uses"].to_numpy()
         terms = self.terms[keep].reset_index(drop=True)

@@ -75,7 +75,7 @@ class TokenStream:
         """For each token, whether it starts with a capital."""
         return np.array([spelling[0].isupper() for spelling in self.spellings], bool)[self.spelling]
 
-    def without(self, tokens: Bools) -> "TokenStream":
+    def without(self, tokens: Bools) -> TokenStream:
         """Return the same documents without the marked tokens. No phrase spans the hole that one leaves."""
         kept = np.flatnonzero(~tokens)
         gaps = self.gap[:0]
@@ -91,7 +91,7 @@ class TokenStream:
             indptr=np.searchsorted(kept, self.indptr),
         )
 
-    def take(self, documents: Bools | Ints) -> "TokenStream":
+    def take(self, documents: Bools | Ints) -> TokenStream:
         """Return the stream of some documents. Words keep their numbers, so some may have no use."""
         rows = np.arange(self.documents)[documents]
         lengths = np.diff(self.indptr).reshape(-1, self.fields)[rows]
@@ -105,7 +105,7 @@ class TokenStream:
     def _offsets(self, tokens: Ints) -> Ints:
         return self.offset[tokens] if len(self.offset) else self.offset
 
-    def compact(self) -> "TokenStream":
+    def compact(self) -> TokenStream:
         """Return the stream without the spellings and words that have no use."""
         spelling, used = pd.factorize(self.spelling)
         word_of_spelling, words = pd.factorize(self.word_of_spelling[used])

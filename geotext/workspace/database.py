@@ -52,7 +52,7 @@ class Workspace:
     path: Path
 
     @classmethod
-    def at(cls, path: str | Path | None = None) -> "Workspace":
+    def at(cls, path: str | Path | None = None) -> Workspace:
         """Return the workspace in the given folder, else in GEOTEXT_WORKSPACE, else in the user's data folder."""
         path = path or os.environ.get("GEOTEXT_WORKSPACE") or platformdirs.user_data_path("geotext")
         return cls(Path(path).expanduser().resolve())

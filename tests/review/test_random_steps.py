@@ -30,7 +30,7 @@ class Verdict:
     order: int
     action: str
     stance: str
-    replaced: "Verdict | None" = None
+    replaced: Verdict | None = None
 
 
 class Model:

@@ -32,7 +32,7 @@ class GridCells:
     author_ids: Ints
 
     @classmethod
-    def of(cls, space: Space, author_ids: Ints) -> "GridCells":
+    def of(cls, space: Space, author_ids: Ints) -> GridCells:
         """Return the cells of some documents. They are 1 km wide in a city, and may be wider beyond."""
         cell_m = _PAPER_CELL_M if space.planar else max(_PAPER_CELL_M, round_figure(space.scale_m / 20))
         squares, cell = np.unique(np.floor(space.xy / cell_m), axis=0, return_inverse=True)

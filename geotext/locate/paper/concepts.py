@@ -57,7 +57,7 @@ class ConceptualSpace:
     axes: Floats
 
     @classmethod
-    def fit(cls, bags: sparse.csr_array, weighting: Weighting = "ppmi", dimensions: int = 20) -> "ConceptualSpace":
+    def fit(cls, bags: sparse.csr_array, weighting: Weighting = "ppmi", dimensions: int = 20) -> ConceptualSpace:
         """Return the space of some texts' bags of words."""
         share = (bags > 0).mean(axis=0) if weighting == "tfidf" else bags.sum(axis=0) / bags.sum()
         weights = weigh(bags, weighting, share)
@@ -93,7 +93,7 @@ class ConceptRegions:
     texts_by_cell: Floats
 
     @classmethod
-    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> "ConceptRegions":
+    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> ConceptRegions:
         """Return the regions, as many as give the best silhouette."""
         report("Dividing the conceptual space into regions")
         points = concepts.transform(bags)
@@ -170,7 +170,7 @@ class ConceptDirections:
     profiles: Floats
 
     @classmethod
-    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> "ConceptDirections":
+    def fit(cls, concepts: ConceptualSpace, bags: sparse.csr_array, cells: GridCells) -> ConceptDirections:
         """Return the directions of the words that a linear SVM predicts accurately."""
         report("Finding a direction for each word")
         normals, accuracy = word_directions(concepts, bags)

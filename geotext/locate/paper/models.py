@@ -42,7 +42,7 @@ class PaperCorpus:
     place_names: tuple[str, ...]
 
     @classmethod
-    def of(cls, data: CorpusLike, place_names: Sequence[str] = ()) -> "PaperCorpus":
+    def of(cls, data: CorpusLike, place_names: Sequence[str] = ()) -> PaperCorpus:
         """Return the data split by author. `place_names` are distinct keys, as `geotext.text.stream.keys` gives."""
         indexed = IndexedCorpus.of(data)
         return cls(indexed, split_by_author(indexed), tuple(place_names))
@@ -118,7 +118,7 @@ class PaperModels:
     vocabulary: pd.DataFrame
 
     @classmethod
-    def of(cls, corpus: PaperCorpus) -> "PaperModels":
+    def of(cls, corpus: PaperCorpus) -> PaperModels:
         """Return the models over the vocabulary that the paper would choose for the corpus."""
         return cls(corpus, corpus.select_vocabulary())
 

@@ -34,7 +34,7 @@ class TopicSurfaces:
     surfaces: Floats
 
     @classmethod
-    def fit(cls, bags: sparse.csr_array, space: Space, cells: GridCells, count: int) -> "TopicSurfaces":
+    def fit(cls, bags: sparse.csr_array, space: Space, cells: GridCells, count: int) -> TopicSurfaces:
         """Return `count` topics, fitted to a sample of the texts and mapped from them all."""
         report("Finding topics")
         sample = np.random.default_rng(0).permutation(bags.shape[0])[:_MAX_FITTED]

@@ -50,7 +50,7 @@ class Audit:
     false_positives: pd.DataFrame
     outcomes: gpd.GeoDataFrame
 
-    def with_suggested_kinds(self, phrases: pd.DataFrame) -> "Audit":
+    def with_suggested_kinds(self, phrases: pd.DataFrame) -> Audit:
         """Return the audit with a `kind` for each false positive, which the paper's method does not give."""
         kinds = suggest_kinds(self.false_positives["key"], phrases)
         return replace(self, false_positives=self.false_positives.assign(kind=kinds))

@@ -42,7 +42,7 @@ class _NameClaims:
         if not expected:
             return np.nan
         pooled_share = np.average(self.block_share, weights=self.expected)
-        return float(min(pooled_share * self.observed[period].sum() / expected, 1))
+        return min(float(pooled_share * self.observed[period].sum() / expected), 1.0)
 
 
 def detect_changes(gazetteer: Gazetteer, later: Bools, threshold: float) -> pd.DataFrame:

@@ -55,7 +55,7 @@ class Changes:
         return {"table": shapes_to_wkb(self.table, *SIDES), "sides": sides, "columns": self.columns}
 
     @classmethod
-    def from_tables(cls, tables: Tables, space: Space) -> "Changes":
+    def from_tables(cls, tables: Tables, space: Space) -> Changes:
         """Return the changes that `to_tables` wrote, whose shapes lie on this plane."""
         table = shapes_from_wkb(tables["table"], *SIDES)
         sides = tables["sides"]

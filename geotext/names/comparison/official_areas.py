@@ -173,7 +173,7 @@ def _hyphenated(entries: pd.DataFrame, candidates: set[str]) -> pd.Series:
                 return "-".join(halves)
         return title
 
-    return pd.Series(map(hyphenate, entries["name"], entries["key"]), entries.index, dtype="str")
+    return pd.Series(map(hyphenate, entries["name"], entries["key"], strict=True), entries.index, dtype="str")
 
 
 def _misspelt(names: pd.DataFrame, entries: pd.DataFrame) -> list[tuple[int, int]]:
@@ -255,7 +255,7 @@ def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tu
 def _share(values: Floats, weights: Floats, anonymity: KAnonymity | None) -> float:
     if anonymity is not None and not anonymity.is_safe(np.flatnonzero(values * weights)):
         return np.nan
-    return float(values @ weights / max(weights.sum(), 1e-9))
+    return float(values @ weights / np.maximum(weights.sum(), 1e-9))
 
 
 def _verdict(authors: int, difference: float, claims_official: float, claims_top: float) -> str:

@@ -40,7 +40,7 @@ class Candidates:
     uses: Occurrences
     features: pd.DataFrame
 
-    def select_phrases(self, keep: np.ndarray) -> "Candidates":
+    def select_phrases(self, keep: np.ndarray) -> Candidates:
         """Return the marked candidates, numbered anew."""
         terms, features = (table[keep].reset_index(drop=True) for table in (self.terms, self.features))
         return Candidates(terms, self.uses.select_phrases(keep), features)

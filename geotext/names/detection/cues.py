@@ -29,7 +29,7 @@ class TokenCues:
     flags: Ints
 
     @classmethod
-    def at(cls, indexed: IndexedCorpus, tokens: Ints) -> "TokenCues":
+    def at(cls, indexed: IndexedCorpus, tokens: Ints) -> TokenCues:
         """Return the cues at these tokens, where -1 is no token."""
         if indexed not in _flags_by_corpus:
             _flags_by_corpus[indexed] = _flag_tokens(indexed)

@@ -24,7 +24,7 @@ class KindClassifier:
     trees: Mapping[str, TreeEnsemble]
 
     @classmethod
-    def load(cls, folder: Path) -> "KindClassifier":
+    def load(cls, folder: Path) -> KindClassifier:
         """Return the classifier that was saved in a folder."""
         return cls({kind: TreeEnsemble.load(_file(folder, kind)) for kind in KINDS})
 

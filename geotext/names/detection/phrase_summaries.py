@@ -59,7 +59,7 @@ class WordUsage:
     lower_case: set[str]
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus) -> "WordUsage":
+    def of(cls, indexed: IndexedCorpus) -> WordUsage:
         """Return the usage of the words that occur three times or more."""
         words = pd.DataFrame(
             {"uses": np.bincount(indexed.stream.word), "zipf": indexed.zipf, "capital": indexed.capital_share}

@@ -37,7 +37,7 @@ class RankingModel:
     kinds: KindClassifier
 
     @classmethod
-    def load(cls, folder: Path) -> "RankingModel":
+    def load(cls, folder: Path) -> RankingModel:
         """Return the model that was saved in a folder."""
         first, second = (TreeEnsemble.load(folder / f"{stage}.npz") for stage in ("first", "second"))
         return cls(first, second, KindClassifier.load(folder / "kinds"))

@@ -57,7 +57,7 @@ class Weighing:
     documents: pd.DataFrame
 
     @classmethod
-    def of(cls, each: Sequence[PartClaims], n_documents: int) -> "Weighing":
+    def of(cls, each: Sequence[PartClaims], n_documents: int) -> Weighing:
         """Weigh some parts. A settlement's leading part is the one that is both large and often says where it is."""
         share = pd.Series([own.claiming_share for own in each])
         settlement = pd.Series([own.part.settlement for own in each])

@@ -25,7 +25,7 @@ class KAnonymousGazetteer(Gazetteer):
     anonymity: KAnonymity = field(kw_only=True)
 
     @classmethod
-    def over(cls, original: Gazetteer, anonymity: KAnonymity, common: set[str]) -> "KAnonymousGazetteer":
+    def over(cls, original: Gazetteer, anonymity: KAnonymity, common: set[str]) -> KAnonymousGazetteer:
         """Return the k-anonymous form of a gazetteer. `common` has the keys of the phrases that enough authors use."""
         names, claims = original.names, original.claims
         shown = anonymity.safe_groups(claims["name"].to_numpy(), claims["document"].to_numpy(), len(names))

@@ -22,7 +22,7 @@ class Footprint:
     places: tuple[Place, ...]
 
     @classmethod
-    def of(cls, places: Sequence[Place]) -> "Footprint | None":
+    def of(cls, places: Sequence[Place]) -> Footprint | None:
         """Return the footprint of some places, or None if there are none."""
         return cls(tuple(sorted(places, key=lambda place: -place.authors))) if places else None
 
@@ -79,7 +79,7 @@ class FootprintEstimator:
     claiming: Floats
 
     @classmethod
-    def of(cls, pools: Pools, names: pd.DataFrame, claims: pd.DataFrame, excluded: Bools) -> "FootprintEstimator":
+    def of(cls, pools: Pools, names: pd.DataFrame, claims: pd.DataFrame, excluded: Bools) -> FootprintEstimator:
         """Return the estimator for a gazetteer's names and claims. Excluded documents weigh nothing."""
         claiming = np.zeros(len(excluded))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))

@@ -56,7 +56,7 @@ class Gazetteer:
     @classmethod
     def of(
         cls, indexed: IndexedCorpus, ranking: Ranking, vocabulary: Vocabulary, excluded: Bools | None = None
-    ) -> "Gazetteer":
+    ) -> Gazetteer:
         """Return the model's own names, unreviewed. The documents marked as `excluded` count for none of them."""
         if excluded is None:
             excluded = np.zeros(len(indexed), bool)

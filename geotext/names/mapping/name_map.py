@@ -73,7 +73,7 @@ class NameMap:
         return {"places": shapes_to_wkb(self.places, *_SHAPES), "whole": whole}
 
     @classmethod
-    def from_tables(cls, tables: Tables) -> "NameMap":
+    def from_tables(cls, tables: Tables) -> NameMap:
         """Return the map that `to_tables` stored."""
         places = shapes_from_wkb(tables["places"], *_SHAPES).assign(rivals=tables["places"]["rivals"].map(list))
         unnamed, claiming_share, scale_m = tables["whole"].iloc[0].tolist()

@@ -120,11 +120,11 @@ class PlaceEstimator:
         inside = (strength >= OUTER_LEVEL)[grid.nearest(local.xy)] & (local.claim_weights > 0)
         authors = len(pd.unique(local.author_ids[inside]))
         claimed = local.claim_weights[inside].sum()
-        scattered = claimed < max(_MIN_SHARE_INSIDE * claim @ self.weights[documents], 1)
+        scattered = claimed < np.maximum(_MIN_SHARE_INSIDE * claim @ self.weights[documents], 1)
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
         mentioned = (strength >= OUTER_LEVEL)[grid.nearest(self.space.xy[documents])] @ self.weights[documents]
         if len(pd.unique(self.author_ids[documents[claim >= CLAIM_THRESHOLD]])) < MIN_CLAIMANTS:
-            mentioned = max(mentioned, _DISTANT_MENTION_WEIGHT * self.weights[documents].sum())
+            mentioned = np.maximum(mentioned, _DISTANT_MENTION_WEIGHT * self.weights[documents].sum())
         elsewhere = claimed < _MIN_CLAIMED_SHARE * mentioned
         if authors < MIN_CLAIMANTS or scattered or elsewhere or heartland_share < _MIN_HEARTLAND_SHARE:
             return None

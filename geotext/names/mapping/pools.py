@@ -74,7 +74,7 @@ class Pools:
     scores: Mapping[str, Floats] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, weighing: Weighing | None = None) -> "Pools":
+    def of(cls, indexed: IndexedCorpus, weighing: Weighing | None = None) -> Pools:
         """Return the pools of a corpus's weighed parts or, without those, a pool for each settlement."""
         settlements = Settlements.of(indexed.space, indexed.corpus.documents)
         if weighing is None:
@@ -93,7 +93,7 @@ class Pools:
         return cls(tuple(pools), settlements, author_ids, source_weights)
 
     @classmethod
-    def of_ranking(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Pools":
+    def of_ranking(cls, indexed: IndexedCorpus, ranking: Ranking) -> Pools:
         """Return the pools of a ranking's parts, with each name's score in each."""
         if not isinstance(ranking, MergedRanking):
             return cls.of(indexed)
@@ -124,7 +124,7 @@ class Pools:
         must give it such a score itself.
         """
         scores = self._scores_of(keys)
-        is_enough = scores >= min(MIN_MAP_SCORE, scores.max())
+        is_enough = scores >= np.minimum(MIN_MAP_SCORE, scores.max())
         named_in = {pool.settlement for pool, enough in zip(self.each, is_enough, strict=True) if enough}
         also = [
             pool.settlement == settlement or (pool.settlement in named_in and pool in self.leading)

@@ -29,7 +29,7 @@ class TreeEnsemble:
     value: Floats
 
     @classmethod
-    def load(cls, path: Path) -> "TreeEnsemble":
+    def load(cls, path: Path) -> TreeEnsemble:
         """Return the ensemble in an .npz file. Nothing is unpickled."""
         with np.load(path, allow_pickle=False) as arrays:
             return cls(**arrays)

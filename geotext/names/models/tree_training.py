@@ -47,7 +47,7 @@ def from_forest(forest: RandomForestClassifier) -> TreeEnsemble:
     return _concatenate(forest.feature_names_in_, 0.0, trees)
 
 
-def boost(x: pd.DataFrame, target: Floats, weights: Floats, *, rounds: int) -> "lightgbm.Booster":
+def boost(x: pd.DataFrame, target: Floats, weights: Floats, *, rounds: int) -> lightgbm.Booster:
     """Return gradient-boosted trees, fitted to the log-odds of a target that may lie anywhere from 0 to 1.
 
     They are small and randomised, because there are few names to learn from.
@@ -74,7 +74,7 @@ def fit_boosting(x: pd.DataFrame, target: Floats, weights: Floats, *, rounds: in
     return from_boosting(boost(x, target, weights, rounds=rounds))
 
 
-def from_boosting(model: "lightgbm.Booster") -> TreeEnsemble:
+def from_boosting(model: lightgbm.Booster) -> TreeEnsemble:
     """Return fitted boosted trees as plain arrays, whose output is the log-odds."""
     trees = []
     for tree in model.dump_model()["tree_info"]:

@@ -45,7 +45,7 @@ class LabelledNgrams:
     listed_as: Ints
 
     @classmethod
-    def of(cls, ngrams: pd.DataFrame, names: pd.DataFrame) -> "LabelledNgrams":
+    def of(cls, ngrams: pd.DataFrame, names: pd.DataFrame) -> LabelledNgrams:
         """Label the n-grams of `random_forest.paper_ngrams` with the names of `name_lists.combine`."""
         among_common = name_lists.match(ngrams, names[names["common"]], containing=True)
         common = among_common >= 0
@@ -238,7 +238,7 @@ def _metrics(score: Floats, labels: Bools, thresholds: Floats = THRESHOLDS) -> F
     positives = labels.sum()
     f = 2 * true_positives / np.maximum(predicted_positives + positives, 1)
     precision = true_positives / np.maximum(predicted_positives, 1)
-    recall = true_positives / max(positives, 1)
+    recall = true_positives / np.maximum(positives, 1)
     return np.column_stack([f, precision, recall])
 
 

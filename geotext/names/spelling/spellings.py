@@ -38,7 +38,7 @@ class Vocabulary:
     _forms_in_use: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> "Vocabulary":
+    def of(cls, indexed: IndexedCorpus, ranking: Ranking) -> Vocabulary:
         """Return a ranking's names. Each goes by the most claimed of its spellings that is itself a plausible name."""
         phrases, mentions = ranking.phrases, ranking.mentions
         claimed = np.bincount(

@@ -51,7 +51,7 @@ class WorkspaceUnits:
         result_store.write(self.workspace, fingerprint, key, tables)
 
 
-def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool = False) -> "PostExplanation":
+def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool = False) -> PostExplanation:
     """Return one post's classes, the words that decided, and its places and times."""
     from geotext.classify import explanation, wordnet
 
@@ -195,7 +195,7 @@ def _groups(view: View, title: str) -> dict[str, LabelledTexts]:
 
 
 @cached(documents_only=True)
-def _classifier(view: View, known: LabelledTexts, embeddings: bool) -> "SelfTrainingSVM":
+def _classifier(view: View, known: LabelledTexts, embeddings: bool) -> SelfTrainingSVM:
     from geotext.classify.default import SelfTrainingSVM
 
     return SelfTrainingSVM.train(known.texts, known.labels, embedded=embeddings)

@@ -21,7 +21,7 @@ class HashableLog:
     rows: pd.DataFrame = field(compare=False)
 
     @classmethod
-    def of(cls, rows: pd.DataFrame) -> "HashableLog":
+    def of(cls, rows: pd.DataFrame) -> HashableLog:
         return cls(tuple(rows["id"].tolist()), rows)
 
 

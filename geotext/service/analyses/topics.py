@@ -31,7 +31,7 @@ def tagger_note(view: View) -> str:
     return bag_of_words.tagger_note(bag_of_words.main_language(indexed(view).stream))
 
 
-def models(view: View) -> "PaperModels":
+def models(view: View) -> PaperModels:
     """Return the paper's models, trained without the names of places."""
     return _models(view, _place_names(view))
 
@@ -63,7 +63,7 @@ def _place_names(view: View) -> _PlaceNames:
 
 
 @cached(documents_only=True, size=2)
-def _corpus(view: View, place_names: _PlaceNames) -> "PaperCorpus":
+def _corpus(view: View, place_names: _PlaceNames) -> PaperCorpus:
     from geotext.locate.paper.models import PaperCorpus
 
     return PaperCorpus.of(indexed(view), place_names)
@@ -75,7 +75,7 @@ def _vocabulary(view: View, place_names: _PlaceNames, tagger: str) -> Tables:
 
 
 @cached(documents_only=True, size=2)
-def _models(view: View, place_names: _PlaceNames) -> "PaperModels":
+def _models(view: View, place_names: _PlaceNames) -> PaperModels:
     from geotext.locate.paper.models import PaperModels
 
     vocabulary = _vocabulary(view, place_names, tagger_note(view))["words"]

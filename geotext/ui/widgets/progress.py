@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from concurrent import futures
 from dataclasses import replace
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import streamlit as st
 
@@ -13,20 +13,18 @@ from geotext.service.results import Results
 from geotext.service.view import View
 from geotext.ui.server import gate
 
-_Arguments = ParamSpec("_Arguments")
-_Value = TypeVar("_Value")
 _PATIENCE_S = 0.4
 _LARGE_CORPUS = 50_000
 
 
-def wait_for(
+def wait_for[**Arguments, Value](
     label: str,
     results: Results,
-    analysis: Callable[Concatenate[View, _Arguments], _Value],
+    analysis: Callable[Concatenate[View, Arguments], Value],
     /,
-    *args: _Arguments.args,
-    **kwargs: _Arguments.kwargs,
-) -> _Value:
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Value:
     """Return `results.get` of an analysis. Visitors with the same rights who ask for the same thing share one job."""
     rights = replace(results.access, name="", link="")
     key = (results.view, rights, analysis, args, tuple(kwargs.items()))
@@ -38,7 +36,7 @@ def wait_for_texts(results: Results) -> None:
     wait_for("Reading the texts", results, documents.prepare_tokens)
 
 
-def run_job(label: str, key: Hashable, work: Callable[[], _Value]) -> _Value:
+def run_job[Value](label: str, key: Hashable, work: Callable[[], Value]) -> Value:
     """Return the result of some work, which goes on if the reader leaves or reloads, and is found again by its key."""
     stopped: set[int] = st.session_state.setdefault("stopped jobs", set())
     slot, job_id = st.empty(), hash(key)
@@ -60,14 +58,14 @@ def run_job(label: str, key: Hashable, work: Callable[[], _Value]) -> _Value:
     return st.stop()
 
 
-def prepared_download(
+def prepared_download[**Arguments, Value](
     label: str,
     results: Results,
-    analysis: Callable[Concatenate[View, _Arguments], _Value],
+    analysis: Callable[Concatenate[View, Arguments], Value],
     /,
-    *args: _Arguments.args,
-    **kwargs: _Arguments.kwargs,
-) -> Callable[[], _Value] | None:
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Callable[[], Value] | None:
     """Return a function that gives an analysis for a download, or None until the reader has asked for it.
 
     A download shows no progress, so in a large corpus its work is asked for, and done, before it is offered.
