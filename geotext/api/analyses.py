@@ -344,7 +344,7 @@ def similar_texts(data: CorpusLike, text: str, *, most: int = 8) -> pd.DataFrame
     --------
     >>> import geotext
     >>> city = geotext.load("example-saltmere")
-    >>> len(geotext.similar_texts(city, "In Fenwick. The kitchen has a dishwasher and a coffee machine.", most=3))
+    >>> len(geotext.similar_texts(city, "In Fenwick. A studio with fresh linen and towels for guests.", most=3))
     3
     """
     view = view_of(data)

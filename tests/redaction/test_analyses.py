@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from annotationlib import Format
 from dataclasses import replace
 from importlib import import_module
 
@@ -129,7 +130,8 @@ def every_analysis():
         for module in modules
         for name, function in vars(module).items()
         if callable(function) and not name.startswith("_") and getattr(function, "__module__", "") == module.__name__
-        if not inspect.isclass(function) and next(iter(inspect.signature(function).parameters), "") == "view"
+        if not inspect.isclass(function)
+        if next(iter(inspect.signature(function, annotation_format=Format.STRING).parameters), "") == "view"
     }
 
 

@@ -234,6 +234,6 @@ def test_taking_a_merge_back_restores_the_verdict_before_it(city):
 def test_an_added_phrase_prefers_the_name_that_it_labels(open_city, run, real_data):
     run("import", real_data / "cities/vancouver/listings.csv.gz", "--name", "vancouver")
     before = (city := open_city("vancouver")).names()
-    assert "a spelling of Harbour," in city.decide(("add", "the harbour"), ("add", "the drive"))
+    assert "a spelling of Harbor," in city.decide(("add", "the harbour"), ("add", "the drive"))
     assert city.status("Coal Harbour") == "not reviewed"
     assert city.names().loc[before.index, "authors"].equals(before["authors"])
