@@ -414,12 +414,12 @@ def _footprints(view: View, shape: export.Shape, min_score: float) -> Tables:
 
 
 @_replaces(names.evidence)
-def _evidence(view: View, key: str, *, with_stability: bool = False) -> names.NameEvidence | None:
+def _evidence(view: View, key: str) -> names.NameEvidence | None:
     """The place that a reviewer clicked is not given, and a rare spelling finds nothing."""
     name = _shown_name(view, key)
     if name is None:
         return None
-    whole, nobody = names.evidence_in(view, _gazetteer(view), name, with_stability=with_stability), np.empty((0, 2))
+    whole, nobody = names.evidence_in(view, _gazetteer(view), name), np.empty((0, 2))
     correction = "a place" if whole.correction else whole.correction
     footprint = Footprint(tuple(map(_within_outline, whole.footprint.places))) if whole.footprint else None
     row = _candidates(view).loc[name]
@@ -430,7 +430,7 @@ def _within_outline(place: Place) -> Place:
     """Outside the outline, a lone claimant would show as a bump in the surfaces."""
     reach = place.outer.buffer(2 * place.grid.cell_m)
     inside = shapely.contains_xy(reach, *place.grid.nodes.T).reshape(place.share.shape)
-    return replace(place, share=place.share * inside, strength=place.strength * inside)
+    return replace(place, share=place.share * inside)
 
 
 @_replaces(names.membership_surface)

@@ -105,7 +105,7 @@ def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
 
 def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     """Return one name's membership surface and outlines, over those who claim it and those who only mention it."""
-    found, stability, claims, mentions = evidence.footprint, evidence.stability, evidence.claims, evidence.mentions
+    found, claims, mentions = evidence.footprint, evidence.claims, evidence.mentions
     key: list[tuple[Style | str | None, str]] = [(BLUE, "says it is here"), (ORANGE, "only mentions it")]
     key = key if len(claims) + len(mentions) else []
     drawn = [layers.points(mentions, ORANGE, radius=2, opacity=0.6), layers.points(claims, BLUE, radius=2.4)]
@@ -120,9 +120,9 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     outlines = [(place, place.outer, outer) for place in found.places]
     outlines += [(place, place.core, core) for place in found.places]
     key += [(core, "core"), (outer, "outer edge")]
-    if stability is not None:
-        outlines.insert(0, (found.places[0], stability.band, Style(hatched=True, opacity=0.35)))
-        key.append((_UNNAMED, "edge depends on who wrote"))
+    if not found.band.is_empty:
+        outlines.insert(0, (found.places[0], found.band, Style(hatched=True, opacity=0.35)))
+        key.append((_UNNAMED, "the edge could be anywhere here"))
     key.append((None, "Local authors who claim it"))
     top = max(place.share.max() for place in found.places)
     for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < top), 1):

@@ -78,7 +78,7 @@ CASES = [
     case(names.table, "paper", owner_sees=[REPEATED]),
     case(names.layer, owner_sees=[RARE_NAME, "rare spelling", "note", FEW]),
     case(names.layer, shape="band", min_score=0.9, owner_sees=[RARE_NAME]),
-    case(names.evidence, "fenwick", with_stability=True, owner_sees=["rare spelling", "note", POSITION]),
+    case(names.evidence, "fenwick", owner_sees=["rare spelling", "note", POSITION]),
     case(names.evidence, "old wharf", owner_sees=["clicked place", "note"]),
     case(names.evidence, "hermit hollow", owner_sees=[RARE_NAME]),
     case(names.evidence, "fenwyck", owner_sees=["rare spelling"]),

@@ -44,7 +44,7 @@ def test_a_settlement_of_few_authors_has_no_button_and_no_ground(owner, viewer):
 
 def test_each_place_of_a_name_needs_five_authors_of_its_own(owner, viewer):
     detector = Detector(documents.indexed(owner.view))
-    shown = viewer.get(names.evidence, "fenwick", with_stability=True)
+    shown = viewer.get(names.evidence, "fenwick")
     assert {place.settlement for place in shown.footprint.places} == {0, 1}
     assert detector.thin_parts(shown.footprint.outer, detector.using("Fenwick")) == []
     assert set(viewer.get(names.city_map).places["settlement"]) == {0, 1}

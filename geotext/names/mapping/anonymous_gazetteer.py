@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geotext.arrays import Bools
 from geotext.names.detection.claims import CLAIM_THRESHOLD
-from geotext.names.mapping.footprints import Footprint, FootprintStability
+from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.places import Place
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
-from geotext.spatial.contours import union
 from geotext.text.stream import keys
 
 WITHHELD = -1.0  # a score below every threshold
@@ -76,13 +76,10 @@ class KAnonymousGazetteer(Gazetteer):
             authors = min(authors, self.claimants_within(name, outer))
         if authors < MIN_AUTHORS_SHOWN:
             return None
-        return replace(place, outer=outer, core=outer if core.is_empty else core, authors=authors)
+        band = place.band & outer.buffer(2 * place.bandwidth_m)
+        core = outer if core.is_empty else core
+        return replace(place, outer=outer, core=core, band=band, authors=authors, evidence=np.empty(0))
 
-    def stability(self, name: int) -> FootprintStability | None:
-        """Return a name's stability, with its band cut to the surroundings of the footprint that is shown."""
-        footprint = self.footprint(name)
-        stability = self.original.stability(name)
-        if footprint is None or stability is None:
-            return None
-        surroundings = union([place.outer.buffer(2 * place.bandwidth_m) for place in footprint.places])
-        return replace(stability, band=stability.band & surroundings)
+    def points(self, name: int) -> dict[int, shapely.Point]:
+        """Return none, since a point may be one author's position."""
+        return {}

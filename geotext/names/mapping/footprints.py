@@ -1,16 +1,20 @@
 """A name's footprint: its place in each settlement that uses it, drawn at that settlement's scale."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 import shapely
+from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints
-from geotext.names.mapping.places import CORE_LEVEL, OUTER_LEVEL, Place, PlaceEstimator
+from geotext.names.mapping.footprint_model import FootprintModel, shipped_footprint_model
+from geotext.names.mapping.places import Place, PlaceEstimator
 from geotext.names.mapping.pools import Pool, Pools
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.spatial.contours import union
 from geotext.spatial.surface import Surface
 
@@ -36,101 +40,111 @@ class Footprint:
         """The cores of all its places."""
         return union([place.core for place in self.places])
 
+    @cached_property
+    def band(self) -> shapely.Geometry:
+        """The uncertain edges of all its places."""
+        return union([place.band for place in self.places])
+
+    @property
+    def expected_overlap(self) -> float:
+        """That of its most claimed place."""
+        return self.places[0].expected_overlap
+
+    @property
+    def most_drawn(self) -> Place:
+        """The place that the most reviewers drew, if any did."""
+        return max(self.places, key=lambda place: place.drawn_by)
+
     @property
     def authors(self) -> int:
         """How many claim the name from within its places."""
         return sum(place.authors for place in self.places)
 
     def to_surface(self) -> Surface:
-        """Return the share of local authors who claim the name, with the outer edge and the core as its regions."""
+        """Return the `share` of its places, with the outer edge and the core as regions, each over its least share."""
         first, *others = self.places
+        least = [
+            first.share.min(where=shapely.contains_xy(shape, first.grid.x, first.grid.y[:, None]), initial=1)
+            for shape in (first.outer, first.core)
+        ]
         return Surface(
-            "Share of local authors who claim the name",
+            "Share of reviewers who drew it in" if first.drawn_by else "Share of local authors who claim the name",
             first.grid,
             first.share,
-            [OUTER_LEVEL, CORE_LEVEL],
+            (np.floor(np.array(least) * 1000) / 1000).tolist(),
             [self.outer, self.core],
             tuple((place.grid, place.share) for place in others),
         )
-
-
-@dataclass(frozen=True)
-class FootprintStability:
-    """How a footprint varies when authors are resampled.
-
-    `band` is the area that is sometimes in it and sometimes not. `overlap` is its median intersection over union with
-    the resampled footprints.
-    """
-
-    band: shapely.Geometry
-    overlap: float
 
 
 @dataclass(frozen=True, eq=False)
 class FootprintEstimator:
     """Draws footprints, given each document's weight and how strongly it claims any name (`claiming`, 0 to 1).
 
-    Its methods take the `documents` that use a name, the strength of each one's `claim`, and a mask of the pools in
+    `claims` has a row per document and a column for each name on the model's map, and these have `scores`. They compete
+    with every name for its ground.
+
+    The methods take the `documents` that use a name, the strength of each one's `claim`, and a mask of the pools in
     which the name is `wanted`, as from `Pools.wanted`.
     """
 
     pools: Pools
     weights: Floats
     claiming: Floats
+    claims: sparse.csr_array
+    scores: Floats
+    model: FootprintModel = field(default_factory=shipped_footprint_model)
 
     @classmethod
     def of(cls, pools: Pools, names: pd.DataFrame, claims: pd.DataFrame, excluded: Bools) -> FootprintEstimator:
         """Return the estimator for a gazetteer's names and claims. Excluded documents weigh nothing."""
         claiming = np.zeros(len(excluded))
         name, document, claim = (claims[column].to_numpy() for column in ("name", "document", "claim"))
-        np.maximum.at(claiming, document, claim * np.minimum(3 * pools.local_scores(names, name, document), 1))
-        return cls(pools, pools.author_weights * ~excluded, claiming)
+        score = pools.local_scores(names, name, document)
+        np.maximum.at(claiming, document, claim * np.minimum(3 * score, 1))
+        competes = (score >= MIN_MAP_SCORE) & (claim > 0)
+        column, competing = pd.factorize(name[competes])
+        matrix = sparse.csr_array((claim[competes], (document[competes], column)), (len(excluded), len(competing)))
+        return cls(pools, pools.author_weights * ~excluded, claiming, matrix, names["score"].to_numpy()[competing])
 
     @cached_property
-    def _estimators(self) -> list[PlaceEstimator]:
+    def by_pool(self) -> list[PlaceEstimator]:
+        """An estimator for each of the pools, on its own plane."""
         return [
             PlaceEstimator(
                 pool.subset.space,
                 pool.take(self.pools.author_ids),
                 pool.take(self.weights) * pool.weights,
                 pool.take(self.claiming),
+                self.claims if pool.is_whole else self.claims[pool.subset.documents],
+                self.scores,
+                self.model,
             )
             for pool in self.pools.each
         ]
 
     def footprint(self, documents: Ints, claim: Floats, wanted: Bools) -> Footprint | None:
-        """Return a name's footprint, or None if too few claimants agree on a place in any settlement."""
-        places = []
-        for pool, _, _, place in self._places(documents, claim, wanted):
-            subset = pool.subset
-            grid, (share, strength) = subset.surfaces_on_whole(place.grid, place.share, place.strength)
-            outer, core = subset.shape_on_whole(place.outer), subset.shape_on_whole(place.core)
-            moved = replace(place, grid=grid, share=share, strength=strength, outer=outer, core=core)
-            places.append(replace(moved, settlement=pool.settlement))
-        return Footprint.of(places)
+        """Return a name's footprint, or None if too few claimants agree on a place in any settlement.
 
-    def stability(self, documents: Ints, claim: Floats, wanted: Bools) -> FootprintStability | None:
-        """Return how a footprint varies when authors are resampled. Its places' overlaps count by their authors."""
-        if len(self.pools.each) == 1 and self.pools.each[0].is_whole:
-            stability = self._estimators[0].stability(documents, claim)  # which need not draw the place again
-            return FootprintStability(*stability) if stability else None
-        bands, overlaps, authors = [], [], []
-        for pool, estimator, support, place in self._places(documents, claim, wanted):
-            if stability := estimator.stability(*support):
-                band, overlap = stability
-                bands.append(pool.subset.shape_on_whole(band))
-                overlaps.append(overlap)
-                authors.append(place.authors)
-        return FootprintStability(union(bands), float(np.average(overlaps, weights=authors))) if bands else None
+        In each settlement, the first pool that can place the name does so.
+        """
+        places: dict[int, Place] = {}
+        for pool, estimator in self._wanted(wanted):
+            if pool.settlement not in places and (place := estimator.place(*pool.select(documents, claim))):
+                grid, (share,) = pool.subset.surfaces_on_whole(place.grid, place.share)
+                outer, core, band = map(pool.subset.shape_on_whole, (place.outer, place.core, place.band))
+                places[pool.settlement] = replace(
+                    place, grid=grid, share=share, outer=outer, core=core, band=band, settlement=pool.settlement
+                )
+        return Footprint.of(list(places.values()))
 
-    def _places(
-        self, documents: Ints, claim: Floats, wanted: Bools
-    ) -> Iterator[tuple[Pool, PlaceEstimator, tuple[Ints, Floats], Place]]:
-        """Yield for each settlement the first pool that can place a name, and the place on that pool's plane."""
-        placed = set()
-        for pool, estimator, is_wanted in zip(self.pools.each, self._estimators, wanted, strict=True):
-            if is_wanted and pool.settlement not in placed:
-                support = pool.select(documents, claim)
-                if place := estimator.place(*support):
-                    placed.add(pool.settlement)
-                    yield pool, estimator, support, place
+    def points(self, documents: Ints, claim: Floats, wanted: Bools) -> dict[int, shapely.Point]:
+        """Return the middle of a name's claims in each settlement where they agree, on the corpus's plane."""
+        points: dict[int, shapely.Point] = {}
+        for pool, estimator in self._wanted(wanted):
+            if (xy := estimator.point(*pool.select(documents, claim))) is not None:
+                points.setdefault(pool.settlement, pool.subset.shape_on_whole(shapely.Point(xy)))
+        return points
+
+    def _wanted(self, wanted: Bools) -> Iterator[tuple[Pool, PlaceEstimator]]:
+        return compress(zip(self.pools.each, self.by_pool, strict=True), wanted)

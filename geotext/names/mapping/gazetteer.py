@@ -11,7 +11,7 @@ import shapely
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
 from geotext.names.detection.scoring import Ranking
-from geotext.names.mapping.footprints import Footprint, FootprintEstimator, FootprintStability
+from geotext.names.mapping.footprints import Footprint, FootprintEstimator
 from geotext.names.mapping.name_table import describe_names, unreviewed_entries
 from geotext.names.mapping.pools import Pools
 from geotext.names.spelling.spellings import Vocabulary
@@ -51,7 +51,6 @@ class Gazetteer:
     estimator: FootprintEstimator
     corrections: Mapping[int, str] = field(default_factory=dict)
     _footprints: dict[_FootprintKey, Footprint | None] = field(default_factory=dict)
-    _stabilities: dict[_FootprintKey, FootprintStability | None] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -143,15 +142,14 @@ class Gazetteer:
         inside = shapely.contains_xy(shape, *self.indexed.space.xy[documents].T)
         return len(pd.unique(self.indexed.author_ids[documents[inside & (claim > 0)]]))
 
-    def stability(self, name: int) -> FootprintStability | None:
-        """Return how much a name's footprint changes when authors are resampled, or None if it has none."""
-        key = self._footprint_key(name)
-        if key not in self._stabilities:
-            if self.footprint(name) is None:
-                self._stabilities[key] = None
-            else:
-                self._stabilities[key] = self.estimator.stability(*self.support_of(name), self.pools_of(name))
-        return self._stabilities[key]
+    def points(self, name: int) -> dict[int, shapely.Point]:
+        """Return, by settlement, a point for a name that too few claim for a footprint there."""
+        footprint = self.footprint(name)
+        placed = {place.settlement for place in footprint.places} if footprint else set()
+        if placed >= {pool.settlement for pool in self.pools.each}:
+            return {}
+        points = self.estimator.points(*self.support_of(name), self.pools_of(name))
+        return {settlement: point for settlement, point in points.items() if settlement not in placed}
 
     def claims_among(self, documents: Bools) -> pd.DataFrame:
         """Return the rows of `claims` that the marked documents make."""

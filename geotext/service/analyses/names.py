@@ -12,7 +12,7 @@ from geotext.names import export
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping import name_map
-from geotext.names.mapping.footprints import Footprint, FootprintStability
+from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.paper import random_forest
@@ -43,7 +43,6 @@ class NameEvidence:
     row: pd.Series
     footprint: Footprint | None
     area_km2: float | None
-    stability: FootprintStability | None
     correction: str | None
     claims: Floats
     mentions: Floats
@@ -201,21 +200,20 @@ def spatial_export(
     return export.on_the_map(chosen) if min_score is None else chosen
 
 
-def evidence(view: View, key: str, *, with_stability: bool = False) -> NameEvidence | None:
+def evidence(view: View, key: str) -> NameEvidence | None:
     """Return the evidence for the name that has this spelling, or None if no name has it."""
     names = gazetteer(view)
     name = names.find(key)
-    return None if name is None else evidence_in(view, names, name, with_stability=with_stability)
+    return None if name is None else evidence_in(view, names, name)
 
 
-def evidence_in(view: View, names: Gazetteer, name: int, *, with_stability: bool = False) -> NameEvidence:
+def evidence_in(view: View, names: Gazetteer, name: int) -> NameEvidence:
     """Return the evidence for one row of a gazetteer of the view's documents."""
     footprint, (used, claim) = names.footprint(name), names.claims_of(name)
     return NameEvidence(
         row=names.names.loc[name],
         footprint=footprint,
         area_km2=names.indexed.space.area_m2(footprint.outer) / 1e6 if footprint else None,
-        stability=names.stability(name) if with_stability else None,
         correction=names.corrections.get(name),
         claims=documents.positions(view, used[claim >= CLAIM_THRESHOLD]),
         mentions=documents.positions(view, used[claim < CLAIM_THRESHOLD]),

@@ -42,7 +42,7 @@ def layer(view: View, given: OwnNames, *, shape: export.Shape = "outer") -> pd.D
 
 def evidence(view: View, given: OwnNames, row: int) -> names.NameEvidence:
     """Return the evidence for one row of the `table`."""
-    return names.evidence_in(view, gazetteer(view, given), row, with_stability=True)
+    return names.evidence_in(view, gazetteer(view, given), row)
 
 
 def sentences(view: View, given: OwnNames, row: int) -> pd.DataFrame:

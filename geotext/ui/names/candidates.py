@@ -38,7 +38,7 @@ def show(results: Results) -> None:
     )
     candidates = name_widgets.candidates(results)
     asked = st.query_params.get("name", "")
-    chosen = results.get(names.evidence, asked, with_stability=True)
+    chosen = results.get(names.evidence, asked)
     if chosen:
         controls.button("Back to the whole city", icon=":material/arrow_back:", on_click=_forget_name)
     elif asked:
