@@ -166,9 +166,9 @@ def build_parser() -> argparse.ArgumentParser:
     names.add_argument("--method", choices=["default", "paper"], default="default")
     names.add_argument(
         "--shape",
-        choices=["outer", "core", "band"],
+        choices=["outer", "core", "band", "exclusive", "point"],
         default="outer",
-        help="the outer footprint, its core, or its stability band",
+        help="the outer footprint, its core, its uncertain edge, its area that overlaps no other, or its label's point",
     )
     names.add_argument(
         "--min-score",

@@ -13,9 +13,9 @@ from geotext.arrays import Bools, Floats
 BUFFER_M = 1_000  # McKenzie et al. keep listings this far outside the city, for neighbourhoods on its edge
 
 
-def polygonal(shapes: np.ndarray) -> np.ndarray:
+def polygonal[Shapes: (np.ndarray, shapely.Geometry)](shapes: Shapes) -> Shapes:
     """Return each shape made valid, without its points and lines."""
-    result: np.ndarray = shapely.make_valid(shapely.buffer(shapes, 0), method="structure", keep_collapsed=False)
+    result: Shapes = shapely.make_valid(shapely.buffer(shapes, 0), method="structure", keep_collapsed=False)
     return result
 
 

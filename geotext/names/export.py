@@ -4,22 +4,22 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 import geopandas as gpd
-import numpy as np
 import pandas as pd
 import shapely
 
 from geotext.corpus.areas import split_at_antimeridian
 from geotext.errors import InputError
 from geotext.names.mapping import name_map
-from geotext.names.mapping.footprints import Footprint, FootprintStability
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.status import APPROVED, REJECTED
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
+from geotext.spatial.contours import label_point
 
-Shape = Literal["outer", "core", "band"]
+Shape = Literal["outer", "core", "band", "exclusive", "point"]
+ESTIMATED, DRAWN, POINT = "estimated", "drawn", "point"
 MAX_FOOTPRINTS = 400
 _COLUMNS = [
     "term",
@@ -34,21 +34,31 @@ _COLUMNS = [
     "reasons",
     "note",
 ]
-_FOOTPRINT_COLUMNS = {"footprint_authors": "Int64", "area_km2": float, "stability": float, "part_of": "str"}
+_FOOTPRINT_COLUMNS = {
+    "footprint_authors": "Int64",
+    "area_km2": float,
+    "expected_overlap": float,
+    "part_of": "str",
+    "shape_source": "str",
+    "drawn_by": "Int64",
+    "agreement": float,
+}
 
 
 def names_table(gazetteer: Gazetteer, *, shape: Shape = "outer", min_score: float = 0.0) -> gpd.GeoDataFrame:
     """Return the candidates that were not rejected, best first, with their footprints.
 
     A footprint is where the share of the local authors who claim to be in the name is high, against the share in the
-    name's own heartland. The names on the map and the best 400 have one, if enough authors agree on a place.
+    name's own heartland and against its neighbours. The names on the map and the best 400 have one, if enough
+    authors agree on a place.
 
     Parameters
     ----------
     gazetteer
         From `finding.find_gazetteer`.
     shape
-        "outer" for the whole footprint, "core" for its middle, or "band" for the uncertain edge.
+        "outer" for the whole footprint, "core" for its middle, "band" for the uncertain edge, "exclusive" for its
+        area on the map, which overlaps no other, or "point" for where its label goes.
     min_score
         Candidates that score less are left out.
 
@@ -56,7 +66,9 @@ def names_table(gazetteer: Gazetteer, *, shape: Shape = "outer", min_score: floa
     -------
     A GeoDataFrame in EPSG:4326 with `term`, `score`, `variants` (joined by a vertical bar), `kind`, `status`, the
     counts of `authors`, `claimants` and `documents`, `model_score`, `reasons` and `note`. A footprint adds
-    `footprint_authors`, `area_km2`, `stability` (its median overlap with resampled ones) and the name it is `part_of`.
+    `footprint_authors`, `area_km2`, `expected_overlap` (with an outline that people would draw), the name it is
+    `part_of`, and its `shape_source`: "estimated", or "drawn" by `drawn_by` reviewers with some `agreement`. That is
+    "point" for a name on the map that too few claim for a footprint.
 
     Examples
     --------
@@ -82,29 +94,36 @@ def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.
     This is the slow part of `names_table`. `drawn` is the map at the default threshold.
     """
     if shape not in get_args(Shape):
-        raise InputError(f"The shape must be 'outer', 'core' or 'band', not {shape!r}.")
+        raise InputError(f"The shape must be one of {', '.join(get_args(Shape))}, not {shape!r}.")
     space = gazetteer.indexed.space
     chosen = table.index[: max(MAX_FOOTPRINTS, (table["score"] >= MIN_MAP_SCORE).sum())].tolist()
 
-    def measure(name: int) -> tuple[Footprint | None, FootprintStability | None]:
-        needs_stability = shape == "band" or name in drawn.areas.index
-        return gazetteer.footprint(name), gazetteer.stability(name) if needs_stability else None
-
-    report("Measuring how sure each footprint is")
-    rows, shapes = {}, {}
-    for name, (footprint, stability) in zip(chosen, map_parts(measure, chosen), strict=True):
-        if footprint is None:
-            continue
-        parent = drawn.areas["part_of"].get(name, -1)
-        rows[name] = (
-            footprint.authors,
-            round(space.area_m2(footprint.outer) / 1e6, 3),
-            round(stability.overlap, 2) if stability else np.nan,
-            gazetteer.names.at[parent, "term"] if parent >= 0 else "",
-        )
-        shapes[name] = space.shape_in_degrees(getattr(stability if shape == "band" else footprint, shape))
-    measures = pd.DataFrame.from_dict(rows, "index", columns=list(_FOOTPRINT_COLUMNS)).astype(_FOOTPRINT_COLUMNS)
-    return {"footprints": shapes_to_wkb(measures.assign(shape=pd.Series(shapes, dtype=object)), "shape")}
+    report("Drawing the footprints")
+    footprints = {name: own for name, own in zip(chosen, map_parts(gazetteer.footprint, chosen), strict=True) if own}
+    if shape in ("exclusive", "point"):
+        shapes = dict((drawn.exclusive() if shape == "exclusive" else drawn.label_points()).items())
+    else:
+        shapes = {name: getattr(footprint, shape) for name, footprint in footprints.items()}
+    rows: dict[int, dict[str, object]] = {
+        name: {"shape_source": POINT} for name in drawn.points.index.intersection(chosen)
+    }
+    for name, footprint in footprints.items():
+        if shape == "point":
+            shapes.setdefault(name, label_point(footprint.outer))
+        parent, most_drawn = drawn.areas["part_of"].get(name, -1), footprint.most_drawn
+        area = shapes.get(name, shapely.Polygon()) if shape == "exclusive" else footprint.outer
+        rows[name] = {
+            "footprint_authors": footprint.authors or None,
+            "area_km2": round(space.area_m2(area) / 1e6, 3),
+            "expected_overlap": round(footprint.expected_overlap, 2),
+            "part_of": gazetteer.names.at[parent, "term"] if parent >= 0 else "",
+            "shape_source": DRAWN if most_drawn.drawn_by else ESTIMATED,
+            "drawn_by": most_drawn.drawn_by,
+            "agreement": round(most_drawn.agreement, 2),
+        }
+    measures = pd.DataFrame(rows.values(), list(rows), list(_FOOTPRINT_COLUMNS)).astype(_FOOTPRINT_COLUMNS)
+    in_degrees = pd.Series([space.shape_in_degrees(shapes.get(name)) for name in rows], list(rows), object)
+    return {"footprints": shapes_to_wkb(measures.assign(shape=in_degrees), "shape")}
 
 
 def with_footprints(table: pd.DataFrame, footprints: Tables) -> gpd.GeoDataFrame:
@@ -120,9 +139,9 @@ def with_hulls(table: pd.DataFrame, candidates: pd.DataFrame) -> gpd.GeoDataFram
 
 
 def on_the_map(layer: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-    """Return the rows of either method's layer that have a footprint, and any others that reviewers approved."""
+    """Return the rows of either method's layer that have a place, and any others that reviewers approved."""
     # A name can have a footprint and yet no core or band to show.
-    has_footprint = layer["area_km2"].notna() if "area_km2" in layer else layer.geometry.notna()
+    has_footprint = layer["shape_source"].notna() if "shape_source" in layer else layer.geometry.notna()
     return layer[has_footprint | layer["status"].isin(APPROVED)].reset_index(drop=True)
 
 

@@ -26,3 +26,9 @@ def contour_polygons(grid: Grid, surface: Floats, level: float) -> shapely.Geome
 def union(shapes: Sequence[shapely.Geometry]) -> shapely.Geometry:
     """Return the union of some shapes. One alone is returned as it is."""
     return shapes[0] if len(shapes) == 1 else shapely.union_all(shapes)
+
+
+def label_point(shape: shapely.Geometry) -> shapely.Point:
+    """Return where a shape's label goes: the middle of its largest part, or another point in it if that is outside."""
+    largest = max(shapely.get_parts(shape), key=shapely.area)
+    return largest.centroid if largest.contains(largest.centroid) else largest.point_on_surface()

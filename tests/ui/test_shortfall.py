@@ -33,12 +33,14 @@ def stored(towns, naming_complaints, catalogue):
 )
 def test_when_a_map_needs_a_word_and_which(complaints, names, share, texts, authors, expected):
     corpus = geotext.read(complaints.head(texts).assign(author=lambda table: table.index % authors), text="text")
-    notice = explain_shortfall(NameMap(pd.DataFrame(index=range(names)), shapely.Polygon(), share, 3_000), corpus)
+    notice = explain_shortfall(
+        NameMap(pd.DataFrame(index=range(names)), pd.DataFrame(), shapely.Polygon(), share, 3_000), corpus
+    )
     assert notice is None if expected is None else notice.startswith(expected) and "What would work" in notice
 
 
 def test_a_whole_country_is_no_city(complaints):
-    drawn = NameMap(pd.DataFrame(index=range(20)), shapely.Polygon(), 0.4, 450_000)
+    drawn = NameMap(pd.DataFrame(index=range(20)), pd.DataFrame(), shapely.Polygon(), 0.4, 450_000)
     assert "spread over a country" in explain_shortfall(drawn, geotext.read(complaints, text="text"))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from geotext.names import export
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, shortfall
@@ -65,11 +66,7 @@ def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     if fetch is None:
         return
 
-    def shown() -> pd.DataFrame:
-        layer = fetch()
-        return layer[layer.geometry.notna() | (layer["score"] == 1)]
-
-    downloads.table("neighbourhoods", shown, downloads.LAYER_FORMATS)
+    downloads.table("neighbourhoods", lambda: export.on_the_map(fetch()), downloads.LAYER_FORMATS)
 
 
 def show_names_at(
