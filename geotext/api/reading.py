@@ -65,6 +65,7 @@ class StoredCorpus:
             attributes=shared.attributes.copy(deep=False),
             set_aside=shared.set_aside.copy(deep=False),
             references={title: table.copy() for title, table in shared.references.items()},
+            context={title: layer.copy() for title, layer in shared.context.items()},
         )
 
     def narrow(self, to: Narrowing) -> StoredCorpus:
@@ -122,6 +123,7 @@ def read(
     crs: str | int | CRS | None = None,
     boundary: Boundary | None = None,
     references: Source | Sequence[Source] | Mapping[str, Source] = (),
+    context: Source | Sequence[Source] | Mapping[str, Source] = (),
     places: Source | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -151,6 +153,8 @@ def read(
         Polygons, as a file, a layer or one shape in degrees. What lies more than 1 km outside them is set aside.
     references
         Lists of neighbourhood names, as polygons, points or plain names. A mapping gives them titles.
+    context
+        Layers of water, parks or streets, to draw under every map. A mapping gives them titles.
     places
         A table of ids and positions to join, such as the listings that some reviews are of.
     encoding, separator, layer
@@ -188,6 +192,7 @@ def read(
         "crs": crs,
         "boundary": boundary,
         "references": references,
+        "context": context,
         "places": places,
         "encoding": encoding,
         "separator": separator,

@@ -53,6 +53,9 @@ def _reading() -> argparse.ArgumentParser:
     group.add_argument(
         "--reference", dest="references", action="append", metavar="FILE", help="a list of names; repeat for several"
     )
+    group.add_argument(
+        "--context", action="append", metavar="FILE", help="water, parks or streets to draw on maps; repeat for several"
+    )
     group.add_argument("--places", metavar="FILE", help="a file of ids and positions to join")
     group.add_argument("--encoding", help="such as windows-1252")
     group.add_argument("--separator", help="one character, or the word tab")
@@ -133,9 +136,9 @@ def build_parser() -> argparse.ArgumentParser:
     store.add_argument(
         "--replace",
         action="store_true",
-        help="replace a corpus of that name without asking; its decisions, links, boundary and name lists are kept",
+        help="replace a corpus of that name without asking; its decisions, links, boundary, lists and context are kept",
     )
-    store.add_argument("--fresh", action="store_true", help="keep neither the old boundary nor the old name lists")
+    store.add_argument("--fresh", action="store_true", help="keep none of the old boundary, name lists and context")
     store.add_argument("--revoke-links", action="store_true", help="end the links to the corpus that is replaced")
     command("list", "corpora:list_corpora", "list the corpora")
     command("remove", "corpora:remove", "remove a stored corpus, keeping its decisions").add_argument(

@@ -27,6 +27,8 @@ _INPUT_ARGUMENTS = (
     "also",
     "places",
     "references",
+    "context",
+    "points",
     "names",
     "boundary",
     "within",

@@ -34,7 +34,7 @@ def read_boundary(source: Boundary) -> shapely.Geometry:
     if isinstance(source, gpd.GeoSeries):
         source = source.to_frame("geometry")
     name = tables.source_name(source)
-    polygons = polygonal(_read_features(source).geometry.to_numpy())
+    polygons = polygonal(read_features(source).geometry.to_numpy())
     boundary = shapely.union_all(polygons)
     if boundary.is_empty:
         raise InputError(f"{name} holds no polygon, so it cannot be a boundary.")
@@ -76,13 +76,13 @@ def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFra
 def _read_name_features(source: Source) -> gpd.GeoDataFrame:
     """Return a name list's rows. Where nothing shows the first to be a header, it is a row too."""
     if isinstance(source, pd.DataFrame):
-        return _read_features(source)
+        return read_features(source)
     file = tables.source_name(source)
     if separated := _SEPARATED.get(PurePosixPath(file).suffix.lower()):
         data = tables.load(source)[file]
         if not separated.search(data):
             return _bare_column(file, delimited.decode(file, data, None).splitlines())
-    features = _read_features(source, headers=("term", *_VARIANTS))
+    features = read_features(source, headers=("term", *_VARIANTS))
     cells = features.drop(columns="geometry")
     if features.geometry.notna().any() or cells.empty:
         return features
@@ -141,7 +141,7 @@ def _read_tables(source: Source, headers: tuple[str, ...]) -> list[tuple[str, pd
         raise InputError(f"{error.question} Save that one as a file of its own.") from None
 
 
-def _read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoDataFrame:
+def read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoDataFrame:
     """Return a file's rows with valid, two-dimensional geometry in degrees, or None where a row has none.
 
     `headers` help to find the header row, beside the usual ones.

@@ -59,6 +59,8 @@ class Corpus:
         The study area, in longitude and latitude, if one was given.
     references
         Lists of known place names, by title.
+    context
+        Layers such as water, parks and streets, by title, which are drawn under every map.
     columns
         For each role (`text`, `lat`, `author` and so on), the columns of the files that it was read from.
     notes
@@ -90,6 +92,7 @@ class Corpus:
     invented: bool = False
     narrowed_by: tuple[Narrowing, ...] = ()
     unnarrowed_size: int = 0
+    context: Mapping[str, gpd.GeoDataFrame] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.documents)

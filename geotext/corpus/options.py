@@ -69,6 +69,8 @@ class ReadOptions:
         A file or a layer of polygons, or one polygon in degrees. Rows more than 1 km outside them are set aside.
     references
         Files of known place names, with or without titles.
+    context
+        Files of water, parks, streets and the like, with or without titles.
     """
 
     columns: Columns = Columns()
@@ -82,6 +84,7 @@ class ReadOptions:
     places: Source | None = None
     boundary: Boundary | None = None
     references: tuple[Source, ...] | Mapping[str, Source] = ()
+    context: tuple[Source, ...] | Mapping[str, Source] = ()
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> ReadOptions:
@@ -95,8 +98,9 @@ class ReadOptions:
                 text = [text]
             columns["text"] = tuple(map(str, text))
         others = {key: value for key, value in given.items() if key not in roles and value is not None}
-        if isinstance(others.get("references"), str | Path | pd.DataFrame):
-            others["references"] = (others["references"],)
-        elif isinstance(others.get("references"), list):
-            others["references"] = tuple(others["references"])
+        for files in ("references", "context"):
+            if isinstance(others.get(files), str | Path | pd.DataFrame):
+                others[files] = (others[files],)
+            elif isinstance(others.get(files), list):
+                others[files] = tuple(others[files])
         return cls(columns=Columns(**columns), **others)

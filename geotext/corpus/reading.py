@@ -14,6 +14,7 @@ from geotext.arrays import Floats
 from geotext.corpus import (
     area_files,
     areas,
+    context,
     header_detection,
     limits,
     markup,
@@ -112,7 +113,8 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         columns=_columns_by_role(parts),
         notes=tuple(notes),
     )
-    return replace(corpus, references=read_references(corpus, options.references))
+    lists, layers = read_references(corpus, options.references), read_context(corpus, options.context)
+    return replace(corpus, references=lists, context=layers)
 
 
 def _columns_by_role(parts: Sequence[_Part]) -> dict[str, list[str]]:
@@ -129,20 +131,39 @@ def _columns_by_role(parts: Sequence[_Part]) -> dict[str, list[str]]:
 
 def read_references(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
     """Return name lists by title, each cut to the corpus's area."""
-    if not isinstance(sources, Mapping):
-        sources = dict(zip(header_detection.unique_names(map(area_files.list_name, sources)), sources, strict=True))
     lists = {}
-    for title, source in sources.items():
+    for title, source in _by_title(sources).items():
         lists[title] = clip_to_corpus(corpus, area_files.read_names(source))
         if lists[title].empty:
             raise InputError(f"No place in {tables.source_name(source)} is near the documents. Is it for another city?")
     return lists
 
 
+def read_context(corpus: Corpus, sources: Sequence[Source] | Mapping[str, Source]) -> dict[str, gpd.GeoDataFrame]:
+    """Return context layers by title, each cut to the corpus's surroundings."""
+    layers = {}
+    for title, source in _by_title(sources).items():
+        layers[title] = context.around(context.read_layer(source, title), *trusted_positions(corpus))
+        if layers[title].empty:
+            raise InputError(f"Nothing in {tables.source_name(source)} is near the documents. Is it for another city?")
+    return layers
+
+
+def _by_title(sources: Sequence[Source] | Mapping[str, Source]) -> Mapping[str, Source]:
+    if isinstance(sources, Mapping):
+        return sources
+    return dict(zip(header_detection.unique_names(map(area_files.list_name, sources)), sources, strict=True))
+
+
 def clip_to_corpus(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Return the entries of a name list that are in or near the corpus's area."""
+    return areas.near(names, *trusted_positions(corpus), corpus.boundary)
+
+
+def trusted_positions(corpus: Corpus) -> tuple[Floats, Floats]:
+    """Return the latitudes and longitudes of the documents that are on the maps."""
     placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
-    return areas.near(names, placed["latitude"].to_numpy(), placed["longitude"].to_numpy(), corpus.boundary)
+    return placed["latitude"].to_numpy(), placed["longitude"].to_numpy()
 
 
 def _read_table(

@@ -1,10 +1,11 @@
 """The corpora of a workspace: importing, listing, opening and removing them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import geopandas as gpd
 import pandas as pd
 
 from geotext.corpus import area_files, reading
@@ -82,11 +83,15 @@ class Catalogue:
         """Add the name lists in some files to a stored corpus, and drop those with some titles."""
         self.access.require(Role.OWNER, "change name lists")
         corpus = self.open(name).dataset.corpus
-        lists = {title: names for title, names in corpus.references.items() if title not in drop}
-        added = reading.read_references(corpus, add)
-        if taken := [title for title in added if title in lists]:
-            raise InputError(f"There is already a list named {taken[0]!r}. Remove it first, or rename the new file.")
-        self.store(name, replace(corpus, references=lists | added), replacing=True)
+        lists = _changed(corpus.references, reading.read_references(corpus, add), drop, "list")
+        self.store(name, replace(corpus, references=lists), replacing=True)
+
+    def change_context(self, name: str, *, add: Sequence[Source] = (), drop: Sequence[str] = ()) -> None:
+        """Add the context layers in some files to a stored corpus, and drop those with some titles."""
+        self.access.require(Role.OWNER, "change context layers")
+        corpus = self.open(name).dataset.corpus
+        layers = _changed(corpus.context, reading.read_context(corpus, add), drop, "context layer")
+        self.store(name, replace(corpus, context=layers), replacing=True)
 
     def change_boundary(self, name: str, source: Source | None) -> None:
         """Give a stored corpus the boundary in a file, or with None take its boundary away."""
@@ -136,11 +141,15 @@ class Catalogue:
                     f"{source!r} is neither a stored corpus nor a file. `geotext list` shows the stored ones."
                 )
             return View.of(reading.read([source], options), narrowing)
-        if replace(options, references=()) != ReadOptions():
+        if replace(options, references=(), context=()) != ReadOptions():
             raise InputError(
                 f"{source!r} is a stored corpus, so options for reading a file do not apply. Import it again with them."
             )
         view = self.open(source, narrowing)
+        if options.context:
+            corpus = view.dataset.corpus
+            corpus = replace(corpus, context={**corpus.context, **reading.read_context(corpus, options.context)})
+            view = replace(view, dataset=replace(view.dataset, corpus=corpus))
         if not options.references:
             return view
         added = reading.read_references(view.dataset.corpus.narrow(view.narrowing), options.references)
@@ -158,3 +167,13 @@ class Catalogue:
     def _load(self, entry: corpora.CorpusEntry) -> Dataset:
         corpus = corpora.load(self.workspace, entry)
         return Dataset(corpus, self.workspace, entry.name, entry.fingerprint, digest=entry.fingerprint)
+
+
+def _changed(
+    layers: Mapping[str, gpd.GeoDataFrame], added: Mapping[str, gpd.GeoDataFrame], drop: Sequence[str], what: str
+) -> dict[str, gpd.GeoDataFrame]:
+    """Return layers by title, with some dropped and some added. None may take another's title."""
+    kept = {title: layer for title, layer in layers.items() if title not in drop}
+    if taken := [title for title in added if title in kept]:
+        raise InputError(f"There is already a {what} named {taken[0]!r}. Remove it first, or rename the new file.")
+    return kept | dict(added)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import geopandas as gpd
 
-from geotext.corpus import reading
+from geotext.corpus import context, reading
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions
 from geotext.errors import AmbiguousInputError, BoundaryError
@@ -18,7 +18,7 @@ from geotext.workspace import corpora
 def read_replacement(
     catalogue: Catalogue, name: str, options: ReadOptions, read: Callable[[ReadOptions], Corpus], *, fresh: bool = False
 ) -> tuple[Corpus, list[str]]:
-    """Read a corpus with the stored one's boundary and name lists, unless others are given or it is to be `fresh`.
+    """Read a corpus with the stored one's boundary, name lists and context, unless it has others or is `fresh`.
 
     Also returns sentences that say what was kept and what was not.
     """
@@ -45,6 +45,13 @@ def read_replacement(
             said.append("They were cut to the old texts, so give them again if the new boundary is wider.")
     elif dropped := [title for title in lists if title not in corpus.references]:
         said.append(f"These name lists are dropped: {', '.join(dropped)}.")
+    if not options.context and not fresh:
+        near = {title: context.around(own, *reading.trusted_positions(corpus)) for title, own in old.context.items()}
+        corpus = replace(corpus, context={title: layer for title, layer in near.items() if len(layer)})
+        if corpus.context:
+            said.append(f"The context layers are kept: {', '.join(corpus.context)}.")
+    if dropped := [title for title in old.context if title not in corpus.context]:
+        said.append(f"These context layers are dropped: {', '.join(dropped)}.")
     return corpus, said
 
 

@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 import folium
+import shapely
 from xstatic.pkg import leaflet
 
+from geotext.corpus import context
 from geotext.service.analyses.documents import Backdrop
 from geotext.views import layers
 from geotext.views.layers import Layer, Style
@@ -14,6 +16,13 @@ from geotext.views.palette import LAND
 LEAFLET_FOLDER = Path(leaflet.BASE_DIR)
 ASSETS_FOLDER = Path(__file__).with_name("assets")
 _DOTS = "#55626c"
+_CONTEXT_COLOURS = {  # of polygons, and of lines
+    "water": ("#c9dfec", "#a5c9df"),
+    "park": ("#dbe8cf", "#bdd4a8"),
+    "street": ("#ddd8cc", "#c9c2b2"),
+    "railway": ("#d5d5d5", "#9aa3a9"),
+    context.OTHER: (None, "#aeb4b8"),
+}
 _TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 _CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> contributors'
 
@@ -40,6 +49,7 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
             (backdrop.streets[0], Style(line="#e4e0d6", width=0.7), ""),
             (backdrop.streets[1], Style(line="#d3ccbc", width=1.6), ""),
         ]
+    land += [(shape, _context_style(kind, shape), "") for kind, shape in backdrop.context]
     count = len(backdrop.points)
     opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
     drawn = [
@@ -48,3 +58,10 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
         layers.points(backdrop.points, _DOTS, radius=0.9 if count > 300 else 2.5, opacity=opacity, z=300),
     ]
     return [*drawn, layers.settlements(backdrop.settlements)] if backdrop.settlements else drawn
+
+
+def _context_style(kind: str, shape: shapely.Geometry) -> Style:
+    fill, line = _CONTEXT_COLOURS[kind]
+    if shape.area and kind != context.OTHER:
+        return Style(fill=fill, opacity=0.9)
+    return Style(line=line, width=1.4 if kind == "water" else 0.8, dashed=kind == "railway")

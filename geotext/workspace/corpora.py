@@ -49,10 +49,11 @@ class CorpusEntry:
 
 @dataclass(frozen=True, eq=False)
 class Geography:
-    """A stored corpus's boundary and name lists. Those that cannot be read are left out, and named in `damaged`."""
+    """A stored corpus's boundary, name lists and context layers. Those that cannot be read are named in `damaged`."""
 
     boundary: shapely.Geometry | None
     lists: dict[str, gpd.GeoDataFrame]
+    context: dict[str, gpd.GeoDataFrame]
     damaged: list[str]
 
 
@@ -75,6 +76,7 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
             "columns": corpus.columns,
             "notes": corpus.notes,
             "references": list(corpus.references),
+            "context": list(corpus.context),
             "checksums": checksums,
         }
         imported = datetime.now(UTC).isoformat()
@@ -113,13 +115,14 @@ def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
         texts=texts,
         boundary=geography.boundary,
         references=geography.lists,
+        context=geography.context,
         columns=entry.details["columns"],
         notes=tuple(entry.details["notes"]),
     )
 
 
 def load_geography(workspace: Workspace, entry: CorpusEntry) -> Geography:
-    """Return whatever can be read of a stored corpus's boundary and name lists."""
+    """Return whatever can be read of a stored corpus's boundary, name lists and context layers."""
     folder = workspace.path / "corpora" / entry.folder
     checksums = entry.details.get("checksums", {})  # format 1 kept only the fingerprint
 
@@ -128,19 +131,24 @@ def load_geography(workspace: Workspace, entry: CorpusEntry) -> Geography:
             raise ValueError(name)
         return folder / name
 
+    def layers(stem: str, titles: list[str], what: str) -> dict[str, gpd.GeoDataFrame]:
+        readable = {}
+        for i, title in enumerate(titles):
+            try:
+                readable[title] = gpd.read_parquet(checked(f"{stem}-{i}.parquet"))
+            except _UNREADABLE:
+                damaged.append(f"{what} {title}")
+        return readable
+
     boundary = None
-    lists = {}
     damaged = []
     try:
         boundary = shapely.from_wkb(checked(_BOUNDARY).read_bytes() or None)
     except _UNREADABLE:
         damaged.append("the boundary")
-    for i, title in enumerate(entry.details["references"]):
-        try:
-            lists[title] = gpd.read_parquet(checked(f"reference-{i}.parquet"))
-        except _UNREADABLE:
-            damaged.append(f"the list {title}")
-    return Geography(boundary, lists, damaged)
+    lists = layers("reference", entry.details["references"], "the list")
+    context = layers("context", entry.details.get("context", []), "the context layer")  # format 1 had none
+    return Geography(boundary, lists, context, damaged)
 
 
 def remove(workspace: Workspace, entry: CorpusEntry) -> None:
@@ -168,6 +176,8 @@ def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> dict[str, str]
         corpus.texts.to_parquet(folder / "texts.parquet")
         for i, names in enumerate(corpus.references.values()):
             names.to_parquet(folder / f"reference-{i}.parquet")
+        for i, layer in enumerate(corpus.context.values()):
+            layer.to_parquet(folder / f"context-{i}.parquet")
         (folder / _BOUNDARY).write_bytes(shapely.to_wkb(corpus.boundary) or b"")
         files = [path for path in folder.iterdir() if path.name != _UNFINISHED]
         for path in files:

@@ -1,6 +1,6 @@
 """The documents in view: their index, counts, positions, texts and exports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,11 +17,14 @@ from geotext.spatial.density import default_bandwidth_m
 from geotext.spatial.extent import Bounds, central_bounds
 from geotext.spatial.settlements import Settlements
 from geotext.spatial.space import Space
+from geotext.spatial.thinning import thin
 from geotext.text import quotes
 from geotext.text.indexed import IndexedCorpus
 
 MAX_POINTS = 50_000
 _BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
+_CONTEXT_POINTS = 25_000
+_CONTEXT_TOLERANCE_DEGREES = 5e-5
 _MAX_CHOICES = 200
 
 
@@ -30,6 +33,7 @@ class Backdrop:
     """What a map shows under its layers, in degrees: the documents' `points`, or else the `populated` area.
 
     It opens on `bounds`. If there are several `settlements` to jump between, that has each one's bounds by its number.
+    `context` has the shapes of the corpus's context layers, each with its kind, polygons first.
     """
 
     bounds: Bounds
@@ -38,6 +42,7 @@ class Backdrop:
     boundary: shapely.Geometry | None
     streets: tuple[shapely.Geometry, shapely.Geometry] | None
     settlements: Mapping[int, Bounds] = field(default_factory=dict)
+    context: Sequence[tuple[str, shapely.Geometry]] = ()
 
 
 @dataclass(frozen=True)
@@ -117,11 +122,32 @@ def backdrop(view: View) -> Backdrop:
     boundary = None if space.boundary is None else space.shape_in_degrees(space.boundary)
     if len(settlements(view)) > 1:
         bounds = [central_bounds(positions(view, own.documents)) for own in settlements(view).each]
-        return Backdrop(bounds[0], points, None, boundary, None, dict(enumerate(bounds)))
+        return Backdrop(bounds[0], points, None, boundary, None, dict(enumerate(bounds)), _context(view))
     if view.name not in cities.EXAMPLES or boundary is None:
-        return Backdrop(central_bounds(points), points, None, boundary, None)
+        return Backdrop(central_bounds(points), points, None, boundary, None, {}, _context(view))
     example = cities.generate(view.name)
-    return Backdrop(boundary.bounds, points, None, boundary, (example.lanes, example.roads))
+    return Backdrop(boundary.bounds, points, None, boundary, (example.lanes, example.roads), {}, _context(view))
+
+
+def _context(view: View) -> list[tuple[str, shapely.Geometry]]:
+    """Return the context layers as one shape for each kind and dimension, with no more points than a map can carry."""
+    if not (layers := corpus(view).context):
+        return []
+    features = pd.concat(layers.values()).explode().explode()
+    pieces = []
+    for (dimension, kind), own in features.groupby([-shapely.get_dimensions(features.geometry.array), "kind"]):
+        shapes = own.geometry.to_numpy()
+        if dimension == -1:  # streets come in short segments, which would each be too small to keep
+            shapes = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(shapes)))
+        pieces += [(kind, dimension, shape) for shape in shapes if dimension]
+    table = pd.DataFrame(pieces, columns=["kind", "dimension", "shape"])
+    shapes = thin(table["shape"].to_numpy(), tolerance=_CONTEXT_TOLERANCE_DEGREES, max_points=_CONTEXT_POINTS)
+    meridian = indexed(view).space.meridian
+    table["shape"] = shapely.transform(shapes, lambda xy: np.column_stack([wrap(xy[:, 0], meridian), xy[:, 1]]))
+    return [
+        (kind, (shapely.multilinestrings if dimension == -1 else shapely.multipolygons)(shapely.get_parts(own)))
+        for (dimension, kind), own in table.dropna().groupby(["dimension", "kind"])["shape"]
+    ]
 
 
 def positions(view: View, documents: Ints) -> Floats:

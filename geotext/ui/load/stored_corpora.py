@@ -34,7 +34,7 @@ def show() -> None:
             "Manage",
             stored.index,
             None,
-            placeholder="Choose a corpus to export, change the boundary or name lists of, or remove",
+            placeholder="Choose a corpus to export, change or remove",
             label_visibility="collapsed",
         )
         if name is None:
@@ -51,6 +51,8 @@ def show() -> None:
         downloads.table("documents", lambda: results.get(documents.export), (".csv", ".gpkg"), label="Documents,")
         with layout.explain_errors():
             _name_lists(catalogue, results)
+        with layout.explain_errors():
+            _context(catalogue, results)
         _boundary(catalogue, results)
 
 
@@ -73,6 +75,18 @@ def _name_lists(catalogue: Catalogue, results: Results) -> None:
     added = uploads.uploader(label, key=f"add {catalogue.entry(name).folder}", several=True)
     if st.button("Save the lists", disabled=not added and keep == titles):
         catalogue.change_lists(name, add=added.files, drop=[title for title in titles if title not in keep])
+        st.rerun()
+
+
+def _context(catalogue: Catalogue, results: Results) -> None:
+    name, titles = results.view.name, list(results.get(documents.corpus).context)
+    keep = st.multiselect(
+        "Context layers", titles, titles, key=f"context {name} {titles}", placeholder="None yet", select_all=False
+    )
+    label = "Add context layers: water, parks or streets, to draw on every map"
+    added = uploads.uploader(label, key=f"add context {catalogue.entry(name).folder}", several=True)
+    if st.button("Save the context", disabled=not added and keep == titles):
+        catalogue.change_context(name, add=added.files, drop=[title for title in titles if title not in keep])
         st.rerun()
 
 

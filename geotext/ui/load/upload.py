@@ -131,6 +131,12 @@ def _extras(upload: str) -> tuple[ReadOptions, tuple[str, ...]]:
                 explanation="If the texts have no positions: a file of ids and positions to join, such as listings "
                 "for reviews.",
             )
+        context = uploads.uploader(
+            "Context layers",
+            key=f"context {upload}",
+            several=True,
+            explanation="Lines or polygons of water, parks or streets, to draw on every map.",
+        )
         crs, encoding, separator = (
             column.text_input(label, placeholder=example, key=f"{label} {upload}", **_KEPT).strip() or None
             for column, (label, example) in zip(
@@ -143,6 +149,7 @@ def _extras(upload: str) -> tuple[ReadOptions, tuple[str, ...]]:
     options = ReadOptions(
         boundary=boundary.files[0] if boundary else None,
         references=lists.files,
+        context=context.files,
         places=places.files[0] if places else None,
         crs=crs,
         encoding=encoding,
