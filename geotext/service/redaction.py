@@ -31,7 +31,7 @@ from geotext.names.mapping.places import Place
 from geotext.names.mapping.shortfall import explain_shortfall
 from geotext.names.paper import error_analysis
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
-from geotext.result_tables import Tables
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.service import cache
 from geotext.service.access import Access, Role
 from geotext.service.analyses import (
@@ -371,6 +371,20 @@ def _usual_map(view: View) -> Tables:
 @cached(size=6)
 def _city_map(view: View, threshold: float = MIN_MAP_SCORE) -> NameMap:
     return NameMap.from_tables(_usual_map(view)) if threshold == MIN_MAP_SCORE else _draw(view, threshold)
+
+
+@_replaces(names.landmarks)
+@cached(size=2)
+def _landmarks(view: View) -> pd.DataFrame:
+    return shapes_from_wkb(_landmark_tables(view)["landmarks"], "point")
+
+
+@cached(on_disk=True, size=1)
+def _landmark_tables(view: View) -> Tables:
+    """Each has five authors around it already, but some of its spellings may be rare."""
+    found, variants = names.landmarks(view), _gazetteer(view).names.set_index("key")["variants"]
+    found = found.assign(variants=variants[found["key"]].array)
+    return {"landmarks": shapes_to_wkb(found[found["key"].isin(_safe_keys(view))], "point")}
 
 
 @_replaces(names.context_labels)

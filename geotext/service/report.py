@@ -73,6 +73,7 @@ class ReportContents:
     city_map: NameMap | None
     shortfall: str
     context_labels: pd.DataFrame | None
+    landmarks: pd.DataFrame | None
     names: list[NameEntry]
     terms: list[TermEntry]
     official: OfficialComparison | None
@@ -108,6 +109,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
         city_map=city_map,
         shortfall=_if_available(lambda: _shortfall(public)) or "",
         context_labels=public.get(names.context_labels) if name_entries else None,
+        landmarks=public.get(names.landmarks) if city_map else None,
         names=name_entries,
         terms=term_entries or [],
         official=_if_available(lambda: public.get(name_lists.against_official)),

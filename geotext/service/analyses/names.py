@@ -14,11 +14,12 @@ from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
+from geotext.names.mapping.landmarks import find_landmarks
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.paper import random_forest
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.progress import report
-from geotext.result_tables import Tables
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.review import overrides, retraining
 from geotext.service.analyses import decisions, documents, ranking
 from geotext.service.analyses.decisions import HashableLog
@@ -114,6 +115,17 @@ def draw(names: Gazetteer, threshold: float) -> NameMap:
     """Return the map of a gazetteer, and report the step."""
     report("Drawing the footprints")
     return name_map.draw(names, threshold)
+
+
+@cached(size=2)
+def landmarks(view: View) -> pd.DataFrame:
+    """Return the best-known landmarks, stations and streets, each with its point. See `find_landmarks`."""
+    return shapes_from_wkb(_landmark_tables(view)["landmarks"], "point")
+
+
+@cached(on_disk=True, size=1)
+def _landmark_tables(view: View) -> Tables:
+    return {"landmarks": shapes_to_wkb(find_landmarks(gazetteer(view), documents.indexed(view).anonymity), "point")}
 
 
 def context_labels(view: View) -> pd.DataFrame:
