@@ -11,7 +11,7 @@ from geotext.service import report_metadata
 from geotext.service.analyses import documents, names, shortfall, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface, to_geotiff, to_layer
-from geotext.views import basemap, figures, name_maps, term_maps, wording
+from geotext.views import basemap, city_map, figures, term_maps, wording
 from geotext.views.palette import BLUE
 from geotext.views.report import page
 
@@ -43,7 +43,9 @@ def draw(arguments: Namespace) -> None:
         drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
         title, notice = wording.term_title([arguments.term]), None
     else:
-        drawn = name_maps.city(space, shown.get(names.city_map))
+        name_map = shown.get(names.city_map)
+        drawn = city_map.city(space, name_map, shown.get(names.landmarks))
+        drawn.append(city_map.whole_city(shown.get(documents.backdrop), space, name_map))
         title, notice = wording.map_title(owner.view.name), shown.get(shortfall.notice)
     figure = figures.render(
         [*basemap.base_layers(shown.get(documents.backdrop)), *drawn],

@@ -14,10 +14,10 @@ _MIN_AUTHORS_NEAR = 0.8
 
 
 def central_bounds(degrees: Floats) -> Bounds:
-    """Return the west, south, east and north of some points, without outlying villages, so that the city fills it."""
+    """Return the west, south, east and north of some points, without any that are far beyond all the rest."""
     distance = np.hypot(*(degrees - np.median(degrees, axis=0)).T)
-    bulk = degrees[distance <= 1.6 * np.quantile(distance, 0.93)]
-    (west, south), (east, north) = np.quantile(bulk, [0.003, 0.997], axis=0).tolist()
+    bulk = degrees[distance <= 2.2 * np.quantile(distance, 0.95)]
+    (west, south), (east, north) = np.quantile(bulk, [0.001, 0.999], axis=0).tolist()
     return west - _MARGIN_DEGREES, south - _MARGIN_DEGREES, east + _MARGIN_DEGREES, north + _MARGIN_DEGREES
 
 

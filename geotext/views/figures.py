@@ -17,13 +17,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Bbox
 
 from geotext import earth
 from geotext.arrays import Floats
 from geotext.spatial.density import round_figure
 from geotext.views import wording
 from geotext.views.layers import Layer, Style
-from geotext.views.palette import GREY, INK
+from geotext.views.palette import GREY, INK, SIENNA
 
 _SIZE_INCHES = (13.33, 7.5)
 _Box = tuple[float, float, float, float]  # left, bottom, width and height, as shares of the figure
@@ -31,7 +32,10 @@ _BOX = (0.025, 0.055, 0.95, 0.84)
 _LINE_HEIGHT = 0.034
 _PANEL_GAP = 0.01
 _MAX_PANELS = 12
-_LEGEND_COLUMNS = 4  # under several panels, of which a legend would hide too much
+_LEGEND_COLUMNS = 5
+# Where a label may go, in its own widths and heights: from the middle of an area, as in map.js, and from a dot.
+_SHIFTS = np.array([(x, y) for x in (0, 0.3, -0.3) for y in (0, 0.35, -0.35, 0.7, -0.7, 1.05, -1.05)])
+_BESIDE = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 # Those after the first are for scripts that it lacks.
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
 
@@ -62,7 +66,7 @@ def render(
     panels, lines = _panels(drawn), textwrap.wrap(notice or "", 140)
     left, bottom, width, height = _BOX
     key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
-    below = _LINE_HEIGHT * (math.ceil(len(key) / _LEGEND_COLUMNS) + 0.3) if len(panels) > 1 else 0
+    below = _LINE_HEIGHT * (math.ceil(len(key) / _LEGEND_COLUMNS) + 0.3) if key else 0
     map_height = height - below - _LINE_HEIGHT * len(lines)
     boxes = _boxes(min(len(panels), _MAX_PANELS), (left, bottom + below, width, map_height))
     is_sea = next(layer.spec["sea"] for layer in drawn if layer.spec["kind"] == "focus")
@@ -76,7 +80,7 @@ def render(
             _frame(axes, np.array(corners)[:, ::-1], literal)
             _draw(axes, canvas, drawn, literal)
         if key:
-            _legend(axes, key, literal, under_panels=len(panels) > 1)
+            _legend(figure, key, literal)
         figure.text(left, 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
         if scope:
             figure.text(left, 0.912, textwrap.shorten(scope, 140), size=12, **literal)
@@ -125,7 +129,7 @@ def _draw(axes: Axes, canvas: FigureCanvasAgg, drawn: Sequence[Layer], literal: 
             style = {"c": spec["colour"], "alpha": spec["opacity"], "zorder": spec["z"], "linewidths": 0}
             axes.scatter(xy[:, 0], xy[:, 1], s=(1.7 * spec["radius"]) ** 2, rasterized=len(xy) > 5000, **style)
         elif spec["kind"] == "labels":
-            _labels(axes, canvas, spec["labels"], literal)
+            _labels(axes, canvas, spec, literal)
 
 
 def _mercator(degrees: Floats) -> Floats:
@@ -171,19 +175,22 @@ def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -
     axes.add_artist(PathPatch(Path.make_compound_path(*paths), zorder=z, joinstyle="round", **_paint(style)))
 
 
-def _labels(axes: Axes, canvas: FigureCanvasAgg, labels: list[dict[str, Any]], literal: dict[str, Any]) -> None:
-    taken: list[Any] = []
-    for label in labels:
-        x, y = _mercator(np.array([label["at"][::-1]]))[0]
-        if not axes.viewLim.padded(0.1 * axes.viewLim.width).contains(x, y):
+def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: dict[str, Any]) -> None:
+    """Draws each label where it first fits, in their order."""
+    taken: list[Bbox] = []
+    landmarks = 0
+    for label in spec["labels"]:
+        (xy,), role = _mercator(np.array([label["at"][::-1]])), label["role"]
+        if not axes.viewLim.contains(*xy) or (role == "landmark" and landmarks >= spec["landmarks"]):
             continue
+        colour = SIENNA if role == "landmark" else INK
         text = axes.text(
-            x,
-            y,
+            xy[0],
+            xy[1],
             label["text"],
             size=0.56 * label["size"],
-            weight="normal" if label["minor"] else "bold",
-            style="italic" if label["minor"] else "normal",
+            weight="bold" if role == "major" else "normal",
+            style="italic" if role in ("minor", "point") else "normal",
             ha="center",
             va="center",
             linespacing=1,
@@ -192,30 +199,30 @@ def _labels(axes: Axes, canvas: FigureCanvasAgg, labels: list[dict[str, Any]], l
             clip_on=True,
             **literal,
         )
-        box = text.get_window_extent(canvas.get_renderer())  # type: ignore[no-untyped-call]
-        shifts = (shift * box.height for shift in (0, 0.35, -0.35, 0.7, -0.7))
-        shift = next((shift for shift in shifts if not box.translated(0, shift).count_overlaps(taken)), None)
-        if shift is None:
+        text.set_color(colour)
+        box = text.get_window_extent(canvas.get_renderer()).padded(1)  # type: ignore[no-untyped-call]
+        dots = [Bbox(np.array([axes.transData.transform(xy)] * 2)).padded(2)] if role in ("point", "landmark") else []
+        offsets = _BESIDE * np.add(box.size, 5) if dots else _SHIFTS * box.size
+        moved = (box.translated(*offset) for offset in offsets)
+        placed = next((own for own in moved if not own.count_overlaps(taken)), None)
+        if placed is None or any(dot.count_overlaps(taken) for dot in dots):
             text.remove()
-        else:
-            taken.append(box.translated(0, shift))
-            text.set_y(y + shift * np.ptp(axes.get_ylim()) / axes.bbox.height)
+            continue
+        taken += [placed, *dots]
+        text.set_position(tuple(axes.transData.inverted().transform(placed.get_points().mean(axis=0))))
+        if dots:
+            axes.plot(*xy, "s" if role == "landmark" else "o", color=colour, markersize=2, zorder=620)
+        landmarks += role == "landmark"
 
 
-def _legend(
-    axes: Axes, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any], *, under_panels: bool
-) -> None:
+def _legend(figure: Figure, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any]) -> None:
     marks = [
         Patch(**_paint(mark.leaflet()))
         if isinstance(mark, Style)
-        else Line2D([], [], marker="o" if mark else "", linestyle="", color=mark)
+        else Line2D([], [], marker="o" if mark else "", markersize=4, linestyle="", color=mark)
         for mark, _ in rows
     ]
-    placing: dict[str, Any] = {"loc": "lower right"}
-    if under_panels:
-        placing.update(bbox_to_anchor=_BOX, bbox_transform=axes.figure.transFigure)
-        placing.update(ncols=_LEGEND_COLUMNS, borderaxespad=0)
-    legend = axes.legend(marks, ["-"] * len(rows), fontsize=10, framealpha=0.95, edgecolor="none", **placing)
-    legend.set_zorder(900)
+    placing: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": _BOX, "borderaxespad": 0}
+    legend = figure.legend(marks, ["-"] * len(rows), ncols=_LEGEND_COLUMNS, fontsize=10, frameon=False, **placing)
     for text, (mark, words) in zip(legend.get_texts(), rows, strict=True):
         text.set(text=words, weight="normal" if mark else "bold", **literal)

@@ -9,7 +9,7 @@ import json
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import shapely
@@ -17,9 +17,11 @@ from branca.element import MacroElement
 from folium.template import Template
 
 from geotext.arrays import Floats
+from geotext.spatial.contours import label_point
 from geotext.views.palette import GREY, translucent
 
 _BAND_OPACITY = 0.26
+_LANDMARKS_IN_VIEW = 16
 
 
 class Layer(MacroElement):
@@ -82,6 +84,15 @@ class Style:
         )
 
 
+class Label(NamedTuple):
+    """A text for a `shape` in degrees. A "minor" name is in lighter type, and the last two roles have a dot."""
+
+    shape: shapely.Geometry
+    text: str
+    size: float
+    role: Literal["major", "minor", "point", "landmark"] = "major"
+
+
 def points(degrees: Floats, colour: str, *, radius: float = 2.6, opacity: float = 0.75, z: int = 450) -> Layer:
     """Return a layer of dots at some longitudes and latitudes."""
     return Layer("points", degrees.astype("<f4").tobytes(), colour=colour, radius=radius, opacity=opacity, z=z)
@@ -110,21 +121,19 @@ def nested(
     return [(region, style, "") for region in regions], key
 
 
-def labels(
-    named: Iterable[tuple[shapely.Geometry, str, float, bool]], titles: Mapping[int, str] | None = None
-) -> Layer:
-    """Return a layer of labels, each given as a shape, a text, a size and whether it is minor.
+def labels(named: Iterable[Label], titles: Mapping[int, str] | None = None) -> Layer:
+    """Return a layer of labels.
 
     Where labels would overlap, the earlier one is drawn. `titles` go on the buttons of `settlements`, by number.
     """
     described = []
-    for shape, label, size, minor in named:
-        if shape.area > 0:
-            largest = max(shapely.get_parts(shape), key=shapely.area)
-            x, y = (largest.centroid if largest.contains(largest.centroid) else largest.point_on_surface()).coords[0]
+    for shape, label, size, role in named:
+        if not shape.is_empty:
+            x, y = np.round(label_point(shape).coords[0], 5).tolist()
             lines = textwrap.fill(label, max(10, len(label) // 2 + 3), break_long_words=False)
-            described.append({"at": [y, x], "text": lines, "size": round(size, 1), "minor": minor})
-    return Layer("labels", labels=described, titles={str(number): title for number, title in (titles or {}).items()})
+            described.append({"at": [y, x], "text": lines, "size": round(size, 1), "role": role})
+    titled = {str(number): title for number, title in (titles or {}).items()}
+    return Layer("labels", labels=described, titles=titled, landmarks=_LANDMARKS_IN_VIEW)
 
 
 def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:

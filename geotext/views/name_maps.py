@@ -1,7 +1,4 @@
-"""Names on the map."""
-
-import copy
-from functools import lru_cache
+"""Maps of one name, and of names against lists and the past."""
 
 import geopandas as gpd
 import numpy as np
@@ -12,17 +9,15 @@ from geotext import earth
 from geotext.arrays import Bools, Floats
 from geotext.names.comparison import audit, official_areas
 from geotext.names.mapping.footprints import Footprint
-from geotext.names.mapping.name_map import NameMap
 from geotext.service.analyses.names import NameEvidence
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.space import Space
-from geotext.views import layers, wording
-from geotext.views.layers import Layer, Style
-from geotext.views.palette import BLUE, GREY, INK, LAND, ORANGE, PURPLE, VERMILION, ZONES
+from geotext.views import layers
+from geotext.views.city_map import UNNAMED
+from geotext.views.layers import Label, Layer, Style
+from geotext.views.palette import BLUE, GREY, INK, ORANGE, PURPLE, VERMILION
 
 _SAME_SETTLEMENT_SCALES = 12  # shapes further apart than so many times the scale are not shown in one view
-_PART = Style(line=INK, width=0.9, dashed=True)
-_UNNAMED = Style(hatched=True, opacity=0.5)
 _CHOSEN = Style(line=ORANGE, width=3.5)
 _VERDICTS = {
     official_areas.FAR_AHEAD: Style(fill=PURPLE, opacity=0.7, line=GREY, width=0.7),
@@ -32,75 +27,6 @@ _VERDICTS = {
     official_areas.TOO_FEW: Style(line=GREY, width=0.5, dashed=True),
 }
 OUTCOME_COLOURS = {audit.FOUND: BLUE, audit.NEWLY_FOUND: ORANGE, audit.MISSED: GREY}
-
-
-def city(space: Space, name_map: NameMap) -> list[Layer]:
-    """Return the layers that show the dominant name at each spot."""
-    return [copy.copy(layer) for layer in _city(space, name_map)]  # a layer can belong to one map only
-
-
-@lru_cache(4)
-def _city(space: Space, name_map: NameMap) -> list[Layer]:
-    places = name_map.places.sort_values("footprint_authors", ascending=False, kind="stable").reset_index(drop=True)
-    terms = name_map.areas["term"]
-    wholes, parts = places[places["leads"]], places[places["part_of"] >= 0]
-    rival = ~places["leads"] & (places["part_of"] < 0)
-    zone = [space.shape_in_degrees(shape.simplify(space.scale_m / 400)) for shape in places["zone"]]
-    colours = dict(zip(wholes.index, _colour_apart(wholes["zone"].to_numpy(), space.scale_m / 10), strict=True))
-
-    def tip(place: int) -> str:
-        row = places.loc[place]
-        said = f"{row['term']}: used by {wording.count(row['authors'], 'author')}"
-        if (count := (places["key"] == row["key"]).sum()) > 1:
-            said += f" in {count} settlements"
-        if row["part_of"] >= 0:
-            return f"{said}, and part of {terms[row['part_of']]}"
-        return f"{said}; shares ground with {', '.join(terms[row['rivals'][:3]])}" if row["rivals"] else said
-
-    shapes = [(space.shape_in_degrees(name_map.unnamed), _UNNAMED, "People write here, but agree on no name")]
-    shapes += [
-        (zone[place], Style(fill=colour, opacity=0.6, line="#ffffff", width=1.2), tip(place))
-        for place, colour in colours.items()
-    ]
-    shapes += [
-        (zone[place], Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True), tip(place))
-        for place in parts.index
-    ]
-    most = places.groupby("settlement")["footprint_authors"].transform("max")
-    weight = np.sqrt(places["footprint_authors"] / np.maximum(most, 1))
-    # A name that leads nowhere still gets a label, in the lighter type, once there is room.
-    is_hidden = shapely.area(places["zone"].to_numpy()) < 0.1 * shapely.area(places["outer"].to_numpy())
-    minor = ~places["leads"] | is_hidden
-    named = [
-        (
-            space.shape_in_degrees(places.at[place, "core"]) if minor[place] else zone[place],
-            ("or " if rival[place] else "") + places.at[place, "term"],
-            10 if minor[place] else 10 + 4.5 * weight[place],
-            bool(minor[place]),
-        )
-        for place in minor.sort_values(kind="stable").index
-    ]
-    key: list[tuple[Style, str]] = [(Style(fill=ZONES[0], opacity=0.6), "the name most claimed here")]
-    if len(parts):
-        key.append((_PART, "part of a larger name"))
-    key += [(_UNNAMED, "no agreed name"), (Style(fill=LAND, line="#d5d2c9"), "too little data")]
-    return [layers.shapes(shapes), layers.labels(named, _settlement_titles(name_map.cores())), layers.legend(key)]
-
-
-def _settlement_titles(cores: pd.DataFrame) -> dict[int, str]:
-    """Return what to call each settlement: after its most claimed name that no other has, if there is one."""
-    is_shared = cores["key"].duplicated(keep=False).to_numpy()
-    leading = cores.iloc[np.argsort(is_shared, kind="stable")].drop_duplicates("settlement")
-    return {number: f"Around {term}" for number, term in leading[["settlement", "term"]].itertuples(index=False)}
-
-
-def _colour_apart(zones: np.ndarray, reach_m: float) -> list[str]:
-    """Return for each zone in turn the least used colour that no near neighbour has."""
-    chosen: list[str] = []
-    for i, zone in enumerate(zones):
-        near = [chosen[j] for j in np.flatnonzero(shapely.dwithin(zone, zones[:i], reach_m))]
-        chosen.append(min(ZONES, key=lambda colour: (near.count(colour), chosen.count(colour))))
-    return chosen
 
 
 def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
@@ -122,8 +48,8 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     key += [(core, "core"), (outer, "outer edge")]
     if not found.band.is_empty:
         outlines.insert(0, (found.places[0], found.band, Style(hatched=True, opacity=0.35)))
-        key.append((_UNNAMED, "the edge could be anywhere here"))
-    key.append((None, "Local authors who claim it"))
+        key.append((UNNAMED, "the edge could be anywhere here"))
+    key.append((None, "Reviewers who drew it in" if found.places[0].drawn_by else "Local authors who claim it"))
     top = max(place.share.max() for place in found.places)
     for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < top), 1):
         for place in found.places:
@@ -156,16 +82,8 @@ def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]
     return [
         layers.shapes([(shape, style, "")], z=410),
         dot,
-        layers.labels([(shape, "Press W to put it here", 12, False)]),
+        layers.labels([Label(shape, "Press W to put it here", 12)]),
     ]
-
-
-def context(space: Space, labelled: pd.DataFrame, *, without: str = "") -> Layer:
-    """Return the other names, as light labels to steer by."""
-    others = labelled[labelled["key"] != without]
-    cores = space.shape_in_degrees(others["core"].to_numpy(object))
-    named = ((core, term, 10.5, True) for core, term in zip(cores, others["term"], strict=True))
-    return layers.labels(named, _settlement_titles(labelled))
 
 
 def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:
@@ -189,13 +107,13 @@ def bias(space: Space, areas: gpd.GeoDataFrame) -> list[Layer]:
 
 def area_verdicts(space: Space, areas: gpd.GeoDataFrame, *, chosen: str | None = None) -> list[Layer]:
     """Return the official polygons by their verdicts, labelled where people's name is another. One may be `chosen`."""
-    shapes, outline, named = [], [], list[tuple[shapely.Geometry, str, float, bool]]()
+    shapes, outline, named = [], [], list[Label]()
     for shape, row in zip(_polygons(space, areas), areas.itertuples(), strict=True):
         share = "under five" if pd.isna(row.says_official) else f"{row.says_official:.0%}"
         other = f"; {row.says_top:.0%} say {row.top_name}" if row.top_name else ""
         shapes.append((shape, _VERDICTS[row.verdict], f"{row.area}: {share} of {row.authors} authors say so{other}"))
         if row.verdict in official_areas.DIFFERING:
-            named.insert(0 if row.area == chosen else len(named), (shape, row.top_name, 11, False))
+            named.insert(0 if row.area == chosen else len(named), Label(shape, row.top_name, 11))
         if row.area == chosen:
             outline.append((shape, _CHOSEN, ""))
     key = [(style, verdict) for verdict, style in _VERDICTS.items() if verdict in set(areas["verdict"])]

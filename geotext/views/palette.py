@@ -5,6 +5,7 @@ TERMS = (BLUE, VERMILION, GREEN)
 # Only to tell neighbours apart: the label says which name a zone is.
 ZONES = ("#77aadd", "#ee8866", "#44bb99", "#eecc66", "#c3a0dc", "#ffaabb", "#99ddff", "#bbcc33")
 BROWN = "#9c755f"  # in plots, where ink would vanish on a dark page
+SIENNA = "#7a4b2a"  # landmarks, here and in map.css
 INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
 
 

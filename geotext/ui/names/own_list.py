@@ -11,7 +11,7 @@ from geotext.service.lru import LruCache
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, name_widgets, tables, text, uploads
 from geotext.ui.widgets.progress import prepared_download, wait_for
-from geotext.views import name_maps, wording
+from geotext.views import city_map, name_maps, wording
 
 _CHOSEN = "own_name"
 _COLUMNS = {
@@ -40,7 +40,9 @@ def show(results: Results) -> None:
         _one_name(results, given, table.loc[chosen[0]], left, right)
     else:
         with left:
-            maps.show(results, name_maps.city(results.get(documents.projection), drawn), key="own names", height=600)
+            space = results.get(documents.projection)
+            whole = city_map.whole_city(results.get(documents.backdrop), space, drawn)
+            maps.show(results, [whole, *city_map.city(space, drawn)], key="own names", height=600)
         with right:
             text.lead(
                 f"On the map: {len(drawn.areas):,} of your {wording.count(len(table), 'name')}. "

@@ -12,7 +12,7 @@ from geotext.service.analyses.names import NameEvidence
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, tables, text
 from geotext.ui.widgets.progress import prepared_download, wait_for
-from geotext.views import layers, name_maps, term_maps, wording
+from geotext.views import city_map, layers, name_maps, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
 
@@ -30,6 +30,12 @@ def name_map(results: Results, threshold: float = MIN_MAP_SCORE) -> NameMap:
     return wait_for("Finding names", results, names.city_map, threshold)
 
 
+def city_layers(results: Results, drawn: NameMap) -> list[Layer]:
+    """Return a map of names with the landmarks, framed to show all of it."""
+    space, backdrop = results.get(documents.projection), results.get(documents.backdrop)
+    return [city_map.whole_city(backdrop, space, drawn), *city_map.city(space, drawn, results.get(names.landmarks))]
+
+
 def show_city_map(
     results: Results,
     threshold: float = MIN_MAP_SCORE,
@@ -40,7 +46,7 @@ def show_city_map(
 ) -> tuple[float, float] | None:
     """Show the map of names with a ring round one spot, and return the spot: `zoom_to`, or else the last clicked."""
     space, radius_m = results.get(documents.projection), results.get(names.spot_radius_m)
-    drawn = name_maps.city(space, name_map(results, threshold))
+    drawn = city_layers(results, name_map(results, threshold))
     if notice := wait_for("Finding names", results, shortfall.notice):
         text.notice(notice)
     spot = zoom_to or maps.chosen_spot(results, key)
@@ -55,9 +61,9 @@ def show_city_map(
 
 def offer_figure(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     """Offer the map of names as a PNG and a PDF."""
-    space, drawn = results.get(documents.projection), name_map(results, threshold)
+    drawn = name_map(results, threshold)
     title, notice = wording.map_title(results.view.name), results.get(shortfall.notice)
-    downloads.figure(results, "names", title, lambda: name_maps.city(space, drawn), notice=notice)
+    downloads.figure(results, "names", title, lambda: city_layers(results, drawn), notice=notice)
 
 
 def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
@@ -89,9 +95,9 @@ def show_names_at(
 
 
 def context_labels(results: Results, *, without: str = "") -> Layer:
-    """Return the surest names as light labels to steer by, less the one with the key `without`."""
+    """Return the surest names and the landmarks as labels to steer by, less the name with the key `without`."""
     labelled = wait_for("Drawing the map", results, names.context_labels)
-    return name_maps.context(results.get(documents.projection), labelled, without=without)
+    return city_map.context(results.get(documents.projection), labelled, results.get(names.landmarks), without=without)
 
 
 def footprint_layers(results: Results, evidence: NameEvidence) -> list[Layer]:

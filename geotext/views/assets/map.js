@@ -36,12 +36,20 @@ window.geotext = (() => {
   function markJump(map) {
     for (const button of map.settlements.box.querySelectorAll("button")) button.ariaPressed = L.latLngBounds(button.bounds).pad(0.5).contains(map.getCenter());
   }
-  const fitTo = (map, bounds) => map.fitBounds(bounds, { animate: false, padding: [12, 12], maxZoom: 16 });
+  function fitTo(map, bounds) {
+    if (!map.fitted) map.on("dragstart zoomstart", () => { map.moved = true; });
+    const below = map.legendHeight ? map.legendHeight + 30 : 12;
+    map.fitBounds(bounds, { animate: false, paddingTopLeft: [12, 12], paddingBottomRight: [12, below], maxZoom: 16 });
+    Object.assign(map, { fitted: bounds, moved: false });
+  }
   const withJumps = (layer, spec) => {
     let map;
     return layer.on("add", () => { map = layer._map; (map.jumpSpecs ??= new Set()).add(spec); showJumps(map); })
       .on("remove", () => { map?.jumpSpecs.delete(spec); if (map) showJumps(map); });
   };
+
+  // Where a name's label may go, in its own widths and heights from the middle of its area.
+  const SHIFTS = [[0, 0], [0, -0.35], [0, 0.35], [0, -0.7], [0, 0.7], [0.3, 0], [-0.3, 0], [0.3, 0.7], [-0.3, 0.7], [0.3, -0.7], [-0.3, -0.7], [0, 1.05], [0, -1.05]];
 
   const kinds = {
     settlements(spec) {
@@ -133,28 +141,46 @@ window.geotext = (() => {
         holder.replaceChildren();
         // Set here, because the style sheet may not have arrived when the labels are first measured.
         const taken = [], family = holder.style.fontFamily = 'system-ui, "Segoe UI", "Noto Sans", sans-serif';
+        const view = L.bounds([0, 0], map.getSize());
+        let landmarks = 0;
         for (const label of spec.labels) {
-          const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n");
-          ruler.font = `${label.minor ? "italic 400" : 600} ${label.size}px ${family}`;
+          const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n"), isLandmark = label.role === "landmark";
+          if (isLandmark && (landmarks >= spec.landmarks || !view.contains(at))) continue;
+          ruler.font = `${label.role === "major" ? 600 : isLandmark ? 400 : "italic 400"} ${label.size}px ${family}`;
           const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 7, h = lines.length * label.size * 1.05 + 3;
-          const y = [0, -0.35, 0.35, ...label.minor ? [0.9, -0.9] : []].map((shift) => at.y + shift * h)
-            .find((y) => taken.every((o) => Math.abs(o.x - at.x) > (o.w + w) / 2 || Math.abs(o.y - y) > (o.h + h) / 2));
-          if (y === undefined) continue;
-          taken.push({ x: at.x, y, w, h });
-          const element = holder.appendChild(text("span", label.text, label.minor ? "name minor" : "name"));
-          element.style.cssText = `left: ${at.x}px; top: ${y}px; font-size: ${label.size}px`;
+          const hasDot = isLandmark || label.role === "point", dot = { x: at.x, y: at.y, w: 7, h: 7 };
+          const isFree = (box) => taken.every((o) => Math.abs(o.x - box.x) > (o.w + box.w) / 2 || Math.abs(o.y - box.y) > (o.h + box.h) / 2);
+          const offsets = hasDot ? [[w / 2 + 2, 0], [-w / 2 - 2, 0], [0, -h / 2 - 3], [0, h / 2 + 3]] : SHIFTS.map(([x, y]) => [x * w, y * h]);
+          const box = offsets.map(([x, y]) => ({ x: at.x + x, y: at.y + y, w, h })).find(isFree);
+          if (!box || (hasDot && !isFree(dot))) continue;
+          taken.push(box);
+          holder.appendChild(text("span", label.text, isLandmark ? "landmark" : `name ${label.role}`)).style.cssText = `left: ${box.x}px; top: ${box.y}px; font-size: ${label.size}px`;
+          if (hasDot) {
+            taken.push(dot);
+            holder.appendChild(text("i", "", `pin of-${label.role}`)).style.cssText = `left: ${at.x}px; top: ${at.y}px`;
+          }
+          landmarks += isLandmark;
         }
       });
     },
 
+    // A strip along the bottom. The view is fitted above it, unless the reader has already moved the map.
     legend(spec) {
-      const box = text("div", "", "legend");
+      const box = text("div", "", "legend strip");
       for (const row of spec.rows) {
         const line = box.appendChild(text(row.swatch ? "div" : "b", row.text));
         if (row.swatch) line.prepend(Object.assign(text("i", "", row.dot ? "dot" : ""), { style: row.swatch }));
       }
       const control = Object.assign(L.control({ position: "bottomright" }), { onAdd: () => box });
-      return Object.assign(new L.Layer(), { onAdd: (map) => control.addTo(map), onRemove: () => control.remove() });
+      const onAdd = (map) => {
+        control.addTo(map);
+        new ResizeObserver(() => {
+          if (!box.offsetHeight || box.offsetHeight === map.legendHeight) return;
+          map.legendHeight = box.offsetHeight;
+          if (map.fitted && !map.moved) fitTo(map, map.fitted);
+        }).observe(box);
+      };
+      return Object.assign(new L.Layer(), { onAdd, onRemove: () => control.remove() });
     },
 
     // streamlit-folium would wait a quarter of a second before it reported a click.
