@@ -15,6 +15,8 @@ from geotext.views.palette import INK
 
 _MANY_POINTS = 1500
 
+RING = Style(line=INK, width=1.5, dashed=True)
+
 
 def distributions(space: Space, groups: Sequence[tuple[str, str, Distribution]]) -> list[Layer]:
     """Return groups of documents, each with its label and colour, as points with the rarest on top or as densities."""
@@ -56,4 +58,4 @@ def spot(space: Space, clicked: tuple[float, float], radius_m: float) -> Layer:
     """Return a ring around a latitude and longitude."""
     xy = space.project(*np.array(clicked)[:, None])[0]
     ring = space.shape_in_degrees(space.circle(xy, radius_m))
-    return layers.shapes([(ring, Style(line=INK, width=1.5, dashed=True), "")], z=500)
+    return layers.shapes([(ring, RING, "")], z=500)

@@ -1,4 +1,4 @@
-"""What the report's search finds: names and local terms, each with its map and its L curve."""
+"""What the report's search finds: names and local terms, each with its map and its L curve, and landmarks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import shapely
 
+from geotext.names.mapping.name_map import NameMap
 from geotext.service.report import NameEntry, TermEntry
 from geotext.spatial.space import Space
-from geotext.views import charts, name_maps, term_maps, wording
+from geotext.views import charts, layers, name_maps, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
 
@@ -77,6 +79,20 @@ def of_term(space: Space, entry: TermEntry, bandwidth_m: float) -> SearchEntry:
         "plot": _curve(entry.l_curve, "this term"),
         "quotes": _quoted(entry.sentences),
     }
+
+
+def of_landmarks(space: Space, landmarks: pd.DataFrame, name_map: NameMap, radius_m: float) -> list[SearchEntry]:
+    """Return what the report shows of each landmark: a ring on the map of names, and what people call the area."""
+    areas, found = name_map.exclusive(), []
+    for row in landmarks.itertuples():
+        ring = space.shape_in_degrees(space.circle(np.array(row.point.coords[0]), radius_m))
+        says = f"{wording.count(row.authors, 'author')} mention it, most of all around here."
+        for name in areas.index[shapely.contains(areas.to_numpy(), row.point)]:
+            says += f" People there say that they are in {name_map.areas.at[name, 'term']}."
+        outline = layers.shapes([(ring.simplify(ring.length / 500), term_maps.RING, "")], z=500)
+        drawn = pack([layers.focus(ring.bounds, margin=1.2), outline])
+        found.append({"term": row.term, "also": row.variants.replace("|", ", "), "says": says, "map": drawn})
+    return [entry | {"over_city": True, "plot": None, "quotes": []} for entry in found]
 
 
 def _curve(l_curve: pd.DataFrame | None, label: str) -> dict[str, Any] | None:

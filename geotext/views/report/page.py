@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from geotext.service.report import ReportContents
-from geotext.views import basemap, figures, name_maps, wording
+from geotext.views import basemap, city_map, figures, wording
 from geotext.views.report import entries, optional_sections
 
 FORMATS = (".html", ".htm")
@@ -29,8 +29,13 @@ def render(
     credit = credit or contents.credit
     summary = contents.owners_summary if summary is None else summary
     base = basemap.base_layers(contents.backdrop)
-    city = name_maps.city(space, contents.city_map) if contents.city_map else []
-    labels = [] if contents.context_labels is None else [name_maps.context(space, contents.context_labels)]
+    city, labels, landmarks = [], [], []
+    if contents.city_map:
+        whole = city_map.whole_city(contents.backdrop, space, contents.city_map)
+        city = [whole, *city_map.city(space, contents.city_map, contents.landmarks)]
+        landmarks = entries.of_landmarks(space, contents.landmarks, contents.city_map, 2 * contents.bandwidth_m)
+    if contents.context_labels is not None:
+        labels = [city_map.context(space, contents.context_labels, contents.landmarks)]
     names = [entries.of_name(space, entry) for entry in contents.names]
     terms = [entries.of_term(space, entry, contents.bandwidth_m) for entry in contents.terms]
     parts = optional_sections.of(contents)
@@ -38,7 +43,7 @@ def render(
         "ground": entries.pack(base),
         "city": entries.pack(city),
         "signposts": entries.pack(labels),
-        "entries": names + terms,
+        "entries": names + landmarks + terms,
         "sections": [
             {"map": entries.pack(part.layers), "plot": entries.plot(part.plot) if part.plot else None} for part in parts
         ],
@@ -60,6 +65,7 @@ def render(
         excerpts=contents.excerpts,
         names=names,
         terms=terms,
+        first_term=len(names) + len(landmarks),
         sections=parts,
         picture=base64.b64encode(picture).decode(),
         style=Markup("\n".join(_asset(path.with_suffix(".css")) for path in assets)),

@@ -50,8 +50,9 @@
   let shown = L.layerGroup();
   function show(entry) {
     shown.remove();
-    shown = group([data.ground[0], ...entry ? [...entry.map, ...data.signposts] : data.city]).addTo(map);
-    if (!entry) return about.replaceChildren(make("p", "Choose a name or a word to see where it is used. Zoom in for more names.", { className: "quiet" }));
+    const layers = !entry ? data.city : entry.over_city ? [...data.city, ...entry.map] : [...entry.map, ...data.signposts];
+    shown = group([data.ground[0], ...layers]).addTo(map);
+    if (!entry) return about.replaceChildren(make("p", "Choose a name, a landmark or a word to see where it is used. Zoom in for more names.", { className: "quiet" }));
     const quotes = entry.quotes.map(([before, match, after]) => {
       const quote = make("p", "", { dir: "auto", className: "quiet" });
       quote.append(before, make("mark", match), after);
