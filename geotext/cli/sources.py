@@ -10,6 +10,7 @@ import pandas as pd
 
 from geotext.cli import say
 from geotext.corpus import area_files, query_texts, writing
+from geotext.corpus.geopackage import Extras
 from geotext.corpus.model import Corpus
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.options import Columns, ReadOptions
@@ -119,7 +120,7 @@ def print_remarks(corpus: Corpus) -> None:
         say(f"Rows set aside: {reasons}. `geotext export --set-aside` writes them out.")
 
 
-def write(table: pd.DataFrame, path: Path, what: str) -> None:
+def write(table: pd.DataFrame, path: Path, what: str, extras: Extras | None = None) -> None:
     """Write a result, and say how many of `what` went where."""
-    layer = writing.write(table, path)
+    layer = writing.write(table, path, extras)
     say(f"Wrote {len(table):,} {what} to {path}" + (f", as its layer {layer}." if layer else "."))

@@ -20,7 +20,7 @@ import pyogrio
 import python_calamine
 from pyproj.exceptions import CRSError
 
-from geotext.corpus import delimited, header_detection, json_files, limits
+from geotext.corpus import delimited, geopackage, header_detection, json_files, limits
 from geotext.corpus.column_names import KNOWN, normalise_header
 from geotext.corpus.options import ReadOptions, Source, Upload
 from geotext.errors import AmbiguousInputError, InputError
@@ -216,7 +216,8 @@ def _read_with_gdal(name: str, suffix: str, parts: dict[str, bytes], options: Re
             Path(folder, f"layer{part}").write_bytes(content)
         path = Path(folder, f"layer{suffix}")
         for layer, kind in pyogrio.list_layers(path):
-            if kind is not None:
+            is_spare = suffix == ".gpkg" and layer != options.layer and geopackage.is_companion(path, layer)
+            if kind is not None and not is_spare:
                 # Without ADJUST_TYPE, a shapefile's 19-digit ids are read as floats and rounded.
                 settings = {"encoding": options.encoding, "ADJUST_TYPE": "YES"} if suffix == ".shp" else {}
                 _, table = pyogrio.read_arrow(path, layer=layer, **settings)

@@ -11,6 +11,7 @@ import pandas as pd
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from geotext.corpus import geopackage
+from geotext.corpus.geopackage import Extras
 from geotext.errors import InputError
 
 FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
@@ -23,15 +24,15 @@ def check_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
     return path.suffix.lower()
 
 
-def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> bytes:
-    """Return the contents of a file of the table, in the format of one of `FORMATS`."""
+def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext", extras: Extras | None = None) -> bytes:
+    """Return the contents of a file of the table, in one of the `FORMATS`. Only a GeoPackage takes `extras`."""
     if suffix == ".csv":
         return _to_csv(table)
+    if suffix == ".gpkg":
+        return geopackage.to_bytes(_to_geodataframe(table), layer, extras or Extras())
     buffer = io.BytesIO()
     if suffix == ".parquet":
         table.to_parquet(buffer, index=False, write_page_checksum=True)
-    elif suffix == ".gpkg":
-        geopackage.write_layer(_to_geodataframe(table), buffer, layer)
     else:
         try:
             # The standard's usual seven decimals could make a thin polygon cross itself.
@@ -43,12 +44,12 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext") -> byt
     return buffer.getvalue()
 
 
-def write(table: pd.DataFrame, path: Path) -> str | None:
+def write(table: pd.DataFrame, path: Path, extras: Extras | None = None) -> str | None:
     """Write the table. In a GeoPackage that already exists the other layers stay, and the layer's name is returned."""
     suffix = check_format(path)
     if suffix == ".gpkg" and path.is_file() and path.stat().st_size:
-        return geopackage.update(_to_geodataframe(table), path)
-    write_bytes(to_bytes(table, suffix, layer=path.stem), path)
+        return geopackage.update(_to_geodataframe(table), path, extras or Extras())
+    write_bytes(to_bytes(table, suffix, layer=path.stem, extras=extras), path)
     return None
 
 

@@ -79,7 +79,8 @@ def names_table(gazetteer: Gazetteer, *, shape: Shape = "outer", min_score: floa
     ('NoBe', True)
     """
     table = candidate_table(gazetteer.names, min_score=min_score)
-    return with_footprints(table, measure_footprints(gazetteer, name_map.draw(gazetteer, MIN_MAP_SCORE), table, shape))
+    drawn = name_map.draw(gazetteer, map_threshold(shape, min_score))
+    return with_footprints(table, measure_footprints(gazetteer, drawn, table, shape))
 
 
 def candidate_table(candidates: pd.DataFrame, *, min_score: float = 0.0) -> pd.DataFrame:
@@ -88,10 +89,15 @@ def candidate_table(candidates: pd.DataFrame, *, min_score: float = 0.0) -> pd.D
     return kept[[column for column in _COLUMNS if column in kept]].round({"score": 6, "model_score": 6})
 
 
+def map_threshold(shape: Shape, min_score: float) -> float:
+    """Return the threshold of the map that an export is taken from. Only areas and labels depend on it."""
+    return min_score if min_score and shape in ("exclusive", "point") else MIN_MAP_SCORE
+
+
 def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.DataFrame, shape: Shape) -> Tables:
     """Return the footprints for a `candidate_table` and their measures, in a form that can be stored.
 
-    This is the slow part of `names_table`. `drawn` is the map at the default threshold.
+    This is the slow part of `names_table`. `drawn` is the map at the `map_threshold`.
     """
     if shape not in get_args(Shape):
         raise InputError(f"The shape must be one of {', '.join(get_args(Shape))}, not {shape!r}.")

@@ -421,10 +421,12 @@ def _names_layer(view: View, *, shape: export.Shape = "outer", min_score: float 
     return export.with_footprints(chosen, _footprints(view, shape, min_score))
 
 
-@cached(on_disk=True, size=2)
+@cached(on_disk=True, size=4)
 def _footprints(view: View, shape: export.Shape, min_score: float) -> Tables:
     chosen = export.candidate_table(_candidates(view), min_score=min_score)
-    return export.measure_footprints(_gazetteer(view), _city_map(view), chosen, shape)
+    return export.measure_footprints(
+        _gazetteer(view), _city_map(view, export.map_threshold(shape, min_score)), chosen, shape
+    )
 
 
 @_replaces(names.evidence)

@@ -1,5 +1,7 @@
 """The Names page's tab that draws footprints for a list of the user's own."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,7 +13,7 @@ from geotext.service.lru import LruCache
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, name_widgets, tables, text, uploads
 from geotext.ui.widgets.progress import prepared_download, wait_for
-from geotext.views import city_map, name_maps, wording
+from geotext.views import city_map, name_maps, qgis, wording
 
 _CHOSEN = "own_name"
 _COLUMNS = {
@@ -57,7 +59,10 @@ def show(results: Results) -> None:
             height=230 if len(chosen) else 480,
         )
         if fetch := prepared_download("your names", results, own_names.layer, given):
-            downloads.table("own-names", fetch, downloads.LAYER_FORMATS)
+            extras = partial(
+                qgis.extras, lambda shape: results.get(own_names.layer, given, shape=shape), drawn, "outer"
+            )
+            downloads.table("own-names", fetch, downloads.LAYER_FORMATS, extras=extras)
 
 
 def _ask() -> OwnNames:

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.corpus import writing
+from geotext.corpus.geopackage import Extras
 from geotext.service import report_metadata
 from geotext.service.analyses import documents
 from geotext.service.results import Results
@@ -41,11 +42,12 @@ def table(
     label: str = "",
     key: str = "",
     narrowed: bool = True,
+    extras: Callable[[], Extras] = Extras,
 ) -> None:
     """Offer a table in each format. Give `narrowed=False` for one that the view's filter does not apply to."""
 
     def contents(extension: str) -> bytes:
-        return writing.to_bytes(build(), extension, layer=stem)
+        return writing.to_bytes(build(), extension, layer=stem, extras=extras() if extension == ".gpkg" else None)
 
     with st.container(horizontal=True, width="content"):
         for extension in formats:

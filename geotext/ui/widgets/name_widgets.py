@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from geotext.corpus.geopackage import Extras
 from geotext.names import export
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.thresholds import MIN_MAP_SCORE
@@ -12,7 +13,7 @@ from geotext.service.analyses.names import NameEvidence
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, tables, text
 from geotext.ui.widgets.progress import prepared_download, wait_for
-from geotext.views import city_map, layers, name_maps, term_maps, wording
+from geotext.views import city_map, layers, name_maps, qgis, term_maps, wording
 from geotext.views.layers import Layer
 from geotext.views.palette import BLUE
 
@@ -72,7 +73,17 @@ def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     if fetch is None:
         return
 
-    downloads.table("neighbourhoods", lambda: export.on_the_map(fetch()), downloads.LAYER_FORMATS)
+    def layer_of(shape: export.Shape) -> pd.DataFrame:
+        return results.get(names.layer, shape=shape, min_score=threshold)
+
+    def extras() -> Extras:
+        return qgis.extras(layer_of, results.get(names.city_map, threshold), "outer")
+
+    with st.container(horizontal=True):
+        downloads.table("neighbourhoods", lambda: export.on_the_map(fetch()), downloads.LAYER_FORMATS, extras=extras)
+        downloads.table(
+            "exclusive-areas", lambda: export.on_the_map(layer_of("exclusive")), (".geojson",), label="Areas as shown,"
+        )
 
 
 def show_names_at(
