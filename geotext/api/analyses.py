@@ -18,6 +18,7 @@ from geotext.locate.explanation import LocationExplanation
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import compare_with_official, official_layer
 from geotext.names.export import Shape
+from geotext.names.query_positions import PositionsLike, read_points
 from geotext.service import report
 from geotext.service.analyses import (
     changes,
@@ -94,10 +95,11 @@ def find_names(
     method
         "default", or "paper" for the random forest of McKenzie et al. (2018), whose shapes are convex hulls.
     shape
-        "outer" for the whole footprint, "core" for its middle, or "band" for its uncertain edge.
+        "outer" for the whole footprint, "core" for its middle, "band" for its uncertain edge, "exclusive" for its
+        area on the map, which overlaps no other, or "point" for where its label goes.
     min_score
         Return every candidate from this score, with a footprint or without; 0 gives them all. By default only the
-        names on the map are returned: those with a footprint that score 0.25 or more (0.35 by the paper's method),
+        names on the map are returned: those with a place that score 0.25 or more (0.35 by the paper's method),
         and any that reviewers accepted.
 
     Returns
@@ -105,7 +107,9 @@ def find_names(
     A row per name that was not rejected, best first, in EPSG:4326: `term`, `score`, `variants` (joined by a
     vertical bar), `kind`, `status`, `authors` (who use it), `claimants` (who say that they are in it), `documents`,
     `model_score`, `reasons` and `note`. A footprint adds `footprint_authors` (who claim it from within), `area_km2`,
-    `stability` and the name that it is `part_of`. The names on the map and the best 400 can have one.
+    its `expected_overlap` with an outline that people would draw, and the name that it is `part_of`. The names on the
+    map and the best 400 can have one. `shape_source` is "estimated"; "drawn", by `drawn_by` reviewers with some
+    `agreement`; or "point" for a name that too few claim for a footprint.
 
     With `names`, a row for each in their order: `term` and `variants` as given, a `score` of 1, the spellings that were
     `also_counted`, the counts and measures above, and the `reason` if it has no footprint.
@@ -126,6 +130,44 @@ def find_names(
         raise InputError("Your own names are not ranked, so `names` cannot go with `method` or `min_score`.")
     given = read_own_names(names)
     return own_names.layer(view_of(data), given, shape=shape)
+
+
+def label_points(
+    data: CorpusLike,
+    points: PositionsLike,
+    *,
+    lat: str | None = None,
+    lon: str | None = None,
+    crs: str | int | None = None,
+) -> pd.DataFrame:
+    """Return your own rows with what people call each position, as `geotext label` does.
+
+    Parameters
+    ----------
+    data
+        The texts that the names come from: a DataFrame, a GeoDataFrame in any CRS, a path or a corpus.
+    points
+        A GeoDataFrame or GeoSeries in any CRS, a DataFrame, an (n, 2) array of latitude and longitude, a path or a
+        corpus. A shape that is not a point stands for a point on its surface.
+    lat, lon, crs
+        The columns of `points` that hold the position, if they cannot be guessed, and their coordinate system.
+
+    Returns
+    -------
+    The rows, in order and under their own index, with `name`, `share`, `second_name` and `second_share`. A share is
+    that of the local authors who claim the name. All four are empty where there is too little data. A column of yours
+    that has one of these names gains " (file)".
+
+    Examples
+    --------
+    >>> import geotext
+    >>> city = geotext.load("example-saltmere")
+    >>> middle = geotext.find_names(city, shape="point").set_index("term").geometry["Fenwick"]
+    >>> geotext.label_points(city, [[middle.y, middle.x], [48.14, 11.58]])["name"].tolist()
+    ['Fenwick', '']
+    """
+    asked = read_points(points, lat=lat, lon=lon, crs=crs)
+    return asked.with_answers(names.labels(view_of(data), asked))
 
 
 def compare(

@@ -8,10 +8,12 @@ from geotext.corpus.times import to_timestamp
 from geotext.errors import InputError
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import official_layer
+from geotext.names.query_positions import read_points
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import changes, name_lists, own_names, shortfall, temporal
 from geotext.service.analyses import names as name_results
 from geotext.service.analyses import terms as term_results
-from geotext.views import wording
+from geotext.views import qgis, wording
 
 
 def terms(arguments: Namespace) -> None:
@@ -32,7 +34,14 @@ def names(arguments: Namespace) -> None:
         sources.write(table, arguments.out, "candidates")
     else:
         table = name_results.spatial_export(view, arguments.method, shape=arguments.shape, min_score=min_score)
-        sources.write(table, arguments.out, "names" if min_score is None else "candidates")
+        extras = None
+        if arguments.method == "default" and arguments.out.suffix.lower() == ".gpkg":
+            extras = qgis.extras(
+                lambda shape: name_results.spatial_export(view, shape=shape, min_score=min_score),
+                name_results.city_map(view, min_score or MIN_MAP_SCORE),
+                arguments.shape,
+            )
+        sources.write(table, arguments.out, "names" if min_score is None else "candidates", extras)
         if min_score is None:
             found = "These are the names on the map." if len(table) else "No name is on the map."
             say(f"{found} --min-score 0 writes every candidate.")
@@ -44,10 +53,28 @@ def _own_names(arguments: Namespace) -> None:
     if arguments.method != "default" or arguments.min_score is not None:
         raise InputError("--names ranks nothing, so it cannot go with --method paper or --min-score.")
     given = read_own_names(arguments.names)
-    table = own_names.layer(sources.source_view(arguments), given, shape=arguments.shape)
-    sources.write(table, arguments.out, "names")
+    view, extras = sources.source_view(arguments), None
+    table = own_names.layer(view, given, shape=arguments.shape)
+    if arguments.out.suffix.lower() == ".gpkg":
+        drawn = own_names.city_map(view, given)
+        extras = qgis.extras(lambda shape: own_names.layer(view, given, shape=shape), drawn, arguments.shape)
+    sources.write(table, arguments.out, "names", extras)
     if missing := int((table["reason"] != "").sum()):
         say(f"There is no footprint for {missing:,} of them. The column `reason` says why.")
+
+
+def label(arguments: Namespace) -> None:
+    """Write the rows of POINTS with what each position is called."""
+    view, catalogue = sources.source_view(arguments), sources.catalogue(arguments)
+    given = arguments.points
+    if given in catalogue.table().index:
+        given = catalogue.open(given).dataset.corpus
+    points = read_points(given, lat=arguments.points_lat, lon=arguments.points_lon, crs=arguments.points_crs)
+    answers = name_results.labels(view, points)
+    sources.write(points.for_file(answers, arguments.out.suffix.lower()), arguments.out, "rows")
+    say(wording.labelled(answers, points.degrees))
+    if notice := shortfall.notice(view):
+        say(notice)
 
 
 def official(arguments: Namespace) -> None:

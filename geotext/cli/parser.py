@@ -180,6 +180,12 @@ def build_parser() -> argparse.ArgumentParser:
         help="write every candidate from this score; by default a CSV has them all, and other formats those on the map",
     )
 
+    label = analysis("label", "analyses:label", "write the rows of a file with what people call each position")
+    label.add_argument("points", metavar="POINTS", help="a file with positions, or a stored corpus")
+    label.add_argument("--points-lat", metavar="COLUMN", help="its latitude, or northing")
+    label.add_argument("--points-lon", metavar="COLUMN", help="its longitude, or easting")
+    label.add_argument("--points-crs", metavar="CRS", help="its coordinate system, such as EPSG:26918")
+
     official = analysis("official", "analyses:official", "set people's names against a list's polygons")
     official.add_argument(
         "--list", metavar="TITLE", help="which of the corpus's lists; the first with polygons by default"

@@ -81,7 +81,7 @@ def from_tables(
 ) -> QueryTexts:
     """Return the texts in the tables from `parse`. Columns that are None are guessed."""
     ids, texts = _ids_and_texts(found, text, id_column)
-    rows = tables.stack([_with_wkt(table) for _, table in found])
+    rows = tables.stack([with_wkt(table) for _, table in found])
     return QueryTexts(rows, _row_numbers(len(rows)) if ids is None else ids, texts)
 
 
@@ -117,7 +117,7 @@ def _ids_and_texts(
     return given.mask(given == "", "row-" + _row_numbers(len(ids))), texts
 
 
-def _with_wkt(table: pd.DataFrame) -> pd.DataFrame:
+def with_wkt(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table with its shapes as WKT, so that no format drops them or takes them for the answer's."""
     if not isinstance(table, gpd.GeoDataFrame):
         return table

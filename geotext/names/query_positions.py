@@ -1,6 +1,7 @@
 """Reads the positions that are to be given names. Every row gets an answer, so none is set aside."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
@@ -8,18 +9,71 @@ import numpy.typing as npt
 import pandas as pd
 
 from geotext.arrays import Floats
-from geotext.corpus import columns, positions, reading
+from geotext.corpus import columns, header_detection, positions, reading, tables
 from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.query_texts import from_corpus, with_wkt
 from geotext.errors import AmbiguousInputError, InputError
 
 type PositionsLike = CorpusLike | gpd.GeoSeries | npt.ArrayLike
 _ONLY_POSITIONS = Columns(text=(), id="", time="", author="", label="", group="")
+_GUESSING = ReadOptions(columns=_ONLY_POSITIONS)
 _EXPECTED = "a GeoDataFrame, a DataFrame, an (n, 2) array of latitude and longitude, a path or a corpus"
 # The reader's own advice names command flags, which are no use here.
-_ADVICE = {"crs": "Give a GeoDataFrame that has its CRS set.", "swap": "Latitude comes first, and then longitude."}
+_ADVICE = {
+    "crs": "Give the CRS of the points, or a layer that has its own.",
+    "swap": "Latitude comes first, and then longitude.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class QueryPoints:
+    """The user's `rows` as they were given, and the latitude and longitude of each (`degrees`), or NaN."""
+
+    rows: pd.DataFrame
+    degrees: Floats
+
+    def with_answers(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows with the answers after them. A column of the user's with an answer's name gains " (file)"."""
+        names = [f"{name} (file)" if str(name).casefold() in answers else name for name in self.rows]
+        if len(set(names)) < len(names):
+            names = header_detection.unique_names(names)
+        return self.rows.set_axis(names, axis=1).assign(**{name: own.array for name, own in answers.items()})
+
+    def for_file(self, answers: pd.DataFrame, suffix: str) -> pd.DataFrame:
+        """Return `with_answers` in a form that keeps each row's position in a file of some format."""
+        table = self.with_answers(answers)
+        if isinstance(table, gpd.GeoDataFrame):
+            return with_wkt(table) if suffix == ".csv" else table
+        if suffix in (".csv", ".parquet"):
+            return table
+        points = gpd.GeoSeries.from_xy(self.degrees[:, 1], self.degrees[:, 0], index=table.index, crs=4326)
+        table = table.rename(columns={"geometry": "geometry (file)"})
+        return gpd.GeoDataFrame(table, geometry=points.where(~np.isnan(self.degrees[:, 0])))
+
+
+def read_points(
+    data: PositionsLike, *, lat: str | None = None, lon: str | None = None, crs: str | int | None = None
+) -> QueryPoints:
+    """Return the rows of a file, a frame, a corpus or an array, with their positions.
+
+    The columns `lat` and `lon` are guessed unless they are given, and `crs` is needed if they are not in degrees.
+    """
+    options = ReadOptions(columns=replace(_ONLY_POSITIONS, lat=lat, lon=lon), crs=crs)
+    if isinstance(data, pd.DataFrame):
+        is_guessed = options == _GUESSING
+        return QueryPoints(data, read_positions(data) if is_guessed else _usable(_read_sources([data], options)[1]))
+    if isinstance(data, Source):
+        rows, degrees = _read_sources([data], options)
+        return QueryPoints(rows, _usable(degrees))
+    degrees = read_positions(data)
+    if isinstance(data, gpd.GeoSeries):
+        return QueryPoints(data.to_frame("geometry"), degrees)
+    if isinstance(data, Corpus | HasCorpus):
+        return QueryPoints(from_corpus(as_corpus(data)).rows, degrees)
+    return QueryPoints(pd.DataFrame(degrees, columns=["latitude", "longitude"]), degrees)
 
 
 def read_positions(data: PositionsLike) -> Floats:
@@ -42,12 +96,16 @@ def read_positions(data: PositionsLike) -> Floats:
             raise InputError("The corpus has no positions. Read it with their columns.")
         degrees = corpus.documents[["latitude", "longitude"]].to_numpy(float)
     elif isinstance(data, Source):
-        degrees = _read_sources([data])
+        degrees = _read_sources([data])[1]
     elif isinstance(data, Sequence) and len(data) and all(isinstance(item, Source) for item in data):
-        degrees = _read_sources(data)
+        degrees = _read_sources(data)[1]
     else:
         degrees = _read_array(data)
-    # As in a corpus, 0, 0 stands for no position.
+    return _usable(degrees)
+
+
+def _usable(degrees: Floats) -> Floats:
+    """Return the positions, with NaN for any that is impossible. As in a corpus, 0, 0 stands for none."""
     usable = (np.abs(degrees) <= [90, 180]).all(axis=1) & degrees.any(axis=1)
     return np.where(np.expand_dims(usable, 1), degrees, np.nan)
 
@@ -61,7 +119,7 @@ def _read_frame(frame: pd.DataFrame) -> Floats:
     latitude = [by_header[header] for header in NAMES["lat"][:2] if header in by_header]
     longitude = [by_header[header] for header in NAMES["lon"][:3] if header in by_header]
     if not latitude or not longitude:
-        return _read_sources([frame])
+        return _read_sources([frame])[1]
     axes = [axis.to_numpy(float, na_value=np.nan) for axis in (latitude[0], longitude[0])]
     return _read_array(np.column_stack(axes))
 
@@ -79,18 +137,22 @@ def _read_array(data: object) -> Floats:
     return _read_table("the table", table, Columns(lat="lat", lon="lon"))
 
 
-def _read_sources(sources: Sequence[Source]) -> Floats:
-    parts = []
-    for name, table in reading.parse(sources, ReadOptions(columns=_ONLY_POSITIONS)):
-        parts.append(_read_table(name, table, columns.resolve(name, table, _ONLY_POSITIONS)))
-    return np.concatenate(parts)
+def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -> tuple[pd.DataFrame, Floats]:
+    """Return the rows of some files, and their positions."""
+    parts, degrees = [], []
+    for name, table in reading.parse(sources, options):
+        if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
+            raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
+        parts.append(table)
+        degrees.append(_read_table(name, table, columns.resolve(name, table, options.columns), options))
+    return tables.stack(parts), np.concatenate(degrees)
 
 
-def _read_table(name: str, table: pd.DataFrame, roles: Columns) -> Floats:
+def _read_table(name: str, table: pd.DataFrame, roles: Columns, options: ReadOptions = _GUESSING) -> Floats:
     if len(table) == 0:
         return np.empty((0, 2))
     try:
-        axes = positions.read(name, table, roles, ReadOptions())
+        axes = positions.read(name, table, roles, options)
     except AmbiguousInputError as error:
         raise InputError(f"{error.question} {_ADVICE[error.option]}") from None
     if axes is None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from geotext.arrays import Floats
 from geotext.names.comparison import official_areas, snapshots
 from geotext.names.comparison.changes import Changes
 from geotext.service.analyses.documents import Summary
@@ -109,6 +111,17 @@ def name_summary(name: pd.Series, area_km2: float | None) -> str:
     where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
     claimants = "fewer than five" if pd.isna(name["claimants"]) else f"{name['claimants']:,}"
     return f"Used by {count(name['authors'], 'author')}, of whom {claimants} say that they are in it. {where}"
+
+
+def labelled(answers: pd.DataFrame, degrees: Floats) -> str:
+    """Return how many of the user's rows were given a name, and why the others were not."""
+    named, unplaced = int((answers["name"] != "").sum()), int(np.isnan(degrees[:, 0]).sum())
+    parts = [f"{named:,} of {count(len(answers), 'row')} {'has' if named == 1 else 'have'} a name"]
+    if thin := len(answers) - named - unplaced:
+        parts.append(f"{thin:,} where too few texts agree on one")
+    if unplaced:
+        parts.append(f"{unplaced:,} with no position")
+    return parts[0] + (f". That leaves {' and '.join(parts[1:])}." if parts[1:] else ".")
 
 
 def official_area(row: pd.Series) -> str:

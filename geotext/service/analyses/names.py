@@ -11,12 +11,14 @@ from geotext.errors import InputError
 from geotext.names import export
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.detection.scoring import Ranking
+from geotext.names.labelling import label_positions
 from geotext.names.mapping import name_map
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.landmarks import find_landmarks
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.paper import random_forest
+from geotext.names.query_positions import QueryPoints
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
@@ -187,10 +189,18 @@ def layer(view: View, *, shape: export.Shape = "outer", min_score: float = 0.0) 
     return export.with_footprints(chosen, _footprints(view, shape, min_score))
 
 
-@cached(on_disk=True, size=2)
+@cached(on_disk=True, size=4)
 def _footprints(view: View, shape: export.Shape, min_score: float) -> Tables:
     chosen = export.candidate_table(candidates(view), min_score=min_score)
-    return export.measure_footprints(gazetteer(view), city_map(view), chosen, shape)
+    return export.measure_footprints(
+        gazetteer(view), city_map(view, export.map_threshold(shape, min_score)), chosen, shape
+    )
+
+
+@cached(size=1)
+def labels(view: View, points: QueryPoints) -> pd.DataFrame:
+    """Return what each of some positions is called, as `label_positions` does."""
+    return label_positions(gazetteer(view), city_map(view), points.degrees)
 
 
 def paper_layer(view: View, *, min_score: float = 0.0) -> pd.DataFrame:
