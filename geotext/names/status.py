@@ -10,7 +10,8 @@ ACCEPTED = "accepted"
 REJECTED = "rejected"
 DISPUTED = "disputed"
 MISPLACED = "right name, wrong area"
-APPROVED = (ACCEPTED, MISPLACED)
+OUTLINED = "drawn"
+APPROVED = (ACCEPTED, MISPLACED, OUTLINED)
 
 
 def reviewed_scores(status: pd.Series, model_score: pd.Series) -> Floats:

@@ -63,12 +63,15 @@ class KAnonymousGazetteer(Gazetteer):
 
     def _anonymous_footprint(self, name: int) -> Footprint | None:
         footprint = self.original.footprint(name)
-        if footprint is None:
+        if footprint is None or self.names.at[name, "score"] == WITHHELD:
             return None
         return Footprint.of([shown for place in footprint.places if (shown := self._anonymous_place(name, place))])
 
     def _anonymous_place(self, name: int, place: Place) -> Place | None:
         documents, support = self.support_of(name)
+        if place.drawn_by:  # its shape owes nothing to the authors, though its count does
+            inside = shapely.contains_xy(place.outer, *self.indexed.space.xy[documents].T)
+            return place if self.anonymity.is_safe(documents[inside & (support > 0)]) else replace(place, authors=0)
         outer = self.anonymity.safe_parts(place.outer, documents[support > 0])
         core = self.anonymity.safe_parts(place.core, documents[support > 0])
         authors = place.authors

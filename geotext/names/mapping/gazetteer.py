@@ -11,8 +11,9 @@ import shapely
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
 from geotext.names.detection.scoring import Ranking
+from geotext.names.mapping.consensus import drawn_places
 from geotext.names.mapping.footprints import Footprint, FootprintEstimator
-from geotext.names.mapping.name_table import describe_names, unreviewed_entries
+from geotext.names.mapping.name_table import Correction, describe_names, unreviewed_entries
 from geotext.names.mapping.pools import Pools
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.thresholds import MIN_MAP_SCORE
@@ -21,7 +22,7 @@ from geotext.text.indexed import IndexedCorpus
 _MIN_CORRECTED_SUPPORT = 0.65  # the least weight of a mention in a footprint, where a reviewer says the name belongs
 _MIN_LOCAL_SHARE = 0.02
 # All that a name's footprint depends on: its keys, and any correction.
-_FootprintKey = tuple[tuple[str, ...], str | None]
+_FootprintKey = tuple[tuple[str, ...], Correction | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +43,15 @@ class Gazetteer:
         Draws the footprints. Gazetteers under different decisions share it and the footprints that it has drawn, so
         no verdict redraws another name.
     corrections
-        The places that reviewers gave to names, as "latitude, longitude", or empty for no footprint.
+        The places that reviewers gave to names, as "latitude, longitude", or empty for no footprint; or else the
+        outlines that they drew.
     """
 
     indexed: IndexedCorpus
     names: pd.DataFrame
     claims: pd.DataFrame
     estimator: FootprintEstimator
-    corrections: Mapping[int, str] = field(default_factory=dict)
+    corrections: Mapping[int, Correction] = field(default_factory=dict)
     _footprints: dict[_FootprintKey, Footprint | None] = field(default_factory=dict)
 
     @classmethod
@@ -84,8 +86,8 @@ class Gazetteer:
 
     def support_of(self, name: int) -> tuple[Ints, Floats]:
         """Return the documents that use a name, and the weight of each in its footprint, which is usually its claim."""
-        if name in self.corrections:
-            return self._support_around(name, self.corrections[name])
+        if isinstance(place := self.corrections.get(name), str):
+            return self._support_around(name, place)
         return self.claims_of(name)
 
     def _support_around(self, name: int, place: str) -> tuple[Ints, Floats]:
@@ -102,8 +104,8 @@ class Gazetteer:
     def _project(self, place: str) -> Floats:
         return np.asarray(self.indexed.space.project(*np.array(place.split(","), float)[:, None])[0])
 
-    def _settlement_at(self, place: str | None) -> int | None:
-        return self.pools.settlements.number_at(self._project(place)) if place else None
+    def _settlement_at(self, place: Correction | None) -> int | None:
+        return self.pools.settlements.number_at(self._project(place)) if place and isinstance(place, str) else None
 
     def pools_of(self, name: int) -> Bools:
         """Return a mask of the pools that may place a name: where it scores enough, or a reviewer has put it."""
@@ -116,11 +118,27 @@ class Gazetteer:
         """Return a name's footprint, or None if too few authors agree on a place. It is drawn once."""
         key = self._footprint_key(name)
         if key not in self._footprints:
-            if name in self.corrections:
-                self._footprints[key] = self.footprint_at(name, self.corrections[name])
+            correction = self.corrections.get(name, ())
+            if isinstance(correction, str):
+                self._footprints[key] = self.footprint_at(name, correction)
             else:
-                self._footprints[key] = self.estimator.footprint(*self.claims_of(name), self.pools_of(name))
+                self._footprints[key] = self.footprint_with(name, correction)
         return self._footprints[key]
+
+    def footprint_with(self, name: int, outlines: Sequence[shapely.Geometry]) -> Footprint | None:
+        """Return a footprint that is the consensus of any outlines, and in other settlements the estimate."""
+        drawn = drawn_places(outlines, self.pools.settlements)
+        outlined = [place.settlement for place in drawn]
+        wanted = self.pools.wanted(self.names.at[name, "keys"])
+        wanted = wanted & [pool.settlement not in outlined for pool in self.pools.each]
+        estimate = self.estimator.footprint(*self.claims_of(name), wanted)
+        counted = [replace(place, authors=self.claimants_within(name, place.outer)) for place in drawn]
+        return Footprint.of([*counted, *(estimate.places if estimate else ())])
+
+    def can_be_at(self, name: int, place: str) -> bool:
+        """Return whether the mentions around a place give a footprint that reaches it."""
+        footprint, click = self.footprint_at(name, place), shapely.Point(self._project(place))
+        return footprint is not None and any(own.outer.dwithin(click, own.bandwidth_m) for own in footprint.places)
 
     def footprint_at(self, name: int, place: str) -> Footprint | None:
         """Return a footprint from the mentions around a place. Its `authors` are still only those who claim it."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import pandas as pd
+import shapely
 
 from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling.spellings import Vocabulary
@@ -11,6 +12,9 @@ from geotext.names.status import UNREVIEWED, reviewed_scores
 
 UNRANKED = -1  # the row of a phrase that the model never ranked
 _ADDED_BY_REVIEWER = "A reviewer added it."
+
+# A place as "latitude, longitude", an empty string for no footprint, or the outlines that reviewers drew, in degrees.
+type Correction = str | tuple[shapely.Geometry, ...]
 
 
 class NameWithSpellings(NamedTuple):
@@ -28,7 +32,7 @@ class NameWithSpellings(NamedTuple):
     status: str = UNREVIEWED
     note: str = ""
     kind: str | None = None
-    correction: str | None = None
+    correction: Correction | None = None
 
 
 def unreviewed_entries(vocabulary: Vocabulary) -> list[NameWithSpellings]:
@@ -42,7 +46,7 @@ def unreviewed_entries(vocabulary: Vocabulary) -> list[NameWithSpellings]:
 
 def describe_names(
     entries: Iterable[NameWithSpellings], ranking: Ranking, vocabulary: Vocabulary
-) -> tuple[pd.DataFrame, dict[int, str]]:
+) -> tuple[pd.DataFrame, dict[int, Correction]]:
     """Return a gazetteer's `names`, best first and without their counts, and its `corrections`."""
     # Each list ends with the value for an unranked phrase, whose row is -1.
     scores = [*ranking.phrases["score"].tolist(), 0.0]
