@@ -1,6 +1,7 @@
 """Reads boundaries and lists of place names from files."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 import geopandas as gpd
@@ -39,6 +40,22 @@ def read_boundary(source: Boundary) -> shapely.Geometry:
     if boundary.is_empty:
         raise InputError(f"{name} holds no polygon, so it cannot be a boundary.")
     return boundary
+
+
+def read_outline(source: Source, spellings: Iterable[str]) -> shapely.Geometry:
+    """Return one place's polygons from a file: those that go by one of its spellings, or else the only shape."""
+    features = read_features(source)
+    polygons = features[shapely.area(features.geometry.to_numpy()) > 0]
+    if polygons.empty:
+        raise InputError(f"{tables.source_name(source)} holds no polygon, so it cannot be an outline.")
+    wanted = {normalise_header(spelling) for spelling in spellings} - {""}
+    is_named = polygons.select_dtypes("str").map(normalise_header).isin(wanted).any(axis=1)
+    if not is_named.any() and len(polygons) > 1:
+        raise InputError(
+            f"{tables.source_name(source)} holds {len(polygons):,} polygons, and none has this name. "
+            "Save the one that you mean as a file of its own."
+        )
+    return shapely.union_all(polygons.geometry[is_named | ~is_named.any()].to_numpy())
 
 
 def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFrame:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geotext.names.mapping.consensus import drawn_places
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.status import REJECTED
 from geotext.names.thresholds import MIN_PLAUSIBLE_SCORE
+from geotext.review import outlines
 from geotext.review.state import ReviewState
 
 _STRONGEST_CLAIMS = 30
@@ -33,6 +35,21 @@ def find_card(state: ReviewState, key: str, gazetteer_with: GazetteerWithUnmerge
     gazetteer = gazetteer_with(name.keys[0] if is_merged else None)
     rows = gazetteer.names.index[gazetteer.names["key"] == name.keys[0]]
     return ReviewCard(gazetteer, int(rows[0]))
+
+
+def why_misplaced(state: ReviewState, action: str, key: str, value: str, gazetteer_with: GazetteerWithUnmerged) -> str:
+    """Return why a name cannot be where a decision puts it, or an empty string if it can."""
+    if action not in ("wrong_area", "draw") or not value or not state.vocabulary.detected_names:
+        return ""
+    if (card := find_card(state, key, gazetteer_with)) is None:
+        return ""
+    gazetteer, term = card.gazetteer, card.gazetteer.names.at[card.name, "term"]
+    if action == "draw":
+        if not drawn_places([outlines.from_value(value)], gazetteer.pools.settlements):
+            return f"That outline of {term} is far from the texts. Is it of another city, or has it latitude first?"
+    elif not gazetteer.can_be_at(card.name, value):
+        return f"Too few texts mention {term} around latitude, longitude {value} to draw it there."
+    return ""
 
 
 def merge_targets(gazetteer: Gazetteer, state: ReviewState, name: int) -> dict[str, str]:

@@ -18,6 +18,7 @@ _ACTION_SYNONYMS = {
     "no": "reject",
     "merged": "merge",
     "renamed": "rename",
+    "drawn": "draw",
 }
 _TRUE = {"true", "yes", "1", "x", "vrai", "wahr", "waar", "verdadero"}
 _FALSE = {"", "false", "no", "0", "faux", "falsch", "onwaar", "falso"}

@@ -9,17 +9,19 @@ import pandas as pd
 
 from geotext.errors import InputError
 from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
+from geotext.review import outlines
 from geotext.text.stream import keys
 
 # `link` is the id of the link by which the reviewer came in, and empty for the owner at the machine.
 COLUMNS = ["id", "time", "reviewer", "action", "term", "value", "note", "final", "link"]
 # A decision is about the phrase `key`, shown as `term`. `value` completes it:
 ACTIONS = {
-    "accept": "the place that a correction had given the name, if any",
+    "accept": "the place that a correction had given the name, if any, or 'drawn' for its outlines' consensus",
     "add": "",
     "reject": "a category",
     "merge": "the name to merge into",
     "wrong_area": "the right place as 'latitude, longitude', if known",
+    "draw": "its outline, as WKT in longitude and latitude",
     "skip": "",
     "rename": "the new name",
     "split": "",
@@ -27,7 +29,8 @@ ACTIONS = {
     "retrain": "'lists' to learn from the name lists too",
     "undo": "the id of the decision to undo",
 }
-VERDICTS = ("accept", "add", "reject", "merge", "wrong_area")
+VERDICTS = ("accept", "add", "reject", "merge", "wrong_area", "draw")
+DRAWN = "drawn"  # the correction of a name that has outlines
 ABOUT_A_NAME = (*VERDICTS, "skip", "rename", "split")
 OWNER_NAME = "Owner"  # under which the owner decides, unless they type another
 IMPORTED = "imported"  # for a file's rows that name no reviewer, which are the owner's word
@@ -64,6 +67,11 @@ def check_decision(decision: Decision) -> None:
     action, value = decision.action, decision.value
     if action not in ACTIONS:
         raise InputError(f"{action!r} is not an action. The actions are: {', '.join(ACTIONS)}.")
+    if action == "draw":
+        if len(value) > outlines.MAX_CHARACTERS:
+            raise InputError(f"An outline can have at most {outlines.MAX_CHARACTERS:,} characters. Simplify it.")
+        outlines.from_value(value)
+        value = ""
     if max(len(decision.term), len(value), len(decision.note)) > _MAX_CHARACTERS:
         raise InputError(f"A name or note can have at most {_MAX_CHARACTERS:,} characters.")
     if action in ABOUT_A_NAME and not any(map(str.isalnum, decision.term)):

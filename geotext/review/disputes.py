@@ -2,10 +2,12 @@
 
 from itertools import combinations
 
+import geopandas as gpd
 import pandas as pd
 
+from geotext.corpus.areas import split_at_antimeridian
 from geotext.names.status import DISPUTED
-from geotext.review import decisions
+from geotext.review import decisions, outlines
 from geotext.review.state import ReviewState
 
 _COLUMNS = ["id", "key", "term", "spelling", "reviewer", "action", "value", "note", "stance", "disputed"]
@@ -20,7 +22,9 @@ def opinion_table(log: pd.DataFrame, state: ReviewState) -> pd.DataFrame:
     rows = []
     for name in state.names:
         for opinion in name.opinions.values():
-            corrects = opinion.correction is not None
+            action, value = opinion.action, opinion.value
+            if opinion.correction is not None:
+                action, value = "accept" if opinion.correction == decisions.DRAWN else "wrong_area", opinion.correction
             rows.append(
                 {
                     "id": opinion.id,
@@ -28,14 +32,29 @@ def opinion_table(log: pd.DataFrame, state: ReviewState) -> pd.DataFrame:
                     "term": name.term,
                     "spelling": name.spelling,
                     "reviewer": display_names[opinion.reviewer],
-                    "action": "wrong_area" if corrects else opinion.action,
-                    "value": opinion.correction if corrects else opinion.value,
+                    "action": action,
+                    "value": value,
                     "note": opinion.note,
                     "stance": opinion.stance,
                     "disputed": name.status == DISPUTED,
                 }
             )
     return pd.DataFrame(rows, columns=_COLUMNS).astype({"disputed": bool})
+
+
+def outline_table(log: pd.DataFrame, state: ReviewState) -> gpd.GeoDataFrame:
+    """Return a row per name and reviewer who drew it: `key`, `term`, `reviewer`, `note`, and the outline."""
+    display_names = decisions.display_names(log)
+    rows = [
+        (name.keys[0], name.term, display_names[opinion.reviewer], opinion.note, opinion.outline)
+        for name in state.names
+        if name.is_candidate
+        for opinion in name.opinions.values()
+        if opinion.outline
+    ]
+    table = pd.DataFrame(rows, columns=["key", "term", "reviewer", "note", "value"], dtype="str")
+    shapes = [split_at_antimeridian(outlines.from_value(value)) for value in table["value"]]
+    return gpd.GeoDataFrame(table, geometry=shapes, crs=4326)
 
 
 def disputed_opinions(opinions: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 from geotext.corpus.model import Corpus
 from geotext.names.status import DISPUTED
 from geotext.review import decisions, reconciling
-from geotext.review.card import GazetteerWithUnmerged, find_card
+from geotext.review.card import GazetteerWithUnmerged, why_misplaced
 from geotext.review.decision_files import DecisionFile, row_error
 from geotext.review.remarks import ROW_HAS_NO_EFFECT, on_imported_rows
 from geotext.review.state import ReviewState
@@ -73,13 +73,10 @@ def _on_texts_and_places(
     for row in new.itertuples():
         if row.action == "exclude" and not corpus.has_stable_id([row.value]).any():
             yield f"{row.where}: No text has the id {row.value}. {ROW_HAS_NO_EFFECT}"
-        if row.action == "wrong_area" and row.value and state.vocabulary.detected_names:
-            card = find_card(state, row.key, gazetteer_with)
-            if card is not None and card.gazetteer.footprint_at(card.name, row.value) is None:
-                message = f"Too few texts mention {row.term} around latitude, longitude {row.value} to draw it there."
-                if row.by_hand:
-                    raise row_error(row.where, message)
-                yield f"{row.where}: {message}"
+        if message := why_misplaced(state, row.action, row.key, row.value, gazetteer_with):
+            if row.by_hand:
+                raise row_error(row.where, message)
+            yield f"{row.where}: {message}"
 
 
 def _on_outdated_verdicts(new: pd.DataFrame, after: ReviewState) -> Iterator[str]:

@@ -64,12 +64,15 @@ def prepare_rows(
     accepts = rows["action"] == "accept"
     if resettles:
         settled = pd.Series([name is not None and name.settlement is not None for name in names])
-        rows["final"] |= rows["action"].isin([*decisions.VERDICTS, "split"]) & settled
+        # One more outline joins a consensus that is settled, and does not replace it.
+        is_consensus = pd.Series([name is not None and name.outlines == name.all_outlines != () for name in names])
+        joins = is_consensus & (rows["action"] == "draw")
+        rows["final"] |= rows["action"].isin([*decisions.VERDICTS, "split"]) & settled & ~joins
     if seen is not None:
         _refuse_if_redrawn(seen, state, rows.loc[accepts, "key"])
     # An acceptance records the corrected place that it saw, which then outlasts an undo of the correction.
-    places = pd.Series([name.correction if name else None for name in names], dtype="str").fillna("")
-    rows["value"] = rows["value"].mask(accepts & (rows["value"] == ""), places)
+    places = pd.Series([name.correction if name and not name.outlines else None for name in names], dtype="str")
+    rows["value"] = rows["value"].mask(accepts & (rows["value"] == ""), places.fillna(""))
     after = ReviewState(state.vocabulary, decisions.extended(log, rows))
     return rows, remarks.on_decisions(rows, after)
 
@@ -83,7 +86,7 @@ def _refuse_if_redrawn(seen: ReviewState, current: ReviewState, accepted_keys: p
         if name is None:
             return None
         members = groups[state].get(state.resolve_merges(name), ())
-        return name.correction, [member.keys for member in members]
+        return name.correction, name.outlines, [member.keys for member in members]
 
     for key in accepted_keys:
         name = current.find(key)

@@ -18,7 +18,7 @@ from geotext.names.mapping.name_table import UNRANKED, NameWithSpellings, descri
 from geotext.names.occurrences import Occurrences
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.status import UNREVIEWED, reviewed_scores
-from geotext.review import decisions, retraining
+from geotext.review import decisions, outlines, retraining
 from geotext.review.state import ReviewState
 from geotext.review.verdicts import ReviewedName
 from geotext.text.indexed import IndexedCorpus
@@ -91,7 +91,7 @@ def apply(
             status=name.status,
             note=name.note,
             kind=_decided_kind(name),
-            correction=name.correction,
+            correction=tuple(map(outlines.from_value, name.outlines)) or name.correction,
         )
         for name, members in groups.items()
     ]

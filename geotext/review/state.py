@@ -15,11 +15,11 @@ from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.spelling.string_similarity import without_joined_head
 from geotext.names.status import REJECTED
 from geotext.names.thresholds import MIN_MAP_SCORE
-from geotext.review.decisions import ABOUT_A_NAME, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
+from geotext.review.decisions import ABOUT_A_NAME, DRAWN, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.review.verdicts import Opinion, ReviewedName
 
 _NAMESAKES = ("landmark", "street", "station", "institution")  # what a district may be named after
-_APPROVALS = ("accept", "add", "wrong_area")
+_APPROVALS = ("accept", "add", "wrong_area", "draw")
 
 
 class ProblemKind(Enum):
@@ -195,14 +195,16 @@ class ReviewState:
                 replaced = replaced.replaced
         elif row.action in ("accept", "add"):
             name = self._separate_opposite_verdicts(name, row)
-            correction = row.value if is_place(row.value) else name.correction
+            correction = (
+                row.value if is_place(row.value) or (row.value == DRAWN and name.all_outlines) else name.correction
+            )
         else:
             name = self._detach_if_minor_spelling(name, row)
             name = self._separate_opposite_verdicts(name, row)
             if row.action == "reject" and row.value in _NAMESAKES:
                 self._detach_districts_named_after(name, row.key)
-        if row.action == "wrong_area":
-            correction = row.value
+        if row.action in ("wrong_area", "draw"):
+            correction = DRAWN if row.action == "draw" else row.value
             # To give a place is to agree with those who only said that the area was wrong.
             for other, earlier in name.opinions.items():
                 if earlier.correction == "":
@@ -211,12 +213,14 @@ class ReviewState:
         opinion = Opinion(
             row.id, order, reviewer, row.key, row.action, row.value, row.note, correction, target, replaced
         )
+        if correction == DRAWN:
+            opinion = _with_outlines(opinion, name, is_final=row.final)
         name.opinions[reviewer] = opinion
         name.was_merged |= target is not None
         _drop_needless_splits(name)
         if row.final or (name.settlement and _may_resettle(reviewer, name.settlement)):
             name.settlement = opinion
-        elif name.settlement and name.settlement.stance != opinion.stance:
+        elif name.settlement and (name.settlement.stance != opinion.stance or _is_unused_outline(opinion, name)):
             self._report_overruled(row, name)
         if row.action in ("accept", "add") and row.key not in (name.keys[0], self._new_term_keys.get(name)):
             self._report(
@@ -361,6 +365,25 @@ class ReviewState:
         self, row: Any, kind: ProblemKind, message: str, *, key: str = "", other: ReviewedName | None = None
     ) -> None:
         self.problems.setdefault(row.id, Problem(kind, message, key, other))
+
+
+def _with_outlines(opinion: Opinion, name: ReviewedName, *, is_final: bool) -> Opinion:
+    """Return a drawing with its outline. An acceptance keeps the reviewer's own, and any that was chosen alone."""
+    earlier = name.opinions.get(opinion.reviewer)
+    own = earlier.outline if earlier else ""
+    if opinion.action != "draw":
+        sole = name.settlement.sole_outline if name.settlement and opinion.value != DRAWN else ""
+        return replace(opinion, outline=own, sole_outline=sole)
+    if not is_final:
+        return replace(opinion, outline=opinion.value)
+    # To choose another's outline is not to draw it again.
+    return replace(
+        opinion, outline=own if opinion.value in name.all_outlines else opinion.value, sole_outline=opinion.value
+    )
+
+
+def _is_unused_outline(opinion: Opinion, name: ReviewedName) -> bool:
+    return opinion.action == "draw" and opinion.outline not in name.outlines
 
 
 def _may_resettle(reviewer: Reviewer, settlement: Opinion) -> bool:

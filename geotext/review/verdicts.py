@@ -4,10 +4,17 @@ from dataclasses import dataclass, field
 
 from geotext.names.spelling import spellings
 from geotext.names.spelling.spellings import DetectedName
-from geotext.names.status import ACCEPTED, DISPUTED, MISPLACED, REJECTED, UNREVIEWED
-from geotext.review.decisions import Reviewer
+from geotext.names.status import ACCEPTED, DISPUTED, MISPLACED, OUTLINED, REJECTED, UNREVIEWED
+from geotext.review.decisions import DRAWN, Reviewer
 
-_STATUS = {"accept": ACCEPTED, "add": ACCEPTED, "reject": REJECTED, "wrong_area": MISPLACED, "merge": UNREVIEWED}
+_STATUS = {
+    "accept": ACCEPTED,
+    "add": ACCEPTED,
+    "reject": REJECTED,
+    "wrong_area": MISPLACED,
+    "draw": OUTLINED,
+    "merge": UNREVIEWED,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +22,8 @@ class Opinion:
     """One reviewer's verdict on a name, given by way of the phrase `key`. `order` is its place in the log.
 
     An approval has the `correction` that the reviewer saw or gave: None for the model's own footprint, a place as
-    "latitude, longitude", or empty for no footprint at all. A merge has a `target`, and a split opposes one.
+    "latitude, longitude", `DRAWN`, or empty for no footprint at all. It has the `outline` that this reviewer drew, and
+    a settlement any `sole_outline` that stands without the others. A merge has a `target`, and a split opposes one.
     A merge also holds the verdict that it `replaced`, which returns if the merge is taken back.
     """
 
@@ -29,6 +37,8 @@ class Opinion:
     correction: str | None = None
     target: ReviewedName | None = None
     replaced: Opinion | None = None
+    outline: str = ""
+    sole_outline: str = ""
 
     @property
     def stance(self) -> str:
@@ -102,6 +112,8 @@ class ReviewedName:
     @property
     def status(self) -> str:
         """One of the statuses in `geotext.names.status`."""
+        if self.outlines:
+            return OUTLINED
         if verdict := self.verdict:
             return _STATUS[verdict.action]
         return DISPUTED if self.opinions else UNREVIEWED
@@ -109,7 +121,25 @@ class ReviewedName:
     @property
     def correction(self) -> str | None:
         """The verdict's correction of the footprint, as in `Opinion`."""
-        return verdict.correction if (verdict := self.verdict) else None
+        if self.outlines:
+            return DRAWN
+        verdict = self.verdict
+        return None if verdict is None or verdict.correction == DRAWN else verdict.correction
+
+    @property
+    def outlines(self) -> tuple[str, ...]:
+        """The outlines whose consensus is the footprint. Any outline says more than a click, unless that is settled."""
+        verdict = self.verdict
+        if verdict is None or not verdict.correction or (self.settlement and verdict.correction != DRAWN):
+            return ()
+        if self.settlement and verdict.sole_outline:
+            return (verdict.sole_outline,)
+        return self.all_outlines
+
+    @property
+    def all_outlines(self) -> tuple[str, ...]:
+        """Each reviewer's outline, whatever the verdict."""
+        return tuple(sorted(opinion.outline for opinion in self.opinions.values() if opinion.outline))
 
     @property
     def has_merge_opinion(self) -> bool:

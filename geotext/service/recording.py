@@ -60,6 +60,9 @@ def decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[st
         resettles=access.is_owner and reviewer == default_name(access),
         seen=None if seen == current else decisions.review_state(seen),
     )
+    for row in rows[~rows["final"]].itertuples():
+        if refusal := review.why_not_there(seen, row.action, row.key, row.value):
+            raise InputError(f"{refusal} Nothing was saved.")
     if len(rows):
         decision_log.append(current.dataset.workspace, current.name, rows)
     return remarks

@@ -106,6 +106,9 @@ FOR_REVIEWERS: frozenset[_Analysis] = frozenset(
         review.card,
         review.corrected_footprint,
         review.disagreements,
+        review.drawn_footprint,
+        review.drawn_outlines,
+        review.own_outline,
         review.waiting,
     }
 )
@@ -431,7 +434,7 @@ def _footprints(view: View, shape: export.Shape, min_score: float) -> Tables:
 
 @_replaces(names.evidence)
 def _evidence(view: View, key: str) -> names.NameEvidence | None:
-    """The place that a reviewer clicked is not given, and a rare spelling finds nothing."""
+    """The place that a reviewer clicked is not given, nor each one's outline, and a rare spelling finds nothing."""
     name = _shown_name(view, key)
     if name is None:
         return None
@@ -455,6 +458,8 @@ def _membership_surface(view: View, key: str) -> Surface | None:
     footprint = None if name is None else _gazetteer(view).footprint(name)
     if name is None or footprint is None:
         return None
+    if all(place.drawn_by for place in footprint.places):
+        return footprint.to_surface()
     used, support = _gazetteer(view).support_of(name)
     return footprint.to_surface().anonymised(_anonymity(view), used[support > 0])
 

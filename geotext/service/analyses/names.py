@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geotext.arrays import Bools, Floats, Ints
 from geotext.errors import InputError
@@ -17,6 +18,7 @@ from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.landmarks import find_landmarks
 from geotext.names.mapping.name_map import NameMap
+from geotext.names.mapping.name_table import Correction
 from geotext.names.paper import random_forest
 from geotext.names.query_positions import QueryPoints
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
@@ -40,13 +42,15 @@ _MIN_AUTHORS_AT_SPOT = 3
 class NameEvidence:
     """One name's `row` of the gazetteer, its footprint, and the positions of its `claims` and mere `mentions`.
 
-    `correction` is the place that a reviewer gave it, an empty string if they withdrew its area, or else None.
+    `correction` is what reviewers did to its area, as in `Gazetteer.corrections`, or else None. A name that too few
+    claim for a footprint may have `points`, on the plane.
     """
 
     row: pd.Series
     footprint: Footprint | None
     area_km2: float | None
-    correction: str | None
+    correction: Correction | None
+    points: tuple[shapely.Point, ...]
     claims: Floats
     mentions: Floats
 
@@ -237,6 +241,7 @@ def evidence_in(view: View, names: Gazetteer, name: int) -> NameEvidence:
         footprint=footprint,
         area_km2=names.indexed.space.area_m2(footprint.outer) / 1e6 if footprint else None,
         correction=names.corrections.get(name),
+        points=tuple(names.points(name).values()),
         claims=documents.positions(view, used[claim >= CLAIM_THRESHOLD]),
         mentions=documents.positions(view, used[claim < CLAIM_THRESHOLD]),
     )
