@@ -20,7 +20,7 @@ Parameters = dict[str, list[str]]
 FILTER = ("column", "values", "area", "author", "since", "until")
 EARLIEST, LATEST = date(1700, 1, 1), date(2200, 12, 31)
 _VIEW = ("corpus", *FILTER)
-_SELECTIONS = ("spot", "name", "phrase", "within", "item")  # what was picked on a page, which is of one corpus
+_SELECTIONS = ("spot", "name", "phrase", "within", "item", "drawn")  # picked on a page, and so of one corpus
 _REMEMBERED = "last address"
 _DAY = pd.Timedelta(days=1)
 

@@ -12,7 +12,7 @@ from geotext.names.mapping.footprints import Footprint
 from geotext.service.analyses.names import NameEvidence
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.space import Space
-from geotext.views import layers
+from geotext.views import layers, outline_maps
 from geotext.views.city_map import UNNAMED
 from geotext.views.layers import Label, Layer, Style
 from geotext.views.palette import BLUE, GREY, INK, ORANGE, PURPLE, VERMILION
@@ -41,7 +41,9 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
         points = np.vstack([claims, mentions])
         points = points[_in_main_settlement(space, points)]
         low, high = np.quantile(points, [0.06, 0.94], axis=0)  # a stray would shrink the rest
-        return [layers.focus([*low - 0.005, *high + 0.005], margin=0.3), *drawn, layers.legend(key)]
+        named = [Label(space.shape_in_degrees(point), evidence.row["term"], 12, "point") for point in evidence.points]
+        focus = layers.focus([*low - 0.005, *high + 0.005], margin=0.3)
+        return [focus, *drawn, layers.labels(named), layers.legend(key)]
     outer, core = Style(line=BLUE, width=1.2, dashed=True), Style(line=BLUE, width=2)
     outlines = [(place, place.outer, outer) for place in found.places]
     outlines += [(place, place.core, core) for place in found.places]
@@ -76,14 +78,10 @@ def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]
     dot = layers.points(np.array([[earth.wrap(np.array(longitude), space.meridian), latitude]]), INK, radius=5, z=500)
     if found is None:
         return [dot]
-    style = Style(fill=PURPLE, opacity=0.25, line=PURPLE, width=2.5)
     click = shapely.Point(space.project(np.array([latitude]), np.array([longitude]))[0])
-    shape = space.shape_in_degrees(min((own.outer for own in found.places), key=click.distance))
-    return [
-        layers.shapes([(shape, style, "")], z=410),
-        dot,
-        layers.labels([Label(shape, "Press W to put it here", 12)]),
-    ]
+    nearest = min(found.places, key=lambda own: click.distance(own.outer))
+    label = Label(space.shape_in_degrees(nearest.outer), "Press W to put it here", 12)
+    return [outline_maps.result(space, Footprint((nearest,))), dot, layers.labels([label])]
 
 
 def _polygons(space: Space, areas: gpd.GeoDataFrame) -> list[shapely.Geometry]:

@@ -8,6 +8,8 @@ import pandas as pd
 from geotext.arrays import Floats
 from geotext.names.comparison import official_areas, snapshots
 from geotext.names.comparison.changes import Changes
+from geotext.names.mapping.footprints import Footprint
+from geotext.names.status import DISPUTED
 from geotext.service.analyses.documents import Summary
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.predictors import PREDICTORS
@@ -111,6 +113,36 @@ def name_summary(name: pd.Series, area_km2: float | None) -> str:
     where = "It has no footprint." if area_km2 is None else f"Its footprint covers {area_km2:,.1f} km²."
     claimants = "fewer than five" if pd.isna(name["claimants"]) else f"{name['claimants']:,}"
     return f"Used by {count(name['authors'], 'author')}, of whom {claimants} say that they are in it. {where}"
+
+
+def footprint_basis(footprint: Footprint) -> str:
+    """Return a sentence on whether a footprint was drawn or estimated, and how far to trust it."""
+    drawn = footprint.most_drawn
+    if not drawn.drawn_by:
+        overlap = round(footprint.expected_overlap * 20) / 20
+        return f"It is an estimate. Expect it to overlap the outline that people would draw by about {overlap:.0%}."
+    if drawn.drawn_by == 1:
+        return "A reviewer drew it."
+    return f"It is the consensus of {drawn.drawn_by:,} reviewers' outlines, which overlap by {drawn.agreement:.0%}."
+
+
+def drawn_result(footprint: Footprint, area_km2: float) -> str:
+    """Return what a name's footprint would be if a reviewer saved their outline."""
+    drawn = footprint.most_drawn
+    said = f"covers {area_km2:,.1f} km², and holds {count(footprint.authors, 'author')} who claim the name."
+    if drawn.drawn_by < 2:
+        return f"Your outline {said}"
+    return f"With yours there are {drawn.drawn_by:,} outlines. The ground inside at least half of them {said}"
+
+
+def outline_agreement(name: pd.Series) -> str:
+    """Return how many drew a name, and how well they agree."""
+    said = f"Drawn by {count(name['outlines'], 'reviewer')}."
+    if not pd.isna(name["agreement"]):
+        said += f" Two of their outlines typically overlap by {name['agreement']:.0%}."
+    if name["status"] == DISPUTED:
+        said += " Another reviewer disagrees, so the map keeps the estimate until the owner settles it."
+    return said
 
 
 def labelled(answers: pd.DataFrame, degrees: Floats) -> str:

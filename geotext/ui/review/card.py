@@ -1,5 +1,6 @@
 """One candidate under review: its evidence, and every decision that can be made about it."""
 
+import uuid
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.review.decisions import Decision
 from geotext.service.analyses import documents, review
 from geotext.service.results import Results
+from geotext.ui.review import drawing
 from geotext.ui.widgets import decision_widgets, maps, name_widgets, text
 from geotext.views import name_maps
 
@@ -26,6 +28,7 @@ def stay_on(key: str) -> None:
 def move_on() -> None:
     """Show whichever name the queue has next."""
     st.query_params.pop("name", None)
+    st.session_state.pop("placed", None)
 
 
 def undo_button(results: Results) -> None:
@@ -33,6 +36,7 @@ def undo_button(results: Results) -> None:
 
     def undo() -> None:
         undone = decision_widgets.undo(results)
+        st.session_state.pop("placed", None)
         if undone is not None and len(undone) == 1 and undone["key"].iloc[0]:
             stay_on(undone["key"].iloc[0])
 
@@ -50,12 +54,34 @@ class _ShownCard:
     def row(self) -> pd.Series:
         return self.details.evidence.row
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether the card has stayed after this reviewer gave its name a place."""
+        return st.session_state.get("placed") == self.key("next")
+
     def key(self, widget: str) -> str:
         """Widgets are keyed by the candidate, so a key pressed twice never decides on a name that was not seen."""
         return f"{widget} {self.results.view.name} {self.row['key']}"
 
     def decide(self, action: str, value: str = "") -> None:
         self.attempt(action, value, moves_on=True)
+
+    def move(self, place: str) -> None:
+        """The card stays, to show what came of it."""
+        if self.attempt("wrong_area", place) is None:
+            self._stay_to_show()
+
+    def start_drawing(self) -> None:
+        stay_on(self.row["key"])
+        st.session_state["drawing"] = (self.key("draw"), uuid.uuid4().hex)
+
+    def save_outline(self, outline: str) -> None:
+        if self.attempt("draw", outline) is None:
+            self._stay_to_show()
+
+    def _stay_to_show(self) -> None:
+        _stop_drawing()
+        st.session_state["placed"] = self.key("next")
 
     def attempt(
         self, action: str, value: str = "", *, subject: str = "", moves_on: bool = False
@@ -78,6 +104,10 @@ def show(results: Results, details: review.Card) -> None:
     card = _ShownCard(results, details)
     if st.query_params.get("name") != card.row["key"]:
         stay_on(card.row["key"])
+    if st.session_state.get("drawing", ("",))[0] == card.key("draw"):
+        subject = " ".join(st.session_state["drawing"])
+        drawing.show(results, details, subject=subject, map_key=_MAP, save=card.save_outline, cancel=_stop_drawing)
+        return
     place, drawn = _clicked_place(card), name_widgets.footprint_layers(results, details.evidence)
     corrected = results.get(review.corrected_footprint, card.row["key"], place) if place else None
     if place:
@@ -90,7 +120,9 @@ def show(results: Results, details: review.Card) -> None:
         with st.container(gap="xsmall"):
             _status(card)
             if place and corrected is None:
-                text.notice("Too few texts mention it around your click to draw it there. Click nearer to the dots.")
+                text.notice(
+                    "Too few texts mention it around your click to draw it there. Click nearer the dots, or draw it."
+                )
         _verdicts(card, place, drawable=corrected is not None)
         _merge_and_note(card)
         name_widgets.show_sentences(details.sentences, height=215)
@@ -100,6 +132,11 @@ def show(results: Results, details: review.Card) -> None:
             st.button("Rename", key=card.key("rename"), shortcut="N", on_click=_start_renaming, args=(card,))
             _split(card)
             _exclude(card, details.sentences)
+
+
+def _stop_drawing() -> None:
+    for state in ("drawing", "click"):
+        st.session_state.pop(state, None)
 
 
 def _clicked_place(card: _ShownCard) -> str:
@@ -136,11 +173,15 @@ def _verdicts(card: _ShownCard, place: str, *, drawable: bool) -> None:
             key=card.key("area"),
             shortcut="W",
             disabled=bool(place) and not drawable,
-            on_click=card.decide,
-            args=("wrong_area", place),
+            on_click=card.move,
+            args=(place,),
             help="Click the right place on the map first, or the name is left without a footprint.",
         )
-        st.button("Skip", key=card.key("skip"), shortcut="S", on_click=card.decide, args=("skip",))
+        st.button("Draw it", key=card.key("draw"), shortcut="D", on_click=card.start_drawing)
+        if card.is_decided:
+            st.button("Next", key=card.key("next"), shortcut="S", on_click=move_on)
+        else:
+            st.button("Skip", key=card.key("skip"), shortcut="S", on_click=card.decide, args=("skip",))
         undo_button(card.results)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption("No:", width="content")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from geotext.errors import GeotextError
 from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
-from geotext.review.decisions import Decision, with_keys
+from geotext.review.decisions import DRAWN, Decision, with_keys
 from geotext.service import recording
 from geotext.service.access import Role
 from geotext.service.analyses import decisions
@@ -21,6 +21,7 @@ _PHRASES = {
     "reject": "rejected {term} ({value})",
     "merge": "merged {term} into {value}",
     "wrong_area": "{term} is a right name with a wrong area",
+    "draw": "drew an outline of {term}",
     "skip": "skipped {term}",
     "rename": "renamed {term} to {value}",
     "split": "split off {term}",
@@ -43,6 +44,8 @@ def describe(results: Results, rows: pd.DataFrame) -> list[str]:
         term = row.term if row.action == "rename" else titles.get(row.key, row.term)
         value = titles.get(row.value_key, row.value) if row.action == "merge" else row.value
         pattern = _CORRECTED if row.action == "wrong_area" and value else _PHRASES[row.action]
+        if (row.action, value) == ("accept", DRAWN):
+            pattern = "{term} is a right name, and is where reviewers drew it"
         said.append(pattern.format(term=term, value=value).removesuffix(" ()"))
     return said
 

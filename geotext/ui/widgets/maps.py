@@ -56,5 +56,11 @@ def last_click(results: Results, key: str) -> tuple[float, float] | None:
     return (point["lat"], point["lng"]) if point else None
 
 
+def last_outline(results: Results, key: str, subject: str) -> list[list[float]] | None:
+    """Return the longitude and latitude of each corner drawn on a map, or None if this subject's is untouched."""
+    outline = (st.session_state.get(_widget_key(results, key)) or {}).get("outline")
+    return list(outline["corners"]) if outline and outline["subject"] == subject else None
+
+
 def _widget_key(results: Results, key: str) -> str:
     return f"{key} {results.view.documents_digest}"

@@ -7,6 +7,7 @@ import streamlit as st
 from geotext.corpus.geopackage import Extras
 from geotext.names import export
 from geotext.names.mapping.name_map import NameMap
+from geotext.names.status import OUTLINED
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, shortfall
 from geotext.service.analyses.names import NameEvidence
@@ -123,12 +124,12 @@ def describe(evidence: NameEvidence) -> None:
     text.heading(row["term"])
     text.lead(wording.name_summary(row, evidence.area_km2))
     facts = [f"Score {row['model_score']:.2f}", f"suggested kind: {row['kind']}", row["status"]]
-    if evidence.correction is not None:
+    if evidence.correction is not None and row["status"] != OUTLINED:
         facts.append("placed by a reviewer" if evidence.correction else "its area was withdrawn by a reviewer")
     if row["variants"]:
         facts.append(f"also written {row['variants'].replace('|', ', ')}")
     text.caption(" · ".join(facts))
-    text.caption(row["reasons"])
+    text.caption(" ".join([row["reasons"], wording.footprint_basis(evidence.footprint) if evidence.footprint else ""]))
     if row["note"]:
         text.notice(f"Note: {row['note']}")
 

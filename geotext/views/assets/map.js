@@ -48,6 +48,9 @@ window.geotext = (() => {
       .on("remove", () => { map?.jumpSpecs.delete(spec); if (map) showJumps(map); });
   };
 
+  // streamlit-folium would wait a quarter of a second before it reported a click.
+  const report = (value) => parent.postMessage({ isStreamlitMessage: true, type: "streamlit:setComponentValue", dataType: "json", value }, location.origin);
+
   // Where a name's label may go, in its own widths and heights from the middle of its area.
   const SHIFTS = [[0, 0], [0, -0.35], [0, 0.35], [0, -0.7], [0, 0.7], [0.3, 0], [-0.3, 0], [0.3, 0.7], [-0.3, 0.7], [0.3, -0.7], [-0.3, -0.7], [0, 1.05], [0, -1.05]];
 
@@ -183,11 +186,9 @@ window.geotext = (() => {
       return Object.assign(new L.Layer(), { onAdd, onRemove: () => control.remove() });
     },
 
-    // streamlit-folium would wait a quarter of a second before it reported a click.
     clicks() {
-      const report = ({ latlng }) => parent.postMessage(
-        { isStreamlitMessage: true, type: "streamlit:setComponentValue", dataType: "json", value: { last_clicked: { ...latlng } } }, location.origin);
-      return Object.assign(new L.Layer(), { onAdd() {}, onRemove() {}, getEvents: () => ({ click: report }) });
+      const click = ({ latlng }) => report({ last_clicked: { ...latlng } });
+      return Object.assign(new L.Layer(), { onAdd() {}, onRemove() {}, getEvents: () => ({ click }) });
     },
 
     // Moves the view only when the subject changes, so that the reader's own zoom survives other changes.
@@ -219,9 +220,10 @@ window.geotext = (() => {
     });
   }
 
-  return (description, data) => {
+  const geotext = (description, data) => {
     const spec = description.kind ? description : JSON.parse(new TextDecoder().decode(bytes(description)));
     const layer = kinds[spec.kind](spec, bytes(data));
     return spec.titles || spec.jumps ? withJumps(layer, spec) : layer;
   };
+  return Object.assign(geotext, { kinds, report });
 })();

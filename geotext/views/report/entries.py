@@ -56,13 +56,14 @@ def plot(figure: go.Figure) -> dict[str, Any]:
 def of_name(space: Space, entry: NameEntry) -> SearchEntry:
     """Return what the report shows of one name."""
     row, area_km2 = entry.evidence.row, entry.evidence.area_km2
+    basis = wording.footprint_basis(entry.evidence.footprint) if entry.evidence.footprint else ""
     return {
         "term": row["term"],
         "also": row["variants"].replace("|", ", "),
         "status": row["status"],
         "authors": int(row["authors"]),
         "area_km2": round(area_km2 or 0.0, 1),
-        "says": f"{wording.name_summary(row, area_km2)} Review: {row['status']}.",
+        "says": f"{wording.name_summary(row, area_km2)} {basis} Review: {row['status']}.",
         "map": pack(name_maps.footprint(space, entry.evidence)),
         "plot": _curve(entry.l_curve, "this name"),
         "quotes": _quoted(entry.sentences),
