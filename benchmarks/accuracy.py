@@ -1,4 +1,4 @@
-"""Accuracy of the names on the real corpora, each scored by a model that was trained without its city's fold.
+"""Accuracy of the names and footprints on the real corpora, by models that were trained without each one's fold.
 
     python -m benchmarks.accuracy
 
@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import build_models, real_data, reviewing, score, training_views
+from benchmarks import build_models, footprint_accuracy, real_data, reviewing, score, training_views
+from benchmarks.footprint_training import DRAWN_CITY
 from geotext.corpus import writing
 from geotext.corpus.model import Corpus
 from geotext.names.comparison import audit, name_lists
 from geotext.names.detection import ranker
 from geotext.names.detection.scoring import Ranking, RankingModel
-from geotext.names.export import candidate_table, names_table
+from geotext.names.export import candidate_table
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.paper import folding, random_forest
 from geotext.names.spelling.spellings import Vocabulary
@@ -58,21 +59,30 @@ def paper_precision() -> dict[str, float]:
 
 def main() -> None:
     trainer = build_models.trainer()
-    figures, candidates, reviews = {}, {}, []
+    gazetteers, candidates, reviews = {}, {}, []
+    figures: dict[tuple[str, str], dict[str, float]] = {}
     for fold, names in enumerate(build_models.FOLDS):
         model = trainer.fit(without=[fold])
         for name in names:
             group = next(group for group, members in _GROUPS.items() if name in members)
             corpus = real_data.read(name)
             ranking, gazetteer = find(corpus, model)
-            figures[group, name] = row = scored(names_table(gazetteer), name, ".geojson")
+            gazetteers[name] = gazetteer
+            figures[group, name] = row = {}
             if name in real_data.OTHER_CITIES and name != _OVERVIEW_ONLY:
                 _, shorter = find(training_views.without_overview(corpus), model)
                 row["without_overview"] = scored(candidate_table(shorter.names), name, ".csv")["average_precision"]
             candidates[group, name] = found = judged(gazetteer, name)
             if name in real_data.CITIES:
                 reviews += [step for order in reviewing.ORDERS for step in reviewing.review(ranking, found, order)]
-            print(name, round(row["average_precision"], 3), flush=True)
+            print(name, flush=True)
+
+    footprints = footprint_accuracy.FootprintFolds(gazetteers)
+    for (_, name), row in figures.items():
+        layer = footprints.layer(name)
+        row |= scored(layer, name, ".geojson") | {"thin_area": footprint_accuracy.thin_share(layer)}
+        if name == DRAWN_CITY:
+            row["drawn_iou_by_lines"] = scored(footprints.layer_without_drawings(), name, ".geojson")["drawn_iou"]
 
     table = pd.DataFrame(figures).T.rename_axis(["group", "corpus"]).sort_index()
     table["paper_forest"] = table.index.get_level_values("corpus").map(paper_precision())
@@ -84,6 +94,7 @@ def main() -> None:
         "By corpus": table,
         "Means": table.groupby("group").mean().T,
         "Calibration": bands.agg(**share_listed),
+        "Expected overlap": footprints.calibration(),
         "Kinds, from a score of 0.05": kinds.agg(**share_listed),
         "Average precision under review": pd.DataFrame(reviews).groupby(["order", "decisions"]).mean(),
     }.items():

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from benchmarks import real_data, training_views
+from benchmarks import footprint_training, real_data, training_views
 from benchmarks.name_labels import KnownNames
 from geotext.names.comparison import name_lists
 from geotext.names.detection import kinds, scoring
 from geotext.names.detection.candidates import Candidates, find_candidates
 from geotext.names.detection.training import RankerTrainer, TrainingCorpus
+from geotext.names.finding import find_gazetteer
+from geotext.names.mapping.footprint_model import MODEL_FILE, FootprintModel
 from geotext.names.models import tree_training
 from geotext.names.models.tree_ensemble import TreeEnsemble
 from geotext.names.paper import random_forest
@@ -25,8 +27,9 @@ FOLDS = (
     ("new-york", "columbus", "munich", "quebec", "victoria", "budapest-reports"),
     ("vancouver", "hong-kong", "rotterdam", "san-diego", "zurich", "dresden-photos"),
 )
+FOLD_OF = {name: fold for fold, names in enumerate(FOLDS) for name in names}
 UNSEEN_CITY = "manchester"  # it trains no model, so that the tests can score the shipped one on it
-TRAINING = [(name, fold) for fold, names in enumerate(FOLDS) for name in names if name != UNSEEN_CITY]
+TRAINING = [(name, fold) for name, fold in FOLD_OF.items() if name != UNSEEN_CITY]
 # The targets for a neighbourhood that is only model-labelled. A label is surer for a much used name.
 _UNLISTED_TARGET, _FAMOUS_TARGET = 0.45, 0.8
 _FAMOUS_DOCUMENTS = 100
@@ -68,6 +71,18 @@ def trainer() -> RankerTrainer:
     return RankerTrainer([example for name, fold in TRAINING for example in examples(name, fold)])
 
 
+def footprint_model() -> FootprintModel:
+    return footprint_training.fit(
+        [
+            example
+            for name, fold in TRAINING
+            for example in footprint_training.outlined_names(
+                name, find_gazetteer(real_data.read(name)), fold, len(FOLDS)
+            )
+        ]
+    )
+
+
 def labelled_cities() -> dict[str, LabelledNgrams]:
     cities = {}
     for city in real_data.CITIES:
@@ -85,4 +100,5 @@ def forest(cities: Mapping[str, LabelledNgrams], without: Collection[str] = ()) 
 
 if __name__ == "__main__":
     trainer().fit().save(scoring.MODEL_FOLDER)
+    footprint_model().save(MODEL_FILE)
     forest(labelled_cities()).save(random_forest.FOREST_FILE)

@@ -13,7 +13,7 @@ from benchmarks import real_data, score
 from geotext.arrays import Floats, Ints
 from geotext.names.mapping.footprint_model import FootprintModel
 from geotext.names.mapping.gazetteer import Gazetteer
-from geotext.names.mapping.places import PlaceEstimator
+from geotext.names.mapping.places import Place, PlaceEstimator
 
 DRAWN_CITY = "new-york"  # the only one with residents' drawings, so it is divided among the folds
 _NODES = 300  # sampled from each name's grid
@@ -43,7 +43,9 @@ def strip_of(gazetteer: Gazetteer, name: int, folds: int) -> int:
 
 
 def outlined_names(corpus: str, gazetteer: Gazetteer, fold: int, folds: int) -> Iterator[Outlined]:
-    """Yield the much used names of a corpus of one settlement that have an outline."""
+    """Yield the much used names that have an outline. A corpus with several planes gives none."""
+    if len(gazetteer.pools.each) > 1:
+        return
     space, names, folder = gazetteer.indexed.space, gazetteer.names, real_data.folder(corpus)
     names = names.head(score.MAX_FOOTPRINT_RANK).query("documents >= @score.MIN_FOOTPRINT_DOCUMENTS")
     row_of = {score.same(key): row for row, keys in reversed(list(names["keys"].items())) for key in keys}
@@ -64,18 +66,18 @@ def outlined_names(corpus: str, gazetteer: Gazetteer, fold: int, folds: int) -> 
 def fit(examples: Collection[Outlined]) -> FootprintModel:
     """Return the model whose footprints overlap the outlines most, and that expects the overlap that they have."""
     edge = FootprintModel(_fit_edge(list(examples)), (0, 0, 0, 0))
-    evidence, overlaps = zip(*measured(examples, edge, "evidence"), strict=True)
-    x, y = np.column_stack([evidence, np.ones(len(evidence))]), np.array(overlaps)
+    places, overlaps = zip(*measured(examples, edge), strict=True)
+    x, y = np.array([[*place.evidence, 1] for place in places]), np.array(overlaps)
     return replace(edge, overlap=tuple(optimize.least_squares(lambda b: special.expit(x @ b) - y, np.zeros(4)).x))
 
 
-def measured(examples: Collection[Outlined], model: FootprintModel, attribute: str) -> Iterator[tuple[object, float]]:
-    """Yield an attribute of each place that a model draws, and its overlap with the outline that fits it best."""
+def measured(examples: Collection[Outlined], model: FootprintModel) -> Iterator[tuple[Place, float]]:
+    """Yield each place that a model draws, and its overlap with the outline that fits it best."""
     estimators = {own: replace(own, model=model) for own in {example.estimator for example in examples}}
     for example in examples:
         if place := estimators[example.estimator].place(*example.support):
             overlaps = ((place.outer & own).area / (place.outer | own).area for own in example.outlines)
-            yield getattr(place, attribute), max(overlaps)
+            yield place, max(overlaps)
 
 
 def _weights(examples: Sequence[Outlined]) -> Floats:
