@@ -46,6 +46,8 @@ def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> fl
     >>> weighted_quantile(np.array([1.0, 2.0, 9.0]), np.array([1.0, 1.0, 3.0]))
     9.0
     """
-    if share <= 0 or not weights.any():  # numpy refuses a negative share, and weights that are all zero
+    order = np.argsort(values)
+    below = np.cumsum(weights[order], dtype=float)
+    if share <= 0 or not below[-1]:
         return float(values.min())
-    return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))
+    return float(values[order[np.searchsorted(below / below[-1], share)]])

@@ -12,11 +12,11 @@ from geotext.spatial.density import Grid
 _MIN_HOLE_SHARE = 0.05
 
 
-def contour_polygons(grid: Grid, surface: Floats, level: float) -> shapely.Geometry:
-    """Return valid polygons of where the surface is above the level. Small holes, which are noise, are filled."""
+def contour_polygons(grid: Grid, surface: Floats, level: float, *, below: float = np.inf) -> shapely.Geometry:
+    """Return valid polygons of where the surface is above a level, and `below` another. Small holes are filled."""
     generator = contourpy.contour_generator(grid.x, grid.y, surface, fill_type="OuterOffset")
     polygons = []
-    for points, offsets in zip(*generator.filled(level, np.inf), strict=True):
+    for points, offsets in zip(*generator.filled(level, below), strict=True):
         shell, *holes = (shapely.Polygon(ring) for ring in np.split(points, offsets[1:-1]))
         large_holes = [hole.exterior for hole in holes if hole.area > _MIN_HOLE_SHARE * shell.area]
         polygons.append(shapely.Polygon(shell.exterior, large_holes))

@@ -98,6 +98,10 @@ class _VariantMatcher:
         a, b = phrase.words, better.words
         if "".join(a) == "".join(b) or phrase.joined == better.joined:
             return self._spelling_unless_far(phrase, name, 3)
+        # Most pairs share only an initial. Unless they are near, none of the slower tests could join them.
+        is_unlike = phrase.stem != better.stem and not (phrase.romanised or better.romanised) and set(a).isdisjoint(b)
+        if is_unlike and self._spelling_if_near(phrase, name, 3, any_spread=True) is _Relation.UNRELATED:
+            return _Relation.UNRELATED
         if phrase.numbers and better.numbers and phrase.numbers != better.numbers:
             return _Relation.UNRELATED  # VII is no typo for VIII
         if phrase.is_city and string_similarity.extra_words(a, b):
@@ -119,8 +123,6 @@ class _VariantMatcher:
             return self._extension(phrase, name, added) if better is name else _Relation.UNRELATED
         if phrase.bound or (len(a) == 1 and a[0] in self.common and self.uses[a[0]] > 2 * better.documents):
             return _Relation.UNRELATED  # a much used word is no typo for a rarer name: Montréal for Mont-Royal
-        if self._spelling_if_near(phrase, name, 3, any_spread=True) is _Relation.UNRELATED:
-            return _Relation.UNRELATED  # which spares most pairs the slower tests
         if string_similarity.misspelt(a, b) or string_similarity.translated(a, b):
             is_slip = 4 * phrase.documents < better.documents and not self.common.issuperset(a)
             return self._spelling_if_near(phrase, name, 3 if is_slip else 1.2, any_spread=len(a) > 1)

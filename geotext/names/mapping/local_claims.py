@@ -12,7 +12,7 @@ from geotext.spatial.density import Grid, kde
 
 PRIOR_AUTHORS = 1.0  # so that one author alone is never a share of 100%
 HEARTLAND = 0.8  # a surface's level in a name's heartland is this quantile of it over the name's claims
-_ISLAND_LEVEL = 0.1
+_ISLAND_LEVEL = 0.01
 _MIN_ISLAND_SHARE = 0.6
 _MIN_ELLIPSE_BANDWIDTHS = 0.7
 # A name that has this much of its full strength in another's heartland surrounds that one, and is no rival of it.

@@ -150,7 +150,9 @@ def _table(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
     table["zone"] = [zones.get(name, place.core) for name, place in places.items()]
     most_claimed = table.sort_values("footprint_authors", ascending=False, kind="stable")
     reach_m = gazetteer.pools.settlements.largest.space.scale_m / 10
-    table["colour"] = pd.Series(_colour_apart(most_claimed["zone"].to_numpy(), reach_m), most_claimed.index, int)
+    table["colour"] = pd.Series(
+        _colour_apart(shapely.envelope(most_claimed["zone"].to_numpy()), reach_m), most_claimed.index, int
+    )
     return table
 
 

@@ -26,7 +26,7 @@ _DISTANT_MENTION_WEIGHT = 0.5  # where few claims are sure, the mentions from al
 _MIN_SHARE_INSIDE = 0.3  # of all the name's claims
 _MIN_HEARTLAND_SHARE = 0.04
 _REACH_BANDWIDTHS = 2.5  # how far a footprint may lie from the nearest claim
-_FULL_REACH_CLAIMS = 10  # with fewer it must keep closer to them
+_FULL_REACH_CLAIMS = 20  # with fewer it must keep closer to them
 _EMPTY_BANDWIDTHS = 1.75  # and from the nearest text of any sort
 _MIN_PART_SHARE = 0.1  # of a footprint's claims, for each of its separate parts
 _RIVAL_NEIGHBOURS = 40
@@ -114,12 +114,12 @@ class PlaceEstimator:
         evidence = np.array([claimed**-0.5, claimed_share, share_inside])
         overlap = self.model.expected_overlap(evidence)
         # The band is as wide as makes its inner edge overlap its outer one by just so much.
-        outer, core, surely, possibly = (
-            clip(_scaled(grid, depth, area), self.space) for area in (1, CORE_SHARE, overlap**0.5, overlap**-0.5)
-        )
+        deep, surely, possibly = _levels(depth, [CORE_SHARE, overlap**0.5, overlap**-0.5])
+        outer, core = (clip(contour_polygons(grid, depth, level), self.space) for level in (0, deep))
+        band = clip(contour_polygons(grid, depth, possibly, below=surely + 1e-9), self.space)
         if outer.is_empty:
             return None
-        return Place(grid, local.bandwidth_m, local.share, outer, core, possibly - surely, authors, overlap, evidence)
+        return Place(grid, local.bandwidth_m, local.share, outer, core, band, authors, overlap, evidence)
 
     def point(self, documents: Ints, claim: Floats) -> Floats | None:
         """Return the middle of a name's sure claims, or None if it has none or most of them lie far from there."""
@@ -147,7 +147,7 @@ class PlaceEstimator:
         spread_m = weighted_quantile(space.distance_m(xy, centre), weights)
         bandwidth_m = self._bandwidth_m(centre, spread_m, weights.sum())
         margin_m = 3.5 * (max(spread_m, bandwidth_m) + bandwidth_m)
-        grid = Grid.around(space, xy=centre, margin_m=margin_m, cell_m=bandwidth_m / 4, most=96)
+        grid = Grid.around(space, xy=centre, margin_m=margin_m, cell_m=bandwidth_m / 3, most=64)
         on_grid = (np.abs(xy - centre) < margin_m).all(axis=1) & (weights > 0)
         if not on_grid.any():
             return None
@@ -180,7 +180,7 @@ class PlaceEstimator:
             is_empty[grid.nearest(xy)] = False
             gap = ndimage.distance_transform_edt(is_empty) * grid.cell_m / local.bandwidth_m
             depth = np.minimum(depth, 6 * (bandwidths - gap))
-        depth = ndimage.gaussian_filter(depth, 0.8)
+        depth = ndimage.gaussian_filter(depth, 0.6)
         parts, count = ndimage.label(depth > 0)
         mass = np.bincount(parts[local.nodes], local.weights, count + 1)
         is_minor = mass < _MIN_PART_SHARE * mass[1:].sum()
@@ -255,7 +255,7 @@ class PlaceEstimator:
         return float(np.clip(0.85 * wanted_m, (0.2 if space.planar else 0.01) * usual_m, widest_m))
 
 
-def _scaled(grid: Grid, depth: Floats, area: float) -> shapely.Geometry:
-    """Return the deepest ground that has so many times the footprint's area."""
-    cells = min(round(area * np.count_nonzero(depth > 0)), depth.size - 1)
-    return contour_polygons(grid, depth, 0 if area == 1 else -np.partition(-depth, cells, axis=None)[cells])
+def _levels(depth: Floats, areas: list[float]) -> list[float]:
+    """Return the depths beyond which lies so many times the footprint's area."""
+    cells = np.minimum(np.multiply(areas, np.count_nonzero(depth > 0)).astype(int), depth.size - 1)
+    return list(np.sort(depth, axis=None)[::-1][cells].tolist())
