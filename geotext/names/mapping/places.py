@@ -18,6 +18,7 @@ from geotext.spatial.space import Space
 
 CORE_SHARE = 0.4  # of a footprint's area
 MIN_CLAIMANTS = 3
+_MIN_SURE_CLAIMANTS = 2
 _NON_CLAIMANT_WEIGHT = 0.1  # an author who claims no name is weak evidence against each
 _NOISE_MARGIN = 3
 _MIN_CLAIMED = 2.0  # authors' worth of claims within a footprint
@@ -26,7 +27,7 @@ _DISTANT_MENTION_WEIGHT = 0.5  # where few claims are sure, the mentions from al
 _MIN_SHARE_INSIDE = 0.3  # of all the name's claims
 _MIN_HEARTLAND_SHARE = 0.04
 _REACH_BANDWIDTHS = 2.5  # how far a footprint may lie from the nearest claim
-_FULL_REACH_CLAIMS = 20  # with fewer it must keep closer to them
+_FULL_REACH_CLAIMS = 14  # with fewer it must keep closer to them
 _EMPTY_BANDWIDTHS = 1.75  # and from the nearest text of any sort
 _MIN_PART_SHARE = 0.1  # of a footprint's claims, for each of its separate parts
 _RIVAL_NEIGHBOURS = 40
@@ -95,8 +96,8 @@ class PlaceEstimator:
 
     def place(self, documents: Ints, claim: Floats) -> Place | None:
         """Return a place from the documents that use a name, or None if too few claimants agree on a place."""
-        local = self.local_claims(documents, claim)
-        if local is None:
+        sure = self._witnesses(documents[claim >= CLAIM_THRESHOLD])
+        if sure < _MIN_SURE_CLAIMANTS or (local := self.local_claims(documents, claim)) is None:
             return None
         grid = local.grid
         depth = self._near_claims(local, self.model.depth(local.features()))
@@ -105,7 +106,7 @@ class PlaceEstimator:
         if authors < MIN_CLAIMANTS or claimed < _MIN_CLAIMED or local.in_heartland(local.share) < _MIN_HEARTLAND_SHARE:
             return None
         mentioned = (depth > 0)[grid.nearest(self.space.xy[documents])] @ self.weights[documents]
-        if self._witnesses(documents[claim >= CLAIM_THRESHOLD]) < MIN_CLAIMANTS:
+        if sure < MIN_CLAIMANTS:
             mentioned = np.maximum(mentioned, _DISTANT_MENTION_WEIGHT * self.weights[documents].sum())
         share_inside, claimed_share = claimed / (claim @ self.weights[documents]), claimed / mentioned
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
@@ -182,8 +183,11 @@ class PlaceEstimator:
             depth = np.minimum(depth, 6 * (bandwidths - gap))
         depth = ndimage.gaussian_filter(depth, 0.6)
         parts, count = ndimage.label(depth > 0)
-        mass = np.bincount(parts[local.nodes], local.weights, count + 1)
+        part = parts[local.nodes]
+        mass = np.bincount(part, local.weights, count + 1)
         is_minor = mass < _MIN_PART_SHARE * mass[1:].sum()
+        for number in np.flatnonzero(~is_minor):
+            is_minor[number] = self._witnesses(local.documents[part == number]) < MIN_CLAIMANTS
         is_minor[0] = False
         return np.where(is_minor[parts], -depth, depth)
 
