@@ -14,18 +14,21 @@ from geotext.spatial.extent import Bounds
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
 from geotext.views.layers import Label, Layer, Style
-from geotext.views.palette import INK, LAND, ZONES
+from geotext.views.palette import INK, LAND, SIENNA, ZONES
 
 UNNAMED = Style(hatched=True, opacity=0.5)
 _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
 _FEW_CLAIMANTS, _MANY_CLAIMANTS = 4, 40
 _FAINTEST, _FULLEST = 0.16, 0.72
+_FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
 
 
 def city(space: Space, name_map: NameMap, landmarks: pd.DataFrame | None = None) -> list[Layer]:
     """Return the layers that show the dominant name at each spot, and any `landmarks` where there is room."""
     shapes, named, key = _city(space, name_map)
-    labels = layers.labels([*named, *_landmark_labels(space, landmarks)], _settlement_titles(name_map.cores()))
+    labels = layers.labels(_in_turn(named, space, landmarks), _settlement_titles(name_map.cores()))
+    if landmarks is not None and len(landmarks):
+        key = [*key, (SIENNA, "about where a landmark or street is")]
     return [copy.copy(shapes), labels, layers.legend(key)]  # a layer can belong to one map only
 
 
@@ -48,7 +51,7 @@ def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None
     others = labelled[labelled["key"] != without]
     cores = space.shape_in_degrees(others["core"].to_numpy(object))
     named = [Label(core, term, 10.5, "minor") for core, term in zip(cores, others["term"], strict=True)]
-    return layers.labels([*named, *_landmark_labels(space, landmarks)], _settlement_titles(labelled))
+    return layers.labels(_in_turn(named, space, landmarks), _settlement_titles(labelled))
 
 
 def fill_opacity(claimants: float) -> float:
@@ -70,11 +73,11 @@ def _city(space: Space, name_map: NameMap) -> tuple[Layer, list[Label], list[tup
     thin = [Label(point, term, 10, "point") for point, term in zip(points, name_map.points["term"], strict=True)]
 
     key: list[tuple[Style | str | None, str]] = [
-        (_fill(ZONES[0], _MANY_CLAIMANTS), "the name most claimed here, by many"),
-        (_fill(ZONES[0], _FEW_CLAIMANTS), "by few"),
+        (_fill(ZONES[0], _MANY_CLAIMANTS), "claimed by many"),
+        (_fill(ZONES[0], _FEW_CLAIMANTS), "claimed by few"),
     ]
     if thin:
-        key.append((INK, "by too few to draw"))
+        key.append((INK, "too few for an area"))
     if wholes["drawn_by"].any():
         key.append((_fill(ZONES[0], 0, drawn_by=1), "drawn by reviewers"))
     if len(parts):
@@ -118,10 +121,13 @@ def _name_labels(space: Space, places: pd.DataFrame) -> Iterator[Label]:
             yield Label(space.shape_in_degrees(row.core), text, 10 + 1.5 * weight, "minor")
 
 
-def _landmark_labels(space: Space, landmarks: pd.DataFrame | None) -> Iterator[Label]:
-    if landmarks is not None:
-        points = space.shape_in_degrees(landmarks["point"].to_numpy(object))
-        yield from (Label(point, term, 9.5, "landmark") for point, term in zip(points, landmarks["term"], strict=True))
+def _in_turn(names: list[Label], space: Space, landmarks: pd.DataFrame | None) -> list[Label]:
+    """Return labels in the order that they get room: the best-known landmarks come after the leading names."""
+    if landmarks is None:
+        return names
+    points = space.shape_in_degrees(landmarks["point"].to_numpy(object))
+    others = [Label(point, term, 9.5, "landmark") for point, term in zip(points, landmarks["term"], strict=True)]
+    return [*names[:_FIRST_NAMES], *others[:_FIRST_LANDMARKS], *names[_FIRST_NAMES:], *others[_FIRST_LANDMARKS:]]
 
 
 def _settlement_titles(cores: pd.DataFrame) -> dict[int, str]:

@@ -32,7 +32,7 @@ _BOX = (0.025, 0.055, 0.95, 0.84)
 _LINE_HEIGHT = 0.034
 _PANEL_GAP = 0.01
 _MAX_PANELS = 12
-_LEGEND_COLUMNS = 5
+_LEGEND_COLUMNS = 4
 # Where a label may go, in its own widths and heights: from the middle of an area, as in map.js, and from a dot.
 _SHIFTS = np.array([(x, y) for x in (0, 0.3, -0.3) for y in (0, 0.35, -0.35, 0.7, -0.7, 1.05, -1.05)])
 _BESIDE = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
