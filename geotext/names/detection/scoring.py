@@ -21,6 +21,7 @@ from geotext.names.detection import (
 from geotext.names.detection.candidates import Candidates
 from geotext.names.detection.kinds import KindClassifier
 from geotext.names.models.tree_ensemble import TreeEnsemble
+from geotext.names.spelling.city_words import without_city
 from geotext.progress import report
 from geotext.resources import DATA
 from geotext.text.indexed import IndexedCorpus
@@ -58,7 +59,8 @@ class Ranking:
     ----------
     phrases
         A row per phrase, best first: `key`, `term`, `documents`, `score` from 0 to 1, `kind`, `reasons`, and the
-        `head` and `spelling` of `variant_grouping.group_variants`.
+        `head` and `spelling` of `variant_grouping.group_variants`. `bare` is the key without the city's name, and
+        `inflected` marks a form with a case ending.
     mentions
         A row per `phrase` and `document`, with the `probability` that the document claims to be there.
     evidence
@@ -114,7 +116,7 @@ def assemble(indexed: IndexedCorpus, best: Candidates, phrases: pd.DataFrame) ->
     phrases, evidence = (table.iloc[order].reset_index(drop=True) for table in (phrases, best.features))
     phrases = phrases.join(variant_grouping.group_variants(best.uses.indexed, phrases, mentions, evidence))
     if best.uses.indexed is indexed:
-        return Ranking(phrases.assign(inflected=False), mentions, evidence)
+        return Ranking(_with_bare_keys(phrases.assign(inflected=False), indexed), mentions, evidence)
 
     forms, form_of_use = inflected_forms.split_forms(best.uses, indexed.stream, keys)
     forms["phrase"] = rank[forms["phrase"]]
@@ -123,4 +125,8 @@ def assemble(indexed: IndexedCorpus, best: Candidates, phrases: pd.DataFrame) ->
     parent = forms.pop("phrase").to_numpy()
     phrases, evidence = (table.iloc[parent].reset_index(drop=True) for table in (phrases, evidence))
     phrases = phrases.assign(**forms.reset_index(drop=True), head=np.searchsorted(parent, phrases["head"]))
-    return Ranking(phrases, mentions, evidence)
+    return Ranking(_with_bare_keys(phrases, indexed), mentions, evidence)
+
+
+def _with_bare_keys(phrases: pd.DataFrame, indexed: IndexedCorpus) -> pd.DataFrame:
+    return phrases.assign(bare=[without_city(key, indexed) for key in phrases["key"].tolist()])

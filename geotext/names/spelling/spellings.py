@@ -11,7 +11,6 @@ from rapidfuzz.distance import OSA
 
 from geotext.names.detection.scoring import Ranking
 from geotext.names.spelling import lexicon, string_similarity
-from geotext.names.spelling.city_words import without_city
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.inflection import inflected_words
 
@@ -46,8 +45,7 @@ class Vocabulary:
         )
         plausible = phrases["score"] >= 0.3 * phrases["score"].to_numpy()[phrases["head"]]
         # "Downtown Cleveland" may score better, but the name is Downtown.
-        bare = np.array([without_city(key, indexed) for key in phrases["key"].tolist()], object)
-        documents = phrases["documents"].to_numpy()
+        bare, documents = phrases["bare"].to_numpy(object), phrases["documents"].to_numpy()
         is_bare = (phrases["key"] == bare[phrases["head"]]) & (documents > documents[phrases["head"]])
         ordered = phrases.iloc[np.lexsort((-claimed, ~plausible, ~is_bare, phrases["inflected"]))].query("spelling")
         keys: dict[int, list[str]] = {}
