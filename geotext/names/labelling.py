@@ -56,16 +56,16 @@ def _claims_at(gazetteer: Gazetteer, drawn: NameMap, degrees: Floats) -> pd.Data
     """Return each `name`'s `share` at each `row` near it, whether it `is_inside` the name, and if that `is_drawn`."""
     placed = np.flatnonzero(~np.isnan(degrees[:, 0]))
     xy = gazetteer.indexed.space.project(*degrees[placed].T) if len(placed) else np.empty((0, 2))
+    west_to_east = np.argsort(xy[:, 0])
+    placed, xy = placed[west_to_east], xy[west_to_east]
     tables = [pd.DataFrame({"row": placed[:0], "name": 0, "share": 0.0, "is_inside": False, "is_drawn": False})]
     for name, settlement, zone in drawn.places[["settlement", "zone"]].itertuples():
         footprint = gazetteer.footprint(name)
         for place in (own for own in footprint.places if own.settlement == settlement) if footprint else ():
-            columns, rows = place.grid.place(xy)
-            near = np.flatnonzero(
-                (columns >= 0) & (rows >= 0) & (columns < place.grid.columns) & (rows < place.grid.rows)
-            )
+            near = np.arange(*np.searchsorted(xy[:, 0], place.grid.x[[0, -1]]))
+            near = near[(place.grid.south <= xy[near, 1]) & (xy[near, 1] <= place.grid.y[-1])]
             is_inside = shapely.intersects_xy(place.outer | zone, *xy[near].T)
-            share = ndimage.map_coordinates(place.share, [rows[near], columns[near]], order=1)
+            share = ndimage.map_coordinates(place.share, place.grid.place(xy[near])[::-1], order=1)
             if place.drawn_by:  # whose edges are sharper than the grid
                 share = np.where(is_inside, ndimage.maximum_filter(place.share, 3)[place.grid.nearest(xy[near])], 0)
             own = {"row": placed[near], "name": name, "share": share, "is_inside": is_inside}

@@ -18,7 +18,7 @@ from geotext.views.palette import INK, LAND, SIENNA, ZONES
 
 UNNAMED = Style(hatched=True, opacity=0.5)
 _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
-_FEW_CLAIMANTS, _MANY_CLAIMANTS = 4, 40
+_FEW_CLAIMANTS, _MANY_CLAIMANTS = 3, 40
 _FAINTEST, _FULLEST = 0.16, 0.72
 _FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
 
@@ -61,13 +61,14 @@ def fill_opacity(claimants: float) -> float:
 
 @lru_cache(4)
 def _city(space: Space, name_map: NameMap) -> tuple[Layer, list[Label], list[tuple[Style | str | None, str]]]:
-    places = name_map.places.sort_values("footprint_authors", ascending=False, kind="stable").reset_index(drop=True)
+    places = name_map.places.fillna({"claimants": 0})
+    places = places.sort_values("claimants", ascending=False, kind="stable").reset_index(drop=True)
     places["shown"] = [space.shape_in_degrees(zone.simplify(space.scale_m / 400)) for zone in places["zone"]]
     places["tip"] = list(_tips(places, name_map.areas["term"]))
     wholes, parts = places[places["leads"]], places[places["part_of"] >= 0]
     shapes = [(space.shape_in_degrees(name_map.unnamed), UNNAMED, "People write here, but agree on no name")]
     for row in wholes.itertuples():
-        shapes.append((row.shown, _fill(ZONES[row.colour], row.footprint_authors, row.drawn_by), row.tip))
+        shapes.append((row.shown, _fill(ZONES[row.colour], row.claimants, row.drawn_by), row.tip))
     shapes += [(row.shown, _PART, row.tip) for row in parts.itertuples()]
     points = space.shape_in_degrees(name_map.points["point"].to_numpy(object))
     thin = [Label(point, term, 10, "point") for point, term in zip(points, name_map.points["term"], strict=True)]
@@ -100,8 +101,6 @@ def _tips(places: pd.DataFrame, terms: pd.Series) -> Iterator[str]:
             said += f" in {settlements[row.key]} settlements"
         if row.drawn_by:
             said += f", and drawn by {wording.count(row.drawn_by, 'reviewer')}"
-        else:
-            said += f", and claimed by {row.footprint_authors:,} here"
         if row.part_of >= 0:
             said += f"; part of {terms[row.part_of]}"
         elif row.rivals:
@@ -111,8 +110,8 @@ def _tips(places: pd.DataFrame, terms: pd.Series) -> Iterator[str]:
 
 def _name_labels(space: Space, places: pd.DataFrame) -> Iterator[Label]:
     """Yield a label for each place, in their order. One that leads nowhere is in the lighter type."""
-    most = places.groupby("settlement")["footprint_authors"].transform("max").clip(lower=1)
-    for row, weight in zip(places.itertuples(), np.sqrt(places["footprint_authors"] / most), strict=True):
+    most = places.groupby("settlement")["claimants"].transform("max").clip(lower=1)
+    for row, weight in zip(places.itertuples(), np.sqrt(places["claimants"] / most), strict=True):
         if row.leads and row.zone.area >= 0.1 * row.outer.area:
             yield Label(row.shown, row.term, 10 + 4.5 * weight)
         else:

@@ -1,6 +1,7 @@
 """A map's layers as a figure for a slide: the same descriptions that assets/map.js draws in a browser."""
 
 import io
+import itertools
 import math
 import textwrap
 import warnings
@@ -34,7 +35,7 @@ _PANEL_GAP = 0.01
 _MAX_PANELS = 12
 _LEGEND_COLUMNS = 4
 # Where a label may go, in its own widths and heights: from the middle of an area, as in map.js, and from a dot.
-_SHIFTS = np.array([(x, y) for x in (0, 0.3, -0.3) for y in (0, 0.35, -0.35, 0.7, -0.7, 1.05, -1.05)])
+_SHIFTS = np.array([(x, y) for x in (0, 0.3, -0.3) for y in (0, 0.35, -0.35, 0.7, -0.7)])
 _BESIDE = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 # Those after the first are for scripts that it lacks.
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
@@ -178,10 +179,10 @@ def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -
 def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: dict[str, Any]) -> None:
     """Draws each label where it first fits, in their order."""
     taken: list[Bbox] = []
-    landmarks = 0
+    landmarks = itertools.count(1)
     for label in spec["labels"]:
         (xy,), role = _mercator(np.array([label["at"][::-1]])), label["role"]
-        if not axes.viewLim.contains(*xy) or (role == "landmark" and landmarks >= spec["landmarks"]):
+        if not axes.viewLim.contains(*xy) or (role == "landmark" and next(landmarks) > spec["landmarks"]):
             continue
         colour = SIENNA if role == "landmark" else INK
         text = axes.text(
@@ -212,7 +213,6 @@ def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: 
         text.set_position(tuple(axes.transData.inverted().transform(placed.get_points().mean(axis=0))))
         if dots:
             axes.plot(*xy, "s" if role == "landmark" else "o", color=colour, markersize=2, zorder=620)
-        landmarks += role == "landmark"
 
 
 def _legend(figure: Figure, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from geotext.spatial.contours import label_point
 from geotext.views.palette import GREY, translucent
 
 _BAND_OPACITY = 0.26
-_LANDMARKS_IN_VIEW = 16
+_LANDMARKS_IN_VIEW = 22  # only the best known are tried, lest obscure ones fill the gaps
 
 
 class Layer(MacroElement):

@@ -51,8 +51,9 @@ def footprint(space: Space, evidence: NameEvidence) -> list[Layer]:
     if not found.band.is_empty:
         outlines.insert(0, (found.places[0], found.band, Style(hatched=True, opacity=0.35)))
         key.append((UNNAMED, "the edge could be anywhere here"))
-    key.append((None, "Reviewers who drew it in" if found.places[0].drawn_by else "Local authors who claim it"))
-    top = max(place.share.max() for place in found.places)
+    top = max((place.share.max() for place in found.places if place.drawn_by != 1), default=0)
+    if top:
+        key.append((None, "Reviewers who drew it in" if found.places[0].drawn_by else "Local authors who claim it"))
     for depth, level in enumerate((level for level in (0.1, 0.25, 0.5, 0.75) if level < top), 1):
         for place in found.places:
             band = contour_polygons(place.grid, place.share, level) & place.outer

@@ -25,7 +25,7 @@ def extras(layer_of: Callable[[Shape], gpd.GeoDataFrame], name_map: NameMap, sha
             layer = layer_of(other)
             layer = layer[layer.geometry.notna()]
             if other == "exclusive":
-                claimants = layer["footprint_authors"].astype(float).where(layer["drawn_by"] == 0, float("inf"))
+                claimants = layer["claimants"].astype(float).fillna(0).where(layer["drawn_by"] == 0, float("inf"))
                 colour = layer["term"].map(areas["colour"].map(ZONES.__getitem__)).fillna(GREY)
                 layer = layer.assign(colour=colour, opacity=claimants.map(fill_opacity).round(2))
             companions.append(Companion(title, layer, _style(other)))

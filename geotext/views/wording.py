@@ -120,16 +120,16 @@ def footprint_basis(footprint: Footprint) -> str:
     drawn = footprint.most_drawn
     if not drawn.drawn_by:
         overlap = round(footprint.expected_overlap * 20) / 20
-        return f"It is an estimate. Expect it to overlap the outline that people would draw by about {overlap:.0%}."
+        return f"Its footprint is an estimate, likely to overlap what people would draw by about {overlap:.0%}."
     if drawn.drawn_by == 1:
-        return "A reviewer drew it."
-    return f"It is the consensus of {drawn.drawn_by:,} reviewers' outlines, which overlap by {drawn.agreement:.0%}."
+        return "A reviewer drew its footprint."
+    return f"Its footprint is the consensus of {drawn.drawn_by:,} outlines, which overlap by {drawn.agreement:.0%}."
 
 
 def drawn_result(footprint: Footprint, area_km2: float) -> str:
     """Return what a name's footprint would be if a reviewer saved their outline."""
     drawn = footprint.most_drawn
-    said = f"covers {area_km2:,.1f} km², and holds {count(footprint.authors, 'author')} who claim the name."
+    said = f"covers {area_km2:,.1f} km²."
     if drawn.drawn_by < 2:
         return f"Your outline {said}"
     return f"With yours there are {drawn.drawn_by:,} outlines. The ground inside at least half of them {said}"

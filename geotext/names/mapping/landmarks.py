@@ -68,12 +68,12 @@ def find_landmarks(gazetteer: Gazetteer, anonymity: KAnonymity) -> pd.DataFrame:
 def _is_proper(names: pd.DataFrame, languages: Sequence[str]) -> Bools:
     """Return a mask of the names that are more than "metro station", "Yellow" or "stop on Mercer Street"."""
     words = [core_words(key) for key in names["key"]]
-    is_everyday = zipf_frequency(names["key"].tolist(), languages) >= _ORDINARY_ZIPF
+    is_everyday = zipf_frequency([key.removesuffix("s") for key in names["key"]], languages) >= _ORDINARY_ZIPF
     is_plain = [_ORDINARY.issuperset(own) or not PREPOSITIONS.isdisjoint(own) or len("".join(own)) < 3 for own in words]
     is_clause = [
         len(own) > 2 and sum(map(str.islower, term.split())) > 1 for own, term in zip(words, names["term"], strict=True)
     ]
-    return np.asarray(~np.any([is_everyday, is_plain, is_clause], axis=0))
+    return np.asarray(~(is_everyday | np.array(is_plain, bool) | np.array(is_clause, bool)))
 
 
 def _is_repeated(landmarks: pd.DataFrame, space: Space) -> Bools:

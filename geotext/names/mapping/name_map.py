@@ -36,7 +36,8 @@ class NameMap:
     the `authors` who use it, the `footprint_authors` who claim it from within its footprint, the name that it is
     `part_of` (or -1), its `rivals`, its `outer` and `core` polygons, and the `zone` where it is the strongest name.
     `leads` is False for a part, and for the less claimed of two names for one area. The zone of these is their core.
-    A place that reviewers drew is `drawn_by` so many. `colour` numbers the zones so that neighbours differ.
+    Of those authors, up to `claimants` are sure of it. A place that reviewers drew is `drawn_by` so many.
+    `colour` numbers the zones so that neighbours differ.
     `points` has the `key`, `term`, `authors`, `settlement` and `point` of each name that too few claim for a footprint.
     `unnamed` has enough authors but no agreed name; the rest has too little data.
     `claiming_share` is the share of the authors who claim a name on the map, in the settlement where most do.
@@ -143,6 +144,9 @@ def _table(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
     """Return the rows of `NameMap.places` for one settlement."""
     table = gazetteer.names.loc[list(places), ["key", "term", "score", "authors"]].join(_relations(gazetteer, places))
     table["footprint_authors"] = [place.authors for place in places.values()]
+    table["claimants"] = (
+        gazetteer.names["claimants"].astype("Int64").reindex(table.index).clip(upper=table["footprint_authors"])
+    )
     table["drawn_by"] = [place.drawn_by for place in places.values()]
     table["outer"] = [place.outer for place in places.values()]
     table["core"] = [place.core for place in places.values()]

@@ -23,6 +23,7 @@ _NON_CLAIMANT_WEIGHT = 0.1  # an author who claims no name is weak evidence agai
 _NOISE_MARGIN = 3
 _MIN_CLAIMED = 2.0  # authors' worth of claims within a footprint
 _MIN_CLAIMED_SHARE = 0.12  # of the mentions within the footprint
+_CONVINCING_CLAIMS = 5.0  # however many more only mention it, as they do downtown
 _DISTANT_MENTION_WEIGHT = 0.5  # where few claims are sure, the mentions from all over the city count against it too
 _MIN_SHARE_INSIDE = 0.3  # of all the name's claims
 _MIN_HEARTLAND_SHARE = 0.04
@@ -100,7 +101,8 @@ class PlaceEstimator:
         if sure < _MIN_SURE_CLAIMANTS or (local := self.local_claims(documents, claim)) is None:
             return None
         grid = local.grid
-        depth = self._near_claims(local, self.model.depth(local.features()))
+        unbounded = self.model.depth(local.features())
+        depth = self._near_claims(local, unbounded)
         inside = depth[local.nodes] > 0
         authors, claimed = self._witnesses(local.documents[inside]), local.weights[inside].sum()
         if authors < MIN_CLAIMANTS or claimed < _MIN_CLAIMED or local.in_heartland(local.share) < _MIN_HEARTLAND_SHARE:
@@ -110,14 +112,16 @@ class PlaceEstimator:
             mentioned = np.maximum(mentioned, _DISTANT_MENTION_WEIGHT * self.weights[documents].sum())
         share_inside, claimed_share = claimed / (claim @ self.weights[documents]), claimed / mentioned
         # Where nearly everyone who uses a name only mentions it, it is some other place, such as the next city.
-        if share_inside < _MIN_SHARE_INSIDE or claimed_share < _MIN_CLAIMED_SHARE:
+        if share_inside < _MIN_SHARE_INSIDE or (claimed_share < _MIN_CLAIMED_SHARE and claimed < _CONVINCING_CLAIMS):
             return None
         evidence = np.array([claimed**-0.5, claimed_share, share_inside])
         overlap = self.model.expected_overlap(evidence)
         # The band is as wide as makes its inner edge overlap its outer one by just so much.
-        deep, surely, possibly = _levels(depth, [CORE_SHARE, overlap**0.5, overlap**-0.5])
-        outer, core = (clip(contour_polygons(grid, depth, level), self.space) for level in (0, deep))
+        surely, possibly = _levels(depth, [overlap**0.5, overlap**-0.5])
         band = clip(contour_polygons(grid, depth, possibly, below=surely + 1e-9), self.space)
+        # By the bounded depth, a thin name's core would be a disc around each claim.
+        deepest = np.minimum(depth, unbounded - np.quantile(unbounded[depth > 0], 1 - CORE_SHARE))
+        outer, core = (clip(contour_polygons(grid, surface, 0), self.space) for surface in (depth, deepest))
         if outer.is_empty:
             return None
         return Place(grid, local.bandwidth_m, local.share, outer, core, band, authors, overlap, evidence)

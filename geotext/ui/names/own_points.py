@@ -43,7 +43,7 @@ def show(results: Results) -> None:
         lonlat = np.column_stack([earth.wrap(points.degrees[:, 1], meridian), points.degrees[:, 0]])
         step, is_placed = len(lonlat) // _POINTS_SHOWN + 1, ~np.isnan(lonlat[:, 0])
         dots = [
-            layers.points(lonlat[chosen][::step], colour, radius=1.8, opacity=0.6)
+            layers.points(lonlat[chosen][::step], colour, radius=2.4 if len(lonlat) < 2_000 else 1, opacity=0.6)
             for chosen, colour in ((is_named, INK), (is_placed & ~is_named, VERMILION))
         ]
         city = name_widgets.city_layers(results, name_widgets.name_map(results))

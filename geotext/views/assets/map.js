@@ -52,7 +52,7 @@ window.geotext = (() => {
   const report = (value) => parent.postMessage({ isStreamlitMessage: true, type: "streamlit:setComponentValue", dataType: "json", value }, location.origin);
 
   // Where a name's label may go, in its own widths and heights from the middle of its area.
-  const SHIFTS = [[0, 0], [0, -0.35], [0, 0.35], [0, -0.7], [0, 0.7], [0.3, 0], [-0.3, 0], [0.3, 0.7], [-0.3, 0.7], [0.3, -0.7], [-0.3, -0.7], [0, 1.05], [0, -1.05]];
+  const SHIFTS = [[0, 0], [0, -0.35], [0, 0.35], [0, -0.7], [0, 0.7], [0.3, 0], [-0.3, 0], [0.3, 0.7], [-0.3, 0.7], [0.3, -0.7], [-0.3, -0.7]];
 
   const kinds = {
     settlements(spec) {
@@ -148,7 +148,7 @@ window.geotext = (() => {
         let landmarks = 0;
         for (const label of spec.labels) {
           const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n"), isLandmark = label.role === "landmark";
-          if (isLandmark && (landmarks >= spec.landmarks || !view.contains(at))) continue;
+          if (isLandmark && (!view.contains(at) || ++landmarks > spec.landmarks)) continue;
           ruler.font = `${label.role === "major" ? 600 : isLandmark ? 400 : "italic 400"} ${label.size}px ${family}`;
           const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 7, h = lines.length * label.size * 1.05 + 3;
           const hasDot = isLandmark || label.role === "point", dot = { x: at.x, y: at.y, w: 7, h: 7 };
@@ -162,7 +162,6 @@ window.geotext = (() => {
             taken.push(dot);
             holder.appendChild(text("i", "", `pin of-${label.role}`)).style.cssText = `left: ${at.x}px; top: ${at.y}px`;
           }
-          landmarks += isLandmark;
         }
       });
     },
