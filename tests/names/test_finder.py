@@ -51,7 +51,7 @@ def test_footprints_cover_their_districts(saltmere, found):
         outer = found.geometry[name]
         assert (outer & districts[name]).area / (outer | districts[name]).area > 0.55
         assert outer.buffer(1e-6).contains(cores[name])
-        assert 0.6 < found.at[name, "stability"] < 1
+        assert 0.4 < found.at[name, "expected_overlap"] < 0.7
     assert found.geometry["Saltmere"] is None
 
 
