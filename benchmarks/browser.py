@@ -77,9 +77,9 @@ def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
     return page
 
 
-def offline_context(browser: Browser) -> BrowserContext:
+def offline_context(browser: Browser, *, touch: bool = False) -> BrowserContext:
     """As `offline_page`, for several tabs that share their cookies."""
-    context = browser.new_context(viewport=_VIEWPORT)
+    context = browser.new_context(viewport=_VIEWPORT, has_touch=touch)
     _go_offline(context, [])
     return context
 
