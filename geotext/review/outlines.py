@@ -32,9 +32,10 @@ def to_value(shape: shapely.Geometry) -> str:
 @lru_cache(maxsize=2_000)
 def from_value(value: str) -> shapely.Geometry:
     """Return the polygons that a decision's value describes, or raise InputError."""
-    shape = shapely.from_wkt(value, on_invalid="ignore")
-    if shape is None:
-        raise InputError("An outline must be a polygon in WKT, such as POLYGON ((longitude latitude, …)).")
+    try:
+        shape = shapely.from_wkt(value)
+    except shapely.errors.ShapelyError, NotImplementedError:
+        raise InputError("An outline must be a polygon in WKT, such as POLYGON ((longitude latitude, …)).") from None
     return _mended(shape)
 
 

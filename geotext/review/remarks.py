@@ -41,6 +41,8 @@ def on_decisions(rows: pd.DataFrame, after: ReviewState) -> list[str]:
             name = after.find(row.key)
             if name is not None and row.action in (*VERDICTS, "split") and name.status == DISPUTED:
                 remarks.append(f"Another reviewer disagrees, so {name.term} is disputed until the owner settles it.")
+            elif name is not None and row.action == "merge" and name.all_outlines:
+                remarks.append(f"The outlines of {name.term} are kept, but are not used while it is merged.")
         elif problem.other is not None:
             raise NameTakenError(problem.message, term=problem.other.term, spelling=problem.other.spelling)
         elif problem.kind is ProblemKind.NO_CHANGE or (

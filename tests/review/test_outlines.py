@@ -88,6 +88,7 @@ def test_outlines_are_exported_and_imported(city, open_city, run, towns, tmp_pat
     ("value", "said"),
     [
         ("the old mill", "WKT"),
+        ("CURVEPOLYGON (CIRCULARSTRING (0 0, 1 1, 2 0, 1 -1, 0 0))", "WKT"),
         ("LINESTRING (0 0, 1 1)", "three corners"),
         (shapely.transform(strip(0, 10), lambda xy: xy[:, ::-1]).wkt, "latitude first"),
         (shapely.box(4e5, 6e6, 5e5, 7e6).wkt, "degrees"),
@@ -134,3 +135,16 @@ def test_any_corners_give_a_valid_outline_or_a_refusal(corners):
         assert shapely.make_valid(shapely.Polygon(corners), method="structure").buffer(-1e-4).is_empty
     else:
         assert shape.is_valid and shape.bounds[2] - shape.bounds[0] < 0.11
+
+
+def test_one_huge_outline_hardly_moves_a_consensus(city):
+    huge = ("draw", "Fenwick", strip(0, 10).buffer(0.25).envelope.wkt, "Vandal")
+    city.decide(*(draw(f"Resident {number}", 0, 2) for number in range(6)), huge)
+    assert is_about(fenwick(city)["geometry"], strip(0, 2))
+    assert fenwick(city)["agreement"] == 1
+
+
+def test_two_drawn_names_for_much_the_same_ground_both_keep_some(city):
+    city.decide(draw("Ana", 0, 10), ("draw", "Ropery", strip(1, 12).wkt, "Ana"))
+    areas = geotext.find_names(geotext.load(city.name), shape="exclusive").set_index("term").geometry
+    assert is_about(areas["Fenwick"], strip(0, 10)) and is_about(areas["Ropery"], strip(10, 12))

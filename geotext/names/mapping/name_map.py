@@ -66,6 +66,11 @@ class NameMap:
             zone=[union(own.tolist()) for _, own in leading["zone"]],
         )
 
+    @property
+    def size(self) -> int:
+        """How many names it has, as areas or as points."""
+        return len(self.places.index.union(self.points.index).unique())
+
     def exclusive(self) -> pd.Series:
         """Return each name's area as the map shows it, with its parts cut out, so that no two overlap.
 
@@ -151,7 +156,7 @@ def _table(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
     table["outer"] = [place.outer for place in places.values()]
     table["core"] = [place.core for place in places.values()]
     zones = _zones({name: place for name, place in places.items() if table.at[name, "leads"]}, gazetteer.indexed.space)
-    table["zone"] = [zones.get(name, place.core) for name, place in places.items()]
+    table["zone"] = [zones.get(name, place.outer if place.drawn_by else place.core) for name, place in places.items()]
     most_claimed = table.sort_values("footprint_authors", ascending=False, kind="stable")
     reach_m = gazetteer.pools.settlements.largest.space.scale_m / 10
     table["colour"] = pd.Series(
@@ -229,7 +234,8 @@ def _relations(gazetteer: Gazetteer, places: dict[int, Place]) -> pd.DataFrame:
             # Two names for much the same area would divide it into a patchwork by chance alone.
             if covered * area[small] >= 0.6 * area[large]:
                 lesser = min(a, b, key=lambda name: (places[name].drawn_by > 0, places[name].authors, name))
-                outvoted.add(lesser)
+                if not places[lesser].drawn_by:
+                    outvoted.add(lesser)
     table = pd.DataFrame({"part_of": pd.Series(part_of, dtype=int), "rivals": pd.Series(rivals, dtype=object)})
     return table.assign(leads=(table["part_of"] < 0) & ~table.index.isin(outvoted))
 

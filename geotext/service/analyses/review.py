@@ -112,7 +112,8 @@ def drawn_outlines(view: View) -> DrawnOutlines:
     for name in (name for name in state.names if name.is_candidate and name.all_outlines):
         consensus = Footprint.of(drawn_places(list(map(outlines.from_value, name.all_outlines)), settlements))
         agreement = consensus.most_drawn.agreement if consensus else np.nan
-        rows.append((name.keys[0], name.term, name.spelling, len(name.all_outlines), agreement, name.status))
+        status = f"merged into {name.merged_into.term}" if name.merged_into else name.status
+        rows.append((name.keys[0], name.term, name.spelling, len(name.all_outlines), agreement, status))
     by_name = pd.DataFrame(rows, columns=["key", "term", "spelling", "outlines", "agreement", "status"])
     return DrawnOutlines(each, by_name.sort_values("outlines", ascending=False, kind="stable", ignore_index=True))
 

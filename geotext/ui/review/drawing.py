@@ -29,7 +29,7 @@ def show(
     """Show the editor in place of a card. `subject` is the same for as long as one outline is being drawn."""
     space, row = results.get(documents.projection), card.evidence.row
     reviewer = recording.reviewer_of(results.access, reviewer_name.current(results.access))
-    left, right = st.container(key="card").columns([5, 6], gap="large")
+    left, right = st.container(key="drawing").columns([5, 6], gap="large")
     with right:
         text.heading(row["term"])
         text.lead(
@@ -48,17 +48,15 @@ def show(
             start = ""  # if the file cannot be read
             start = outlines.to_value(area_files.read_outline(upload.files[0], [*row["keys"], row["term"]]))
         corners = maps.last_outline(results, map_key, f"{subject} {upload.id}")
-        if corners is None:
-            value = start
-        elif len(corners) >= 3:
-            value = outlines.to_value(shapely.Polygon(corners))
+        value = _latest(start, corners)
         if value:
             footprint = results.get(review.drawn_footprint, row["key"], reviewer, value)
     except InputError as error:
         problem = str(error)
 
     with left:
-        drawn = name_widgets.footprint_layers(results, card.evidence)
+        # A legend would hide corners.
+        drawn = [own for own in name_widgets.footprint_layers(results, card.evidence) if own.spec["kind"] != "legend"]
         if footprint is not None:
             drawn.append(outline_maps.result(space, footprint))
         shape = outlines.from_value(start) if start else None
@@ -82,12 +80,19 @@ def show(
         """Read the map again, since the last corner may have moved after the page was made."""
         latest = maps.last_outline(results, map_key, f"{subject} {upload.id}")
         try:
-            save(value if latest is None else outlines.to_value(shapely.Polygon(latest if len(latest) >= 3 else ())))
+            save(_latest(start, latest) or value)
         except GeotextError as error:
             decision_widgets.queue_message(problem=str(error))
 
     buttons.button("Save the outline", type="primary", disabled=footprint is None, on_click=save_latest)
     buttons.button("Cancel", on_click=cancel)
+
+
+def _latest(start: str, corners: list[list[float]] | None) -> str:
+    """Return the outline as it stands: the corners on the map or, until there are any, the one that it began as."""
+    if corners is None or (not corners and start and not _is_one_plain_ring(outlines.from_value(start))):
+        return start
+    return outlines.to_value(shapely.Polygon(corners)) if len(corners) >= 3 else ""
 
 
 def _is_one_plain_ring(shape: shapely.Geometry) -> bool:

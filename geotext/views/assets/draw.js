@@ -48,6 +48,8 @@ geotext.kinds.draw = (spec) => {
     for (const layer of [shape, handles]) layer.addTo(map);
     map.on("click", add).doubleClickZoom.disable();
     map.getContainer().classList.add("drawing");
+    // On a phone the map would begin below the screen.
+    if (parent.innerWidth < 640) frameElement?.scrollIntoView({ block: "center" });
     show();
     return () => {
       for (const part of [shape, handles, control]) part.remove();
