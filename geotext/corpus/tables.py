@@ -3,13 +3,15 @@
 import datetime as dt
 import gzip
 import io
+import json
 import math
 import os
 import tempfile
 import warnings
 import zipfile
 import zlib
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
@@ -57,6 +59,7 @@ _DAMAGED_FILE_ERRORS = (
     CRSError,
     OSError,
 )
+type _Convert = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 def source_name(source: Source) -> str:
@@ -86,6 +89,21 @@ def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) ->
     raise InputError(f"{name} has no rows.")
 
 
+def read_typed(source: str | Path | Upload, options: ReadOptions) -> pd.DataFrame | None:
+    """Return a file's columns in their own types, without any geometry. None if its format is one of plain text."""
+    files = load(source)
+    name, data = next(iter(files.items()))
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".geojson":
+        with suppress(ValueError, KeyError, TypeError):
+            properties = [feature["properties"] or {} for feature in json.loads(data)["features"]]
+            return pd.DataFrame(properties, dtype=object).apply(lambda column: pd.array(column.tolist()))
+    if suffix not in (*_PARQUET, *_GDAL_MAGIC_BYTES, ".zip"):
+        return None
+    frame = pd.concat([table for _, table in _open(files, options, convert=lambda frame: frame)], ignore_index=True)
+    return pd.DataFrame(frame.select_dtypes(exclude="geometry"))
+
+
 def _number_from_one(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
@@ -104,8 +122,11 @@ def load(source: str | Path | Upload) -> dict[str, bytes]:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
 
 
-def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Yield each file's name and table, choosing the reader by suffix and content."""
+def _open(
+    files: dict[str, bytes], options: ReadOptions, depth: int = 0, convert: _Convert | None = None
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield each file's name and table, by its suffix and content. Typed columns become text, or as `convert` says."""
+    convert = convert or _as_text
     for name, data in files.items():
         path = PurePosixPath(name)
         suffix = path.suffix.lower()
@@ -118,13 +139,13 @@ def _open(files: dict[str, bytes], options: ReadOptions, depth: int = 0) -> Iter
         elif data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
             if depth == limits.ARCHIVE_NESTING:
                 raise InputError(f"{name} is packed inside two other archives, which is the limit. Unpack it first.")
-            yield from _open(_unpack(name, data), options, depth + 1)
+            yield from _open(_unpack(name, data), options, depth + 1, convert)
         elif suffix == ".gz":  # some browsers unpack a download and keep its name
-            yield from _open({str(path.with_suffix("")): data}, options, depth)
+            yield from _open({str(path.with_suffix("")): data}, options, depth, convert)
         elif suffix in _PARQUET:
-            yield name, _read_parquet(name, data)
+            yield name, convert(_read_parquet(name, data))
         elif suffix in _GDAL_MAGIC_BYTES or suffix == ".kml":
-            yield name, _read_with_gdal(name, suffix, _with_sidecars(path, files), options)
+            yield name, _read_with_gdal(name, suffix, _with_sidecars(path, files), options, convert)
         elif suffix in _JSON:
             yield name, json_files.read(name, delimited.decode(name, data, options.encoding))
         else:
@@ -178,8 +199,8 @@ def _read_parquet(name: str, data: bytes) -> pd.DataFrame:
     # Arrow types, because numpy's would round a column of large ids that has a gap.
     if b"geo" in (file.schema_arrow.metadata or {}):
         types = {"types_mapper": pd.ArrowDtype}
-        return _as_text(gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs=types, page_checksum_verification=True))
-    return _as_text(file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True))
+        return gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs=types, page_checksum_verification=True)
+    return file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
 
 
 def _read_workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
@@ -198,7 +219,9 @@ def _read_workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame
     return _choose_table(name, sheets, options.layer, "sheet")
 
 
-def _read_with_gdal(name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions) -> pd.DataFrame:
+def _read_with_gdal(
+    name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions, convert: _Convert
+) -> pd.DataFrame:
     """Return the table of a GeoPackage, shapefile or KML file, whose files `parts` holds by suffix."""
     data = parts[suffix]
     is_kml = (
@@ -223,7 +246,7 @@ def _read_with_gdal(name: str, suffix: str, parts: dict[str, bytes], options: Re
                 _, table = pyogrio.read_arrow(path, layer=layer, **settings)
                 limits.check_shape(name, table.num_rows, table.num_columns)
                 frame = gpd.GeoDataFrame.from_arrow(table, to_pandas_kwargs={"types_mapper": pd.ArrowDtype})
-                layers[layer] = _as_text(frame)
+                layers[layer] = convert(frame)
     if suffix == ".kml" and layers:  # its layers are the folders of one collection
         return stack(list(layers.values()))
     return _choose_table(name, layers, options.layer, "layer")

@@ -87,4 +87,4 @@ def _to_csv(table: pd.DataFrame) -> bytes:
 
 def _escape_formulas(text: pd.Series) -> pd.Series:
     """Return cells with an apostrophe before any that a spreadsheet would run as a formula. The reader removes it."""
-    return text.mask(text.str.match(r"'*[-=+@\t\r]") & ~text.str.fullmatch(r"-\d+(\.\d+)?"), "'" + text)
+    return text.mask(text.str.match(r"'*[-=+@\t\r]") & ~text.str.fullmatch(r"-\d+([.,]\d+)?"), "'" + text)

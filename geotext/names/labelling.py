@@ -6,6 +6,7 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
+from geotext.errors import InputError
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_map import NameMap
 
@@ -37,6 +38,10 @@ def label_positions(gazetteer: Gazetteer, drawn: NameMap, degrees: Floats) -> pd
     ['Fenwick', '']
     """
     claims = _claims_at(gazetteer, drawn, degrees)
+    if claims.empty and len(_claims_at(gazetteer, drawn, degrees[np.abs(degrees[:, 1]) <= 90, ::-1])):
+        raise InputError(
+            "None of the positions is in this city, but they would be with latitude and longitude exchanged."
+        )
     claims = claims.sort_values(["row", "is_drawn", "share"], ascending=[True, False, False], kind="stable")
     first = claims[claims["is_inside"]].drop_duplicates("row")
     others = claims.drop(first.index)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
@@ -23,7 +24,7 @@ _GUESSING = ReadOptions(columns=_ONLY_POSITIONS)
 _EXPECTED = "a GeoDataFrame, a DataFrame, an (n, 2) array of latitude and longitude, a path or a corpus"
 # The reader's own advice names command flags, which are no use here.
 _ADVICE = {
-    "crs": "Give the CRS of the points, or a layer that has its own.",
+    "crs": "Give their CRS, or a layer or GeoDataFrame that has its CRS set.",
     "swap": "Latitude comes first, and then longitude.",
 }
 
@@ -67,6 +68,12 @@ def read_points(
         return QueryPoints(data, read_positions(data) if is_guessed else _usable(_read_sources([data], options)[1]))
     if isinstance(data, Source):
         rows, degrees = _read_sources([data], options)
+        typed = None if isinstance(data, str | Path) and Path(data).is_dir() else tables.read_typed(data, options)
+        if typed is not None and len(typed) == len(rows):
+            plain = [
+                column for column in typed if column in rows.select_dtypes("str") and typed[column].dtype != object
+            ]
+            rows = rows.assign(**{column: typed[column].array for column in plain})
         return QueryPoints(rows, _usable(degrees))
     degrees = read_positions(data)
     if isinstance(data, gpd.GeoSeries):
@@ -144,7 +151,12 @@ def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -
         if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
             raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
         parts.append(table)
-        degrees.append(_read_table(name, table, columns.resolve(name, table, options.columns), options))
+        try:
+            roles = columns.resolve(name, table, options.columns)
+        except InputError as error:
+            problem = str(error).partition(". Name ")[0]
+            raise InputError(f"{problem}. Head its columns latitude and longitude.") from None
+        degrees.append(_read_table(name, table, roles, options))
     return tables.stack(parts), np.concatenate(degrees)
 
 

@@ -87,3 +87,19 @@ def test_names_agree_with_the_map_and_come_most_claimed_first(saltmere):
     )
     joined = points.sjoin(geotext.find_names(saltmere, shape="exclusive")[["term", "geometry"]])
     assert np.mean((joined["term"] == joined["name"]) | (joined["term"] == joined["second_name"])) > 0.99
+
+
+@pytest.mark.parametrize("suffix", [".parquet", ".gpkg", ".geojson"])
+def test_columns_keep_their_types(rows, run, tmp_path, suffix):
+    own = {"count": pd.array([3, None], "Int64"), "rent": [1.5, 2.0], "open": [True, False], "zip": ["02134", "20001"]}
+    layer = gpd.GeoDataFrame(own, geometry=gpd.points_from_xy(rows["lon"][:2], rows["lat"][:2]), crs=4326)
+    source, out = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+    (layer.to_parquet if suffix == ".parquet" else layer.to_file)(source)
+    assert run("label", "example-saltmere", source, "--out", out).error is None
+    read = gpd.read_parquet if suffix == ".parquet" else gpd.read_file
+    assert read(out)[list(own)].to_json() == read(source)[list(own)].to_json()
+
+
+def test_exchanged_coordinates_are_refused(rows, saltmere):
+    with pytest.raises(geotext.GeotextError, match="exchanged"):
+        geotext.label_points(saltmere, rows[["lon", "lat"]].to_numpy(float))
