@@ -9,7 +9,6 @@ from geotext.errors import InputError
 from geotext.names.comparison.changes import changes_layer
 from geotext.names.comparison.official_areas import official_layer
 from geotext.names.query_positions import read_points
-from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import changes, name_lists, own_names, shortfall, temporal
 from geotext.service.analyses import names as name_results
 from geotext.service.analyses import terms as term_results
@@ -38,7 +37,6 @@ def names(arguments: Namespace) -> None:
         if arguments.method == "default" and arguments.out.suffix.lower() == ".gpkg":
             extras = qgis.extras(
                 lambda shape: name_results.spatial_export(view, shape=shape, min_score=min_score),
-                name_results.city_map(view, min_score or MIN_MAP_SCORE),
                 arguments.shape,
             )
         sources.write(table, arguments.out, "names" if min_score is None else "candidates", extras)
@@ -56,8 +54,7 @@ def _own_names(arguments: Namespace) -> None:
     view, extras = sources.source_view(arguments), None
     table = own_names.layer(view, given, shape=arguments.shape)
     if arguments.out.suffix.lower() == ".gpkg":
-        drawn = own_names.city_map(view, given)
-        extras = qgis.extras(lambda shape: own_names.layer(view, given, shape=shape), drawn, arguments.shape)
+        extras = qgis.extras(lambda shape: own_names.layer(view, given, shape=shape), arguments.shape)
     sources.write(table, arguments.out, "names", extras)
     if missing := int((table["reason"] != "").sum()):
         say(f"There is no footprint for {missing:,} of them. The column `reason` says why.")

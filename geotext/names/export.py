@@ -129,6 +129,8 @@ def measure_footprints(gazetteer: Gazetteer, drawn: name_map.NameMap, table: pd.
         }
     measures = pd.DataFrame(rows.values(), list(rows), list(_FOOTPRINT_COLUMNS)).astype(_FOOTPRINT_COLUMNS)
     in_degrees = pd.Series([space.shape_in_degrees(shapes.get(name)) for name in rows], list(rows), object)
+    if shape == "exclusive":
+        measures["colour"] = drawn.areas["colour"].astype("Int64")
     return {"footprints": shapes_to_wkb(measures.assign(shape=in_degrees), "shape")}
 
 

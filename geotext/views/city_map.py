@@ -18,9 +18,10 @@ from geotext.views.palette import INK, LAND, SIENNA, ZONES
 
 UNNAMED = Style(hatched=True, opacity=0.5)
 _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
-_FEW_CLAIMANTS, _MANY_CLAIMANTS = 3, 40
-_FAINTEST, _FULLEST = 0.16, 0.72
+FEW_CLAIMANTS, MANY_CLAIMANTS = 3, 40
+FAINTEST, FULLEST = 0.16, 0.72
 _FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
+_SPECK = 0.25
 
 
 def city(space: Space, name_map: NameMap, landmarks: pd.DataFrame | None = None) -> list[Layer]:
@@ -43,7 +44,15 @@ def whole_city(backdrop: Backdrop, space: Space, name_map: NameMap) -> Layer:
     if backdrop.settlements:
         each = {number: widened(number, bounds) for number, bounds in backdrop.settlements.items()}
         return layers.focus_in_settlements(each, margin=0)
-    return layers.focus(widened(0, backdrop.bounds))
+    view = layers.focus(whole := widened(0, backdrop.bounds))
+    # Where suburbs shrink the most claimed names to a speck, a figure also shows those by themselves.
+    if len(name_map.places) > _FIRST_NAMES:
+        leading = name_map.places.nlargest(_FIRST_NAMES, "footprint_authors")["core"]
+        degrees = shapely.get_coordinates(space.shape_in_degrees(shapely.centroid(leading.to_numpy(object))))
+        low, high = np.quantile(degrees, [0.1, 0.9], axis=0)
+        if (high - low)[1] < _SPECK * (whole[3] - whole[1]):
+            view.spec["middle"] = layers.focus([*low, *high], margin=0.3).spec["bounds"]
+    return view
 
 
 def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None = None, *, without: str = "") -> Layer:
@@ -54,15 +63,15 @@ def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None
     return layers.labels(_in_turn(named, space, landmarks), _settlement_titles(labelled))
 
 
-def fill_opacity(claimants: float) -> float:
+def _fill_opacity(claimants: float) -> float:
     """Return how strongly to fill an area, so that one that rests on few people looks faint."""
-    return float(np.interp(np.log(max(claimants, 1)), np.log([_FEW_CLAIMANTS, _MANY_CLAIMANTS]), [_FAINTEST, _FULLEST]))
+    return float(np.interp(np.log(max(claimants, 1)), np.log([FEW_CLAIMANTS, MANY_CLAIMANTS]), [FAINTEST, FULLEST]))
 
 
 @lru_cache(4)
 def _city(space: Space, name_map: NameMap) -> tuple[Layer, list[Label], list[tuple[Style | str | None, str]]]:
     places = name_map.places.fillna({"claimants": 0})
-    places = places.sort_values("claimants", ascending=False, kind="stable").reset_index(drop=True)
+    places = places.sort_values("claimants", ascending=False, kind="stable").reset_index(names="name")
     places["shown"] = [space.shape_in_degrees(zone.simplify(space.scale_m / 400)) for zone in places["zone"]]
     places["tip"] = list(_tips(places, name_map.areas["term"]))
     wholes, parts = places[places["leads"]], places[places["part_of"] >= 0]
@@ -74,8 +83,8 @@ def _city(space: Space, name_map: NameMap) -> tuple[Layer, list[Label], list[tup
     thin = [Label(point, term, 10, "point") for point, term in zip(points, name_map.points["term"], strict=True)]
 
     key: list[tuple[Style | str | None, str]] = [
-        (_fill(ZONES[0], _MANY_CLAIMANTS), "claimed by many"),
-        (_fill(ZONES[0], _FEW_CLAIMANTS), "claimed by few"),
+        (_fill(ZONES[0], MANY_CLAIMANTS), "claimed by many"),
+        (_fill(ZONES[0], FEW_CLAIMANTS), "claimed by few"),
     ]
     if thin:
         key.append((INK, "too few for an area"))
@@ -89,8 +98,8 @@ def _city(space: Space, name_map: NameMap) -> tuple[Layer, list[Label], list[tup
 
 def _fill(colour: str, claimants: int, drawn_by: int = 0) -> Style:
     if drawn_by:
-        return Style(fill=colour, opacity=_FULLEST, line=INK, width=1.4)
-    return Style(fill=colour, opacity=fill_opacity(claimants), line="#ffffff", width=1.2)
+        return Style(fill=colour, opacity=FULLEST, line=INK, width=1.4)
+    return Style(fill=colour, opacity=_fill_opacity(claimants), line="#ffffff", width=1.2)
 
 
 def _tips(places: pd.DataFrame, terms: pd.Series) -> Iterator[str]:
@@ -115,9 +124,10 @@ def _name_labels(space: Space, places: pd.DataFrame) -> Iterator[Label]:
         if row.leads and row.zone.area >= 0.1 * row.outer.area:
             yield Label(row.shown, row.term, 10 + 4.5 * weight)
         else:
-            is_rival = not row.leads and row.part_of < 0
-            text = f"or {row.term}" if is_rival else row.term
-            yield Label(space.shape_in_degrees(row.core), text, 10 + 1.5 * weight, "minor")
+            rivals = places[places["name"].isin(row.rivals) & places["leads"] & (places["claimants"] >= row.claimants)]
+            main = "" if row.leads or row.part_of >= 0 or rivals.empty else rivals["term"].iloc[0]
+            text = f"or {row.term}" if main else row.term
+            yield Label(space.shape_in_degrees(row.core), text, 10 + 1.5 * weight, "minor", main)
 
 
 def _in_turn(names: list[Label], space: Space, landmarks: pd.DataFrame | None) -> list[Label]:

@@ -93,7 +93,7 @@ def render(
 
 
 def _panels(drawn: Sequence[Layer]) -> list[tuple[str, list[list[float]]]]:
-    """Return each panel's heading and corners: those of the map's buttons, or else of its one view."""
+    """Return each panel's heading and corners: those of the map's buttons, or else of its view and any middle."""
     specs = [layer.spec for layer in drawn]
     view = [spec for spec in specs if spec["kind"] == "focus"][-1]
     titles = {number: title for spec in specs for number, title in spec.get("titles", {}).items()}
@@ -102,7 +102,13 @@ def _panels(drawn: Sequence[Layer]) -> list[tuple[str, list[list[float]]]]:
         number = str(button["number"])
         if corners := view["jumps"].get(number) if "jumps" in view else button["bounds"]:
             panels.append((f"{titles[number]} ({button['text']})" if number in titles else button["text"], corners))
-    return panels if len(panels) > 1 else [("", view["bounds"])]
+    if len(panels) > 1:
+        return panels
+    return (
+        [("The whole city", view["bounds"]), ("Its middle", view["middle"])]
+        if "middle" in view
+        else [("", view["bounds"])]
+    )
 
 
 def _boxes(count: int, whole: _Box) -> list[_Box]:
@@ -179,10 +185,13 @@ def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -
 def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: dict[str, Any]) -> None:
     """Draws each label where it first fits, in their order."""
     taken: list[Bbox] = []
+    shown: set[str] = set()
     landmarks = itertools.count(1)
     for label in spec["labels"]:
         (xy,), role = _mercator(np.array([label["at"][::-1]])), label["role"]
         if not axes.viewLim.contains(*xy) or (role == "landmark" and next(landmarks) > spec["landmarks"]):
+            continue
+        if "beside" in label and label["beside"] not in shown:
             continue
         colour = SIENNA if role == "landmark" else INK
         text = axes.text(
@@ -210,6 +219,7 @@ def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: 
             text.remove()
             continue
         taken += [placed, *dots]
+        shown.add(label["text"])
         text.set_position(tuple(axes.transData.inverted().transform(placed.get_points().mean(axis=0))))
         if dots:
             axes.plot(*xy, "s" if role == "landmark" else "o", color=colour, markersize=2, zorder=620)

@@ -85,12 +85,16 @@ class Style:
 
 
 class Label(NamedTuple):
-    """A text for a `shape` in degrees. A "minor" name is in lighter type, and the last two roles have a dot."""
+    """A text for a `shape` in degrees. A "minor" name is in lighter type, and the last two roles have a dot.
+
+    One that goes `beside` another's text is shown only if that is.
+    """
 
     shape: shapely.Geometry
     text: str
     size: float
     role: Literal["major", "minor", "point", "landmark"] = "major"
+    beside: str = ""
 
 
 def points(degrees: Floats, colour: str, *, radius: float = 2.6, opacity: float = 0.75, z: int = 450) -> Layer:
@@ -127,13 +131,19 @@ def labels(named: Iterable[Label], titles: Mapping[int, str] | None = None) -> L
     Where labels would overlap, the earlier one is drawn. `titles` go on the buttons of `settlements`, by number.
     """
     described = []
-    for shape, label, size, role in named:
+    for shape, label, size, role, beside in named:
         if not shape.is_empty:
             x, y = np.round(label_point(shape).coords[0], 5).tolist()
-            lines = textwrap.fill(label, max(10, len(label) // 2 + 3), break_long_words=False)
-            described.append({"at": [y, x], "text": lines, "size": round(size, 1), "role": role})
+            described.append(
+                {"at": [y, x], "text": _wrapped(label), "size": round(size, 1), "role": role}
+                | ({"beside": _wrapped(beside)} if beside else {})
+            )
     titled = {str(number): title for number, title in (titles or {}).items()}
     return Layer("labels", labels=described, titles=titled, landmarks=_LANDMARKS_IN_VIEW)
+
+
+def _wrapped(label: str) -> str:
+    return textwrap.fill(label, max(10, len(label) // 2 + 3), break_long_words=False)
 
 
 def legend(rows: Sequence[tuple[Style | str | None, str]]) -> Layer:

@@ -58,6 +58,7 @@ def test_a_name_without_a_footprint_is_on_the_map_only_if_accepted(saltmere):
 def test_an_empty_map_is_a_valid_file(run, tmp_path, monkeypatch, cause):
     if cause == "no name has a footprint":
         monkeypatch.setattr(Gazetteer, "footprint", lambda *_: None)
+        monkeypatch.setattr(Gazetteer, "points", lambda *_: {})
     else:
         monkeypatch.setitem(names.THRESHOLDS, "default", 2.0)
     geotext.load(CITY).corpus.to_frame().head(600).to_csv(source := tmp_path / "texts.csv", index=False)

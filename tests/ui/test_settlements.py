@@ -22,7 +22,7 @@ def test_a_figure_has_a_panel_for_each_town(run, tmp_path, monkeypatch):
         assert axes.get_title("left").endswith(f"({place})")
         assert {term, "Fenwick"} <= {text.get_text() for text in axes.texts}
         assert abs(axes.get_xlim()[1] - axes.get_xlim()[0]) < 0.3
-        assert not second.get_legend().get_window_extent().overlaps(axes.bbox)
+        assert not figures[0].legends[0].get_window_extent().overlaps(axes.bbox)
 
 
 def test_a_surface_has_a_fine_image_for_each_town_that_uses_the_term(run, tmp_path):

@@ -95,7 +95,7 @@ def _whole_city(results: Results, threshold: float, left: DeltaGenerator, right:
             name_widgets.show_names_at(results, spot, threshold)
         else:
             text.lead(
-                f"{wording.count(len(results.get(names.city_map, threshold).areas), 'name')} are on the map. "
+                f"{wording.count(results.get(names.city_map, threshold).size, 'name')} are on the map. "
                 "Click a row for its evidence, or the map for the names used there."
             )
     return spot is not None

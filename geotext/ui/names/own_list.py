@@ -47,8 +47,7 @@ def show(results: Results) -> None:
             maps.show(results, [whole, *city_map.city(space, drawn)], key="own names", height=600)
         with right:
             text.lead(
-                f"On the map: {len(drawn.areas):,} of your {wording.count(len(table), 'name')}. "
-                "Click a row for its evidence."
+                f"On the map: {drawn.size:,} of your {wording.count(len(table), 'name')}. Click a row for its evidence."
             )
     with right:
         tables.pick(
@@ -59,9 +58,7 @@ def show(results: Results) -> None:
             height=230 if len(chosen) else 480,
         )
         if fetch := prepared_download("your names", results, own_names.layer, given):
-            extras = partial(
-                qgis.extras, lambda shape: results.get(own_names.layer, given, shape=shape), drawn, "outer"
-            )
+            extras = partial(qgis.extras, lambda shape: results.get(own_names.layer, given, shape=shape))
             downloads.table("own-names", fetch, downloads.LAYER_FORMATS, extras=extras)
 
 

@@ -1,10 +1,11 @@
 """The pieces that several pages use to show names."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from geotext.corpus.geopackage import Extras
 from geotext.names import export
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.status import OUTLINED
@@ -77,9 +78,7 @@ def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
     def layer_of(shape: export.Shape) -> pd.DataFrame:
         return results.get(names.layer, shape=shape, min_score=threshold)
 
-    def extras() -> Extras:
-        return qgis.extras(layer_of, results.get(names.city_map, threshold), "outer")
-
+    extras = partial(qgis.extras, layer_of)
     with st.container(horizontal=True):
         downloads.table("neighbourhoods", lambda: export.on_the_map(fetch()), downloads.LAYER_FORMATS, extras=extras)
         downloads.table(

@@ -149,12 +149,13 @@ window.geotext = (() => {
         for (const label of spec.labels) {
           const at = map.latLngToContainerPoint(label.at), lines = label.text.split("\n"), isLandmark = label.role === "landmark";
           if (isLandmark && (!view.contains(at) || ++landmarks > spec.landmarks)) continue;
+          if (label.beside && !taken.some((box) => box.text === label.beside)) continue;
           ruler.font = `${label.role === "major" ? 600 : isLandmark ? 400 : "italic 400"} ${label.size}px ${family}`;
           const w = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 7, h = lines.length * label.size * 1.05 + 3;
           const hasDot = isLandmark || label.role === "point", dot = { x: at.x, y: at.y, w: 7, h: 7 };
           const isFree = (box) => taken.every((o) => Math.abs(o.x - box.x) > (o.w + box.w) / 2 || Math.abs(o.y - box.y) > (o.h + box.h) / 2);
           const offsets = hasDot ? [[w / 2 + 2, 0], [-w / 2 - 2, 0], [0, -h / 2 - 3], [0, h / 2 + 3]] : SHIFTS.map(([x, y]) => [x * w, y * h]);
-          const box = offsets.map(([x, y]) => ({ x: at.x + x, y: at.y + y, w, h })).find(isFree);
+          const box = offsets.map(([x, y]) => ({ x: at.x + x, y: at.y + y, w, h, text: label.text })).find(isFree);
           if (!box || (hasDot && !isFree(dot))) continue;
           taken.push(box);
           holder.appendChild(text("span", label.text, isLandmark ? "landmark" : `name ${label.role}`)).style.cssText = `left: ${box.x}px; top: ${box.y}px; font-size: ${label.size}px`;

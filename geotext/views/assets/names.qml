@@ -17,7 +17,7 @@
 {%- elif shape == "exclusive" %}
 <symbol name="0" type="fill"><layer class="SimpleFill">
 {{ options({"color": "119,170,221,150", "outline_color": "255,255,255,255", "outline_width": "0.3"}) }}
-{{ defined("data_defined_properties", "fillColor", "set_color_part(colour, 'alpha', 255 * opacity)") }}
+{{ defined("data_defined_properties", "fillColor", fill) }}
 </layer></symbol>
 {%- else %}
 <symbol name="0" type="fill"><layer class="SimpleFill">
