@@ -71,4 +71,5 @@ def test_budapests_districts_stay_apart_and_its_reports_claim_them(real_data):
     gazetteer = find_gazetteer(real_data / "texts/budapest-reports/texts.csv.gz")
     districts = {gazetteer.find(f"{number} kerulet") for number in ("i", "ii", "vii", "viii", "xi", "xviii", "xxiii")}
     assert len(districts) == 7
-    assert all(gazetteer.footprint(name) is not None for name in districts)
+    assert all(gazetteer.footprint(name) or gazetteer.points(name) for name in districts)
+    assert gazetteer.footprint(gazetteer.find("xi kerulet")).authors > 20

@@ -27,7 +27,7 @@ REVIEWER = Access(Role.REVIEWER, CITY, name="A colleague", link="link")
 # Positions are a latitude and a longitude.
 HERMIT = (-31.452713, -21.781937)  # the farthest south and the farthest west, kilometres from anyone else
 TOWER = (-31.398317, -21.722459)  # one address, from which thirty authors write
-CLICKED = (-31.401873, -21.703291)  # where a reviewer placed a name
+CLICKED = (-31.413873, -21.693591)  # where a reviewer placed a name
 DIVIDE = pd.Timestamp("2025-01-01")
 
 COPIED = "A zanzibarian one with a tapestry on the wall, a tapestry in the hall, and a tapestry on the ceiling."
@@ -42,7 +42,7 @@ SECRETS = {
     "sentence": "under the (blue )?flowerpot|blue flowerpot",
     "note": "private remark",
     "reviewer": "ottoline",
-    "clicked place": r"31\.401873|21\.703291",
+    "clicked place": r"31\.413873|21\.693591",
     "rare class": "poltergeist",
     "attribute": "door.?code",
     "row set aside": "mislaid",

@@ -72,7 +72,7 @@ VIEWS = [
     ("share", {}, REFUSED),
     ("load", {}, REFUSED),
 ]
-REVIEW_TABS = ["One at a time", "All candidates", "Disputes", "Retrain", "History"]
+REVIEW_TABS = ["One at a time", "All candidates", "Disputes", "Outlines", "Retrain", "History"]
 
 
 def label(value):

@@ -29,7 +29,7 @@ TITLES = {
 }
 EXPERIMENT, PAPER = "The paper's experiment", "The paper's method needs"
 NOT_THEIRS, NOT_YET = "A viewer may not", "has not been worked out yet"
-OWNERS_TAB = "Your own names"
+OWNERS_TABS = ("Your own names", "Name your points")
 # A page, its address, what it says of a small but sound corpus, and what it says to a viewer if that differs.
 VIEWS = [
     ("overview", {"near": "Whitlock Station"}, r"name 19 neighbourhoods(?s:.*)Of the \d+ authors around it"),
@@ -39,13 +39,15 @@ VIEWS = [
     ("terms", {"since": "2024-03-01", "until": "2025-03-01"}, "Narrowed to 504", "You see the whole"),
     ("names", {}, "19 names are on the map"),
     ("names", {"method": "The paper's forest"}, "The paper's forest sees only"),
-    ("names", {"tab": OWNERS_TAB, "own_names": "Fenwick\nAtlantis"}, "On the map: 1 of your 2 names"),
+    ("names", {"tab": OWNERS_TABS[0], "own_names": "Fenwick\nAtlantis"}, "On the map: 1 of your 2 names"),
+    ("names", {"tab": OWNERS_TABS[1]}, "Upload a table of positions"),
     ("names", {"tab": "Against your lists"}, "Of the 19 names on most of your lists, 16 were found"),
     ("names", {"tab": "Who is left out"}, "No name was found for 3 of"),
     ("names", {"tab": EXPERIMENT}, "Turn on “Run”"),
     ("review", {}, r"Used by \d+ authors"),
     ("review", {"tab": "All candidates"}, r"candidates\.csv"),
     ("review", {"tab": "Disputes"}, "No name has been judged by two"),
+    ("review", {"tab": "Outlines"}, "Nobody has drawn"),
     ("review", {"tab": "Retrain"}, "Retraining also lets it learn"),
     ("review", {"tab": "History"}, "There are 0"),
     ("compare", {}, "officially called Saint Aldric"),
@@ -108,7 +110,7 @@ def test_every_page_and_command(kind, saltmere, catalogue, run, view, tmp_path, 
     )
     catalogue.store("city", corpus)
     for access, (name, parameters, *expected) in product((OWNER, Access(Role.VIEWER, "city")), VIEWS):
-        if not shell.is_for(name, access.role) or (parameters.get("tab") == OWNERS_TAB and not access.is_owner):
+        if not shell.is_for(name, access.role) or (parameters.get("tab") in OWNERS_TABS and not access.is_owner):
             continue
         page, where = view(name, parameters | {"corpus": "city"}, access), (access.role, name, parameters)
         assert TITLES[name] in page.app.title[0].value

@@ -31,6 +31,8 @@ _REACH_BANDWIDTHS = 2.5  # how far a footprint may lie from the nearest claim
 _FULL_REACH_CLAIMS = 14  # with fewer it must keep closer to them
 _EMPTY_BANDWIDTHS = 1.75  # and from the nearest text of any sort
 _MIN_PART_SHARE = 0.1  # of a footprint's claims, for each of its separate parts
+_MAX_STEPS = 32  # from the middle of a grid to its edge
+_MAX_USUAL_M = 400  # a sprawling corpus does not make a few claims speak for more ground
 _RIVAL_NEIGHBOURS = 40
 _RIVAL_SAMPLE = 200
 
@@ -152,7 +154,10 @@ class PlaceEstimator:
         spread_m = weighted_quantile(space.distance_m(xy, centre), weights)
         bandwidth_m = self._bandwidth_m(centre, spread_m, weights.sum())
         margin_m = 3.5 * (max(spread_m, bandwidth_m) + bandwidth_m)
-        grid = Grid.around(space, xy=centre, margin_m=margin_m, cell_m=bandwidth_m / 3, most=64)
+        # The centre has a claim's coordinates, so it is put on a node: between two, rounding would decide the result.
+        steps = min(round(3 * margin_m / bandwidth_m), _MAX_STEPS)
+        west, south = (centre[0] - margin_m).tolist()
+        grid = Grid(west, south, margin_m / steps, 2 * steps + 1, 2 * steps + 1, space.planar)
         on_grid = (np.abs(xy - centre) < margin_m).all(axis=1) & (weights > 0)
         if not on_grid.any():
             return None
@@ -259,7 +264,7 @@ class PlaceEstimator:
         twentieth = min(np.searchsorted(claimants_within, 20), len(nearest) - 1)
         sparse_m = 0.25 * space.distance_m(space.xy[nearest[[twentieth]]], centre)[0]
         wanted_m = max(0.4 * spread_m * (claimants / 30) ** -0.25, sparse_m)
-        widest_m = usual_m * min(3, 0.5 * claimants**0.5)
+        widest_m = min(3 * usual_m, 0.5 * claimants**0.5 * (min(usual_m, _MAX_USUAL_M) if space.planar else usual_m))
         return float(np.clip(0.85 * wanted_m, (0.2 if space.planar else 0.01) * usual_m, widest_m))
 
 
