@@ -3,6 +3,7 @@
 import streamlit as st
 
 from geotext.corpus.model import DOUBTS
+from geotext.corpus.options import Upload
 from geotext.service.analyses import documents
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
@@ -67,27 +68,31 @@ def _remove(catalogue: Catalogue, name: str) -> None:
 
 
 def _name_lists(catalogue: Catalogue, results: Results) -> None:
-    name, titles = results.view.name, list(results.view.name_lists)
-    keep = st.multiselect(
-        "Name lists", titles, titles, key=f"lists {name} {titles}", placeholder="None yet", select_all=False
-    )
-    label = "Add name lists: polygons, points or plain names"
-    added = uploads.uploader(label, key=f"add {catalogue.entry(name).folder}", several=True)
-    if st.button("Save the lists", disabled=not added and keep == titles):
-        catalogue.change_lists(name, add=added.files, drop=[title for title in titles if title not in keep])
+    name, label = results.view.name, "Add name lists: polygons, points or plain names"
+    if change := _edit_layers(catalogue, name, "Name lists", "lists", list(results.view.name_lists), label):
+        catalogue.change_lists(name, add=change[0], drop=change[1])
         st.rerun()
 
 
 def _context(catalogue: Catalogue, results: Results) -> None:
-    name, titles = results.view.name, list(results.get(documents.corpus).context)
-    keep = st.multiselect(
-        "Context layers", titles, titles, key=f"context {name} {titles}", placeholder="None yet", select_all=False
-    )
-    label = "Add context layers: water, parks or streets, to draw on every map"
-    added = uploads.uploader(label, key=f"add context {catalogue.entry(name).folder}", several=True)
-    if st.button("Save the context", disabled=not added and keep == titles):
-        catalogue.change_context(name, add=added.files, drop=[title for title in titles if title not in keep])
+    name, label = results.view.name, "Add context layers: water, parks or streets, to draw on every map"
+    titles = list(results.get(documents.corpus).context)
+    if change := _edit_layers(catalogue, name, "Context layers", "context", titles, label):
+        catalogue.change_context(name, add=change[0], drop=change[1])
         st.rerun()
+
+
+def _edit_layers(
+    catalogue: Catalogue, name: str, heading: str, what: str, titles: list[str], label: str
+) -> tuple[tuple[Upload, ...], list[str]] | None:
+    """Show a corpus's layers of one sort. Once they are saved, return the files to add and the titles to drop."""
+    keep = st.multiselect(
+        heading, titles, titles, key=f"{what} {name} {titles}", placeholder="None yet", select_all=False
+    )
+    added = uploads.uploader(label, key=f"add {what} {catalogue.entry(name).folder}", several=True)
+    if st.button(f"Save the {what}", disabled=not added and keep == titles):
+        return added.files, [title for title in titles if title not in keep]
+    return None
 
 
 def _boundary(catalogue: Catalogue, results: Results) -> None:
