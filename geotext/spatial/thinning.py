@@ -9,7 +9,7 @@ def thin(shapes: np.ndarray, *, tolerance: float, max_points: int) -> np.ndarray
 
     The `tolerance` is raised until they fit.
 
-    >>> lake, pond = thin(shapely.buffer(shapely.Point(0, 0), [1, 1e-4], 100), tolerance=1e-4, max_points=50)
+    >>> lake, pond = thin(shapely.buffer(shapely.Point(0, 0), [1, 1e-4], quad_segs=100), tolerance=1e-4, max_points=50)
     >>> len(lake.exterior.coords) <= 50, pond
     (True, None)
     """

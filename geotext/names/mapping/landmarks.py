@@ -48,8 +48,8 @@ def find_landmarks(gazetteer: Gazetteer, anonymity: KAnonymity) -> pd.DataFrame:
     >>> import geotext
     >>> from geotext.names.finding import find_gazetteer
     >>> gazetteer = find_gazetteer(geotext.load("example-saltmere"))
-    >>> find_landmarks(gazetteer, gazetteer.indexed.anonymity).set_index("term").at["Garrow Station", "kind"]
-    'station'
+    >>> find_landmarks(gazetteer, gazetteer.indexed.anonymity).set_index("term").at["Mercer Street", "kind"]
+    'street'
     """
     names = gazetteer.names
     names = names[names["kind"].isin(KINDS) & names["score"].between(0, MIN_MAP_SCORE, inclusive="left")]
