@@ -42,11 +42,22 @@ class QueryTexts:
         theirs = self.rows.reset_index(drop=True)
         if list(theirs).count("id") == 1 and theirs["id"].astype("str").equals(ours["id"]):
             theirs = theirs.drop(columns="id")
-        names = [f"{name} (file)" if str(name).casefold() in ours else name for name in theirs]
-        # Answers that are answered again already have a "label (file)".
-        if len(set(names)) < len(names):
-            names = header_detection.unique_names(names)
-        return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1).set_axis(self.rows.index)
+        return pd.concat([ours, renamed_apart(theirs, ours)], axis=1).set_axis(self.rows.index)
+
+
+def renamed_apart(rows: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """Return the user's rows, with " (file)" after the name of any column that the answers have too."""
+    names = [f"{name} (file)" if str(name).casefold() in answers else name for name in rows]
+    # Answers that are answered again already have a "label (file)".
+    if len(set(names)) < len(names):
+        names = header_detection.unique_names(names)
+    return rows.set_axis(names, axis=1)
+
+
+def refuse_ragged_rows(name: str, table: pd.DataFrame) -> None:
+    """Raise InputError if a row has more cells than the header, since every row must get its own answer."""
+    if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
+        raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
 
 
 def read(source: TextInput, *, text: Sequence[str] | None = None, id_column: str | None = None) -> QueryTexts:
@@ -106,8 +117,7 @@ def _ids_and_texts(
         columns = guessing.resolve(name, table, _roles(text, id_column))
         if not columns.text:
             raise InputError(f"No column of {name} looks like text. Name one with --texts-column: {', '.join(table)}.")
-        if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
-            raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
+        refuse_ragged_rows(name, table)
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
     texts = tables.stack(parts)

@@ -10,12 +10,12 @@ import numpy.typing as npt
 import pandas as pd
 
 from geotext.arrays import Floats
-from geotext.corpus import columns, header_detection, positions, reading, tables
+from geotext.corpus import columns, positions, reading, tables
 from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
-from geotext.corpus.query_texts import from_corpus, with_wkt
+from geotext.corpus.query_texts import from_corpus, refuse_ragged_rows, renamed_apart, with_wkt
 from geotext.errors import AmbiguousInputError, InputError
 
 type PositionsLike = CorpusLike | gpd.GeoSeries | npt.ArrayLike
@@ -38,10 +38,7 @@ class QueryPoints:
 
     def with_answers(self, answers: pd.DataFrame) -> pd.DataFrame:
         """Return the rows with the answers after them. A column of the user's with an answer's name gains " (file)"."""
-        names = [f"{name} (file)" if str(name).casefold() in answers else name for name in self.rows]
-        if len(set(names)) < len(names):
-            names = header_detection.unique_names(names)
-        return self.rows.set_axis(names, axis=1).assign(**{name: own.array for name, own in answers.items()})
+        return renamed_apart(self.rows, answers).assign(**{name: own.array for name, own in answers.items()})
 
     def for_file(self, answers: pd.DataFrame, suffix: str) -> pd.DataFrame:
         """Return `with_answers` in a form that keeps each row's position in a file of some format."""
@@ -148,8 +145,7 @@ def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -
     """Return the rows of some files, and their positions."""
     parts, degrees = [], []
     for name, table in reading.parse(sources, options):
-        if header_detection.OVERFLOW in table and (ragged := table[header_detection.OVERFLOW] != "").any():
-            raise InputError(f"Row {ragged.idxmax()} of {name} has more cells than the header. Put its text in quotes.")
+        refuse_ragged_rows(name, table)
         parts.append(table)
         try:
             roles = columns.resolve(name, table, options.columns)
