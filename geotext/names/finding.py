@@ -9,12 +9,11 @@ import pandas as pd
 from geotext.corpus.inputs import CorpusLike
 from geotext.names.comparison import name_lists as lists
 from geotext.names.detection import ranker
+from geotext.names.detection.kinds import OTHER_PLACES
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
-
-_OTHER_PLACE_KINDS = ("landmark", "street", "station", "institution")
 
 
 @runtime_checkable
@@ -61,6 +60,6 @@ def place_name_keys(gazetteer: Gazetteer, name_lists: Mapping[str, gpd.GeoDataFr
     Other places are landmarks, streets, stations and institutions. `name_lists` may be empty.
     """
     names = gazetteer.names
-    places = names[(names["score"] >= MIN_MAP_SCORE) | names["kind"].isin(_OTHER_PLACE_KINDS)]
+    places = names[(names["score"] >= MIN_MAP_SCORE) | names["kind"].isin(OTHER_PLACES)]
     listed = lists.combine(name_lists)["key"] if name_lists else []
     return sorted({*listed, *places["keys"].explode()})

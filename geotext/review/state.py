@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from geotext.names.detection.kinds import OTHER_PLACES
 from geotext.names.spelling import spellings
 from geotext.names.spelling.spellings import Vocabulary
 from geotext.names.spelling.string_similarity import without_joined_head
@@ -18,7 +19,6 @@ from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.review.decisions import ABOUT_A_NAME, DRAWN, OWNER_NAME, VERDICTS, Reviewer, in_force, is_place
 from geotext.review.verdicts import Opinion, ReviewedName
 
-_NAMESAKES = ("landmark", "street", "station", "institution")  # what a district may be named after
 _APPROVALS = ("accept", "add", "wrong_area", "draw")
 
 
@@ -201,7 +201,7 @@ class ReviewState:
         else:
             name = self._detach_if_minor_spelling(name, row)
             name = self._separate_opposite_verdicts(name, row)
-            if row.action == "reject" and row.value in _NAMESAKES:
+            if row.action == "reject" and row.value in OTHER_PLACES:
                 self._detach_districts_named_after(name, row.key)
         if row.action in ("wrong_area", "draw"):
             correction = DRAWN if row.action == "draw" else row.value

@@ -14,6 +14,7 @@ from geotext.names.thresholds import MIN_MAP_SCORE
 NEIGHBOURHOOD = "neighbourhood"
 OTHER = "other"
 NOT_NEIGHBOURHOODS = ("landmark", "street", "station", "institution", "company", "broad region", OTHER)
+OTHER_PLACES = ("landmark", "street", "station", "institution")  # that a map shows, or a district is named after
 KINDS = (NEIGHBOURHOOD, *NOT_NEIGHBOURHOODS)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import shapely
 
 from geotext.arrays import Bools, Floats, Ints
+from geotext.names.detection.kinds import OTHER_PLACES
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.local_claims import authors_near
 from geotext.names.mapping.pools import Pool
@@ -17,7 +18,6 @@ from geotext.spatial.density import Grid, default_bandwidth_m
 from geotext.spatial.space import Space
 from geotext.text.languages import zipf_frequency
 
-KINDS = ("landmark", "station", "street", "institution")
 _COLUMNS = ["key", "term", "variants", "kind", "authors", "settlement", "point"]
 _MAX_CANDIDATES = 400
 _BANDWIDTHS = 1.5  # times the usual one
@@ -52,7 +52,7 @@ def find_landmarks(gazetteer: Gazetteer, anonymity: KAnonymity) -> pd.DataFrame:
     'street'
     """
     names = gazetteer.names
-    names = names[names["kind"].isin(KINDS) & names["score"].between(0, MIN_MAP_SCORE, inclusive="left")]
+    names = names[names["kind"].isin(OTHER_PLACES) & names["score"].between(0, MIN_MAP_SCORE, inclusive="left")]
     names = names[(names["authors"] >= MIN_AUTHORS_SHOWN) & _is_proper(names, gazetteer.indexed.languages)]
     names = names.sort_values("authors", ascending=False, kind="stable").head(_MAX_CANDIDATES)
     rows = []
