@@ -40,8 +40,8 @@ def _zipf_by_word(language: str) -> dict[str, float]:
     return {fold(word): 9 - centibels / 100 for centibels, band in reversed(bands) for word in band}
 
 
-def detect(stream: TokenStream) -> list[str]:
-    """Return the codes of up to three main languages, judged by whose commonest words the texts use.
+def detect(stream: TokenStream, *, most: int = 3, least_share: float = _LEAST_SHARE) -> list[str]:
+    """Return the codes of up to `most` main languages, judged by whose commonest words the texts use.
 
     Each word counts for one language only, by the square root of its uses. Titles and tags have few small words, and
     there a much used "w/" must not pass for Polish.
@@ -52,13 +52,13 @@ def detect(stream: TokenStream) -> list[str]:
             uses[spelling.casefold()] += count
     unclaimed = set(uses)
     found: dict[str, float] = {}
-    for _ in range(3):
+    for _ in range(most):
         evidence = {
             language: math.fsum(math.sqrt(uses[word]) for word in unclaimed & words)
             for language, words in _commonest_words().items()
         }
         best = max(evidence, key=evidence.__getitem__)
-        if evidence[best] <= _LEAST_SHARE * max(found.values(), default=0):
+        if evidence[best] <= least_share * max(found.values(), default=0):
             break
         found[best] = evidence[best]
         unclaimed.difference_update(*_word_list_loaders()[best]())
