@@ -1,6 +1,6 @@
 """Cuts out the sentence in which a text uses a phrase."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.text.scanner import PAUSE, SENTENCE
-from geotext.text.stream import tokenise
+from geotext.text.stream import TokenStream, tokenise
 
 _CONTEXT_TOKENS = 18  # tokens either side, so that a text with no punctuation still gives a short excerpt
 
@@ -20,21 +20,26 @@ def excerpts(texts: pd.DataFrame, keys: Sequence[str], *, across: int = PAUSE) -
     `keys` and `across` are as for `TokenStream.find`.
     """
     stream = tokenise(texts)
-    cells = texts.to_numpy(object)
     # Sorted by document, then longest phrase first, then in reading order.
     uses = sorted(
         (int(stream.document[token]), -len(key.split(" ")), token)
         for key in keys
         for token in stream.find(key, across=across).tolist()
     )
+    firsts = [next(in_text) for _, in_text in groupby(uses, itemgetter(0))]
+    return excerpts_at(texts, stream, [(token, -negative_length) for _, negative_length, token in firsts])
+
+
+def excerpts_at(texts: pd.DataFrame, stream: TokenStream, uses: Iterable[tuple[int, int]]) -> pd.DataFrame:
+    """Return the rows of `excerpts` for some uses, each a first token in the texts' stream and a length."""
+    cells = texts.to_numpy(object)
 
     def end_offset(token: int) -> int:
         return int(stream.offset[token]) + len(stream.spellings[stream.spelling[token]].encode())
 
     rows = []
-    for document, in_text in groupby(uses, itemgetter(0)):
-        _, negative_length, token = next(in_text)
-        length = -negative_length
+    for token, length in uses:
+        document = int(stream.document[token])
         first = token
         last = token + length - 1
         while stream.gap[first] < SENTENCE and token - first < _CONTEXT_TOKENS:

@@ -48,14 +48,14 @@ def base_forms(stream: TokenStream, languages: Sequence[str]) -> TokenStream:
     >>> [stream.words[word] for word in stream.word]
     ['ujpest', 'ujpest', 'kobanya', 'kobanya']
     """
-    base = _base_words(stream, languages)
+    base = base_words(stream, languages)
     return stream if base is None else replace(stream, word_of_spelling=base[stream.word_of_spelling]).compact()
 
 
 def inflected_words(stream: TokenStream, languages: Sequence[str]) -> dict[str, list[str]]:
     """Return, for each base form that has any, its other forms among the stream's words."""
     forms = defaultdict(list)
-    if (base := _base_words(stream, languages)) is not None:
+    if (base := base_words(stream, languages)) is not None:
         for word in np.flatnonzero(base != np.arange(len(base))):
             forms[stream.words[base[word]]].append(stream.words[word])
     return dict(forms)
@@ -78,7 +78,7 @@ def _stemmers(words: Sequence[str], uses: Ints, languages: Sequence[str]) -> dic
     return {word: stemmers[language] for language, mask in is_of.items() for word in np.flatnonzero(mask).tolist()}
 
 
-def _base_words(stream: TokenStream, languages: Sequence[str]) -> Ints | None:
+def base_words(stream: TokenStream, languages: Sequence[str]) -> Ints | None:
     """Return the number of each word's base form, or None if the languages' names take no endings."""
     counts = np.bincount(stream.word, minlength=len(stream.words))
     stemmer_of = _stemmers(stream.words, counts, languages)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats, Ints
-from geotext.text.excerpts import excerpts
+from geotext.text.excerpts import excerpts, excerpts_at
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import PAUSE
+from geotext.text.stream import tokenise
 
 
 def one_per_author(indexed: IndexedCorpus, documents: Ints, most: int, *, priority: Floats | float = 0.0) -> Ints:
@@ -23,6 +24,19 @@ def sentences(indexed: IndexedCorpus, keys: Sequence[str], documents: Ints, *, a
     table = excerpts(indexed.corpus.texts.rows(documents), keys, across=across)
     table["document"] = documents[table["document"]]
     return table.assign(id=indexed.corpus.stable_ids(table["document"].to_numpy()))
+
+
+def sentences_at(indexed: IndexedCorpus, tokens: Ints, lengths: Ints, most: int) -> pd.DataFrame:
+    """Return the rows of `sentences` for a sample of some uses, one for each author, given by their first tokens."""
+    stream = indexed.stream
+    used, first = np.unique(stream.document[tokens], return_index=True)
+    documents = one_per_author(indexed, used, most)
+    chosen = first[np.searchsorted(used, documents)]
+    texts = indexed.corpus.texts.rows(documents)
+    own = tokenise(texts)
+    starts = own.indptr[: -1 : own.fields] + tokens[chosen] - stream.indptr[documents * stream.fields]
+    table = excerpts_at(texts, own, zip(starts.tolist(), lengths[chosen].tolist(), strict=True))
+    return table.assign(document=documents, id=indexed.corpus.stable_ids(documents))
 
 
 def openings(indexed: IndexedCorpus, documents: Ints, most_characters: int = 400) -> pd.Series:
