@@ -1,0 +1,141 @@
+"""Marks the tokens that name a place, so that a portrait can tell "market" from "Eastern Market"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
+from geotext.names.detection.kinds import OTHER
+from geotext.names.spelling.lexicon import CONTEXT, JOINED, KINDS, marked
+from geotext.names.status import APPROVED
+from geotext.names.thresholds import MIN_MAP_SCORE
+from geotext.places.tagged import TaggedCorpus
+from geotext.text import grammar
+from geotext.text.matching import PhraseMatcher
+from geotext.text.scanner import PAUSE
+
+PLAIN, LANDMARK, AREA = range(3)
+_RUN_SHARE = 0.4  # of the uses of a pair of words that have capitals, from which all of its uses are a name
+_PIECE_SHARE = 0.7
+_PROSE_SHARE = 0.15  # of the tokens that are function words
+_MIN_CUE_SHARE = 0.1
+_ORDINARY_ZIPF = 3.6
+_COMPOUND_ENDINGS = tuple(ending for kind in KINDS for ending in JOINED.get(kind, ()) if len(ending) > 3)
+
+
+@dataclass(frozen=True)
+class PlaceNames:
+    """The keys of a corpus's names: of `areas` that a person vouches for or that were `found`, and of `others`."""
+
+    areas: frozenset[str] = frozenset()
+    found: frozenset[str] = frozenset()
+    others: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, names: pd.DataFrame | None, listed: frozenset[str] = frozenset()) -> PlaceNames:
+        """Return the keys of a gazetteer's `names`, if there is one, and of the entries on some lists."""
+        if names is None:
+            return cls(found=listed)
+        is_area = (names["score"] >= MIN_MAP_SCORE) | (names["kind"] == "broad region")
+
+        def keys(rows: pd.Series) -> frozenset[str]:
+            return frozenset(names.loc[rows, "keys"].explode())
+
+        others = keys(~is_area & (names["kind"] != OTHER))
+        return cls(keys(names["status"].isin(APPROVED)), keys(is_area) | listed, others)
+
+
+def classify_tokens(tagged: TaggedCorpus, names: PlaceNames) -> Ints:
+    """Return `PLAIN`, `LANDMARK` or `AREA` for each token.
+
+    A landmark is any other proper name: a word that nearly always has a capital, a run of capitals in prose, or a
+    candidate of the name model. Where the texts use capitals, a phrase that nobody writes with one is no name,
+    however local it is.
+    """
+    indexed = tagged.indexed
+    stream = indexed.stream
+    is_proper = _is_proper(tagged) & ~tagged.is_capitalised_common_word
+    classes = np.where(is_proper[stream.word] | _in_capitalised_runs(tagged), LANDMARK, PLAIN).astype(np.int8)
+
+    tokens, phrase, length = _matches(tagged, names.others)
+    is_uncased = _may_be_names_without_capitals(tagged, tokens, phrase, length)
+    has_capitals = _mean_by(phrase, (stream.capital | ~tagged.is_content_word[stream.word])[tokens]) >= 0.7
+    is_rare = tagged.languages.zipf[stream.word[tokens]] < _ORDINARY_ZIPF
+    classes[tokens[np.where(is_uncased, (length > 1) | is_rare, (length > 1) & has_capitals)]] = LANDMARK
+
+    tokens, phrase, length = _matches(tagged, names.found)
+    is_written_as_name = stream.capital[tokens] | _may_be_names_without_capitals(tagged, tokens, phrase, length)
+    classes[tokens[_mean_by(phrase, is_written_as_name) >= 0.15]] = AREA
+    classes[_matches(tagged, names.areas)[0]] = AREA
+    # What is left of a name that was shortened or misspelt, as "Stuy" is, is no landmark.
+    is_piece = _mean_by(stream.word, classes == AREA) >= _PIECE_SHARE
+    is_alone = ~np.append(classes[1:] == LANDMARK, False) & ~np.append(False, classes[:-1] == LANDMARK)
+    classes[is_piece & is_alone & (classes == LANDMARK)] = AREA
+    return classes
+
+
+def _may_be_names_without_capitals(tagged: TaggedCorpus, tokens: Ints, phrase: Ints, length: Ints) -> Bools:
+    """Return a mask of some `_matches` that could not have a capital, and so must be taken on trust.
+
+    In prose that is all in lower case, a name must at least follow "in" or "near" now and then. Tags never do.
+    """
+    indexed = tagged.indexed
+    stream, is_uncased = indexed.stream, ~indexed.can_be_capital[tokens]
+    if indexed.has_case or not len(tokens) or tagged.listed("function")[stream.word].mean() < _PROSE_SHARE:
+        return is_uncased
+    is_cue = marked(stream, CONTEXT["inside"] | CONTEXT["near"] | CONTEXT["link"])
+    follows_cue = is_cue[stream.word[tokens - 1]] & (stream.gap[tokens] < PAUSE)
+    has_no_capitals = np.array([word.upper() == word for word in stream.words], bool)[stream.word[tokens]]
+    return np.asarray(has_no_capitals | (_mean_by(phrase, follows_cue) * length >= _MIN_CUE_SHARE))
+
+
+def _is_proper(tagged: TaggedCorpus) -> Bools:
+    """Return a mask of the words that are names by their capitals or, with too little to go on, by their endings."""
+    stream, tells, zipf = tagged.indexed.stream, tagged.case_tells, tagged.languages.zipf
+    uses = np.bincount(stream.word[tells], minlength=len(stream.words))
+    capitals = np.bincount(stream.word[tells], stream.capital[tells], len(stream.words))
+    is_compound = np.array([word[3:].endswith(_COMPOUND_ENDINGS) for word in stream.words], bool)
+    # A few uses in titles, or by a German who writes English, do not make a name of a common noun.
+    is_told = uses >= np.maximum(2, 0.1 * np.bincount(stream.word, minlength=len(uses)))
+    # The rarer a word is in the language, the fewer capitals it takes.
+    is_capitalised = capitals >= np.interp(zipf, [2.5, 3, 4], [0.35, 0.65, 0.85]) * uses
+    return np.asarray(np.where(is_told, is_capitalised, is_compound & (zipf < _ORDINARY_ZIPF)) & tagged.is_content_word)
+
+
+def _in_capitalised_runs(tagged: TaggedCorpus) -> Bools:
+    """Return a mask of the tokens in a run of capitals, "House of Lords" too, and in that run when written without."""
+    stream = tagged.indexed.stream
+    tells = (
+        tagged.case_tells & ~tagged.indexed.in_title & ~marked(stream, grammar.words("en", "capitalised"))[stream.word]
+    )
+    is_joined, is_link = stream.gap < PAUSE, marked(stream, CONTEXT["link"])[stream.word]
+    is_content = tagged.is_content_word[stream.word]
+    in_run = np.zeros(len(stream), bool)
+    for step in (1, 2):
+        first = np.flatnonzero(is_joined[step:])
+        if step == 2:
+            first = first[is_link[first + 1] & is_joined[first + 1]]
+        is_named = tells[first] & tells[first + step] & stream.capital[first] & stream.capital[first + step]
+        pair = stream.word[first].astype(np.int64) << 32 | stream.word[first + step]
+        kinds, counts = np.unique(pair[is_named & is_content[first] & is_content[first + step]], return_counts=True)
+        kind = pd.Index(kinds).get_indexer(pair)
+        uses = np.bincount(kind[kind >= 0], (tells[first] & tells[first + step])[kind >= 0], len(kinds))
+        is_usually_named = np.append((counts >= _RUN_SHARE * uses) & (counts >= 3), False)[kind]
+        for offset in range(step + 1):
+            in_run[first[is_named | is_usually_named] + offset] = True
+    return in_run
+
+
+def _matches(tagged: TaggedCorpus, keys: frozenset[str]) -> tuple[Ints, Ints, Ints]:
+    """Return each token in a use of one of the phrases, with the phrase's number and its length."""
+    matcher = PhraseMatcher(sorted(keys))
+    phrase, first = matcher.uses(tagged.lemmas.base_forms)
+    indptr = to_indptr(matcher.lengths[phrase])
+    use = row_ids(indptr)
+    return first[use] + np.arange(indptr[-1]) - indptr[use], phrase[use], matcher.lengths[phrase[use]]
+
+
+def _mean_by(group: Ints, marks: Bools) -> Floats:
+    """Return, for each item, the share of its group that is marked."""
+    return np.asarray(np.bincount(group, marks)[group] / np.bincount(group)[group])
