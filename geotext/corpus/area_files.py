@@ -19,6 +19,7 @@ from geotext.errors import AmbiguousInputError, InputError
 
 _NAME_HEADERS = (*NAMES["area"], "term", "place", "area", "名称", "名稱", "名前", "地名")
 _PLAIN_HEADERS = ("name", "term", "neighbourhood", "neighborhood")
+_AREA_WORDS = frozenset({*_NAME_HEADERS, "ward", "tract", "geoid", "zip", "postcode", "code", "number", "id"})
 _VARIANTS = ("variants", "variant")
 _MAX_TITLE_ROWS = 4
 # What shows a text file to be a table, rather than a name to a line.
@@ -65,29 +66,64 @@ def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFra
     """
     file = tables.source_name(source)
     features = _read_name_features(source)
-    text = features.select_dtypes("str").apply(lambda column: column.str.strip())
+    text = _stripped(features)
     variants = next((text.pop(column) for column in list(text) if normalise_header(column) in _VARIANTS), "")
     if with_variants and not isinstance(variants, str) and OVERFLOW in text:
         stray = text[OVERFLOW].max()
         raise InputError(f"In {file}, “{stray}” lies past the last column. Join a name's variants with vertical bars.")
-    numbers = text.apply(_parse_amounts).astype(float)
-    wordy = [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
-    headed_as_names = [column for name in _NAME_HEADERS for column in wordy if normalise_header(column) == name]
-    headed_as_names += [column for column in wordy if _is_name_header(column)]
-    # Districts may go by numbers.
-    only_numbers = [column for column in text if normalise_header(column) in _NAME_HEADERS]
-    # The first whose values are mostly distinct, or else the first.
-    column = max(
-        headed_as_names or wordy or only_numbers,
-        key=lambda column: text[column].nunique() > len(text) / 2,
-        default=None,
-    )
+    numbers = text.apply(parse_amounts).astype(float)
+    wordy = _wordy_columns(text, numbers)
+    column = _name_column(text, wordy)
     if column is None:
         raise InputError(f"{file} has no column of names.")
     numeric = [c for c in text if c not in (*wordy, column, "name", "geometry") and numbers[c].notna().any()]
     names = gpd.GeoDataFrame(numbers[numeric].assign(name=text[column], variants=variants), geometry=features.geometry)
     wanted = ["name", "variants"] if with_variants else ["name"]
     return names.loc[names["name"] != "", [*wanted, *numeric, "geometry"]].reset_index(drop=True)
+
+
+def read_areas(source: Source) -> gpd.GeoDataFrame:
+    """Return a file's polygons with a `name` each, and all of its other columns as they are written.
+
+    Areas that have no names go by the first column that tells them apart, or else by their rows' numbers.
+    """
+    features = read_features(source)
+    features = features[shapely.area(features.geometry.to_numpy()) > 0]
+    if features.empty:
+        raise InputError(f"{tables.source_name(source)} holds no polygon, so it cannot give the areas.")
+    text = _stripped(features)
+    wordy = _wordy_columns(text, text.apply(parse_amounts).astype(float))
+    column = _name_column(text, wordy)
+    if column is None or (text[column].nunique() <= len(text) / 2 and not _is_name_header(column)):
+        headed = [header for header in text if not _AREA_WORDS.isdisjoint(normalise_header(header).split("_"))]
+        column = next((header for header in (*headed, *text) if text[header].is_unique), column)
+    numbered = "Area " + pd.Series(features.index + 1, features.index).astype("str")
+    names = numbered if column is None else text[column].where(text[column] != "", numbered)
+    if column == "name":
+        text = text.drop(columns="name")
+    others = text.rename(columns=lambda header: f"{header} (file)" if header in ("name", "geometry") else header)
+    return gpd.GeoDataFrame(others.assign(name=names), geometry=features.geometry).reset_index(drop=True)
+
+
+def _stripped(features: gpd.GeoDataFrame) -> pd.DataFrame:
+    return pd.DataFrame(features.select_dtypes("str").apply(lambda column: column.str.strip()))
+
+
+def _wordy_columns(text: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
+    return [column for column in text if (numbers[column].isna() & (text[column] != "")).mean() > 0.5]
+
+
+def _name_column(text: pd.DataFrame, wordy: list[str]) -> str | None:
+    """Return the column that holds the names: of the likely ones, the first whose values are mostly distinct."""
+    headed_as_names = [column for name in _NAME_HEADERS for column in wordy if normalise_header(column) == name]
+    headed_as_names += [column for column in wordy if _is_name_header(column)]
+    # Districts may go by numbers.
+    only_numbers = [column for column in text if normalise_header(column) in _NAME_HEADERS]
+    return max(
+        headed_as_names or wordy or only_numbers,
+        key=lambda column: text[column].nunique() > len(text) / 2,
+        default=None,
+    )
 
 
 def _read_name_features(source: Source) -> gpd.GeoDataFrame:
@@ -110,7 +146,7 @@ def _read_name_features(source: Source) -> gpd.GeoDataFrame:
     if len(first_row) == 1:
         return _bare_column(file, ["name" if _is_name_header(first_row[0]) else first_row[0], *cells.iloc[:, 0]])
     has_header = any(_is_name_header(header) or normalise_header(header) in (*KNOWN, *_VARIANTS) for header in cells)
-    if has_header or cells.apply(_parse_amounts).notna().any(axis=None):
+    if has_header or cells.apply(parse_amounts).notna().any(axis=None):
         return features
     rows = pd.DataFrame([first_row, *cells.to_numpy()], columns=cells.columns, dtype="str")
     return gpd.GeoDataFrame(rows, geometry=[None] * len(rows), crs=4326)
@@ -129,7 +165,7 @@ def _bare_column(file: str, cells: list[str]) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame({"name": cells}, geometry=[None] * len(cells), crs=4326)
 
 
-def _parse_amounts(column: pd.Series) -> pd.Series:
+def parse_amounts(column: pd.Series) -> pd.Series:
     """Return amounts such as $31,000 and 31.000,5 as numbers. Commas mark thousands if all in the column could."""
     bare = column.str.replace("[\\s\xa0\u202f$€£%]", "", regex=True)
     if bare[bare.str.contains(",")].str.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 from shapely import affinity
 
@@ -23,6 +24,22 @@ def dissolve_by_name(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Return a name list's polygons, dissolved to a row per `name`."""
     polygons = names.loc[shapely.area(names.geometry.to_numpy()) > 0, ["name", "geometry"]]
     return polygons.dissolve("name", sort=False).reset_index()
+
+
+def columns_by_name(names: gpd.GeoDataFrame) -> pd.DataFrame:
+    """Return a name list's other columns, indexed by `name`, with a value wherever a name's rows have only one."""
+    by_name = pd.DataFrame(names.drop(columns="geometry")).groupby("name", sort=False)
+    return by_name.first().where(by_name.nunique() <= 1)
+
+
+def with_own_columns[Table: pd.DataFrame](table: Table, columns: pd.DataFrame) -> Table:
+    """Return a table joined by its `area` to the user's columns. One whose name is taken gains " (file)"."""
+    if columns.empty:
+        return table
+    taken = {header.casefold() for header in table}
+    renamed = columns.rename(columns=lambda header: f"{header} (file)" if header.casefold() in taken else header)
+    joined: Table = table.join(renamed, on="area")
+    return joined
 
 
 def within(area: shapely.Geometry, latitude: Floats, longitude: Floats, *, buffer_m: float = 0) -> Bools:
