@@ -13,7 +13,7 @@ import platformdirs
 
 from geotext.errors import WorkspaceError
 
-FORMAT = 2
+FORMAT = 3
 
 # The statements that take a database from each format to the next. A new one starts from 0.
 _MIGRATIONS = (
@@ -41,6 +41,12 @@ _MIGRATIONS = (
                 AND (links.role = 'owner' OR (links.role = 'reviewer' AND links.corpus = decisions.corpus))
             ORDER BY links.rowid DESC), '')
         WHERE reviewer != 'Owner'""",
+    ),
+    (
+        # Themes belong to a corpus's name, as decisions do.
+        """CREATE TABLE themes (
+            corpus TEXT NOT NULL, name TEXT NOT NULL, words TEXT NOT NULL, PRIMARY KEY (corpus, name))""",
+        "CREATE TABLE shared_columns (corpus TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (corpus, name))",
     ),
 )
 
