@@ -63,12 +63,15 @@ class OfficialComparison:
         1 - overlap, times n / (n + 20) for n `footprint_authors`. `spill_share` is the part of the footprint outside
         them, and `unclaimed_share` the part of them that neither it nor their other names cover. `shared`, `spill` and
         `unclaimed` are those shapes. A name on no polygon is all spill.
+    columns
+        The list's own columns, by area.
     """
 
     space: Space
     areas: gpd.GeoDataFrame
     shares: pd.DataFrame
     names: pd.DataFrame
+    columns: pd.DataFrame
 
 
 def compare_with_official(
@@ -107,7 +110,8 @@ def compare_with_official(
     """
     official = _match_names(gazetteer, polygons)
     by_polygon, shares = _by_area(gazetteer, official, threshold, anonymity)
-    return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, _by_name(gazetteer, official, threshold))
+    by_name = _by_name(gazetteer, official, threshold)
+    return OfficialComparison(gazetteer.indexed.space, by_polygon, shares, by_name, areas.columns_by_name(polygons))
 
 
 def choose_list(lists: Mapping[str, gpd.GeoDataFrame], title: str | None = None) -> str:
@@ -127,7 +131,7 @@ def choose_list(lists: Mapping[str, gpd.GeoDataFrame], title: str | None = None)
 def official_layer(comparison: OfficialComparison, *, by_name: bool = False) -> gpd.GeoDataFrame:
     """Return a GIS layer of the official areas with the `names_used` in each, or of each name's spill outside them.
 
-    By name, the `unclaimed` shape is a column of WKT.
+    The areas keep the list's own columns. By name, the `unclaimed` shape is a column of WKT.
     """
     if by_name:
         names = comparison.names
@@ -137,7 +141,8 @@ def official_layer(comparison: OfficialComparison, *, by_name: bool = False) -> 
     used: dict[str, list[str]] = {area: [] for area in comparison.areas["area"]}
     for row in comparison.shares.itertuples():
         used[row.area].append(f"{row.term} {row.claim_share:.0%}")
-    return comparison.areas.assign(names_used=["|".join(shares) for shares in used.values()])
+    layer = comparison.areas.assign(names_used=["|".join(shares) for shares in used.values()])
+    return areas.with_own_columns(layer, comparison.columns)
 
 
 def _match_names(gazetteer: Gazetteer, official: gpd.GeoDataFrame) -> _MatchedAreas:
