@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from geotext.errors import GeotextError, UnsuitableCorpusError
-from geotext.service.analyses import locate, names, temporal, terms
+from geotext.service.analyses import locate, names, places, temporal, terms
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
 from geotext.service.view import View
@@ -18,6 +18,9 @@ def main_results(view: View) -> None:
         for results in (owner.for_the_public(), owner):
             with suppress(UnsuitableCorpusError):
                 results.get(analysis)
+    for results in (owner.for_the_public(), owner):
+        with suppress(UnsuitableCorpusError):
+            results.get(places.describe, places.AreaQuery())
 
 
 def linked_corpora(workspace: Workspace, public: str | None) -> None:

@@ -23,11 +23,12 @@ TitledViews = tuple[tuple[str, View], ...]
 
 def listed_names(view: View) -> gpd.GeoDataFrame:
     """Return a row per distinct name in the view's lists."""
-    return _combined(view, view.name_lists)
+    return combined(view, view.name_lists)
 
 
 @cached(documents_only=True)
-def _combined(view: View, lists: NameLists) -> gpd.GeoDataFrame:
+def combined(view: View, lists: NameLists) -> gpd.GeoDataFrame:
+    """Return a row per distinct name in some lists."""
     return name_lists.combine(lists)
 
 
