@@ -89,7 +89,7 @@ def test_one_module_decides_by_excerpts():
         if isinstance(node, ast.Attribute) and node.attr == "excerpts"
         if ast.unparse(node.value) != "arguments"  # a command's own flag
     }
-    assert readers - CARRY_EXCERPTS == {"geotext/service/redaction.py"}
+    assert readers - CARRY_EXCERPTS == {"geotext/service/redaction/offers.py"}
 
 
 def test_no_two_classes_share_a_name():
