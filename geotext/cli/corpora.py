@@ -5,13 +5,16 @@ from argparse import Namespace
 from functools import partial
 
 from geotext.cli import printable, say, sources
-from geotext.errors import WorkspaceError
-from geotext.service import links, replacement
+from geotext.errors import InputError, WorkspaceError
+from geotext.service import appending, links, replacement
 from geotext.service.analyses import documents
 
 
 def store(arguments: Namespace) -> None:
     """Store files as a corpus, and say what it takes over from any that it replaces."""
+    if arguments.append:
+        _append(arguments)
+        return
     catalogue, name, options = sources.catalogue(arguments), arguments.name, sources.read_options(arguments)
     replacing = catalogue.check_name(name)
     passed_on = replacement.describe_links(catalogue, name) if replacing and not arguments.revoke_links else ""
@@ -41,10 +44,26 @@ def store(arguments: Namespace) -> None:
         say(sentence)
 
 
+def _append(arguments: Namespace) -> None:
+    if arguments.replace or arguments.fresh or arguments.revoke_links:
+        raise InputError("--append keeps the corpus, so it cannot go with --replace, --fresh or --revoke-links.")
+    catalogue, name, options = sources.catalogue(arguments), arguments.name, sources.read_options(arguments)
+    if not catalogue.check_name(name):
+        raise WorkspaceError(f"There is no stored corpus named {name!r} to add to. Leave out --append to begin one.")
+    pending = appending.prepare(catalogue, name, catalogue.parse(arguments.files, options), options)
+    appending.commit(catalogue, pending)
+    for sentence in pending.addition.describe():
+        say(sentence)
+    say(f"{name} has {len(pending.addition.corpus):,} documents.")
+    sources.print_remarks(pending.new)
+
+
 def _confirm(situation: str) -> None:
     question = printable(f"{situation} Replace it, keeping its decisions? [y/N] ")
     if not sys.stdin.isatty() or input(question).lower() not in ("y", "yes"):
-        raise WorkspaceError(f"{situation} Add --replace to replace it; its decisions are kept.")
+        raise WorkspaceError(
+            f"{situation} Add --replace to replace it, or --append to add to it; its decisions are kept."
+        )
 
 
 def list_corpora(arguments: Namespace) -> None:

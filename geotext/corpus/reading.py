@@ -19,6 +19,7 @@ from geotext.corpus import (
     limits,
     markup,
     positions,
+    repeats,
     suspect_positions,
     tables,
     times,
@@ -93,20 +94,26 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in set_aside["reason"].value_counts().items())
         error = BoundaryError if (set_aside["reason"] == DOUBTS["outside"]).any() else InputError
         raise error(f"There are no rows that can be used: {reasons}.")
+    attributes = tables.stack([part.attributes for part in parts])
+    texts, notes = Texts.stack([*spilled, *held]), [note for part in parts for note in part.notes]
+    repeated = repeats.repeats_of_earlier_files(documents, [len(part.documents) for part in parts], texts)
+    if repeated.any():
+        for file, count in documents.loc[repeated, "source"].value_counts(sort=False).items():
+            notes.append(f"{count:,} rows of {file} are in an earlier file too, and are read once.")
+        documents, attributes = (table[~repeated].reset_index(drop=True) for table in (documents, attributes))
+        texts = texts.take(~repeated)
     numbers = pd.Series(np.arange(1, len(documents) + 1)).astype("str")
     if any(part.columns.id for part in parts):
         numbers = "row-" + numbers  # so that a row's number is not taken for another row's id
     documents["id"] = documents["id"].where(documents["id"] != "", numbers)
-    attributes = tables.stack([part.attributes for part in parts])
     if options.trust_positions:
         documents["doubt"] = ""
     else:
         documents["doubt"] = suspect_positions.doubts(documents, attributes, joined=places is not None)
-    notes = [note for part in parts for note in part.notes]
     notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
     corpus = Corpus(
         documents=documents,
-        texts=Texts.stack([*spilled, *held]),
+        texts=texts,
         attributes=attributes,
         set_aside=set_aside,
         boundary=boundary,

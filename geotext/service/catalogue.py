@@ -72,32 +72,41 @@ class Catalogue:
             raise InputError(f"{name!r} is the name of an example city. Choose another.")
         return name in corpora.entries(self.workspace)
 
-    def store(self, name: str, corpus: Corpus, *, replacing: bool = False) -> None:
+    def store(
+        self, name: str, corpus: Corpus, *, replacing: bool = False, based_on: corpora.CorpusEntry | None = None
+    ) -> None:
         """Store a corpus. Decisions that were made under its name apply to it."""
         self.access.require(Role.OWNER, "load files")
         self.check_name(name)
         report("Storing the corpus")
-        corpora.save(self.workspace, name, corpus, replace=replacing)
+        corpora.save(self.workspace, name, corpus, replace=replacing, based_on=based_on)
 
     def change_lists(self, name: str, *, add: Sequence[Source] = (), drop: Sequence[str] = ()) -> None:
         """Add the name lists in some files to a stored corpus, and drop those with some titles."""
         self.access.require(Role.OWNER, "change name lists")
-        corpus = self.open(name).dataset.corpus
-        lists = _changed(corpus.references, reading.read_references(corpus, add), drop, "list")
-        self.store(name, replace(corpus, references=lists), replacing=True)
+        entry, corpus = self.stored(name)
+        lists = changed_layers(corpus.references, reading.read_references(corpus, add), drop, "list")
+        self.store(name, replace(corpus, references=lists), replacing=True, based_on=entry)
 
     def change_context(self, name: str, *, add: Sequence[Source] = (), drop: Sequence[str] = ()) -> None:
         """Add the context layers in some files to a stored corpus, and drop those with some titles."""
         self.access.require(Role.OWNER, "change context layers")
-        corpus = self.open(name).dataset.corpus
-        layers = _changed(corpus.context, reading.read_context(corpus, add), drop, "context layer")
-        self.store(name, replace(corpus, context=layers), replacing=True)
+        entry, corpus = self.stored(name)
+        layers = changed_layers(corpus.context, reading.read_context(corpus, add), drop, "context layer")
+        self.store(name, replace(corpus, context=layers), replacing=True, based_on=entry)
 
     def change_boundary(self, name: str, source: Source | None) -> None:
         """Give a stored corpus the boundary in a file, or with None take its boundary away."""
         self.access.require(Role.OWNER, "change a boundary")
         boundary = None if source is None else area_files.read_boundary(source)
-        self.store(name, self.open(name).dataset.corpus.with_boundary(boundary), replacing=True)
+        entry, corpus = self.stored(name)
+        self.store(name, corpus.with_boundary(boundary), replacing=True, based_on=entry)
+
+    def stored(self, name: str) -> tuple[corpora.CorpusEntry, Corpus]:
+        """Return a stored corpus that is to be changed, with the record that the change is based on."""
+        self.access.require(Role.OWNER, "change a corpus")
+        self.check_name(name)
+        return self.entry(name), self.open(name).dataset.corpus
 
     def describe_unlisted(self) -> str:
         """Return a sentence on the corpus folders that the workspace holds but does not list, if any."""
@@ -169,7 +178,7 @@ class Catalogue:
         return Dataset(corpus, self.workspace, entry.name, entry.fingerprint, digest=entry.fingerprint)
 
 
-def _changed(
+def changed_layers(
     layers: Mapping[str, gpd.GeoDataFrame], added: Mapping[str, gpd.GeoDataFrame], drop: Sequence[str], what: str
 ) -> dict[str, gpd.GeoDataFrame]:
     """Return layers by title, with some dropped and some added. None may take another's title."""

@@ -66,8 +66,13 @@ def entries(workspace: Workspace) -> dict[str, CorpusEntry]:
         return {row[0]: CorpusEntry(*(*row[:-1], json.loads(row[-1]))) for row in rows}
 
 
-def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> None:
-    """Store a corpus under a name, atomically. A name that is taken is refused unless `replace` is set."""
+def save(
+    workspace: Workspace, name: str, corpus: Corpus, *, replace: bool, based_on: CorpusEntry | None = None
+) -> None:
+    """Store a corpus under a name, atomically. A name that is taken is refused unless `replace` is set.
+
+    One that is `based_on` the stored corpus is refused if that has changed meanwhile, lest the change be lost.
+    """
     folder = workspace.path / "corpora" / uuid.uuid4().hex
     entries(workspace)  # refuses a newer workspace before anything is written
     try:
@@ -85,6 +90,8 @@ def save(workspace: Workspace, name: str, corpus: Corpus, *, replace: bool) -> N
             old = database.execute("SELECT folder FROM corpora WHERE name = ?", (name,)).fetchone()
             if old and not replace:
                 raise WorkspaceError(f"There is already a corpus named {name!r}.")
+            if based_on and (not old or old[0] != based_on.folder):
+                raise WorkspaceError(f"The corpus {name!r} was changed meanwhile, so nothing was stored. Try again.")
             database.execute("INSERT OR REPLACE INTO corpora VALUES (?, ?, ?, ?, ?, ?)", row)
             # Before the commit, so that no corpus is ever both listed and marked for deletion.
             (folder / _UNFINISHED).unlink()
@@ -152,9 +159,10 @@ def load_geography(workspace: Workspace, entry: CorpusEntry) -> Geography:
 
 
 def remove(workspace: Workspace, entry: CorpusEntry) -> None:
-    """Delete a stored corpus and its cached results. Its decisions stay."""
+    """Delete a stored corpus and its cached results. Its decisions and themes stay."""
     with workspace.transaction(writing=True) as database:
         database.execute("DELETE FROM corpora WHERE name = ? AND folder = ?", (entry.name, entry.folder))
+        database.execute("DELETE FROM shared_columns WHERE corpus = ?", (entry.name,))
     _delete_unused(workspace, entry.folder)
 
 

@@ -12,12 +12,13 @@ import streamlit as st
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import AmbiguousInputError, InputError
-from geotext.service import links, replacement
+from geotext.service import appending, replacement
 from geotext.service.analyses import documents
 from geotext.service.lru import LruCache
 from geotext.service.results import Results
 from geotext.service.view import View
 from geotext.ui import address, shell
+from geotext.ui.load import storing
 from geotext.ui.widgets import (
     downloads,
     header,
@@ -44,8 +45,6 @@ _ROLES = {
 _FILES = "files"
 _KEPT: dict[str, Any] = {"persist_state": "session"}  # a choice outlasts a look at another page, as the files do
 _GUESS, _NONE = "(as guessed)", "(none)"
-# From a stored corpus's name, and whether to start afresh, to the result of `replacement.read_replacement`.
-_ReadReplacement = Callable[[str, bool], tuple[Corpus, list[str]]]
 
 
 def show() -> None:
@@ -98,12 +97,14 @@ def show() -> None:
                 work = partial(replacement.read_replacement, catalogue, name, options, read, fresh=fresh)
                 return run_job("Applying the boundary", key, lambda: held.get(key, work))
 
-            _preview(
-                corpus,
-                Results(view, catalogue.access),
-                PurePosixPath(files[0].name).name.split(".")[0],
-                read_replacement,
-            )
+            def prepare_addition(name: str) -> appending.PendingAddition:
+                key = (*settings, catalogue.entry(name).folder, "append")
+                work = partial(appending.prepare, catalogue, name, found, options)
+                return run_job("Looking for rows that are already there", key, lambda: held.get(key, work))
+
+            stem = PurePosixPath(files[0].name).name.split(".")[0]
+            store = partial(storing.show, corpus, stem, read_replacement, prepare_addition, _loaded)
+            _preview(corpus, Results(view, catalogue.access), store)
 
 
 def _with_view(corpus: Corpus) -> tuple[Corpus, View]:
@@ -186,7 +187,7 @@ def _ask(error: AmbiguousInputError, answers: dict[str, Any]) -> None:
         text.caption("Give its code below, under “Boundary, name lists and other options”.")
 
 
-def _preview(corpus: Corpus, results: Results, stem: str, read_replacement: _ReadReplacement) -> None:
+def _preview(corpus: Corpus, results: Results, store: Callable[[], None]) -> None:
     summary = results.get(documents.summary)
     left, right = st.columns([1, 1], gap="large")
     with right:
@@ -197,9 +198,8 @@ def _preview(corpus: Corpus, results: Results, stem: str, read_replacement: _Rea
         )
         show_remarks(results, key="new")
         tables.show(corpus.text(slice(50)).to_frame("text"), {"text": "The first texts"}, height=180)
-        name = st.text_input("Name this corpus", stem, key=f"name {stem}", **_KEPT).strip()
         with layout.explain_errors():
-            _store(corpus, name, read_replacement)
+            store()
     with left, layout.explain_errors():
         maps.show(
             results,
@@ -209,35 +209,11 @@ def _preview(corpus: Corpus, results: Results, stem: str, read_replacement: _Rea
         )
 
 
-def _store(corpus: Corpus, name: str, read_replacement: _ReadReplacement) -> None:
-    """Show the button that stores the corpus, after saying what it would take over from one that has the name."""
-    catalogue, revoking = header.visitors_catalogue(), False
-    taken = catalogue.check_name(name)
-    replacing = taken and st.checkbox(
-        "A corpus has this name already. Replace it, keeping its decisions", key=f"replace {name}"
-    )
-    if replacing:
-        fresh = not st.checkbox("Keep its boundary and name lists, unless new ones are given", value=True)
-        try:
-            replacing_corpus, said = read_replacement(name, fresh)
-        except AmbiguousInputError as error:
-            raise InputError(f"{error.question} Untick the box above, or give new ones below.") from None
-        if outside := len(corpus) - len(replacing_corpus):
-            said = [*said, f"Set aside for being outside the boundary: {wording.count(outside, 'text')}."]
-        corpus = replacing_corpus
-        text.caption(" ".join(said))
-        if passed_on := replacement.describe_links(catalogue, name):
-            text.notice(passed_on)
-            revoking = st.checkbox("Revoke these links instead")
-    if st.button("Load and find its names", type="primary", disabled=taken and not replacing):
-        if revoking:
-            links.revoke_all(catalogue, name)
-        with st.spinner("Storing the corpus"):
-            catalogue.store(name, corpus, replacing=replacing)
-        address.switch_corpus(name)
-        uploads.forget_with(_FILES)
-        del st.session_state["uploaded"]
-        st.switch_page(shell.page("overview"))
+def _loaded(name: str) -> None:
+    address.switch_corpus(name)
+    uploads.forget_with(_FILES)
+    del st.session_state["uploaded"]
+    st.switch_page(shell.page("overview"))
 
 
 def _radius(corpus: Corpus) -> float:
