@@ -10,23 +10,13 @@ from typing import TYPE_CHECKING, Any
 from geotext.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from geotext.api.analyses import (
-        against_official,
-        classify_texts,
-        compare,
-        explain_location,
-        find_names,
-        geo_indicativeness,
-        label_points,
-        locate_texts,
-        similar_texts,
-        term_statistics,
-        word_series,
-        words_in_time,
-        write_report,
-    )
     from geotext.api.experiments import evaluate_classify, evaluate_locate, evaluate_names, evaluate_time
+    from geotext.api.names import against_official, compare, find_names, label_points
+    from geotext.api.places import associate, compare_areas, describe_areas, names_by_area, theme_shares
+    from geotext.api.prediction import classify_texts, explain_location, geo_indicativeness, locate_texts, similar_texts
     from geotext.api.reading import StoredCorpus, load, read
+    from geotext.api.report import write_report
+    from geotext.api.terms import term_statistics, word_series, words_in_time
     from geotext.classify.dbpedia import DBpedia
     from geotext.classify.estimator import PostClassifier
     from geotext.corpus.model import Corpus
@@ -45,8 +35,11 @@ __all__ = [
     "StoredCorpus",
     "TextLocator",
     "against_official",
+    "associate",
     "classify_texts",
     "compare",
+    "compare_areas",
+    "describe_areas",
     "evaluate_classify",
     "evaluate_locate",
     "evaluate_names",
@@ -57,30 +50,22 @@ __all__ = [
     "label_points",
     "load",
     "locate_texts",
+    "names_by_area",
     "read",
     "similar_texts",
     "term_statistics",
+    "theme_shares",
     "word_series",
     "words_in_time",
     "write_report",
 ]
 _NAMES_BY_MODULE = {
     "api.reading": ("StoredCorpus", "load", "read"),
-    "api.analyses": (
-        "against_official",
-        "classify_texts",
-        "compare",
-        "explain_location",
-        "find_names",
-        "geo_indicativeness",
-        "label_points",
-        "locate_texts",
-        "similar_texts",
-        "term_statistics",
-        "word_series",
-        "words_in_time",
-        "write_report",
-    ),
+    "api.terms": ("term_statistics", "word_series", "words_in_time"),
+    "api.names": ("against_official", "compare", "find_names", "label_points"),
+    "api.prediction": ("classify_texts", "explain_location", "geo_indicativeness", "locate_texts", "similar_texts"),
+    "api.report": ("write_report",),
+    "api.places": ("associate", "compare_areas", "describe_areas", "names_by_area", "theme_shares"),
     "api.experiments": ("evaluate_classify", "evaluate_locate", "evaluate_names", "evaluate_time"),
     "classify.dbpedia": ("DBpedia",),
     "classify.estimator": ("PostClassifier",),

@@ -83,6 +83,41 @@ def _narrowing() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_places(analysis: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
+    """Add the commands on what people say about each area."""
+    describe = analysis("describe", "places:describe", "write the words that set each area apart")
+    describe.add_argument(
+        "--table",
+        choices=["words", "less", "landmarks", "alike", "areas"],
+        help="what is said more (the default), what is said less, nearby landmarks, similar areas, or each area's size",
+    )
+    describe.add_argument("--between", nargs=2, metavar="AREA", help="set two areas side by side instead")
+    themes = analysis("themes", "places:themes", "write each area's share of authors who use each theme")
+    themes.add_argument("--save", action="store_true", help="store the given themes with the corpus")
+    associate = analysis("associate", "places:associate", "write the words, themes and names that go with a number")
+    associate.add_argument("number", metavar="COLUMN", help="a numeric column of the polygons or of the documents")
+    names = analysis("area-names", "places:area_names", "write a tidy table of area, name and period")
+    names.add_argument("--period", choices=["all", "year", "quarter", "month", "source"], default="all")
+    names.add_argument("--median", metavar="COLUMN", help="add a numeric column's median, overall and among claimants")
+    for command in (describe, themes, associate, names):
+        areas = command.add_mutually_exclusive_group()
+        areas.add_argument(
+            "--areas", metavar="FILE", help="polygons, or the title of a stored list; the found names by default"
+        )
+        areas.add_argument("--area-column", metavar="COLUMN", help="make an area of each value of this column")
+        command.set_defaults(hold=None, place_names=False)
+    for command in (describe, associate):
+        command.add_argument("--hold", metavar="COLUMN", help="compare only authors who are alike in this column")
+        command.add_argument("--place-names", action="store_true", help="count the names of places as words")
+    for command in (themes, associate):
+        command.add_argument(
+            "--theme",
+            action="append",
+            metavar="NAME=WORDS",
+            help='such as "Quiet=quiet,calm"; repeat for several. The stored themes by default',
+        )
+
+
 def build_parser() -> argparse.ArgumentParser:
     """Return the parser of every command. Each sets a `handler`, as "module:function" within this package."""
     common = argparse.ArgumentParser(add_help=False)
@@ -138,6 +173,7 @@ def build_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="replace a corpus of that name without asking; its decisions, links, boundary, lists and context are kept",
     )
+    store.add_argument("--append", action="store_true", help="add to the corpus of that name the rows that it lacks")
     store.add_argument("--fresh", action="store_true", help="keep none of the old boundary, name lists and context")
     store.add_argument("--revoke-links", action="store_true", help="end the links to the corpus that is replaced")
     command("list", "corpora:list_corpora", "list the corpora")
@@ -191,6 +227,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--list", metavar="TITLE", help="which of the corpus's lists; the first with polygons by default"
     )
     official.add_argument("--by-name", action="store_true", help="a row per found name, not per polygon")
+
+    _add_places(analysis)
 
     compare = analysis(
         "compare", "analyses:compare", "write how each name changed between two corpora, or two periods of one"

@@ -33,6 +33,7 @@ _INPUT_ARGUMENTS = (
     "names",
     "boundary",
     "within",
+    "areas",
 )
 
 
