@@ -7,16 +7,31 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geotext.errors import NotPreparedError, UnsuitableCorpusError
+from geotext.errors import InputError, NotPreparedError, UnsuitableCorpusError
 from geotext.names.comparison.changes import Changes
 from geotext.names.comparison.official_areas import OfficialComparison
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.spelling.spellings import contains_phrase
+from geotext.places.association import Association
+from geotext.places.pairs import AreaPair
+from geotext.places.portraits import Portraits, most_telling
+from geotext.places.themes import Theme, ThemeShares
 from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.service import cache, report_metadata
 from geotext.service.access import Role
-from geotext.service.analyses import changes, classify, documents, name_lists, names, shortfall, temporal, terms, topics
+from geotext.service.analyses import (
+    changes,
+    classify,
+    documents,
+    name_lists,
+    names,
+    places,
+    shortfall,
+    temporal,
+    terms,
+    topics,
+)
 from geotext.service.results import Results
 from geotext.spatial.space import Space
 from geotext.spatial.surface import Surface
@@ -57,6 +72,17 @@ class WordsInTime:
 
 
 @dataclass(frozen=True, eq=False)
+class AreasInWords:
+    """The found names' `portraits` and `shapes`, two of them as a `pair`, the `themes`, and the shared `numbers`."""
+
+    portraits: Portraits
+    shapes: pd.DataFrame
+    pair: AreaPair | None
+    themes: dict[Theme, ThemeShares]
+    numbers: dict[str, Association]
+
+
+@dataclass(frozen=True, eq=False)
 class ReportContents:
     """Everything in a report. A result that the corpus cannot give, or the owner has not opened, is None."""
 
@@ -76,6 +102,7 @@ class ReportContents:
     landmarks: pd.DataFrame | None
     names: list[NameEntry]
     terms: list[TermEntry]
+    places: AreasInWords | None
     official: OfficialComparison | None
     changes: Changes | None
     time: WordsInTime | None
@@ -112,6 +139,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
         landmarks=public.get(names.landmarks) if city_map else None,
         names=name_entries,
         terms=term_entries or [],
+        places=_if_available(lambda: _areas_in_words(public)) if city_map else None,
         official=_if_available(lambda: public.get(name_lists.against_official)),
         changes=_if_available(lambda: public.get(changes.against_published)),
         time=time,
@@ -160,6 +188,24 @@ def _term_entries(public: Results, city_map: NameMap, quoting: Results | None) -
             sentences = quoting.get(terms.sentences, text) if quoting else None
             entries.append(TermEntry(public.get(terms.find, text), surface, public.get(terms.l_curve, text), sentences))
     return entries
+
+
+def _areas_in_words(public: Results) -> AreasInWords:
+    """Where no name has a footprint, the areas are those of the first list of polygons."""
+    query, lists = places.AreaQuery(), public.get(name_lists.polygon_lists)
+    if public.get(names.city_map).areas.empty and lists:
+        query = places.AreaQuery(list=lists[0])
+    portraits, shapes = public.get(places.describe, query), public.get(places.shapes, query)
+    themes = tuple(public.get(places.stored_themes))
+    numbers = {}
+    for column in public.get(places.column_choices).numbers:
+        with suppress(InputError, UnsuitableCorpusError):
+            numbers[column] = public.get(places.associate, query, places.Measure(column), themes)
+    first = most_telling(portraits.areas)
+    second = most_telling(portraits.areas, shapes, apart_from=first)
+    pair = _if_available(lambda: public.get(places.pair, query, first, second)) if second != first else None
+    shares = {theme: public.get(places.theme_shares, query, theme) for theme in themes}
+    return AreasInWords(portraits, shapes, pair, shares, numbers)
 
 
 def _words_in_time(public: Results) -> WordsInTime:

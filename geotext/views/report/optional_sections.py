@@ -1,10 +1,6 @@
 """The report's sections on results that the owner may or may not have worked out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import pandas as pd
-import plotly.graph_objects as go
 
 from geotext.names.comparison import official_areas
 from geotext.names.comparison.changes import Changes
@@ -13,26 +9,16 @@ from geotext.service.analyses.classify import ClassMap
 from geotext.service.report import ReportContents, WordsInTime
 from geotext.spatial.space import Space
 from geotext.views import classify_views, locate_views, name_maps, term_maps, time_views, wording
-from geotext.views.layers import Layer
+from geotext.views.report import place_sections
+from geotext.views.report.section import Section
 
 _ROWS = 10
 _FEW = "under five"
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    """One result in the report: a sentence, a table, and perhaps a map or a plot."""
-
-    title: str
-    lead: str
-    table: pd.DataFrame
-    layers: Sequence[Layer] = ()
-    plot: go.Figure | None = None
-
-
 def of(contents: ReportContents) -> list[Section]:
     """Return a section for each result that the report has."""
-    found = []
+    found = place_sections.of(contents.places) if contents.places else []
     if contents.official:
         found.append(_official(contents.space, contents.official.areas))
     if contents.changes:
