@@ -20,7 +20,15 @@ Parameters = dict[str, list[str]]
 FILTER = ("column", "values", "area", "author", "since", "until")
 EARLIEST, LATEST = date(1700, 1, 1), date(2200, 12, 31)
 _VIEW = ("corpus", *FILTER)
-_SELECTIONS = ("spot", "name", "phrase", "within", "item", "drawn")  # picked on a page, and so of one corpus
+_SELECTIONS: tuple[str, ...] = (
+    "spot",
+    "name",
+    "phrase",
+    "within",
+    "item",
+    "drawn",
+)  # picked on a page, and so of one corpus
+_SELECTIONS += ("areas", "hold", "shape", "place", "versus", "said", "theme", "number")
 _REMEMBERED = "last address"
 _DAY = pd.Timedelta(days=1)
 

@@ -17,6 +17,7 @@ _PAGES = {
     "overview": ("Overview", "map", Role.VIEWER),
     "terms": ("Terms", "search", Role.VIEWER),
     "names": ("Names", "location_city", Role.VIEWER),
+    "places": ("Places", "travel_explore", Role.VIEWER),
     "review": ("Review", "fact_check", Role.REVIEWER),
     "compare": ("Compare", "compare", Role.VIEWER),
     "time": ("Time", "schedule", Role.VIEWER),

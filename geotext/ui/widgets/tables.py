@@ -23,6 +23,19 @@ def bar_column(label: str, explanation: str | None = None) -> Any:
     )
 
 
+def share_bar_column(label: str, most: float) -> Any:
+    """Return the format of a column of shares as bars, of which the longest is `most`."""
+    return st.column_config.ProgressColumn(
+        label,
+        format="percent",
+        step=0.01,
+        min_value=0,
+        max_value=max(round(float(most), 2), 0.01),
+        width=140,
+        color="#1f6f8b",
+    )
+
+
 def number_column(label: str, form: str = "%.2f", explanation: str | None = None) -> Any:
     """Return the format of a column of numbers."""
     return st.column_config.NumberColumn(label, format=form, help=explanation)

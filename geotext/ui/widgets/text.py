@@ -56,6 +56,12 @@ def shares(rows: Iterable[tuple[str, float, str]]) -> None:
     _block("shares", "".join(bars), "list")
 
 
+def facts(rows: Iterable[tuple[str, str]]) -> None:
+    """Show short texts, each under a title."""
+    listed = (f'<dt>{escape(title)}</dt><dd dir="auto">{escape(fact)}</dd>' for title, fact in rows)
+    _block("facts", f"<dl>{''.join(listed)}</dl>", "group")
+
+
 def quotes(rows: Iterable[tuple[str, str]]) -> None:
     """Show texts, each with a remark."""
     quoted = (
