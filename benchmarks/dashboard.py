@@ -16,7 +16,7 @@ from geotext.service.analyses import terms
 from geotext.service.catalogue import Catalogue
 from geotext.workspace.database import Workspace
 
-PAGES = ("terms", "names", "review", "compare", "time", "locate", "classify", "share", "load")
+PAGES = ("terms", "names", "places", "review", "compare", "time", "locate", "classify", "share", "load")
 # From the user's action until the script has ended and the map has stopped changing.
 _WATCH = """() => {
     const app = document.querySelector('[data-testid=stApp]'), seen = {};
@@ -66,13 +66,20 @@ def _choose(page: Page, key: str, phrase: str) -> float:
     return waited
 
 
+def _next_option(page: Page, label: str, number: int) -> float:
+    page.get_by_role("combobox", name=label).click()
+    option = page.get_by_role("option").nth(number)
+    option.wait_for()
+    return _timed(page, partial(option.dispatch_event, "click"))
+
+
 def _clicks(page: Page, address: Callable[[str], str], phrases: list[str]) -> Iterator[tuple[str, list[float]]]:
     def spots() -> list[float]:
         click = map_of(page).locator(".leaflet-container").click
         return [_timed(page, partial(click, position={"x": 300 + 25 * n, "y": 220 + 25 * n})) for n in range(4)]
 
-    def typed(text: str) -> float:
-        page.get_by_role("textbox").first.fill(text)
+    def typed(text: str, label: str = "") -> float:
+        page.get_by_role("textbox", name=label).first.fill(text)
         return _timed(page, partial(page.keyboard.press, "Enter"))
 
     _open(page, address(""))
@@ -84,6 +91,10 @@ def _clicks(page: Page, address: Callable[[str], str], phrases: list[str]) -> It
     _open(page, address("names"))
     table = page.locator(".dvn-scroller")
     yield "a name", [_timed(page, partial(table.click, position={"x": 40, "y": 55 + 35 * n})) for n in range(4)]
+    _open(page, address("places"))
+    yield "an area's portrait", [_next_option(page, "Area, or click the map", n) for n in range(1, 7)]
+    _open(page, f"{address('places')}&tab=Themes")
+    yield "a theme", [typed(words, "Its words") for words in ("sunny, bright", "loft", "family, kids", "cozy, small")]
     _open(page, address("review"))
     yield "a decision", [_timed(page, partial(page.keyboard.press, key)) for key in "a1a2au"]
     _open(page, address("time"))
