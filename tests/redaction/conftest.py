@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from geotext.service import recording
+from geotext.service import recording, themes
 from geotext.service.analyses import changes, classify, documents
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
@@ -37,6 +37,8 @@ def shared(tmp_path_factory):
         catalogue.store(name, corpus)
         recording.decide(Results(catalogue.open(name)), "Ottoline", decisions)
     city, other = catalogue.open(CITY), catalogue.open(OTHER)
+    themes.save(Results(city), planted.THEME)
+    themes.share_columns(Results(city), ["label", "floor"])
     both = (city.documents_only(), other.documents_only())
     classify.classify_corpus(city, both)
     classify.run_and_publish_experiment(city, both, quick=True)

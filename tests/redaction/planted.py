@@ -16,6 +16,7 @@ from scipy.spatial import KDTree
 
 import geotext
 from geotext.demo import cities
+from geotext.places.themes import Theme
 from geotext.review.decisions import Decision
 from geotext.service.access import Access, Role
 
@@ -30,6 +31,7 @@ TOWER = (-31.398317, -21.722459)  # one address, from which thirty authors write
 CLICKED = (-31.413873, -21.693591)  # where a reviewer placed a name
 DIVIDE = pd.Timestamp("2025-01-01")
 
+THEME = Theme("Outdoors", ("balcony", "oysterbeds"))
 COPIED = "A zanzibarian one with a tapestry on the wall, a tapestry in the hall, and a tapestry on the ceiling."
 SECRETS = {
     "one author's word": "zanzibarian|tapestry",
@@ -52,7 +54,9 @@ SECRETS = {
 }
 OF_THE_OTHER_CORPUS = {kind for kind in SECRETS if kind.startswith("other corpus")}
 # Columns and fields that count authors or their texts.
-COUNTS = re.compile(r"(footprint_)?authors|(claimants|documents)(_before|_after)?|mentions|posts|texts|uses")
+COUNTS = re.compile(
+    r"(footprint_|area_|first_|second_)?authors|(claimants|documents)(_before|_after)?|mentions|posts|texts|uses"
+)
 
 
 def example_rows():
@@ -88,7 +92,9 @@ def read(*tables):
     """Return the corpus of some tables, with the example's districts and a farm that only the hermit writes from."""
     table = pd.concat(tables, ignore_index=True)
     table = table.assign(
-        id=[f"record-{row}" for row in table.index], door_code=[f"doorcode{n % 3}" for n in table.index]
+        id=[f"record-{row}" for row in table.index],
+        door_code=[f"doorcode{n % 3}" for n in table.index],
+        floor=table.index % 7 + 5 * table["text"].str.contains("balcony"),
     )
     districts = cities.generate("example-saltmere").corpus.references["Official districts"]
     farm = gpd.GeoDataFrame({"name": ["Lone Farm"]}, geometry=[shapely.Point(HERMIT[::-1]).buffer(0.004)], crs=4326)

@@ -5,10 +5,12 @@ import pkgutil
 from annotationlib import Format
 from dataclasses import replace
 from importlib import import_module
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 from geotext.corpus.narrowing import Narrowing
 from geotext.errors import NotAllowedError
@@ -22,11 +24,13 @@ from geotext.service.analyses import (
     locate,
     name_lists,
     names,
+    places,
     shortfall,
     temporal,
     terms,
     topics,
 )
+from geotext.service.analyses.places import AreaQuery, Measure
 from geotext.service.results import Results
 from geotext.service.view import NameLists
 
@@ -38,11 +42,15 @@ pytestmark = pytest.mark.usefixtures("planted_workspace")
 REPEATED, ONE_ADDRESS, RARE_NAME = "one author's word", "one address's word", "four authors' name"
 FEW, POSITION, DOCUMENT, ISOLATED = "small count", "position", "one document", "isolated author's place"
 RARE_PHRASES = ("zanzibarian", "Philomena", "Hermit Hollow", "Fenwyck", "quillfeather", "under the blue flowerpot")
+NAMES, DISTRICTS = AreaQuery(), AreaQuery(list="Districts")
+AROUND_THE_HERMIT = AreaQuery(drawn=shapely.Point(HERMIT[::-1]).buffer(0.006, quad_segs=1).wkt)
 
 
 def case(analysis, *args, owner_sees=(), **kwargs):
     """Return a call of an analysis, with the kinds of secret that the owner's result must hold."""
-    label = "-".join([analysis.__module__.rpartition(".")[2], analysis.__name__, *map(str, [*args, *kwargs])])
+    label = "-".join(
+        [analysis.__module__.rpartition(".")[2], analysis.__name__, *(str(given)[:40] for given in [*args, *kwargs])]
+    )
     return pytest.param(analysis, args, kwargs, set(owner_sees), id=label)
 
 
@@ -97,6 +105,20 @@ CASES = [
     case(name_lists.against_official, owner_sees=[RARE_NAME, POSITION, FEW]),
     case(name_lists.experiment, splits=2, trees=30, owner_sees=[REPEATED, FEW]),
     case(changes.against_published, owner_sees=[RARE_NAME, "other corpus", FEW]),
+    case(places.column_choices, owner_sees=["attribute"]),
+    case(places.stored_themes),
+    case(places.polygon_numbers, DISTRICTS),
+    case(places.shapes, NAMES, owner_sees=[RARE_NAME]),
+    case(places.shapes, AreaQuery(column="label"), owner_sees=["rare class"]),
+    case(places.shapes, AROUND_THE_HERMIT, owner_sees=[ISOLATED]),
+    case(places.with_geometry, NAMES, pd.DataFrame({"area": ["Fenwick"]})),
+    case(places.describe, NAMES, owner_sees=[RARE_NAME]),
+    case(places.describe, replace(DISTRICTS, place_names=True, hold="floor"), owner_sees=[FEW]),
+    case(places.describe, AROUND_THE_HERMIT, owner_sees=[FEW]),
+    case(places.pair, AreaQuery(place_names=True), "Fenwick", "Ropery", owner_sees=[FEW]),
+    case(places.names_used, DISTRICTS, "year", Measure("floor"), owner_sees=[RARE_NAME, FEW]),
+    case(places.theme_shares, DISTRICTS, planted.THEME, owner_sees=[FEW]),
+    case(places.associate, NAMES, Measure("floor"), (planted.THEME,)),
     case(temporal.place_sources),
     case(temporal.scales),
     case(temporal.experiment),
@@ -301,10 +323,10 @@ def test_a_region_of_one_authors_copies_is_withheld(shared, owner, viewer, detec
     """So few regions are fitted here that none is one author's, so one with common words is made to be."""
     owner.get(topics.table, "regions")
     first, *others = viewer.get(topics.table, "regions").index
-    members = redaction._region_members(shared.city)["members"]
+    members = redaction.locate._region_members(shared.city)["members"]
     copies = pd.DataFrame({"document": detector.using("zanzibarian"), "region": first})
     members = pd.concat([members[members["region"] != first], copies])
-    monkeypatch.setattr(redaction, "_region_members", lambda _: {"members": members})
+    monkeypatch.setattr(redaction.locate, "_region_members", lambda _: {"members": members})
     assert list(viewer.get(topics.table, "regions").index) == others
 
 
@@ -406,3 +428,25 @@ def test_excerpts_show_this_corpus_but_no_author_and_no_other_corpus(shared, det
     )
     assert {"text", POSITION, RARE_NAME} <= found.keys()
     assert not found.keys() & {"author", "attribute", "row set aside", "reviewer", *OF_THE_OTHER_CORPUS}
+
+
+@pytest.mark.parametrize("access", [VIEWER, WITH_EXCERPTS, REVIEWER], ids=["viewer", "excerpts", "reviewer"])
+def test_only_the_columns_that_the_owner_shares_can_be_used(shared, access):
+    results = Results(shared.city, access)
+    assert results.get(places.column_choices).numbers == ("floor",)
+    for column in ("door_code", "author", "no such column"):
+        for query in (AreaQuery(column=column), AreaQuery(hold=column)):
+            with pytest.raises(NotAllowedError):
+                results.get(places.describe, query)
+        with pytest.raises(NotAllowedError):
+            results.get(places.names_used, NAMES, measure=Measure(column))
+
+
+def test_a_viewer_cannot_probe_with_a_theme_or_a_shape(viewer, detector):
+    with pytest.raises(NotAllowedError):
+        viewer.get(places.theme_shares, NAMES, replace(planted.THEME, words=("balcony", "quillfeather")))
+    centre = shapely.Point(planted.centre_of("in Fenwick")[::-1])
+    drawn = [AreaQuery(drawn=centre.buffer(radius, quad_segs=2).wkt) for radius in np.linspace(0.003, 0.0036, 7)]
+    shapes = [viewer.get(places.shapes, query)["shape"][0] for query in drawn]
+    for smaller, larger in pairwise(shapes):
+        assert not detector.thin_parts((larger - smaller).buffer(-2e-5).buffer(2e-5))
