@@ -16,11 +16,11 @@ from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.name_map import NameMap
 from geotext.places.areas import members_of
 from geotext.places.columns import numbers_of
-from geotext.places.findings import discoveries, q_values
+from geotext.places.findings import discoveries
 from geotext.places.strata import Strata
 from geotext.places.themes import Theme, find_theme
 from geotext.places.usage import MIN_TERM_AUTHORS, WORD_KIND
-from geotext.significance import FALSE_DISCOVERY_RATE
+from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.blocked_test import blocked_test, compact_blocks
 from geotext.spatial.space import Space

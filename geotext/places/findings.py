@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats
-from geotext.significance import FALSE_DISCOVERY_RATE
+from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 
 _SAME_AUTHORS = 0.6  # the share of a term's authors who also use another, from which the two are one finding
 _MAX_VARIANTS = 6
@@ -22,19 +22,6 @@ class _Entry:
     rows: list[int] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
     authors: set[int] = field(default_factory=set)
-
-
-def q_values(p_values: Floats, tests: int) -> Floats:
-    """Return Benjamini and Hochberg's q-values for the smallest p-values of some number of tests.
-
-    >>> q_values(np.array([0.001, 0.004, 0.03]), 10).round(3).tolist()
-    [0.01, 0.02, 0.1]
-    """
-    order = np.argsort(p_values, kind="stable")
-    raised = p_values[order] * tests / np.arange(1, len(order) + 1)
-    q = np.empty(len(order))
-    q[order] = np.minimum(np.minimum.accumulate(raised[::-1])[::-1], 1)
-    return q
 
 
 def discoveries(

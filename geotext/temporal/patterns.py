@@ -12,7 +12,8 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.parallel import distribute, shards
-from geotext.temporal import periodicity, sinusoids, spread
+from geotext.significance import FALSE_DISCOVERY_RATE, q_values
+from geotext.temporal import periodicity, shuffle_tests, sinusoids, spread
 from geotext.temporal.periodicity import MAX_CYCLE_P_VALUE, MIN_CYCLES, CycleFits
 from geotext.temporal.spread import CorpusSpread, ThinnedUses, mean_log_distance, sum_log_distances
 from geotext.temporal.timeline import STEPS_PER_WINDOW, Timeline
@@ -22,6 +23,8 @@ _LOCAL = float(np.log(0.62))  # a word is local where its authors are under this
 _MOSTLY_LOCAL = 0.5  # the share of a word's uses that are in spells
 _MIN_DEVIATIONS = 5.0  # high, since every window of every word is a chance of a false spell
 _MIN_CHANGE = 0.12  # a swing or a move, as a share of the usual distance between authors
+_WORTH_TESTING = 0.05  # the p-value of a cycle by the spectrum
+_MAX_ODD_CYCLE_P_VALUE = 0.002
 _SPARKLINE_VALUES = 40
 _SHARD_USES = 4_000_000
 _SPELL_COLUMNS = [
@@ -51,7 +54,23 @@ def pattern_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.Dat
     """Return the table of `find_patterns` for any number of words, with each one's sparkline as `spark`."""
     word_shards = shards(np.diff(uses.indptr) + 10 * corpus_spread.timeline.windows, _SHARD_USES)
     parts = distribute(partial(_shard_table, corpus_spread), word_shards, lambda rows: (uses[rows],))
-    return pd.concat(parts, ignore_index=True)
+    table = pd.concat(parts, ignore_index=True)
+    return confirm_patterns(table, len(table))
+
+
+def confirm_patterns(candidates: pd.DataFrame, words: int) -> pd.DataFrame:
+    """Return rows of `find_patterns` with each word's `pattern` and its `q_value`, given how many words were tried.
+
+    A word has the first of its candidate patterns whose test holds the false-discovery rate. Cycles are one family of
+    tests, and the other changes another.
+    """
+    table = candidates.copy()
+    cycle_q, change_q = (q_values(table.pop(name).to_numpy(), words) for name in ("cycle_p_value", "change_p_value"))
+    change, steady = table.pop("change"), table.pop("steady")
+    recurs, changes = cycle_q <= FALSE_DISCOVERY_RATE, change_q <= FALSE_DISCOVERY_RATE
+    table["pattern"] = np.select([recurs, changes], ["recurring", change], steady)
+    table["only_in_season"] &= recurs
+    return table.assign(q_value=np.select([recurs, changes], [cycle_q, change_q], np.nan))
 
 
 def _shard_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.DataFrame:
@@ -69,7 +88,10 @@ def _sparklines(distance_m: Floats, count: Floats) -> Floats:
 
 
 def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPatterns:
-    """Return the series, sinusoids and pattern of each row of `uses`, a matrix from `Timeline.in_time_order`."""
+    """Return the series, sinusoids and candidate patterns of each row of `uses`, from `Timeline.in_time_order`.
+
+    `confirm_patterns` chooses among the candidates.
+    """
     timeline = corpus_spread.timeline
     thinned = ThinnedUses.of(timeline, uses)
     log_spread, count = spread.relative_log_spread(corpus_spread, thinned)
@@ -105,8 +127,9 @@ def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPa
         )
 
     spread_recurs = _spread_recurs(corpus_spread, cycles, log_spread, count)
-    pattern = _name_patterns(corpus_spread, spells, spread_recurs | (usage_p_value < MAX_CYCLE_P_VALUE))
-    only_in_season = (pattern == "recurring") & ~spread_recurs
+    change, may_recur = _name_changes(corpus_spread, spells)
+    recurs = may_recur & (spread_recurs | (usage_p_value < MAX_CYCLE_P_VALUE))
+    only_in_season = recurs & ~spread_recurs
     if only_in_season.any():
         omega = np.where(only_in_season, usage_omega, cycles.sinusoids[0].omega)
         main = sinusoids.fit_at(distance_m, weights, periodicity.c_bounds(distance_m, weights), omega)
@@ -115,14 +138,28 @@ def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPa
         cycles = CycleFits([main, *cycles.sinusoids[1:]], np.where(only_in_season, usage_p_value, cycles.p_value))
 
     main = cycles.sinusoids[0]
+    # The spectrum tells a cycle from wandering, and the shuffled dates tell it from the chances of a rare word.
+    tested = np.flatnonzero(cycles.p_value < _WORTH_TESTING)
+    shuffled_p_value = cycles.p_value.copy()
+    shuffled_p_value[tested] = shuffle_tests.cycle_p_values(corpus_spread, thinned, tested, main.omega[tested])
+    tested = np.flatnonzero(change != "")
+    by_place, by_use = shuffle_tests.change_p_values(corpus_spread, thinned, tested)
+    change_p_value = np.ones(len(count))
+    change_p_value[tested] = np.where(change[tested] == "moving", by_place, np.minimum(2 * np.minimum(by_place, by_use), 1))
+    period_days = 2 * np.pi * timeline.step_days / main.omega
+    # Of the many words that come and go, one in a hundred peaks somewhere. Few of those peaks fall on the calendar's.
+    recurs &= periodicity.is_calendar_period(period_days) | (cycles.p_value < _MAX_ODD_CYCLE_P_VALUE)
     columns = {
-        "pattern": pattern,
+        "change": change,
+        "steady": np.where(spells["overall"] < _LOCAL, "permanent", "widespread"),
+        "cycle_p_value": np.where(recurs, shuffled_p_value, 1),
+        "change_p_value": change_p_value,
         "c_m": main.c,
         "amplitude_m": main.amplitude,
-        "period_days": 2 * np.pi * timeline.step_days / main.omega,
+        "period_days": period_days,
         # The fit counts windows from the middle of the first; the table counts days from the timeline's start.
         "phase": (main.phase - main.omega * STEPS_PER_WINDOW / 2) % (2 * np.pi),
-        "p_value": cycles.p_value,
+        "p_value": np.maximum(cycles.p_value, shuffled_p_value),
         "authors": thinned.authors,
         "second_period_days": _further_period_days(timeline, cycles, 1),
         "third_period_days": _further_period_days(timeline, cycles, 2),
@@ -177,8 +214,8 @@ def _weighted_mean(log_spread: Floats, count: Floats) -> Floats:
     return np.asarray((np.nan_to_num(log_spread) * count).sum(axis=1) / np.maximum(count.sum(axis=1), 1))
 
 
-def _name_patterns(corpus_spread: CorpusSpread, spells: pd.DataFrame, recurring: Bools) -> np.ndarray:
-    """Return each word's pattern, which is the first whose rule it meets."""
+def _name_changes(corpus_spread: CorpusSpread, spells: pd.DataFrame) -> tuple[np.ndarray, Bools]:
+    """Return whether each word looks "moving", "transient" or neither, and whether that leaves room for a cycle."""
     near_m = corpus_spread.to_metres(spells["near"].to_numpy())
     apart_m = corpus_spread.to_metres(spells["apart"].to_numpy())
     share = spells["local_share"]
@@ -191,16 +228,12 @@ def _name_patterns(corpus_spread: CorpusSpread, spells: pd.DataFrame, recurring:
     stands_out = spells["inside"] < 2 * spells["outside"].fillna(0) + _LOCAL
     brief = (spells["extent"] < 0.25) & ((share > _MOSTLY_LOCAL) | ((share > 0.015) & stands_out))
     intermittent = (share > 0.15) & (spells["outside"] > spells["inside"] / 3) & (spells["time_outside"] > 0.3)
-    return np.select(
-        [moving, brief, recurring, intermittent, spells["overall"] < _LOCAL],
-        ["moving", "transient", "recurring", "transient", "permanent"],
-        "widespread",
-    )
+    return np.select([moving, brief | intermittent], ["moving", "transient"], ""), np.asarray(~moving & ~brief)
 
 
 @kernel
 def _used_in_most_troughs(count: Floats, author_counts: Floats, omega: Floats, phase: Floats) -> Bools:
-    """Return whether each word has uses in most of its sinusoid's troughs that the corpus covers, and in two."""
+    """Return whether each word has uses in most of its sinusoid's troughs that the corpus covers, and in three."""
     repeats = np.zeros(len(count), np.bool_)
     for word in range(len(count)):
         # Two are added so that no turn is negative. A trough is the second half of a turn.
@@ -211,7 +244,7 @@ def _used_in_most_troughs(count: Floats, author_counts: Floats, omega: Floats, p
             authors[int(turns[window])] += author_counts[window]
         covered = authors > 0.2 * authors.sum() / np.count_nonzero(authors)
         used = np.count_nonzero(covered & (uses > 0.25 * authors * uses.sum() / authors.sum()))
-        repeats[word] = used >= max(2, 0.7 * covered.sum())
+        repeats[word] = used >= max(3, 0.7 * covered.sum())
     return repeats
 
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from geotext.arrays import Floats, kernel
+from geotext.arrays import Bools, Floats, kernel
 from geotext.temporal import sinusoids
 from geotext.temporal.sinusoids import SinusoidFit, solve_at
 
 MAX_CYCLE_P_VALUE = 0.01
 MAX_SINUSOIDS = 3
-MIN_CYCLES = 1.7  # a period must fit into the span so many times to be seen to repeat
+MIN_CYCLES = 2.1  # a period must fit into the span so many times to be seen to repeat
 _HARMONICS = 4
 
 
@@ -32,6 +32,11 @@ class CycleFits:
     def curve(self, columns: int) -> Floats:
         """Return C plus all the sinusoids, by series and column."""
         return np.asarray(self.sinusoids[0].c[:, None] + sum(fit.wave(columns) for fit in self.sinusoids))
+
+
+def is_calendar_period(days: Floats) -> Bools:
+    """Return whether each period is within 5% of a day, a week, a month or a year, which have causes that people know."""
+    return np.asarray(np.isclose(days[:, None], (1, 7, 30.44, 365.25), rtol=0.05).any(axis=1))
 
 
 def c_bounds(values: Floats, weights: Floats) -> Floats:

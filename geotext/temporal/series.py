@@ -1,6 +1,6 @@
 """One word's series: the distance between its authors in each window, smoothed and fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from geotext.temporal.smoothing import loess
 from geotext.temporal.spread import CorpusSpread
 from geotext.temporal.timeline import Timeline
 from geotext.temporal.words import Method, check_method
+from geotext.text.normalisation import fold
 
 _SMOOTHED_WINDOWS = 12
 
@@ -44,6 +45,7 @@ def word_series(
     *,
     method: Method = "default",
     corpus_spread: CorpusSpread | None = None,
+    table: pd.DataFrame | None = None,
 ) -> WordSeries | None:
     """Return the series of any word or phrase, or None if it is used too little for the method.
 
@@ -61,6 +63,9 @@ def word_series(
         "default", or the paper's "sin-mean" or "sin-median".
     corpus_spread
         `CorpusSpread.of(timeline)`, to save the default from measuring it again for each word.
+    table
+        The default's table of words. A word in it has the pattern that it has there, and any other is tested as one
+        more of so many. Without it the word is tested alone.
 
     Examples
     --------
@@ -79,20 +84,31 @@ def word_series(
         return None
     uses = sparse.csr_array((np.ones(len(ranks), bool), ranks, [0, len(ranks)]), shape=(1, len(timeline.documents)))
     if method == "default":
-        return _default_series(corpus_spread or CorpusSpread.of(timeline), text, uses)
+        found = _default_series(corpus_spread or CorpusSpread.of(timeline), text, uses, 1 if table is None else len(table))
+        return found if table is None else _as_in_table(found, key, table)
     if paper.is_frequent(timeline, uses)[0]:
         return _paper_series(timeline, text, uses, key, method)
     return None
 
 
-def _default_series(corpus_spread: CorpusSpread, text: str, uses: sparse.csr_array) -> WordSeries:
+def _default_series(corpus_spread: CorpusSpread, text: str, uses: sparse.csr_array, words: int) -> WordSeries:
     timeline = corpus_spread.timeline
     found = patterns.find_patterns(corpus_spread, uses)
     distance_m = found.distance_m[0]
     # The paper's span would smooth a short cycle away, and the default's series are far less noisy.
     span = min(paper.LOESS_SPAN, _SMOOTHED_WINDOWS / (~np.isnan(distance_m)).sum())
     series = _series_table(timeline, timeline.middles_days, distance_m, found.fitted_m[0], found.count[0], span)
-    return WordSeries(text, series, found.table.iloc[0])
+    return WordSeries(text, series, patterns.confirm_patterns(found.table, words).iloc[0])
+
+
+def _as_in_table(found: WordSeries, key: str, table: pd.DataFrame) -> WordSeries:
+    """Return a word's series with its verdict from the table, whose q-values depend on the other words'."""
+    same_count = table[table["authors"] == found.summary["authors"]]
+    rows = same_count[same_count["term"].map(fold) == key]
+    if rows.empty:
+        return found
+    verdict = rows.iloc[0][["pattern", "q_value", "only_in_season"]]
+    return replace(found, summary=pd.Series(found.summary.to_dict() | verdict.to_dict()))
 
 
 def _paper_series(timeline: Timeline, text: str, uses: sparse.csr_array, key: str, method: Method) -> WordSeries:

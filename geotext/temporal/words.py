@@ -10,7 +10,7 @@ from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.progress import report
 from geotext.result_tables import Tables
 from geotext.spatial.anonymity import KAnonymity
-from geotext.temporal import paper, patterns
+from geotext.temporal import paper, patterns, periodicity
 from geotext.temporal.spread import CorpusSpread
 from geotext.temporal.timeline import Timeline
 from geotext.text import ngrams
@@ -45,8 +45,9 @@ def words_in_time(data: CorpusLike, *, method: Method = "default", window_days: 
     - `pattern`: "permanent", "recurring", "transient", "moving" or "widespread", always by the default method.
     - `c_m`, `amplitude_m`, `period_days` and `phase`: C, α, 2π / ω and φ.
     - `p_value`: that the series has no cycle or, with the paper's methods, that C is 0.
-    - With the default only: `second_period_days` and `third_period_days` of further cycles, `only_in_season` for a
-      word that falls silent out of season, and `most_local_on`, the middle of its most clearly local window.
+    - With the default only: `q_value`, the false-discovery rate at which a pattern in time holds.
+    - Also with the default only: `second_period_days` and `third_period_days` of further cycles, `only_in_season`
+      for a word that falls silent out of season, and `most_local_on`, the middle of its most clearly local window.
 
     References
     ----------
@@ -132,8 +133,16 @@ def safe_words(word_counts: NgramCounts, anonymity: KAnonymity) -> pd.Series:
 
 
 def most_striking_word(table: pd.DataFrame) -> str | None:
-    """Return the table's word with the surest cycle, or else its most local word. An empty table gives None."""
+    """Return a word to open on: the surest with a cycle, by the calendar if any is, or else a local one that many use.
+
+    An empty table gives None.
+    """
     recurring = table[table["pattern"] == "recurring"]
-    if not recurring.empty:
-        return str(recurring.at[recurring["p_value"].idxmin(), "term"])
+    if len(recurring):
+        is_odd = ~periodicity.is_calendar_period(recurring["period_days"].to_numpy())
+        sureness = recurring["q_value" if "q_value" in recurring else "p_value"]
+        return str(recurring["term"].iloc[np.lexsort((sureness, is_odd))[0]])
+    local = table[(table["pattern"] == "permanent") & (table["term"].str.len() > 3) & table["term"].str.isalpha()]
+    if len(local):
+        return str(local.at[local.nsmallest(max(len(local) // 4, 1), "c_m")["authors"].idxmax(), "term"])
     return None if table.empty else str(table["term"].iloc[0])

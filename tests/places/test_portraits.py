@@ -10,7 +10,7 @@ from scipy import sparse, stats
 import geotext
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.places.exact_test import compare_use
-from geotext.places.findings import q_values
+from geotext.significance import q_values
 from geotext.places.portraits import wilson_interval
 from geotext.places.strata import AuthorRows
 

@@ -1,11 +1,13 @@
 """Words in time."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats, Ints
+from geotext.errors import UnsuitableCorpusError
 from geotext.result_tables import Tables
 from geotext.service.analyses import documents, terms
 from geotext.service.analyses.documents import indexed
@@ -74,8 +76,14 @@ def _paper_fits(view: View) -> Tables:
 def word_series(view: View, text: str, method: Method = "default") -> WordSeries | None:
     """Return the series of any word or phrase, or None if it is too rare for the method."""
     term = terms.find(view, text)
-    spread = _corpus_spread(view) if method == "default" else None
-    return series.word_series(timeline(view), text, term.documents, term.key, method=method, corpus_spread=spread)
+    spread, others = None, None
+    if method == "default":
+        spread = _corpus_spread(view)
+        with suppress(UnsuitableCorpusError):  # no word has enough authors for the table
+            others = table(view)
+    return series.word_series(
+        timeline(view), text, term.documents, term.key, method=method, corpus_spread=spread, table=others
+    )
 
 
 def uses_in_order(view: View, text: str) -> Floats:
