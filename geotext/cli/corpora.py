@@ -5,6 +5,7 @@ from argparse import Namespace
 from functools import partial
 
 from geotext.cli import printable, say, sources
+from geotext.corpus.model import Corpus
 from geotext.errors import InputError, WorkspaceError
 from geotext.service import appending, links, replacement
 from geotext.service.analyses import documents
@@ -30,11 +31,7 @@ def store(arguments: Namespace) -> None:
         taken_over.append("Its links are revoked.")
     catalogue.store(name, corpus, replacing=replacing)
     say(f"Stored {len(corpus):,} documents as {name}.")
-    say(
-        "Columns: "
-        + "; ".join(f"{role} = {', '.join(columns)}" for role, columns in corpus.columns.items() if columns)
-        + "."
-    )
+    _print_columns(corpus)
     sources.print_remarks(corpus)
     if decisions := catalogue.table().at[name, "decisions"]:
         taken_over.append(f"The {decisions:,} decisions made under this name apply to it.")
@@ -55,7 +52,16 @@ def _append(arguments: Namespace) -> None:
     for sentence in pending.addition.describe():
         say(sentence)
     say(f"{name} has {len(pending.addition.corpus):,} documents.")
+    _print_columns(pending.new)
     sources.print_remarks(pending.new)
+
+
+def _print_columns(corpus: Corpus) -> None:
+    say(
+        "Columns: "
+        + "; ".join(f"{role} = {', '.join(columns)}" for role, columns in corpus.columns.items() if columns)
+        + "."
+    )
 
 
 def _confirm(situation: str) -> None:

@@ -14,6 +14,7 @@ from geotext.errors import InputError
 
 CHANGED = "with an id that the corpus has, but other content"
 _NUMBERED = r"row-\d+"
+_ROUNDED = r"\d\.\d+[eE]\+\d\d|\d{15}0{2,5}"  # a spreadsheet keeps fifteen figures of a long id
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,11 @@ class Addition:
             said[0] = f"{said[0][:-1]} ({self.by_id:,} by id, {self.by_content:,} by content)."
         if self.changed:
             said.append(
-                f"Of those, {self.changed:,} have changed. The corpus keeps its own, and has the new versions among "
+                f"Changed since: {self.changed:,}. The corpus keeps its own, and has the new versions among "
                 "the rows set aside. To compare two snapshots, import each under a name of its own."
             )
         if self.renumbered:
-            said.append("The new ids are another source's, so those that clash now begin with their file's name.")
+            said.append("Some ids are another source's, so those that clash now begin with their file's name.")
         return said
 
 
@@ -51,17 +52,20 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
     The old documents keep their order, positions and stable ids, so decisions about them still apply.
     """
     if old.has("latitude") and not new.has("latitude"):
-        raise InputError(
-            "The corpus has positions, and the new rows have none. Name their columns with --lat and --lon."
-        )
+        raise InputError("The corpus has positions, and the new rows have none. Give --lat and --lon, or --places.")
     ours, theirs = _comparable(old), _comparable(new)
-    repeats = find_repeats(ours, theirs)
+    repeats = find_repeats(
+        *(own.assign(id=own["id"].mask(own["id"].str.fullmatch(_ROUNDED), "")) for own in (ours, theirs))
+    )
     is_new = ~(repeats.by_id | repeats.by_content)
     added = new.take(is_new)
     documents = tables.stack([old.documents, added.documents])
     attributes = tables.stack([old.attributes, added.attributes]).reindex(documents.index)
     documents["id"] = _ids(old, ours["id"], theirs.loc[is_new, "id"], added.documents["source"])
     is_added = documents.index >= len(old)
+    if repeats.renumbered and _are_counted(added.documents["author"], len(new)):
+        clashes = is_added & documents["author"].isin(old.documents["author"]) & (documents["author"] != "")
+        documents["author"] = documents["author"].mask(clashes, documents["source"] + ":" + documents["author"])
     if not trust_positions:
         # A few rows can be far off only as seen from the whole, and a new town is no error for being new.
         doubts = suspect_positions.doubts(documents, attributes, joined=True)
@@ -91,6 +95,11 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
         )
     count, by_id, by_content, differing = (int(mask.sum()) for mask in (is_new, *repeats[:3]))
     return Addition(grown, count, by_id, by_content, differing, renumbered=repeats.renumbered and count > 0)
+
+
+def _are_counted(authors: pd.Series, rows: int) -> bool:
+    """Return whether authors only go by small numbers, as a survey's respondents do, which another file uses anew."""
+    return bool(pd.to_numeric(authors[authors != ""], errors="coerce").between(0, 10 * rows).all())
 
 
 def _has_own_ids(corpus: Corpus) -> bool:

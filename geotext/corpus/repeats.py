@@ -10,13 +10,15 @@ from geotext.arrays import Bools, Ints
 from geotext.corpus.texts import Texts, join_fields
 
 _SAME_PLACE_M = 500  # sites move a listing by some hundred metres from one snapshot to the next
+_SAME_SPOT_M = 2
+_TRUSTED_SHARE = 0.9  # if so many of the rows that share an id agree, the others have only been rewritten
 _DEGREE_DECIMALS = 5
 
 
 class Repeats(NamedTuple):
     """Masks of the new documents that are known `by_id` or `by_content`, and of the first that have `changed`.
 
-    `renumbered` says that the new ids are another source's, so that an id which both have means nothing.
+    `renumbered` says that some new ids are another source's, and only happen to be those of old documents.
     """
 
     by_id: Bools
@@ -35,29 +37,34 @@ def text_hashes(texts: Texts) -> Ints:
 def find_repeats(old: pd.DataFrame, new: pd.DataFrame) -> Repeats:
     """Return which new documents are among the old. Both have a `text` hash, and an empty `id` where they have none.
 
-    Two sources may both number their rows from 1. So ids count only if most of the rows that share one also agree on
-    their text, position or author. Content is the text with the position, and the time and author where both have
-    them. Each old document accounts for one new one, since strangers do write the same words at one spot.
+    Two sources may both number their rows from 1. So an id counts only if most of the rows that share one also agree
+    on their text, or on their place and author. Content is the text with the position, and the time and author where
+    both have them. Each old document accounts for one new one, since strangers do write the same words at one spot.
     """
-    matches = new[["id"]].reset_index(names="new").merge(old[["id"]].reset_index(names="old").query("id != ''"))
-    ours, theirs = old.loc[matches["old"]].reset_index(), new.loc[matches["new"]].reset_index()
-    is_near = _distance_m(ours, theirs) <= _SAME_PLACE_M
-    agrees = (ours["text"] == theirs["text"]) | (is_near & (ours["author"] == theirs["author"]))
-    agrees = agrees.groupby(matches["new"]).any()
-    renumbered = bool(len(agrees) and agrees.mean() < 0.5)
-    by_id = new.index.isin(agrees.index) & (not renumbered)
-    is_same = _same_content(old, new)
-    if (old["id"] == "").all() or renumbered:
-        return Repeats(by_id, is_same, by_id, renumbered)
+    agrees = _agreement_by_id(old, new)
+    share = agrees.mean() if len(agrees) else 1.0
+    by_id = new.index.isin(agrees.index[(agrees & (share >= 0.5)) | (share >= _TRUSTED_SHARE)])
+    renumbered = bool(by_id.sum() < len(agrees))
+    unclaimed, rest = old[~old["id"].isin(new.loc[by_id, "id"])], new[~by_id]
+    is_same = _same_content(unclaimed, rest)
     # Rows with ids of their own are distinct even if they read alike, as a hotel's rooms do, unless most of them are
     # the old rows under new ids.
-    has_id = (new["id"] != "").to_numpy()
-    is_export = not by_id.any() and 2 * is_same.sum() > min(len(old), len(new))
-    unclaimed = old[~old["id"].isin(new.loc[by_id, "id"])]
-    by_content = np.zeros(len(new), bool)
-    for candidates, among in ((~has_id | is_export, unclaimed), (has_id & (not is_export), old[old["id"] == ""])):
-        by_content[candidates & ~by_id] = _same_content(among, new[candidates & ~by_id])
-    return Repeats(by_id, by_content, by_id & ~is_same, renumbered)
+    if not renumbered and 2 * is_same.sum() <= min(len(unclaimed), len(rest)):
+        has_id = (rest["id"] != "").to_numpy()
+        is_same[has_id] = _same_content(unclaimed[unclaimed["id"] == ""], rest[has_id])
+    by_content = new.index.isin(rest.index[is_same])
+    return Repeats(by_id, by_content, by_id & ~_same_content(old, new), renumbered)
+
+
+def _agreement_by_id(old: pd.DataFrame, new: pd.DataFrame) -> pd.Series:
+    """Return, for each new row with an id that an old one has, whether the two look like one document."""
+    matches = new[["id"]].reset_index(names="new").merge(old[["id"]].reset_index(names="old").query("id != ''"))
+    ours, theirs = old.loc[matches["old"]].reset_index(), new.loc[matches["new"]].reset_index()
+    distance_m, same_author = _distance_m(ours, theirs), ours["author"] == theirs["author"]
+    by_author = (distance_m <= _SAME_PLACE_M) & (ours["author"] != "")
+    by_spot = (distance_m <= _SAME_SPOT_M) & ~((ours["time"] - theirs["time"]).abs() > pd.Timedelta(0))
+    agrees = (ours["text"] == theirs["text"]) | (same_author & (by_author | by_spot))
+    return agrees.groupby(matches["new"]).any()
 
 
 def repeats_of_earlier_files(documents: pd.DataFrame, file_sizes: list[int], texts: Texts) -> Bools:
@@ -101,4 +108,4 @@ def _same_content(old: pd.DataFrame, new: pd.DataFrame) -> Bools:
         hashes = pd.util.hash_pandas_object(content, index=False)
         return pd.MultiIndex.from_arrays([hashes, hashes.groupby(hashes).cumcount()])
 
-    return np.asarray(numbered(new).isin(numbered(old)))
+    return np.array(numbered(new).isin(numbered(old)))

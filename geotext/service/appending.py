@@ -9,6 +9,7 @@ import pandas as pd
 
 from geotext.corpus import reading
 from geotext.corpus.appending import Addition, append
+from geotext.corpus.columns import resolve
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import BoundaryError, InputError
@@ -37,7 +38,7 @@ def prepare(
     if options.boundary is not None:
         raise InputError("New rows are read with the corpus's own boundary. To change that, use the Load page.")
     boundary = None if old.boundary is None else gpd.GeoDataFrame(geometry=[old.boundary], crs=4326)
-    columns = _as_before(options.columns, old, set.intersection(*(set(table.columns) for _, table in found)))
+    columns = _as_before(options.columns, old, found)
     try:
         new = catalogue.assemble(found, replace(options, columns=columns, boundary=boundary, references=(), context=()))
     except BoundaryError as error:
@@ -59,8 +60,9 @@ def commit(catalogue: Catalogue, pending: PendingAddition) -> None:
         catalogue.store(pending.entry.name, pending.addition.corpus, replacing=True, based_on=pending.entry)
 
 
-def _as_before(given: Columns, old: Corpus, headers: set[str]) -> Columns:
+def _as_before(given: Columns, old: Corpus, found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
     """Return the columns, with each role that is left to a guess given the column that it had before, if there."""
+    headers = set.intersection(*(set(table.columns) for _, table in found))
     known = {role.name: [own for own in old.columns.get(role.name, ()) if own in headers] for role in fields(Columns)}
     if given.lat or given.lon or given.position or not (known["lat"] and known["lon"]):
         known |= {"lat": [], "lon": []}
@@ -74,4 +76,10 @@ def _as_before(given: Columns, old: Corpus, headers: set[str]) -> Columns:
         for role, own in known.items()
         if own and getattr(given, role) is None and taken.isdisjoint(own)
     }
+    if known["text"]:  # the same source, so a column that had no role before is given none now
+        unused = [role for role in ("id", "time", "author", "label", "group") if not old.columns.get(role)]
+        guessed = resolve(*found[0], replace(given, **chosen))
+        chosen |= {
+            role: "" for role in unused if getattr(given, role) is None and getattr(guessed, role) in old.attributes
+        }
     return replace(given, **chosen)

@@ -125,3 +125,36 @@ def test_the_load_page_adds_to_a_corpus(stored, view, catalogue):
     assert "New: 20. Already there: 10" in page.text
     page.click("Add 20 texts")
     assert catalogue.entry("city").documents == 50
+
+
+def test_rows_that_share_only_a_number_are_new():
+    nearby = rows(range(101, 201), latitude=48.0, longitude=11 + np.arange(100) / 1e5 + 0.002).assign(id=range(1, 101))
+    assert grow(rows(range(1, 101), latitude=48.0, longitude=11.0), nearby).added == 100
+    overlapping = rows([*range(1, 61), *range(201, 241)]).assign(id=range(1, 101))
+    assert grow(rows(range(1, 101)), overlapping).added == 40
+
+
+@pytest.mark.parametrize("saved", ["{:.0f}", "{:.5E}"])
+def test_ids_that_a_spreadsheet_rounded_double_nothing(saved):
+    table = rows(range(1, 41))
+    table["id"] = [str(n if n < 10 else 505_579_123_456_789_123 + n * 10**6) for n in table["id"]]
+    rounded = table.assign(
+        id=[
+            own if len(own) < 16 else own[:15] + "000" if saved == "{:.0f}" else saved.format(int(own))
+            for own in table["id"]
+        ]
+    )
+    assert grow(table, rounded).added == 0
+
+
+def test_two_waves_of_numbered_respondents_stay_apart():
+    second = rows(range(101, 121)).assign(id=range(1, 21), author=range(1, 21))
+    assert grow(rows(range(1, 21), author=range(1, 21)), second).corpus.documents["author"].nunique() == 40
+
+
+def test_a_role_that_was_switched_off_stays_off(run, catalogue, tmp_path):
+    for name, numbers in (("a", range(1, 21)), ("b", range(21, 41))):
+        rows(numbers, host_id=7).to_csv(tmp_path / f"{name}.csv", index=False)
+    run("import", tmp_path / "a.csv", "--name", "city", "--author", "")
+    assert "Columns: text = text" in run("import", tmp_path / "b.csv", "--name", "city", "--append").output
+    assert not catalogue.open("city").dataset.corpus.has("author")
