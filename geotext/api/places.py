@@ -126,8 +126,8 @@ def theme_shares(
     Returns
     -------
     A row per `area` and `theme`, with the area's outline and its own columns: the `area_authors`, the `authors` who
-    use the theme, their `raw_share`, and the shrunk `share` with its 95% interval (`share_low`, `share_high`). An area
-    is `thin` with under 15 authors.
+    use the theme, their `raw_share`, and the shrunk `share` with its 95% interval (`share_low`, `share_high`). It is
+    shrunk towards `share_expected`. An area is `thin` with under 15 authors.
 
     Examples
     --------

@@ -92,8 +92,8 @@ def theme_shares(
 ) -> ThemeShares:
     """Return each area's share of authors who use a theme, among those who write in one of its languages.
 
-    Shares are shrunk towards the corpus's by empirical Bayes: the beta prior has the corpus's share as its mean, and
-    as its variance whatever the areas differ by beyond chance.
+    Shares are shrunk by empirical Bayes. The beta prior's mean is `share_expected`, the corpus's share among authors
+    with as many texts as the area's have there. Its variance is whatever the areas differ by beyond chance.
 
     Returns
     -------
@@ -114,14 +114,16 @@ def theme_shares(
 
     (used, is_safe), (sizes, is_peopled) = authors(found.use), authors(found.could)
     overall = len(np.unique(author_ids[found.use])) / len(np.unique(author_ids[found.could]))
-    prior = _prior_authors(used[is_safe], sizes[is_safe], overall)
-    yes, no = used + prior * overall, sizes - used + prior * (1 - overall)
+    expected = _expected_shares(found, author_ids, area, documents, len(areas))
+    prior = _prior_authors(used[is_safe], sizes[is_safe], expected[is_safe])
+    yes, no = used + prior * expected, sizes - used + prior * (1 - expected)
     low, high = special.betaincinv(np.maximum(yes, 1e-9), np.maximum(no, 1e-9), np.array([[0.025], [0.975]]))
     figures = {
         "raw_share": used / np.maximum(sizes, 1),
         "share": yes / (yes + no),
         "share_low": low,
         "share_high": high,
+        "share_expected": expected,
     }
     table = areas.table[["area"]].assign(
         theme=theme.name,
@@ -135,11 +137,28 @@ def theme_shares(
     return ThemeShares(table, overall if anonymity.is_safe(np.flatnonzero(found.use)) else np.nan, ())
 
 
-def _prior_authors(used: Ints, sizes: Ints, overall: float) -> float:
+def _expected_shares(found: ThemeUse, author_ids: Ints, area: Ints, documents: Ints, areas: int) -> Floats:
+    """Return the share that each area would have if its authors used the theme as others with as many texts do."""
+    # The whole corpus is one more area, so that a single area is not its own measure.
+    texts = pd.DataFrame(
+        {
+            "area": np.append(area, np.full(len(author_ids), areas)),
+            "document": np.append(documents, range(len(author_ids))),
+        }
+    )
+    texts = texts[found.could[texts["document"]]]
+    uses = pd.Series(found.use[texts["document"]])
+    authors = uses.groupby([texts["area"].to_numpy(), author_ids[texts["document"]]]).agg(["max", "size"])
+    rate = authors["max"].astype(float).groupby(np.ceil(2 * np.log2(authors["size"]))).transform("mean")
+    return np.asarray(rate.groupby(level=0).mean().reindex(range(areas), fill_value=0))
+
+
+def _prior_authors(used: Ints, sizes: Ints, expected: Floats) -> float:
     """Return the beta prior's strength, by the method of moments."""
-    used, sizes = used[sizes > 0], sizes[sizes > 0]
-    if len(sizes) < 5 or not 0 < overall < 1:
+    varies = (sizes > 0) & (expected > 0) & (expected < 1)
+    used, sizes, expected = used[varies], sizes[varies], expected[varies]
+    if len(sizes) < 5:
         return MIN_AREA_AUTHORS
-    chi_squared: Floats = (used - sizes * overall) ** 2 / (sizes * overall * (1 - overall))
+    chi_squared: Floats = (used - sizes * expected) ** 2 / (sizes * expected * (1 - expected))
     correlation = float(chi_squared.sum() - len(sizes)) / max(int((sizes - 1).sum()), 1)
     return float(np.clip(1 / max(correlation, 1e-9) - 1, *_PRIOR_AUTHORS))

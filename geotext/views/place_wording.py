@@ -34,11 +34,11 @@ def listed(items: Iterable[str], *, quoted: bool = True) -> str:
 def coverage(portraits: Portraits) -> str:
     """Return how many areas have something that sets them apart, and how many could not be described."""
     areas = portraits.areas
-    said = f"Of {wording.count(len(areas), 'area')}, {(areas['findings'] > 0).sum():,} have words that set them apart."
+    said = f"Words stand out in {(areas['findings'] > 0).sum():,} of {wording.count(len(areas), 'area')}."
     if few := int((areas["reason"] == TOO_FEW).sum()):
-        said += f" With under {MIN_AREA_AUTHORS} authors, {few:,} are not described."
+        said += f" Not described, for having under {MIN_AREA_AUTHORS} authors: {few:,}."
     if whole := int((areas["reason"] == TOO_FEW_ELSEWHERE).sum()):
-        said += f" With too few authors outside them to compare with, {whole:,} are not described."
+        said += f" Not described, for want of authors elsewhere to compare with: {whole:,}."
     return said
 
 
@@ -79,15 +79,15 @@ def theme(found: ThemeShares) -> str:
     areas = found.areas[~found.areas["thin"]].sort_values("share", ascending=False)
     said = f"is mentioned by {wording.percent(found.overall)} of authors."
     sides = {
-        "more": areas[areas["share_low"] > found.overall],
-        "less": areas[areas["share_high"] < found.overall].iloc[::-1],
+        "more": areas[areas["share_low"] > areas["share_expected"]],
+        "less": areas[areas["share_high"] < areas["share_expected"]].iloc[::-1],
     }
     clauses = [
         f"{side} in " + listed((f"{row.area} ({share(row.share)})" for row in own.head(3).itertuples()), quoted=False)
         for side, own in sides.items()
         if len(own)
     ]
-    return f"{said} It comes up {'; '.join(clauses)}." if clauses else f"{said} No area clearly differs from that."
+    return f"{said} It comes up {'; '.join(clauses)}." if clauses else f"{said} No area stands out."
 
 
 def association(found: Association, column: str) -> str:

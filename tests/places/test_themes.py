@@ -13,6 +13,7 @@ from geotext.service.access import Access, Role
 from geotext.service.analyses import places
 from geotext.service.results import Results
 from geotext.text.indexed import IndexedCorpus
+from geotext.views import place_wording
 
 from .conftest import GERMAN, prose, write
 
@@ -34,6 +35,8 @@ SAID = {
     "Die Straße ist leider nicht besonders ruhig": False,
     "El barrio es muy tranquilo y tiene muchos parques": True,
     "La calle no es tranquila por la noche": False,
+    "No es una zona tranquila para dormir": False,
+    "It is nowhere near quiet": False,
     "Notre appartement est à deux pas du calme jardin": True,
     "Le quartier est vivant mais pas très calme le soir": False,
 }
@@ -105,3 +108,12 @@ def test_a_theme_is_edited_saved_and_removed_on_the_page(view, catalogue):
     page.click("Remove")
     assert places.stored_themes(stored) == []
     assert page.widget("Its words, with commas between").value == "garden, park"
+
+
+def test_authors_who_write_everywhere_make_no_area_stand_out(town, catalogue):
+    town["author"] = [f"a{n}" for n in np.random.default_rng(0).integers(0, 200, len(town))]
+    write(town, "quiet", "", elsewhere=0.15)
+    catalogue.store("town", geotext.read(town, text="text"))
+    found = places.theme_shares(catalogue.open("town"), places.AreaQuery(column="ward"), Theme.of("Quiet", "quiet"))
+    assert found.overall > 0.6 > 0.3 > found.areas["share"].max()
+    assert place_wording.theme(found).endswith("No area stands out.")

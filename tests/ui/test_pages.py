@@ -46,7 +46,7 @@ VIEWS = [
     ("names", {"tab": "Who is left out"}, "No name was found for 3 of"),
     ("names", {"tab": EXPERIMENT}, "Turn on “Run”"),
     ("places", {"names": "true", "place": "Fenwick"}, "Fenwick stands out for “Fenwick”"),
-    ("places", {"areas": "List: Official districts"}, r"Of 19 areas"),
+    ("places", {"areas": "List: Official districts"}, "of 19 areas"),
     ("places", {"areas": "Draw a shape"}, "Tap or click the map"),
     ("places", {"tab": "Side by side", "names": "true"}, "Side by side, in"),
     ("places", {"tab": "Themes"}, "Quiet is mentioned by", "has not stored any theme"),

@@ -84,7 +84,7 @@ def _edit(results: Results, stored: dict[str, Theme]) -> Theme:
         themes.remove(results, chosen)
         st.query_params.update(theme=_NEW, title=chosen, words=words)
 
-    buttons.button("Save the theme", type="primary", disabled=is_taken or theme == stored.get(chosen), on_click=save)
+    buttons.button("Save the theme", type="primary", disabled=is_taken, on_click=save)
     if chosen in stored:
         buttons.button("Remove", on_click=remove)
     if is_taken:
