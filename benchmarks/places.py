@@ -39,7 +39,7 @@ class City:
     def strata(self, texts: pd.DataFrame | None = None) -> Strata:
         indexed = self.indexed
         if texts is not None:
-            indexed = IndexedCorpus.of(replace(indexed.corpus, texts=Texts.of(texts))).by_place()
+            indexed = IndexedCorpus.of(replace(indexed.corpus, texts=Texts.of(texts))).with_inferred_authors()
         return Strata(count_usage(TaggedCorpus.of(indexed), self.names))
 
 

@@ -18,5 +18,3 @@ def q_values(p_values: NDArray[np.floating], tests: int) -> NDArray[np.floating]
     q = np.empty(len(order))
     q[order] = np.minimum(np.minimum.accumulate(raised[::-1])[::-1], 1)
     return q
-
-

@@ -1,7 +1,7 @@
 """Reads boundaries and lists of place names from files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import PurePosixPath
 
 import geopandas as gpd
@@ -19,7 +19,9 @@ from geotext.errors import AmbiguousInputError, InputError
 
 _NAME_HEADERS = (*NAMES["area"], "term", "place", "area", "名称", "名稱", "名前", "地名")
 _PLAIN_HEADERS = ("name", "term", "neighbourhood", "neighborhood")
-_AREA_WORDS = frozenset({*_NAME_HEADERS, "ward", "tract", "geoid", "zip", "postcode", "code", "number", "id"})
+_AREA_WORDS = frozenset({"district", "ward", "tract", "precinct", "bezirk", "distrito", "comuna", "arrondissement"})
+_CODE_WORDS = frozenset({*_AREA_WORDS, "geoid", "fips", "zip", "postcode", "code", "number", "id"})
+_PLAIN_NUMBER = r"(-?(0|[1-9]\d{0,14})(\.\d+)?)?"
 _VARIANTS = ("variants", "variant")
 _MAX_TITLE_ROWS = 4
 # What shows a text file to be a table, rather than a name to a line.
@@ -83,7 +85,7 @@ def read_names(source: Source, *, with_variants: bool = False) -> gpd.GeoDataFra
 
 
 def read_areas(source: Source) -> gpd.GeoDataFrame:
-    """Return a file's polygons with a `name` each, and all of its other columns as they are written.
+    """Return a file's polygons with a `name` each, and all of its other columns. Codes stay as they are written.
 
     Areas that have no names go by the first column that tells them apart, or else by their rows' numbers.
     """
@@ -94,15 +96,26 @@ def read_areas(source: Source) -> gpd.GeoDataFrame:
     text = _stripped(features)
     wordy = _wordy_columns(text, text.apply(parse_amounts).astype(float))
     column = _name_column(text, wordy)
-    if column is None or (text[column].nunique() <= len(text) / 2 and not _is_name_header(column)):
-        headed = [header for header in text if not _AREA_WORDS.isdisjoint(normalise_header(header).split("_"))]
+    numbered_districts = [header for header in text if _is_about(header, _AREA_WORDS) and text[header].is_unique]
+    if numbered_districts and not (column and _is_about(column, {*_AREA_WORDS, *_NAME_HEADERS})):
+        column = numbered_districts[0]  # and not its councillor
+    elif column is None or (text[column].nunique() <= len(text) / 2 and not _is_name_header(column)):
+        headed = [header for header in text if _is_about(header, _CODE_WORDS)]
         column = next((header for header in (*headed, *text) if text[header].is_unique), column)
     numbered = "Area " + pd.Series(features.index + 1, features.index).astype("str")
     names = numbered if column is None else text[column].where(text[column] != "", numbered)
     if column == "name":
         text = text.drop(columns="name")
+    for header in text:
+        # A code keeps its zeros, and an amount becomes a number that a GIS can shade by.
+        if not _is_about(header, _CODE_WORDS) and text[header].str.fullmatch(_PLAIN_NUMBER).all():
+            text[header] = pd.to_numeric(text[header].where(text[header] != ""))
     others = text.rename(columns=lambda header: f"{header} (file)" if header in ("name", "geometry") else header)
     return gpd.GeoDataFrame(others.assign(name=names), geometry=features.geometry).reset_index(drop=True)
+
+
+def _is_about(header: str, words: Set[str]) -> bool:
+    return not words.isdisjoint(normalise_header(header).split("_"))
 
 
 def _stripped(features: gpd.GeoDataFrame) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from geotext.places.strata import Strata
 from geotext.places.themes import Theme, find_theme
 from geotext.places.usage import MIN_TERM_AUTHORS, WORD_KIND
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
-from geotext.spatial.anonymity import KAnonymity
+from geotext.spatial.anonymity import KAnonymity, rounded
 from geotext.spatial.blocked_test import blocked_test, compact_blocks
 from geotext.spatial.space import Space
 
@@ -125,7 +125,8 @@ def associate(
     by_theme = sample.test(sparse.csr_array(used.reshape(len(themes), len(documents)).T), anonymity)
     by_theme = _with_verdicts(by_theme.assign(term=pd.array([theme.name for theme in themes], "str")))
     by_name = _with_verdicts(_edges(strata, values, names, anonymity)) if names else by_theme[:0]
-    return Association(len(documents), *thirds(sample.values), words, by_theme, by_name, _unproven(tested, words))
+    low, high = thirds(sample.values) if anonymity is None else rounded(np.array(thirds(sample.values))).tolist()
+    return Association(len(documents), low, high, words, by_theme, by_name, _unproven(tested, words))
 
 
 def _unproven(tested: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:

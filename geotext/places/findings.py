@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Floats
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 
 _SAME_AUTHORS = 0.6  # the share of a term's authors who also use another, from which the two are one finding

@@ -12,7 +12,7 @@ from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.places.areas import AreaSet
-from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
+from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity, rounded
 
 Period = Literal["all", "year", "quarter", "month", "source"]
 PERIODS: tuple[Period, ...] = get_args(Period)
@@ -82,6 +82,8 @@ def name_shares(
     table = _every_period(groups, used.reset_index())
     if anonymity is None:
         table = table.fillna(dict.fromkeys(["authors", *shares], 0))
+    else:
+        table = table.assign(**{own: rounded(table[own].to_numpy(float)) for own in ("median", "claimants_median")})
     table = table.assign(
         area=areas.table["area"].array[table["row"].to_numpy()],
         name=gazetteer.names["term"].array[table["name"].to_numpy()],

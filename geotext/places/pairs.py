@@ -64,7 +64,7 @@ def compare_pair(
     table = table.join(_differences(strata, pair, sides, documents, anonymity))
     is_common = table[["first_authors", "second_authors"]].fillna(0).max(axis=1) >= MIN_TERM_AUTHORS
     is_shown = table["said_more_in"].notna() | ((table["words"] == 1) & is_common)
-    table = table[is_shown & (table["kind"] == WORD_KIND)].assign(use=table["first_share"] + table["second_share"])
+    table = table.assign(use=table["first_share"] + table["second_share"])[is_shown & (table["kind"] == WORD_KIND)]
     table = table.sort_values(["rank", "use"], ascending=[True, False], kind="stable", ignore_index=True)
     table["said_more_in"] = table["said_more_in"].astype("str").fillna("")
     sizes = (len(sides[0].author), len(sides[1].author))

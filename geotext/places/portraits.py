@@ -90,7 +90,7 @@ def describe(strata: Strata, areas: AreaSet, *, anonymity: KAnonymity | None = N
     tested = with_effects(tests, sizes, strata.usage)
     tested = tested[(tested["direction"] == MORE) | (tested["kind"] == WORD_KIND)]
     found = find(tested, tests.tests, strata.usage, areas, (inside, offsets), strata.everyone, anonymity)
-    found = found[~_are_names_there(found, strata.usage, areas)]
+    found = found[~_are_of_one_thing(found, strata.usage, areas)]
     found["area"] = areas.table["area"].to_numpy()[found["row"]]
     is_word = (found["kind"] == WORD_KIND) & (found["direction"] == MORE)
     summary = areas.table[["area"]].assign(
@@ -120,22 +120,32 @@ def most_telling(areas: pd.DataFrame, shapes: pd.DataFrame | None = None, *, apa
     return str(areas["area"].iloc[merit.argmax()])
 
 
-def _are_names_there(found: pd.DataFrame, usage: TermUsage, areas: AreaSet) -> Bools:
-    """Return a mask of the words that have a capital in their area, as "Slice" has where it is a café."""
+def _are_of_one_thing(found: pd.DataFrame, usage: TermUsage, areas: AreaSet) -> Bools:
+    """Return a mask of the words that are about one thing in their area, and so do not describe it.
+
+    Those have a capital there, as "Slice" has where it is a café, or are mostly used at one address, as a host's name
+    is by the guests.
+    """
     tagged, marks = usage.tagged, np.zeros(len(found), bool)
     stream, is_inside = tagged.indexed.stream, np.zeros(len(tagged.indexed), bool)
-    if usage.has_place_names:
-        return marks
+    position_ids, columns = tagged.indexed.space.position_ids, found["column"].to_numpy()
+    is_word, is_more = (found["kind"] == WORD_KIND).to_numpy(), (found["direction"] == MORE).to_numpy()
     for row, at in found.groupby("row").indices.items():
         is_inside[:] = False
         is_inside[areas.documents(row)] = True
-        for position, column in zip(at, found["column"].to_numpy()[at], strict=True):
-            tokens = usage.uses(column)
+        has_addresses = len(np.unique(position_ids[areas.documents(row)])) >= MIN_AUTHORS_SHOWN
+        for place in at[is_more[at]]:
+            tokens = usage.uses(columns[place])
             tokens = tokens[is_inside[stream.document[tokens]]]
-            tokens = tokens[tagged.case_tells[tokens] & ~tagged.indexed.in_title[tokens]]
-            is_name = stream.capital[tokens] & ~tagged.is_capitalised_common_word[stream.word[tokens]]
-            marks[position] = len(tokens) >= 3 and is_name.mean() >= _NAME_SHARE
-    return np.asarray(marks & (found["direction"] == MORE) & (found["kind"] == WORD_KIND))
+            documents = np.unique(stream.document[tokens])
+            position = np.unique_counts(position_ids[documents])
+            there = documents[position_ids[documents] == position.values[position.counts.argmax()]]
+            marks[place] = has_addresses and 2 * len(set(tagged.author_ids[there])) > found["authors"].iat[place]
+            if is_word[place] and not usage.has_place_names:
+                tokens = tokens[tagged.case_tells[tokens] & ~tagged.indexed.in_title[tokens]]
+                is_name = stream.capital[tokens] & ~tagged.is_capitalised_common_word[stream.word[tokens]]
+                marks[place] |= len(tokens) >= 3 and is_name.mean() >= _NAME_SHARE
+    return marks
 
 
 def with_effects(tests: TermTests, sizes: Ints, usage: TermUsage) -> pd.DataFrame:

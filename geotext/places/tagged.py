@@ -32,7 +32,7 @@ class TaggedCorpus:
 
     @classmethod
     def of(cls, indexed: IndexedCorpus) -> TaggedCorpus:
-        """Return the corpus tagged. Its authors should be those of `IndexedCorpus.by_place`."""
+        """Return the corpus tagged. Its authors should be those of `IndexedCorpus.with_inferred_authors`."""
         stream, tags = indexed.stream, tag_languages(indexed)
         copied, author_ids = find_boilerplate(indexed)
         return cls(indexed, author_ids, tags, lemmatise(stream, tags), copied, negated_tokens(stream, tags))

@@ -58,6 +58,15 @@ class KAnonymity:
         return np.sort([south_west, north_east], axis=0)
 
 
+def rounded(values: Floats) -> Floats:
+    """Return medians or other quantiles to two figures, since each is some one author's own value.
+
+    >>> rounded(np.array([90_905, 0.0, 4.0, -0.1234])).tolist()
+    [91000.0, 0.0, 4.0, -0.12]
+    """
+    return np.array([float(f"{value:.2g}") for value in values])
+
+
 @kernel
 def _has_enough_distinct(indptr: Ints, documents: Ints, numbers: Ints) -> Bools:
     """Return, for each row of documents, whether they have `MIN_AUTHORS_SHOWN` different `numbers`."""

@@ -145,7 +145,9 @@ def find_patterns(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> WordPa
     tested = np.flatnonzero(change != "")
     by_place, by_use = shuffle_tests.change_p_values(corpus_spread, thinned, tested)
     change_p_value = np.ones(len(count))
-    change_p_value[tested] = np.where(change[tested] == "moving", by_place, np.minimum(2 * np.minimum(by_place, by_use), 1))
+    change_p_value[tested] = np.where(
+        change[tested] == "moving", by_place, np.minimum(2 * np.minimum(by_place, by_use), 1)
+    )
     period_days = 2 * np.pi * timeline.step_days / main.omega
     # Of the many words that come and go, one in a hundred peaks somewhere. Few of those peaks fall on the calendar's.
     recurs &= periodicity.is_calendar_period(period_days) | (cycles.p_value < _MAX_ODD_CYCLE_P_VALUE)

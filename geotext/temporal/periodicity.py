@@ -35,7 +35,7 @@ class CycleFits:
 
 
 def is_calendar_period(days: Floats) -> Bools:
-    """Return whether each period is within 5% of a day, a week, a month or a year, which have causes that people know."""
+    """Return whether each period is within 5% of a day, a week, a month or a year."""
     return np.asarray(np.isclose(days[:, None], (1, 7, 30.44, 365.25), rtol=0.05).any(axis=1))
 
 

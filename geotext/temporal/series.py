@@ -84,7 +84,9 @@ def word_series(
         return None
     uses = sparse.csr_array((np.ones(len(ranks), bool), ranks, [0, len(ranks)]), shape=(1, len(timeline.documents)))
     if method == "default":
-        found = _default_series(corpus_spread or CorpusSpread.of(timeline), text, uses, 1 if table is None else len(table))
+        found = _default_series(
+            corpus_spread or CorpusSpread.of(timeline), text, uses, 1 if table is None else len(table)
+        )
         return found if table is None else _as_in_table(found, key, table)
     if paper.is_frequent(timeline, uses)[0]:
         return _paper_series(timeline, text, uses, key, method)

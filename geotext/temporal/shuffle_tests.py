@@ -26,7 +26,9 @@ def change_p_values(corpus_spread: CorpusSpread, uses: ThinnedUses, words: Ints)
     by_place, by_use = np.ones((2, len(words)))
     for row, word in enumerate(words):
         own = uses.documents[uses.indptr[word] : uses.indptr[word + 1]]
-        observed, *shuffled = _nearness_in_time(points[own] / near_m, int(np.clip(_SHUFFLED_USES // len(own), *_SHUFFLES)))
+        observed, *shuffled = _nearness_in_time(
+            points[own] / near_m, int(np.clip(_SHUFFLED_USES // len(own), *_SHUFFLES))
+        )
         if (deviation := np.std(shuffled)) > 1e-9:
             skew = max(np.mean(((shuffled - np.mean(shuffled)) / deviation) ** 3), 0) + _EXTRA_SKEW
             shape, z = 4 / skew**2, (observed - np.mean(shuffled)) / deviation
@@ -77,7 +79,9 @@ def _kuiper_p_value(uniform: Floats) -> float:
 
 @kernel
 def _nearness(points: Floats, a: int, b: int) -> float:
-    squared = (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2 + (points[a, 2] - points[b, 2]) ** 2
+    squared = (
+        (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2 + (points[a, 2] - points[b, 2]) ** 2
+    )
     return float(1 / (1 + np.sqrt(squared)))
 
 

@@ -12,6 +12,8 @@ from geotext.text.scanner import FIELD, SENTENCE
 
 # Strangers do write the same few words. A token of Chinese, Japanese or Thai is about half a word.
 _RUN_WORDS, _SENTENCE_WORDS = 10, 7
+# A passage that more authors have than this is the site's own, such as a generated title, and no agency's.
+_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE = 100, 0.02
 _MULTIPLIER = 0x3779B97F4A7C15
 
 
@@ -48,8 +50,16 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
     numbers, distinct = pd.factorize(passage, size_hint=len(passage))
     copied, shared, is_shared = _mark_copies(numbers, len(distinct), first, last, rank[author])
 
-    uses = pd.DataFrame({"author": author[first[is_shared]], "passage": passage[is_shared]}).drop_duplicates()
-    uses["spread"] = uses.groupby("passage")["author"].transform("size")
+    first, last = first[is_shared], last[is_shared]
+    uses = pd.DataFrame({"author": author[first], "passage": passage[is_shared]})
+    uses["spread"] = uses.groupby("passage")["author"].transform("nunique")
+    is_sites = (uses["spread"] > max(_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE * count)).to_numpy()
+    # So is one that runs on from the site's words into an author's own.
+    edges = np.bincount(first[is_sites], minlength=len(stream) + 1) - np.bincount(
+        last[is_sites] + 1, minlength=len(stream) + 1
+    )
+    in_sites = np.cumsum(edges) > 0
+    uses = uses[~in_sites[first] & ~in_sites[last]]
     widest = uses.sort_values(["spread", "passage"]).drop_duplicates("author", keep="last")
     is_templated = 2 * np.bincount(author, shared, count) >= np.bincount(author, minlength=count)
     is_templated[author_ids[(indexed.corpus.documents["author"] == "").to_numpy()]] = True

@@ -125,9 +125,19 @@ class IndexedCorpus:
             author_ids = np.where(is_shared, author_ids.max() + 1 + positions, author_ids)
         elif not anonymous.any():
             return self
+        return self._with_authors(author_ids, anonymous)
+
+    def with_inferred_authors(self) -> IndexedCorpus:
+        """Return the corpus with an author from `authorship.infer_authors` for each document that has none."""
+        authors = self.corpus.documents["author"]
+        anonymous = (authors == "").to_numpy()
+        return self._with_authors(pd.factorize(authors)[0], anonymous) if anonymous.any() else self
+
+    def _with_authors(self, author_ids: Ints, anonymous: Bools) -> IndexedCorpus:
         if anonymous.any():
             stream = self.stream if anonymous.all() else self.stream.take(anonymous)
-            author_ids[anonymous] = 2 * len(self) + authorship.infer_authors(stream, positions[anonymous])
+            positions = self.space.position_ids[anonymous]
+            author_ids[anonymous] = 2 * len(self) + authorship.infer_authors(stream, positions)
         return replace(self, _author_ids=pd.factorize(author_ids)[0].astype(np.int32))
 
     def with_base_forms(self) -> IndexedCorpus:

@@ -106,7 +106,8 @@ def pair(found: AreaPair) -> go.Figure:
         [
             f"{escape(row.term)}: {place_wording.share(row.first_share)} and {place_wording.share(row.second_share)}"
             for row in terms.itertuples()
-        ]
+        ],
+        object,
     )
     line = {"color": GREY, "width": 1, "dash": "dot"}
     traces = [go.Scatter(x=[0, top], y=[0, top], mode="lines", line=line, hoverinfo="skip", showlegend=False)]

@@ -83,7 +83,11 @@ def test_the_tidy_table_has_each_period_and_the_users_columns(saltmere, run, tmp
 
 @pytest.mark.parametrize(
     ("columns", "first"),
-    [({"DISTRICT": [7, 9], "pop": [5, 6]}, "7"), ({}, "Area 1"), ({"ward_no": ["1", "2"], "party": "Red"}, "1")],
+    [
+        ({"DISTRICT": [7, 9], "COUNCILLOR": ["Ax", "By"]}, "7"),
+        ({}, "Area 1"),
+        ({"ward_no": ["1", "2"], "party": "Red"}, "1"),
+    ],
 )
 def test_polygons_need_no_names(town, columns, first):
     halves = [shapely.box(11, 48, 11.02, 48.04), shapely.box(11.02, 48, 11.04, 48.04)]

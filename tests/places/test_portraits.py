@@ -10,9 +10,9 @@ from scipy import sparse, stats
 import geotext
 from geotext.errors import InputError, UnsuitableCorpusError
 from geotext.places.exact_test import compare_use
-from geotext.significance import q_values
 from geotext.places.portraits import wilson_interval
 from geotext.places.strata import AuthorRows
+from geotext.significance import q_values
 
 from .conftest import GERMAN, prose, write
 
@@ -195,3 +195,25 @@ def test_a_real_city_has_portraits_and_its_shuffles_have_none(real_data):
     random = np.random.default_rng(1)
     assert not any(places.shuffled(city, random) for _ in range(3))
     assert all(places.planted(city, random)[1] for _ in range(3))
+
+
+def test_reviewers_are_counted_and_one_listings_host_is_no_finding(town):
+    town[["latitude", "longitude"]] = town.groupby(["ward", town.index % 10])[["latitude", "longitude"]].transform(
+        "first"
+    )
+    uses = write(town, "sketchy", "W11", 0.3, 0.01)
+    town.loc[(town["ward"] == "W22") & (town.index % 10 == 0), "text"] += " hammock."
+    found = describe(town)
+    assert said(found) == [("W11", "sketchy")]
+    assert found.at[0, "share"] == pytest.approx(uses[town["ward"] == "W11"].mean())
+
+
+def test_a_title_that_the_site_generates_joins_no_authors(town):
+    town["text"] = "Apartment of 80 square metres for sale in the city. " + town["text"]
+    assert describe(town.drop(columns="author"), table="areas")["authors"].sum() > 0.95 * len(town)
+
+
+def test_two_areas_with_no_word_to_show(town, catalogue, view):
+    catalogue.store("town", geotext.read(town.assign(text=[f"w{n}" for n in town.index]), text="text"))
+    assert geotext.compare_areas(geotext.load("town"), "W00", "W11", area_column="ward").empty
+    assert "much alike" in view("places", {"corpus": "town", "areas": "Column: ward", "tab": "Side by side"}).text

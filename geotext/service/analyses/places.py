@@ -29,7 +29,7 @@ from geotext.places.themes import Theme
 from geotext.places.usage import TermUsage, count_usage
 from geotext.progress import report
 from geotext.review import outlines
-from geotext.service.analyses import documents, name_lists, names, ranking
+from geotext.service.analyses import documents, name_lists, names
 from geotext.service.cache import cached
 from geotext.service.view import NameLists, View
 from geotext.spatial.surface import to_geoseries
@@ -97,7 +97,7 @@ class ColumnChoices:
 @cached(documents_only=True)
 def tagged(view: View) -> TaggedCorpus:
     """Return the corpus with its languages, lemmas, boilerplate and negations."""
-    indexed = ranking.indexed_for_names(view)
+    indexed = documents.indexed(view).with_inferred_authors()
     _ = indexed.stream
     report("Finding each text's language and boilerplate")
     return TaggedCorpus.of(indexed)
