@@ -221,7 +221,7 @@ class TransferExperiment:
     def _store_key(self, unit: _Unit) -> tuple[str, object]:
         source = None
         if self.knowledge and unit.method in GROUPS and needs_knowledge(unit.method):
-            source = self.knowledge.name
+            source = self.knowledge.key
         digests = tuple(city.digest for city in self.cities.values())
         tested_on = digests if unit.scope == ACROSS else None
         return digests[unit.city], (unit.method, unit.scope, self._learners, source, tested_on)

@@ -18,7 +18,11 @@ class KnowledgeSource(Protocol):
 
     @property
     def name(self) -> str:
-        """What to call the source, in tables and among kept results."""
+        """What to call the source, in tables."""
+
+    @property
+    def key(self) -> str:
+        """All that its answers depend on, by which results are kept."""
 
     def look_up(self, texts: Sequence[str]) -> list[Concepts]:
         """Return for each text the types and categories of the things that it mentions."""

@@ -86,13 +86,17 @@ def time(arguments: Namespace) -> None:
             cell_m=arguments.cell,
             at=arguments.at and pd.Timestamp(arguments.at),
         )
-        wide = tables["accuracy"].pivot_table("accuracy", "words", "method", sort=False).reset_index()
+        wide = {
+            figure: tables["accuracy"].pivot_table(figure, "words", "method", sort=False).sort_index().reset_index()
+            for figure in ("accuracy", "median_error_m")
+        }
         titles = {
             "setup": source,
             "accuracy": "Accuracy by the number of words",
+            "median_error_m": "Median error in metres",
             "significance": "Paired tests (McNemar)",
         }
-        _print(tables | {"accuracy": wide}, titles)
+        _print(tables | wide, titles)
         say(f"\n{time_views.geotagging_verdict(tables)}")
     _write(arguments, stack(results, "corpus"))
 
@@ -116,7 +120,12 @@ def classify(arguments: Namespace) -> None:
         raise InputError("DBpedia needs both --spotlight and --sparql.")
     _make_folder(arguments)
     workspace = sources.catalogue(arguments).workspace
-    dbpedia = DBpedia(arguments.spotlight, arguments.sparql, ReplyCache(workspace)) if arguments.spotlight else None
+    dbpedia = None
+    if arguments.spotlight:
+        chosen = {} if arguments.confidence is None else {"confidence": arguments.confidence}
+        dbpedia = DBpedia(arguments.spotlight, arguments.sparql, ReplyCache(workspace), **chosen)
+    elif arguments.confidence is not None:
+        raise InputError("--confidence is Spotlight's, so it needs --spotlight and --sparql.")
     stems = [Path(source).name.removesuffix(".csv") for source in arguments.sources]
     titles = stems if len(set(stems)) == len(stems) else arguments.sources
     tables = class_results.experiment(
@@ -136,4 +145,6 @@ def classify(arguments: Namespace) -> None:
     }
     _print(tables, titles_of_tables)
     say(tables["setup"].at[0, "notes"])
+    if dbpedia and dbpedia.refused:
+        say(f"Posts that Spotlight refused, and that have no types or categories: {len(dbpedia.refused):,}.")
     _write(arguments, tables)

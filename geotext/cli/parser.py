@@ -258,7 +258,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     classify = asking("classify", "write each text's class, as a labelled corpus teaches it")
     classify.add_argument("--also", action="append", default=[], metavar="SOURCE", help="learn from this corpus too")
-    classify.add_argument("--no-adapt", action="store_true", help="do not also learn from TEXTS themselves")
+    classify.add_argument("--no-adapt", action="store_true", help="do not adapt to TEXTS themselves")
     command("fetch", "downloads:fetch_wordnet", "download a knowledge source").add_argument("what", choices=["wordnet"])
     analysis("topics", "prediction:topics", "write how geo-indicative each topic is").add_argument(
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
@@ -325,9 +325,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--spotlight", metavar="URL", help="use DBpedia, and send every text to this Spotlight server"
     )
     transfer.add_argument("--sparql", metavar="URL", help="DBpedia's SPARQL address, for categories")
+    transfer.add_argument("--confidence", type=float, metavar="C", help="Spotlight's, from 0 to 1; 0.5 by default")
     for learning in (classify, transfer):
         learning.add_argument(
-            "--embeddings", action="store_true", help="also use a language model; downloads 90 MB once"
+            "--embeddings",
+            action="store_true",
+            help="also use a language model, for English only; downloads 90 MB once",
         )
 
     exchanges = commands.add_parser("annotations", help="export or import reviewers' decisions").add_subparsers(
