@@ -1,4 +1,4 @@
-"""Sentence embeddings from MiniLM, for those who install the extra and accept one download."""
+"""Embeddings of English sentences from MiniLM, for those who install the extra and accept one download."""
 
 import os
 from collections.abc import Sequence
@@ -16,9 +16,10 @@ from geotext.errors import InputError
 from geotext.progress import report
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # so that a change to the model cannot change any result
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _BATCH = 64
-_MAX_TOKENS = 128
+_MAX_TOKENS = 256  # as many as the model was made for
 _MAX_CACHED = 50_000
 _cached_vectors: dict[str, Any] = {}  # a text is usually read twice: to adapt to it, and to classify it
 
@@ -37,7 +38,10 @@ def _load(folder: str | None) -> tuple[Any, Any]:
     import tokenizers
 
     try:
-        paths = [str(Path(folder, file)) if folder else huggingface_hub.hf_hub_download(MODEL, file) for file in _FILES]
+        paths = [
+            str(Path(folder, file)) if folder else huggingface_hub.hf_hub_download(MODEL, file, revision=_REVISION)
+            for file in _FILES
+        ]
         tokenizer = tokenizers.Tokenizer.from_file(paths[0])
         tokenizer.padding = tokenizers.Padding()
         tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)

@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Sequence
 from functools import cache
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,10 @@ def fetch() -> None:
     """Download WordNet to NLTK's data folder."""
     import nltk
 
-    if not nltk.download("wordnet", quiet=True):
-        raise InputError("WordNet could not be downloaded. Check the connection to NLTK's data server.")
+    try:
+        nltk.download("wordnet", quiet=True, raise_on_error=True, print_error_to=io.StringIO())
+    except (OSError, ValueError, SyntaxError, HTTPException) as error:  # a broken index is a SyntaxError
+        raise InputError(f"WordNet could not be downloaded from NLTK's data server ({error}).") from None
 
 
 def find() -> WordNet | None:
@@ -63,7 +66,7 @@ def find() -> WordNet | None:
 class WordNet:
     """The knowledge source. `find` gives one."""
 
-    name = "WordNet"
+    name = key = "WordNet"
 
     def __init__(self, root: Any) -> None:
         self._root = root
