@@ -1,7 +1,6 @@
 """The paper's bags of words: frequent nouns and adjectives."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -50,8 +49,6 @@ def tagger_note(language: str | None) -> str:
     """Return why the part-of-speech tagger is off for this language, or an empty string if it is on."""
     if language not in _TAGGERS:
         return "The tagger is off, since it knows only English, German and Dutch: words of every kind were kept."
-    if find_spec("HanTa") is None:
-        return "The tagger is off, so words of every kind were kept. Install the extra named tagger to turn it on."
     return ""
 
 
