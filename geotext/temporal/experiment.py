@@ -67,7 +67,8 @@ def evaluate_geotagging(
     - `setup`: one row, with the `unit` that is placed (authors or documents), the numbers of `cases`,
       `training_texts` and `places`, the size of the `vocabulary`, the tuned `GeotaggerSettings`, `places_from` and
       `tested_from`.
-    - `accuracy`: the number of `words`, the `method` and its `accuracy`.
+    - `accuracy`: the number of `words`, the `method`, its `accuracy`, and its `median_error_m` and `mean_error_m`
+      from the middle of the predicted place.
     - `significance`: `words`, `method`, `against`, the `gain` in accuracy and McNemar's `p_value`. The dated
       geotagger is tested against each of the paper's methods at that method's best n.
 
@@ -147,13 +148,19 @@ def _compare(
     sizes = np.unique(np.maximum(np.round(_VOCABULARY_SHARES * vocabulary), 1).astype(int)).tolist()
     cases = geotagging.select_cases(documents, train, test)
     correct: dict[tuple[int, str], Bools] = {}  # by the number of words and the method
-    tests = []
+    accuracy, tests = [], []
+
+    def score(size: int, method: str, predicted: Ints, words: int) -> None:
+        correct[size, method] = predicted == cases.true_place
+        errors_m = geotagging.errors_m(documents, train, cases, predicted)
+        accuracy.append((words, method, correct[size, method].mean(), np.median(errors_m), errors_m.mean()))
 
     report("Placing the test period's texts")
     for size in sizes:
         report(done=size / sizes[-1])
         for method, words in rankings.items():
-            correct[size, method] = geotagging.predict(documents, train, cases, words[:size]) == cases.true_place
+            # A ranking that keeps only significant fits may have fewer words than are asked for.
+            score(size, method, geotagging.predict(documents, train, cases, words[:size]), min(size, len(words)))
         for method, against in _TESTED_PAIRS:
             tests.append((size, method, against, *_gain_and_p_value(correct[size, method], correct[size, against])))
 
@@ -161,16 +168,14 @@ def _compare(
     tuned = geotagging.tune(documents, train, every_word)
     full_size = len(every_word)
     for method, settings in {UNDATED: replace(tuned, half_life_days=np.inf, season=0.0), DATED: tuned}.items():
-        predicted = geotagging.predict(documents, train, cases, every_word, settings)
-        correct[full_size, method] = predicted == cases.true_place
+        score(full_size, method, geotagging.predict(documents, train, cases, every_word, settings), full_size)
     rivals = {method: max((correct[size, method] for size in sizes), key=np.mean) for method in PAPER_METHODS}
     rivals[UNDATED] = correct[full_size, UNDATED]
     for against, rival in rivals.items():
         tests.append((full_size, DATED, against, *_gain_and_p_value(correct[full_size, DATED], rival)))
 
     training_places = documents.place_ids[train & (documents.place_ids >= 0)]
-    correct[0, BASELINE] = cases.true_place == np.bincount(training_places).argmax()
-    accuracy = [(size, method, right.mean()) for (size, method), right in correct.items()]
+    score(0, BASELINE, np.full(len(cases.true_place), np.bincount(training_places).argmax()), 0)
     setup = {
         "unit": cases.unit,
         "cases": len(cases.true_place),
@@ -178,9 +183,10 @@ def _compare(
         "places": len(np.unique(training_places)),
         "vocabulary": vocabulary,
     }
+    columns = ["words", "method", "accuracy", "median_error_m", "mean_error_m"]
     return {
         "setup": pd.DataFrame([setup | asdict(tuned)]),
-        "accuracy": pd.DataFrame(accuracy, columns=["words", "method", "accuracy"]),
+        "accuracy": pd.DataFrame(accuracy, columns=columns).drop_duplicates(columns[:2], ignore_index=True),
         "significance": pd.DataFrame(tests, columns=["words", "method", "against", "gain", "p_value"]),
     }
 

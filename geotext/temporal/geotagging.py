@@ -106,6 +106,13 @@ def select_cases(documents: GeotaggingDocuments, train: Bools, test: Bools) -> E
     return EvaluationCases(_membership(np.arange(len(rows)), rows, len(place_ids)), place_ids[rows], "documents")
 
 
+def errors_m(documents: GeotaggingDocuments, train: Bools, cases: EvaluationCases, predicted: Ints) -> Floats:
+    """Return the distance from each case's median position to that of the training texts in its predicted place."""
+    xy, members = pd.DataFrame(documents.space.xy), cases.members.tocoo()
+    centres = xy[train].groupby(documents.place_ids[train]).median().reindex(predicted)
+    return documents.space.distance_m(centres.to_numpy(), xy.iloc[members.col].groupby(members.row).median().to_numpy())
+
+
 def _membership(case_ids: Ints, rows: Ints, documents: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows)), (case_ids, rows)), shape=(case_ids.max() + 1, documents))
 

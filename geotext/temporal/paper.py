@@ -24,6 +24,7 @@ MIN_USES = 20  # in a window
 MIN_WINDOWS = 20
 SAMPLES = 3
 PAIRS = 20  # in a sample
+WHOLE_DRAWS = 200
 SIGNIFICANCE = 0.05
 LOESS_SPAN = 0.06
 
@@ -59,9 +60,12 @@ def sample_distances(timeline: Timeline, uses: sparse.csr_array, seeds: Ints) ->
 
 
 def whole_period_median_m(timeline: Timeline, uses: sparse.csr_array, seeds: Ints) -> Floats:
-    """Return the paper's WHOLE for each word: the sampled median distance, with the whole period as one window."""
+    """Return the paper's WHOLE for each word: the sampled median distance, with the whole period as one window.
+
+    It is the mean of 200 draws. One draw of 60 pairs is mostly noise, where a sinusoid is fitted to hundreds.
+    """
     same_day = np.zeros(len(timeline.days), np.int64)
-    return _sample(timeline, uses, seeds, same_day, windows=1).median_m[:, 0]
+    return _sample(timeline, uses, seeds, same_day, windows=1, samples=SAMPLES * WHOLE_DRAWS).median_m[:, 0]
 
 
 def fit_words(timeline: Timeline, uses: sparse.csr_array, seeds: Ints) -> Tables:
@@ -112,10 +116,14 @@ def _days_and_windows(timeline: Timeline) -> tuple[Ints, int]:
     return day, max(int(day[-1]) + 2 - WINDOW_DAYS, 1)
 
 
-def _sample(timeline: Timeline, uses: sparse.csr_array, seeds: Ints, day: Ints, windows: int) -> SampledDistances:
+def _sample(
+    timeline: Timeline, uses: sparse.csr_array, seeds: Ints, day: Ints, windows: int, samples: int = SAMPLES
+) -> SampledDistances:
     indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
     radius_m = timeline.space.radius_m
-    return SampledDistances(*_sample_windows(indptr, documents, day, windows, timeline.points, radius_m, seeds))
+    return SampledDistances(
+        *_sample_windows(indptr, documents, day, windows, timeline.points, radius_m, seeds, samples)
+    )
 
 
 def _fit_shard(timeline: Timeline, uses: sparse.csr_array, seeds: Ints) -> Tables:
@@ -142,7 +150,7 @@ def _count_full_windows(indptr: Ints, documents: Ints, day: Ints, windows: int) 
 
 @kernel
 def _sample_windows(
-    indptr: Ints, documents: Ints, day: Ints, windows: int, points: Floats, radius_m: float, seeds: Ints
+    indptr: Ints, documents: Ints, day: Ints, windows: int, points: Floats, radius_m: float, seeds: Ints, samples: int
 ) -> tuple[Floats, Floats, Floats]:
     """Return the fields of `SampledDistances`. A sample repeats no pair, and the samples' statistics are averaged."""
     mean = np.full((len(seeds), windows), np.nan)
@@ -161,7 +169,7 @@ def _sample_windows(
             if n < MIN_USES:
                 continue
             mean[word, window] = median[word, window] = 0.0
-            for _ in range(SAMPLES):
+            for _ in range(samples):
                 taken = 0
                 while taken < PAIRS:
                     # A linear congruential generator for each word, so that shards and threads change nothing.
@@ -187,6 +195,6 @@ def _sample_windows(
                         distances[k] = distance
                         drawn_pairs[taken] = i * n + j
                         taken += 1
-                mean[word, window] += distances.mean() / SAMPLES
-                median[word, window] += (distances[PAIRS // 2 - 1] + distances[PAIRS // 2]) / 2 / SAMPLES
+                mean[word, window] += distances.mean() / samples
+                median[word, window] += (distances[PAIRS // 2 - 1] + distances[PAIRS // 2]) / 2 / samples
     return mean, median, count

@@ -84,6 +84,24 @@ def verdict(word_series: WordSeries | None, usual_m: float) -> str:
     }[row["pattern"]]
 
 
+def cycle_facts(row: pd.Series) -> list[tuple[str, str]]:
+    """Return the titles and texts of a word's period, swing and sureness, from its `WordSeries.summary`."""
+    facts = []
+    if row.get("pattern", "recurring") == "recurring":
+        facts.append(("Period", f"{row['period_days']:,.{0 if row['period_days'] >= 10 else 1}f} days"))
+        facts.append(
+            ("Amplitude", f"{wording.distance(row['amplitude_m'])} either side of {wording.distance(row['c_m'])}")
+        )
+    if pd.notna(q_value := row.get("q_value")):
+        odds = f"about 1 in {float(f'{1 / max(q_value, 1e-9):.1g}'):,.0f}" if q_value > 1e-4 else "under 1 in 10,000"
+        facts.append(
+            ("How sure", f"Of the words with a pattern this clear, {odds} would have it with the dates shuffled.")
+        )
+    elif "pattern" in row:
+        facts.append(("How sure", "No cycle or change in time stands out from what shuffled dates give."))
+    return facts
+
+
 def player(timeline: Timeline, words: Sequence[tuple[str, str, Floats]], first: pd.Timestamp | None) -> list[Layer]:
     """Return the layers of a map that plays the words' uses through time, opening around the date `first`.
 
@@ -177,27 +195,29 @@ def spread_and_swing(table: pd.DataFrame) -> go.Figure:
     return figure(traces, "Usual distance between authors, C (km)", "Size of its swing, α (km)", 430)
 
 
-def accuracy(table: pd.DataFrame) -> go.Figure:
-    """Return a plot of each geotagger's accuracy against its number of words."""
+def accuracy(table: pd.DataFrame, *, in_metres: bool = False) -> go.Figure:
+    """Return a plot of each geotagger's accuracy, or its median error, against its number of words."""
     colours = dict(zip((*experiment.PAPER_METHODS, experiment.DEFAULT), (BROWN, ORANGE, VERMILION, BLUE), strict=True))
     levels = {experiment.DATED: GREEN, experiment.UNDATED: PURPLE, experiment.BASELINE: GREY}
     ends = table.loc[table["method"] == "WHOLE", "words"].iloc[[0, -1]]
     traces = []
+    if in_metres:
+        table = table.assign(accuracy=table["median_error_m"] / 1000)
     for name, rows in table.groupby("method", sort=False):
         if name in levels:
             line = {"color": levels[name], "dash": "dash"}
             traces.append(go.Scatter(x=ends, y=[rows["accuracy"].iloc[0]] * 2, name=name, mode="lines", line=line))
         else:
             traces.append(go.Scatter(x=rows["words"], y=rows["accuracy"], name=name, line={"color": colours[name]}))
-    return figure(traces, "Most local words used", "Placed correctly", 420).update_yaxes(
-        tickformat=".0%", rangemode="tozero"
-    )
+    title, form = ("Median error (km)", ",.3~g") if in_metres else ("Placed correctly", ".0%")
+    return figure(traces, "Most local words used", title, 420).update_yaxes(tickformat=form, rangemode="tozero")
 
 
 def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
-    """Return the geotagging experiment's result in three sentences."""
+    """Return the geotagging experiment's result in a few sentences."""
     setup = tables["setup"].iloc[0]
     right = tables["accuracy"].groupby("method")["accuracy"].max()
+    error_m = tables["accuracy"].groupby("method")["median_error_m"].min()
     tests = tables["significance"].query("method == @experiment.DATED").set_index("against")
     papers, date = tests.loc[list(experiment.PAPER_METHODS)], tests.loc[experiment.UNDATED]
     beats = ((papers["gain"] > 0) & (papers["p_value"] < SIGNIFICANCE_LEVEL)).all()
@@ -212,5 +232,6 @@ def geotagging_verdict(tables: dict[str, pd.DataFrame]) -> str:
         f"{setup['places']:,} places. That {'beats' if beats else 'does not clearly beat'} the paper's three methods "
         f"(at best {right[list(experiment.PAPER_METHODS)].max():.1%}); "
         f"always naming the commonest place gets {right[experiment.BASELINE]:.1%}. "
-        f"The date itself {effect}."
+        f"The date itself {effect}. Half are placed within {wording.distance(error_m[experiment.DATED])}, against "
+        f"{wording.distance(error_m[list(experiment.PAPER_METHODS)].min())} at best for the paper's methods."
     )

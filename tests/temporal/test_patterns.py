@@ -131,3 +131,24 @@ def test_the_date_helps_where_a_word_changes_place_with_the_season():
         .max()
     )
     assert right[experiment.DATED] > 0.9 > 0.6 > right.drop(experiment.DATED).max()
+
+
+def test_shuffled_dates_have_no_pattern_in_time(saltmere):
+    table = saltmere.corpus.to_frame()
+    shuffled = table.assign(time=np.random.default_rng(0).permutation(table["time"]))
+    assert set(words_in_time(geotext.read(shuffled))["pattern"]) == {"permanent", "widespread"}
+
+
+def test_the_whole_period_baseline_hardly_depends_on_the_draw():
+    random = np.random.default_rng(0)
+    space = Space(np.column_stack([random.uniform(0, 900, 3_000), np.zeros(3_000)]))
+    timeline = Timeline.of(space, pd.Series(pd.to_datetime(np.arange(3_000) // 25, unit="D")), np.arange(3_000))
+    medians = paper.whole_period_median_m(timeline, sparse.csr_array(np.ones((30, 3_000), bool)), np.arange(30))
+    assert medians.std() < 0.02 * medians.mean()
+
+
+def test_a_wrong_place_costs_its_distance():
+    x, place = np.array([0, 1000, *[30, 1000] * 15]), np.array([0, 1] * 16)
+    documents, train = geotagging_documents(x, place, [""] * 32), np.arange(32) < 2
+    cases = geotagging.select_cases(documents, train, ~train)
+    assert geotagging.errors_m(documents, train, cases, np.zeros(30, int)) == pytest.approx([30, 1000] * 15)

@@ -23,7 +23,8 @@ def show(results: Results) -> None:
         text.lead(time_views.geotagging_verdict(result))
     left, right = st.columns([3, 2], gap="large")
     with left:
-        tables.chart(time_views.accuracy(result["accuracy"]))
+        in_metres = st.toggle("Show the error as a distance", key="metres", bind="query-params")
+        tables.chart(time_views.accuracy(result["accuracy"], in_metres=in_metres))
         text.caption(
             f"Each method learns from the {setup['training_texts']:,} texts before "
             f"{setup['tested_from']:%d %B %Y}, with places from {setup['places_from']}. "

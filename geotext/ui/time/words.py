@@ -66,6 +66,14 @@ def show(results: Results) -> None:
                 f"Each dot is a window of {window}. The lower the line, the closer together the word's authors were."
             )
             tables.chart(time_views.series_plot(followed, scales.usual_m if method == "default" else None))
+            for column, (_, series) in zip(st.columns(len(followed)), followed, strict=True):
+                with column:
+                    text.facts(
+                        (f"{series.text}: {title.lower()}", fact)
+                        for title, fact in time_views.cycle_facts(series.summary)
+                    )
+            every_series = pd.concat(series.series.assign(term=series.text) for _, series in followed)
+            downloads.table("series", every_series.copy, label="The series,")
     with right:
         st.subheader("All the words", anchor=False)
         text.caption("Local words are on the left. Those that change most with time are at the top.")
