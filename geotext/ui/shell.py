@@ -12,7 +12,9 @@ from geotext.service.access import Role
 from geotext.ui.server import gate, preload
 
 _STYLE = Path(__file__).with_name("page.css")
-_HISTORY = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
+_SCRIPT = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("history.js", "term_picker.js")
+)
 _PAGES = {
     "overview": ("Overview", "map", Role.VIEWER),
     "terms": ("Terms", "search", Role.VIEWER),
@@ -53,7 +55,7 @@ def main() -> None:
     # An emoji, because a Material icon in the browser's tab would be fetched from the web.
     st.set_page_config(page_title="geotext", page_icon="🗺️", layout="wide")
     st.html(_STYLE)
-    st.html(f"<script>{_HISTORY}</script>", unsafe_allow_javascript=True)
+    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     preload.wait()
     from geotext.ui.widgets import downloads, text
 
