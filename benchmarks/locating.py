@@ -16,18 +16,27 @@ from geotext.service.view import View
 from geotext.spatial.autocorrelation import moran
 
 CITIES = ("washington-dc", "seattle", "montreal", "boston", "amsterdam")
+# None of these had a part in the design. Every second one has its overviews emptied.
+UNSEEN_CITIES = (
+    "valencia", "vancouver", "ottawa", "manchester", "stockholm", "antwerp", "rotterdam", "victoria", "singapore",
+    "thessaloniki",
+)  # fmt: skip
 
 
 def accuracy() -> None:
     rows = {}
-    for city in CITIES:
+    for number, city in enumerate(UNSEEN_CITIES):
         with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            sizes = score.split(real_data.folder(city), folder)
+            folder, listings = Path(name), pd.read_csv(real_data.folder(city) / "listings.csv.gz", dtype=str)
+            if number % 2:
+                listings["neighborhood_overview"] = ""
+            listings.to_csv(folder / "listings.csv.gz", index=False, compression={"method": "gzip", "compresslevel": 1})
+            sizes = score.split(folder, folder)
             files = (folder / "train.csv", folder / "texts.csv", "--out", folder / "out.csv")
             real_data.run("locate", *files, workspace=folder)
             rows[city] = sizes | score.locate(folder / "out.csv", folder)
     table = pd.DataFrame(rows).T
+    table["ratio"] = table["median_m"] / table["cell_classifier_median_m"]
     print(table.to_string(), table.mean().round(3).to_string(), sep="\n")
     print(f"inside the radius, all texts together: {np.average(table['inside_radius80'], weights=table['test']):.3f}")
 

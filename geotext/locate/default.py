@@ -11,8 +11,9 @@ from geotext.arrays import Bools, Floats, Ints, row_ids, weighted_quantile
 from geotext.errors import UnsuitableCorpusError
 from geotext.locate import conditional_logit
 from geotext.locate.candidate_sites import CandidateSites
+from geotext.locate.context_weights import ContextWeights
 from geotext.locate.term_matrices import TermMatrices
-from geotext.locate.term_model import PRIOR_AUTHORS, TermModel
+from geotext.locate.term_model import PRIOR_AUTHORS, TermModel, fit_context_weights
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables
@@ -30,8 +31,10 @@ _REFIT_ABOVE_SHARE = 0.03  # with less than this held out, fitting again on ever
 _MAX_TOKENS = 8_000_000  # training takes about 300 bytes a token
 _SENTENCE_WEIGHT = 0.15
 _BATCH_TEXTS = 400
-_TOLERANCE_SPACINGS = 3.0  # the point is chosen to be this near, rather than to avoid being very far
+_SHARPNESS = 1.3  # the point trusts the likeliest sites a little more than the radius does
+_TOLERANCE_SPACINGS = 5.0  # the point is chosen to be this near, rather than to avoid being very far
 _MIN_INFORMATIVE_NATS = 0.5
+_MAX_INFORMATIVE_RADIUS = 0.75  # of the radius of a text that says nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,8 @@ class DefaultLocator:
     ----------
     terms
         The `key` and `term` of each term of `term_model`.
+    context
+        How much a use of a term counts, by the words around it.
     logit_coefficients
         The weight of each of the term model's site scores.
     circle_mass, region_mass
@@ -62,6 +67,7 @@ class DefaultLocator:
     """
 
     terms: pd.DataFrame
+    context: ContextWeights
     term_model: TermModel
     logit_coefficients: Floats
     circle_mass: float
@@ -75,7 +81,7 @@ class DefaultLocator:
             stream = stream.take(sample).compact()
             space = space.take(sample)
             author_ids = pd.factorize(author_ids[sample])[0]
-        group_ids = near_duplicates.duplicate_groups(stream, author_ids)
+        group_ids = near_duplicates.separable_groups(stream, author_ids)
         held_out = near_duplicates.hold_out(group_ids, min(len(space) / 5, _MAX_HELD_OUT))
         if held_out.sum() < _MIN_HELD_OUT:
             raise UnsuitableCorpusError(
@@ -88,8 +94,14 @@ class DefaultLocator:
         sites = CandidateSites.of(space, author_weights(author_ids))
         site = sites.nearest(space.xy)
         index = ngrams.build(stream, min_documents=2 + len(space) // 250_000)
-        matrices = TermMatrices.of(stream, row_ids(index.indptr), index.tokens, len(index))
-        term_lengths = index.terms["words"].to_numpy()
+        term, term_lengths = row_ids(index.indptr), index.terms["words"].to_numpy()
+        document = stream.document[index.tokens]
+        is_repeat = pd.Series(term.astype(np.int64) << 32 | author_ids[document]).duplicated().to_numpy()
+        first = np.flatnonzero(~is_repeat & ~held_out[document])
+        first_uses = pd.DataFrame({"term": term[first], "token": index.tokens[first], "site": site[document[first]]})
+        context = fit_context_weights(stream, first_uses, term_lengths, sites)
+        del document, is_repeat, first, first_uses  # to free their memory first
+        matrices = TermMatrices.of(stream, term, index.tokens, term_lengths, context)
         model, kept = TermModel.fit(sites, matrices.all_uses[seen], term_lengths, site[seen], author_ids[seen])
 
         report("Checking them on other authors")
@@ -98,8 +110,9 @@ class DefaultLocator:
         # People also ask about a line or two, so the logit is fitted to single sentences as well.
         sentences = _random_sentences(stream.take(held_out))
         uses = PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(sentences)
+        sentence_scores = model.site_scores(TermMatrices.of(sentences, *uses, term_lengths[kept], context))
         coefficients = conditional_logit.fit(
-            np.concatenate([scores, model.site_scores(TermMatrices.of(sentences, *uses, len(kept)))], axis=1),
+            np.concatenate([scores, sentence_scores], axis=1),
             sites,
             np.tile(space.xy[unseen], (2, 1)),
             np.append(weights, weights * _SENTENCE_WEIGHT),
@@ -110,10 +123,10 @@ class DefaultLocator:
 
         if held_out.mean() > _REFIT_ABOVE_SHARE:
             report("Learning from every text")
-            del model, scores  # to free their memory first
+            del model, scores, sentence_scores  # to free their memory first
             model, kept = TermModel.fit(sites, matrices.all_uses, term_lengths, site, author_ids)
         terms = index.terms.loc[kept, ["key", "term"]].reset_index(drop=True)
-        return cls(terms, model, coefficients, circle_mass, region_mass)
+        return cls(terms, context, model, coefficients, circle_mass, region_mass)
 
     @property
     def sites(self) -> CandidateSites:
@@ -131,7 +144,7 @@ class DefaultLocator:
 
     def term_matrices(self, stream: TokenStream) -> TermMatrices:
         """Return the texts' uses of the locator's terms."""
-        return TermMatrices.of(stream, *self._matcher.uses(stream), len(self.terms))
+        return TermMatrices.of(stream, *self._matcher.uses(stream), self._matcher.lengths, self.context)
 
     def probabilities(self, matrices: TermMatrices) -> Floats:
         """Return each text's (row's) probability of being from each site."""
@@ -141,15 +154,20 @@ class DefaultLocator:
     def summarise(self, probabilities: Floats) -> pd.DataFrame:
         """Return each text's `x`, `y`, `radius80_m` and `telling`, from its probabilities.
 
-        `telling` is True if their Kullback-Leibler divergence from the corpus's own density is half a nat or more.
+        `telling` is True if their Kullback-Leibler divergence from the corpus's own density is half a nat or more, and
+        the radius is clearly less than a text with no known word gets.
         """
-        xy = _best_points(self.sites, probabilities)
-        radii_m, masses = _mass_by_radius(self.sites, probabilities, xy)
-        radius_m = [np.interp(self.circle_mass, mass, radii) for radii, mass in zip(radii_m, masses, strict=True)]
+        xy, radius_m = self._circles(probabilities)
         smoothing = self.sites.kernels[1] / self.sites.kernels[1].sum(axis=1, keepdims=True)
         divergence = special.rel_entr(probabilities @ smoothing, self.sites.share @ smoothing).sum(axis=1)
-        informative = divergence >= _MIN_INFORMATIVE_NATS
+        blank_radius_m = self._circles(self.sites.share[None])[1]
+        informative = (divergence >= _MIN_INFORMATIVE_NATS) & (radius_m <= _MAX_INFORMATIVE_RADIUS * blank_radius_m)
         return pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], "radius80_m": radius_m, "telling": informative})
+
+    def _circles(self, probabilities: Floats) -> tuple[Floats, Floats]:
+        xy = _best_points(self.sites, probabilities)
+        by_text = zip(*_mass_by_radius(self.sites, probabilities, xy), strict=True)
+        return xy, np.array([np.interp(self.circle_mass, mass, radii) for radii, mass in by_text])
 
     def predict(self, stream: TokenStream) -> pd.DataFrame:
         """Return a row per text, with the columns of `summarise`."""
@@ -184,6 +202,8 @@ class DefaultLocator:
             "sites": pd.DataFrame(self.sites.xy, columns=["x", "y"]).assign(share=self.sites.share),
             "authors": pd.DataFrame({"term": authors.row, "site": authors.col, "authors": authors.data}),
             "coefficients": pd.DataFrame({"value": model.coefficients.ravel()}, copy=False),
+            "context_words": pd.DataFrame({"word": self.context.words}),
+            "context": pd.DataFrame({"value": self.context.coefficients}),
             "scalars": pd.DataFrame({"value": scalars}),
         }
 
@@ -197,7 +217,8 @@ class DefaultLocator:
         median_norm, circle_mass, region_mass, *logit_coefficients = tables["scalars"]["value"].tolist()
         coefficients = tables["coefficients"]["value"].to_numpy().reshape(shape)
         model = TermModel(sites, terms["weight"].to_numpy(), authors, coefficients, median_norm)
-        return cls(terms[["key", "term"]], model, np.array(logit_coefficients), circle_mass, region_mass)
+        context = ContextWeights(pd.Index(tables["context_words"]["word"]), tables["context"]["value"].to_numpy())
+        return cls(terms[["key", "term"]], context, model, np.array(logit_coefficients), circle_mass, region_mass)
 
 
 def _random_sentences(stream: TokenStream) -> TokenStream:
@@ -222,6 +243,7 @@ def _is_whole_phrase(keys: pd.Series, author_counts: Floats) -> Bools:
 def _best_points(sites: CandidateSites, probabilities: Floats) -> Floats:
     """Return each text's point of least expected log distance: the best site, then moved between the sites."""
     tolerance_m = _TOLERANCE_SPACINGS * sites.spacing_m
+    probabilities = probabilities**_SHARPNESS
     xy: Floats = sites.xy[np.argmin(probabilities @ np.log1p(sites.pairwise_m / np.float32(tolerance_m)), axis=1)]
     for _ in range(3):
         distance_m = np.hypot(sites.distances_m(xy), sites.spacing_m / 2)

@@ -26,7 +26,7 @@ class TrainTestSplit:
 
 def split_by_author(indexed: IndexedCorpus) -> TrainTestSplit:
     """Return four fifths of the documents to train on, and at most 5,000 of the others to test."""
-    group_ids = near_duplicates.duplicate_groups(indexed.stream, indexed.author_ids)
+    group_ids = near_duplicates.separable_groups(indexed.stream, indexed.author_ids)
     held_out = near_duplicates.hold_out(group_ids, len(group_ids) / 5, seed=1)
     if not held_out.any():
         raise UnsuitableCorpusError("This needs texts by many different authors, so that some can be held back.")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from geotext.arrays import Bools, Ints
+from geotext.arrays import Bools, Floats, Ints
+from geotext.locate.context_weights import ContextWeights
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -15,7 +16,7 @@ from geotext.text.stream import TokenStream
 class TermMatrices:
     """Three matrices of texts by terms: `all_uses`, those that are `capitalised`, and those in a `first_sentence`.
 
-    A use has a higher value early in a text and with a capital, since that is how a text says where it is.
+    A use has a higher value early in a text, with a capital, and among words that say that the text is there.
     """
 
     all_uses: sparse.csr_array
@@ -23,22 +24,29 @@ class TermMatrices:
     first_sentence: sparse.csr_array
 
     @classmethod
-    def of(cls, stream: TokenStream, term: Ints, token: Ints, term_count: int) -> TermMatrices:
-        """Return the matrices of some uses, given term by term in reading order. A text's first use alone counts."""
+    def of(cls, stream: TokenStream, term: Ints, token: Ints, lengths: Ints, context: ContextWeights) -> TermMatrices:
+        """Return the matrices of some uses, given term by term in reading order. A text's strongest use alone counts.
+
+        `lengths` are the terms', in words.
+        """
         document = stream.document[token]
-        is_first_use = (np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
-        term, token, document = term[is_first_use], token[is_first_use], document[is_first_use]
+        firsts = np.flatnonzero((np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0))
         text_start = stream.indptr[:: stream.fields][document]
         sentence = np.cumsum(stream.gap >= SENTENCE, dtype=np.int32)
         capitalised = stream.capital[token]
         in_first_sentence = sentence[token] == sentence[text_start]
-        earliness = (1 + (token - text_start) / 30) ** -0.25
-        value = ((1 + 0.7 * capitalised) * (1 + 0.3 * in_first_sentence) * earliness).astype(np.float32)
+        value = context.factors(stream, token, token + lengths.astype(np.int32)[term] - 1)
+        value *= (1 + (token - text_start).astype(np.float32) / 30) ** -0.15
+        value[capitalised] *= 1.37
+        value[in_first_sentence] *= 1.17
 
-        def matrix(uses: Bools | slice) -> sparse.csr_array:
-            return sparse.csr_array((value[uses], (document[uses], term[uses])), shape=(stream.documents, term_count))
+        def matrix(values: Floats) -> sparse.csr_array:
+            strongest = np.maximum.reduceat(values, firsts)
+            uses = firsts[strongest > 0]
+            entries = (document[uses], term[uses])
+            return sparse.csr_array((strongest[strongest > 0], entries), shape=(stream.documents, len(lengths)))
 
-        return cls(matrix(slice(None)), matrix(capitalised), matrix(in_first_sentence))
+        return cls(matrix(value), matrix(value * capitalised), matrix(value * in_first_sentence))
 
     def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> TermMatrices:
         """Return some rows and columns of the matrices."""

@@ -10,13 +10,18 @@ from scipy import sparse
 from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
 from geotext.locate import ridge
 from geotext.locate.candidate_sites import CandidateSites
+from geotext.locate.context_weights import ContextWeights
 from geotext.locate.term_matrices import TermMatrices
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
+from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
 _MAX_COEFFICIENTS = 120_000_000
+_MIN_CLUE_CONCENTRATION = 0.08
+_MIN_CLUE_AUTHORS = 6
+_MAX_CLUES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +127,28 @@ class TermModel:
                 weighted = texts.multiply(self.weight[used]).tocsr()
                 scores.append((weighted @ log_ratio) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
         return scores
+
+
+def fit_context_weights(
+    stream: TokenStream, uses: pd.DataFrame, term_lengths: Ints, sites: CandidateSites
+) -> ContextWeights:
+    """Return the weights of contexts, from each author's first use of a term: its `term`, `token` and `site`.
+
+    What is learnt is how much nearer than usual a use of a concentrated term lies to the term's other users.
+    """
+    entries = (uses["term"].to_numpy(), uses["site"].to_numpy())
+    authors = sparse.csr_array((np.ones(len(uses), np.float32), entries), shape=(len(term_lengths), len(sites)))
+    count, concentration = authors.sum(axis=1), _concentration(sites, authors)
+    is_clue = (concentration >= _MIN_CLUE_CONCENTRATION) & (count >= _MIN_CLUE_AUTHORS)
+    uses = uses[is_clue[entries[0]]]
+    term, token, site = (uses[column].to_numpy() for column in ("term", "token", "site"))
+    nearby = authors[is_clue] @ np.mean(sites.kernels[1:3], axis=0)
+    nearness = np.maximum(nearby[np.cumsum(is_clue)[term] - 1, site] - 1, 0)  # without the use itself
+    excess = nearness / (pd.Series(nearness).groupby(term).transform("mean").to_numpy() + 1e-6) - 1
+    some = slice(None, None, len(term) // _MAX_CLUES + 1)
+    term, token = term[some], token[some]
+    weight = concentration[term] / term_lengths[term]
+    return ContextWeights.fit(stream, token, token + term_lengths[term] - 1, excess[some], weight)
 
 
 def _authors_by_site(texts: sparse.csr_array, site: Ints, author_ids: Ints, site_count: int) -> sparse.csr_array:

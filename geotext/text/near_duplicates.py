@@ -10,6 +10,7 @@ from geotext.text.stream import TokenStream
 
 # MinHash over pairs of words. Texts that share 90% of them meet in some band 999 times in 1,000; at 50%, 1 in 20.
 _BANDS, _ROWS = 12, 8
+_MIN_TEXTS_TO_PART = 50
 
 
 def duplicate_groups(stream: TokenStream, author_ids: Ints) -> Ints:
@@ -25,6 +26,21 @@ def duplicate_groups(stream: TokenStream, author_ids: Ints) -> Ints:
     ends = (np.tile(np.arange(count), len(firsts)), np.concatenate(firsts))
     links = sparse.coo_array((np.ones(len(ends[0]), bool), ends), shape=(count, count))
     return np.asarray(csgraph.connected_components(links, directed=False)[1])
+
+
+def separable_groups(stream: TokenStream, author_ids: Ints) -> Ints:
+    """Return the `duplicate_groups`, so that some can be held out.
+
+    Shared templates can chain most authors into one group. If that holds many different texts, it is parted by author.
+    """
+    groups = duplicate_groups(stream, author_ids)
+    is_chained = np.bincount(groups)[groups] > len(groups) / 2
+    if not is_chained.any():
+        return groups
+    different_texts = np.unique(duplicate_groups(stream, np.arange(len(groups)))[is_chained])
+    if len(different_texts) < _MIN_TEXTS_TO_PART:
+        return groups
+    return np.asarray(pd.factorize(np.where(is_chained, -1 - author_ids, groups))[0])
 
 
 def hold_out(family: Ints, count: float, *, seed: int = 0) -> Bools:

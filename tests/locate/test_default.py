@@ -8,7 +8,9 @@ from scipy import sparse
 import geotext
 from geotext.locate import ridge
 from geotext.locate.default import DefaultLocator
+from geotext.locate.prediction import fit_locator
 from geotext.locate.split import split_by_author
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import tokenise
 
 
@@ -65,3 +67,44 @@ def test_the_number_of_workers_changes_nothing(saltmere, monkeypatch):
         model = DefaultLocator.train(indexed.stream, indexed.space, indexed.author_ids)
         results.append(model.predict(tokenise(saltmere.mapped.texts.rows(slice(900)))))
     pd.testing.assert_frame_equal(*results, check_exact=True)
+
+
+def test_a_name_counts_for_more_where_a_text_claims_it():
+    random = np.random.default_rng(0)
+    names = np.array(["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir"])
+    own, other = random.integers(0, 6, (2, 1500))
+    clauses = [
+        [f"We live inside {names[a]}.", f"We commute towards {names[b]}."] for a, b in zip(own, other, strict=True)
+    ]
+    texts = [
+        f"{' '.join(random.permutation(two))} {' '.join(random.integers(1e6, size=6).astype(str))}" for two in clauses
+    ]
+    table = pd.DataFrame({"text": texts, "lat": random.normal(40, 0.002, 1500), "lon": random.normal(own / 30, 0.002)})
+    context = fit_locator(geotext.read(table)).context
+    stream = tokenise(pd.DataFrame({"text": ["We live inside Zed.", "We commute towards Zed."]}))
+    claimed, mentioned = context.factors(stream, np.array([3, 7]), np.array([3, 7]))
+    assert claimed > 2 * mentioned
+
+
+def test_a_clue_that_widens_the_circle_is_not_telling(saltmere):
+    locator = fit_locator(saltmere)
+    sites = locator.sites
+    outskirts = np.linalg.norm(sites.xy - sites.share @ sites.xy, axis=1)
+    probabilities = sites.share * (outskirts > np.quantile(outskirts, 0.8))
+    found = locator.summarise(np.array([probabilities / probabilities.sum(), sites.share]))
+    assert found["radius80_m"][0] > found["radius80_m"][1]
+    assert not found["telling"].any()
+
+
+def test_templates_that_chain_the_authors_leave_some_to_hold_out():
+    random = np.random.default_rng(0)
+    author = np.arange(900) // 3
+    # Each author has a text in common with the one before, and another with the one after.
+    template = np.where(np.arange(900) % 3 == 2, 1000 + author, author + np.arange(900) % 3)
+    texts = [f"{'east' if n % 2 else 'west'} room {n} a{n} b{n} c{n}" for n in template]
+    table = pd.DataFrame({"text": texts, "author": author, "lat": random.normal(40, 0.01, 900), "lon": template % 2})
+    indexed = IndexedCorpus.of(geotext.read(table))
+    split = split_by_author(indexed)
+    assert split.test.sum() > 150
+    assert not set(author[split.test]) & set(author[split.train])
+    assert fit_locator(indexed).predict(tokenise(pd.DataFrame({"text": ["east"]})))["telling"].all()
