@@ -93,16 +93,25 @@ def explain_location(
         informative=bool(summary["telling"]),
         xy=xy,
         surface=_probability_surface(locator, at_sites),
-        neighbourhoods=_likeliest_zones(zones, locator.sites.xy, at_sites),
+        neighbourhoods=_likeliest_zones(zones if summary["telling"] else None, locator.sites.xy, at_sites),
         reasons=reasons if summary["telling"] else reasons.head(0),
     )
+
+
+def neighbourhoods_at(zones: pd.DataFrame, xy: Floats) -> pd.Series:
+    """Return the `term` of the first `zone` that holds each point, or an empty string."""
+    names = pd.Series("", index=range(len(xy)), dtype="str")
+    for term, zone in zones[["term", "zone"]].to_numpy()[::-1]:
+        names[shapely.contains_xy(zone, *xy.T)] = term
+    return names
 
 
 def example_phrase(locator: DefaultLocator) -> str:
     """Return a term that many authors use in one place, to show the locator with. It is empty if there is none."""
     model = locator.term_model
     two_word_bonus = np.where(locator.terms["key"].str.count(" ") == 1, 2, 1)
-    strength = model.weight * model.authors.sum(axis=1) ** 0.4 * two_word_bonus
+    name_bonus = np.where(locator.terms["term"].str.istitle(), 10, 1)
+    strength = model.weight * model.authors.sum(axis=1) ** 0.4 * two_word_bonus * name_bonus
     strength = np.where(model.widely_used, strength, 0)
     if not strength.any():
         return ""

@@ -22,17 +22,15 @@ METHOD_NAMES = {
     "random": "At random",
 }
 _COLOURS = dict(zip(METHOD_NAMES, (BLUE, ORANGE, GREEN, PURPLE, BROWN, GREY), strict=True))
+_RING = Style(line=INK, width=1.5, dashed=True)
 _STRENGTHS = ("above the usual", "high", "higher", "highest")
 
 
 def verdict(answer: LocationExplanation) -> str:
     """Return a sentence or two on where a text is from, and how sure that is."""
-    radius = wording.distance(answer.radius80_m)
     if not answer.informative:
-        return (
-            "This text says little or nothing about place. The dot is only where texts usually are, "
-            f"and it could be anywhere within {radius} of it."
-        )
+        return "This text says little or nothing about place, so there is no best guess."
+    radius = wording.distance(answer.radius80_m)
     coverage = f"Four times in five, a text like this is within {radius} of the dot."
     best = answer.neighbourhoods.head(1).query("probability >= 0.3")
     if best.empty:
@@ -41,31 +39,44 @@ def verdict(answer: LocationExplanation) -> str:
 
 
 def answer_map(space: Space, answer: LocationExplanation) -> list[Layer]:
-    """Return the map layers of one text's point, radius and probability regions."""
+    """Return the map layers of one text's point, radius and probability regions, if it tells of place."""
+    if not answer.informative:
+        return []
     circle = space.shape_in_degrees(space.circle(answer.xy, answer.radius80_m))
-    ring = Style(line=INK, width=1.5, dashed=True)
     bands, key = layers.nested(
         [space.shape_in_degrees(shape) for shape in answer.surface.regions],
         BLUE,
         [f"{band:.0%} region" for band in REGION_PROBABILITIES],
     )
     return [
-        layers.focus(circle.bounds, margin=0.9 if answer.informative else 0.05),
-        layers.shapes([*bands, (circle, ring, "")]),
+        layers.focus(circle.bounds, margin=0.9),
+        layers.shapes([*bands, (circle, _RING, "")]),
         layers.points(space.to_lonlat(answer.xy[None]), VERMILION, radius=5, opacity=1, z=630),
-        layers.legend([(VERMILION, "best guess"), (ring, "80% radius"), *key]),
+        layers.legend([(VERMILION, "best guess"), (_RING, "80% radius"), *key]),
     ]
 
 
-def positions_map(space: Space, table: pd.DataFrame) -> list[Layer]:
-    """Return the map layers of many located texts. Those that say little about place are grey."""
-    degrees = space.to_lonlat(space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy()))
-    informative = table["telling"].to_numpy() if "telling" in table else np.ones(len(table), bool)
+def positions_map(space: Space, table: pd.DataFrame, chosen: int | None) -> list[Layer]:
+    """Return the map layers of the located texts that tell of place, with the radius of any `chosen` row."""
+    xy = space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy())
+    dots = layers.points(space.to_lonlat(xy[table["telling"].to_numpy()]), VERMILION)
+    if chosen is None or not table["telling"].iloc[chosen]:
+        return [dots, layers.legend([(VERMILION, "a located text")])]
+    circle = space.shape_in_degrees(space.circle(xy[chosen], table["radius80_m"].iloc[chosen]))
     return [
-        layers.points(degrees[~informative], GREY),
-        layers.points(degrees[informative], VERMILION),
-        layers.legend([(VERMILION, "a located text"), (GREY, "says nothing about place")]),
+        dots,
+        layers.shapes([(circle, _RING, "")]),
+        layers.points(space.to_lonlat(xy[[chosen]]), INK, radius=6, opacity=1, z=630),
+        layers.legend([(VERMILION, "a located text"), (INK, "the chosen text"), (_RING, "80% radius")]),
     ]
+
+
+def nearest_row(space: Space, table: pd.DataFrame, spot: tuple[float, float]) -> int | None:
+    """Return the row of the dot of `positions_map` that is nearest to a latitude and longitude, if there are dots."""
+    rows = np.flatnonzero(table["telling"])
+    xy = space.project(table["latitude"].to_numpy()[rows], table["longitude"].to_numpy()[rows])
+    clicked = space.project(np.array(spot[:1]), np.array(spot[1:]))
+    return int(rows[space.distance_m(xy, np.broadcast_to(clicked, xy.shape)).argmin()]) if len(rows) else None
 
 
 def signature_map(space: Space, surface: Surface, title: str, marked: tuple[Floats, str] | None) -> list[Layer]:

@@ -1,5 +1,6 @@
 """Where a text is from."""
 
+import numpy as np
 import pandas as pd
 
 from geotext.corpus.query_texts import QueryTexts
@@ -32,6 +33,15 @@ def positions(view: View, texts: QueryTexts, method: methods.Method = "default")
     if method == "default":
         return prediction.predict_positions(locator(view), texts)
     return prediction.predict_positions(topics.models(view).locator(method), texts)
+
+
+@cached(size=2)
+def positions_with_neighbourhoods(view: View, texts: QueryTexts) -> pd.DataFrame:
+    """Return the default method's `positions`, with the `likely_neighbourhood` of each telling text."""
+    table = positions(view, texts)
+    xy = indexed(view).space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy())
+    found = explanation.neighbourhoods_at(names.city_map(view).areas, xy).to_numpy()
+    return table.assign(likely_neighbourhood=np.where(table["telling"], found, ""))
 
 
 @cached(documents_only=True)

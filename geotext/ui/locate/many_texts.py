@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from geotext.corpus.texts import join_fields
 from geotext.service.access import Role
 from geotext.service.analyses import documents, locate
 from geotext.service.results import Results
 from geotext.ui.widgets import downloads, maps, tables, text, text_upload
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import locate_views, wording
+
+_QUOTED_CHARACTERS = 400
 
 
 def show(results: Results) -> None:
@@ -17,17 +20,35 @@ def show(results: Results) -> None:
     texts = text_upload.ask("locate")
     if texts is None:
         return
-    table = wait_for("Locating the texts", results, locate.positions, texts)
-    left, right = st.columns([3, 2], gap="large")
+    table = wait_for("Locating the texts", results, locate.positions_with_neighbourhoods, texts)
+    space = results.get(documents.projection)
+    # Kept with the texts that it is a row of, so that another file starts with none.
+    state = st.session_state.setdefault("chosen text", {})
+    if state.get("texts") is not texts:
+        state.update(texts=texts, row=None, click=maps.last_click(results, "many"))
+    if (click := maps.last_click(results, "many")) and click != state["click"]:
+        state.update(click=click, row=locate_views.nearest_row(space, table, click))
+    text.caption(
+        f"{table['telling'].sum():,} of {wording.count(len(table), 'text')} say something about place. "
+        "Click a row to see its dot, or a dot to read its text."
+    )
+    left, right = st.columns(2, gap="large")
     with left:
-        maps.show(
-            results,
-            locate_views.positions_map(results.get(documents.projection), table),
-            key="many",
-            height=520,
-        )
+        maps.show(results, locate_views.positions_map(space, table, state["row"]), key="many", height=520, clicks=True)
     with right:
-        text.caption(f"{table['telling'].sum():,} of {wording.count(len(table), 'text')} say something about place.")
-        columns = {"id": "Id", "text": "Text", "radius80_m": tables.number_column("80% radius", "%,d m")}
-        tables.show(text_upload.with_texts(table, texts), columns, height=430)
+        if (row := state["row"]) is not None:
+            chosen = table.iloc[row]
+            place = chosen["likely_neighbourhood"] if chosen["telling"] else "says nothing about place"
+            text.quotes([(join_fields(texts.texts.iloc[[row]]).iloc[0][:_QUOTED_CHARACTERS], place)])
+        shown = text_upload.with_texts(table, texts).reset_index(drop=True)
+        shown.loc[~shown["telling"], ["latitude", "longitude", "radius80_m"]] = None
+        columns = {
+            "id": "Id",
+            "text": st.column_config.TextColumn("Text", width=150),
+            "likely_neighbourhood": "Neighbourhood",
+            "latitude": tables.number_column("Latitude", "%.4f"),
+            "longitude": tables.number_column("Longitude", "%.4f"),
+            "radius80_m": tables.number_column("80% radius", "%,d m"),
+        }
+        tables.pick(shown, columns, key="located texts", on_pick=lambda own: state.update(row=own.name), height=400)
         downloads.table("positions", table.copy, downloads.LAYER_FORMATS)

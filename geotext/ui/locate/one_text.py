@@ -31,7 +31,8 @@ def show(results: Results) -> None:
             name_widgets.context_labels(results),
         ]
         maps.show(results, drawn, key="locate", height=560)
-        downloads.surfaces(results, "probability", lambda: {asked: answer.surface}, column="text")
+        if answer.informative:
+            downloads.surfaces(results, "probability", lambda: {asked: answer.surface}, column="text")
     with right:
         if len(answer.neighbourhoods):
             st.subheader("Likeliest neighbourhoods", anchor=False)
@@ -41,7 +42,8 @@ def show(results: Results) -> None:
             text.shares(
                 (row.term, row.share, wording.count(row.authors, "author")) for row in answer.reasons.itertuples()
             )
-        text.caption(f"Best guess: {answer.latitude:.4f}, {answer.longitude:.4f}")
+        if answer.informative:
+            text.caption(f"Best guess: {answer.latitude:.4f}, {answer.longitude:.4f}")
     if results.offers(locate.similar_texts) and st.toggle(
         "Similar texts elsewhere", key="similar", bind="query-params"
     ):
