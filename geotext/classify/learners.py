@@ -14,8 +14,11 @@ from sklearn.preprocessing import MaxAbsScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from geotext.classify.features import MIN_POSTS
+
 LEARNERS = ("tree", "ripper", "svm", "bayes", "forest")
 _RULE_FEATURES = 100
+_COUNTS = (1, 2, 3, 4, 6, 9, 14, 20)
 
 
 def make_learner(learner: str, names: np.ndarray) -> Any:
@@ -39,7 +42,8 @@ def make_learner(learner: str, names: np.ndarray) -> Any:
 class Ripper:
     """Rules for each class against the rest, rarest class first. What no rule covers is of the commonest class.
 
-    A rule asks whether a post has a feature, among the hundred most tied to the class: the library is too slow for all.
+    A rule asks whether a post has a feature at least so many times, as the paper's do. It chooses among the hundred
+    such tests that are most tied to the class, since the library is too slow for all.
     """
 
     def __init__(self, names: np.ndarray) -> None:
@@ -51,13 +55,16 @@ class Ripper:
 
         *rarer, self._commonest = pd.Series(labels).value_counts().index[::-1]
         columns = np.flatnonzero([not name.startswith("tfidf:") for name in self._names])
-        present = posts[:, columns] > 0
+        counts = posts[:, columns]
+        tests = [(least, np.flatnonzero((counts >= least).sum(axis=0) >= MIN_POSTS)) for least in _COUNTS]
+        self._tests = [(int(column), least) for least, own in tests for column in columns[own]]
+        present = sparse.hstack([counts[:, own] >= least for least, own in tests], "csr")
         self._rules: list[tuple[str, dict[int, bool]]] = []
         for label in rarer:
             best = np.argsort(-np.nan_to_num(chi2(present, labels == label)[0]), kind="stable")[:_RULE_FEATURES]
             model = RIPPER(random_state=0)
             model.fit(
-                pd.DataFrame(present[:, best].toarray(), columns=columns[best].astype(str)),
+                pd.DataFrame(present[:, best].toarray(), columns=best.astype(str)),
                 labels == label,
                 pos_class=True,
             )
@@ -69,14 +76,16 @@ class Ripper:
         labels = np.full(posts.shape[0], self._commonest, object)
         by_column = posts.tocsc()
         for label, conditions in reversed(self._rules):
-            present = (by_column[:, list(conditions)] > 0).toarray()
+            columns, least = np.array([self._tests[test] for test in conditions], int).reshape(-1, 2).T
+            present = by_column[:, columns].toarray() >= least
             labels[(present == list(conditions.values())).all(axis=1)] = label
         return labels
 
     def rules_in_words(self) -> list[str]:
         """Return each rule as a phrase, in the order in which they apply."""
 
-        def describe(column: int, present: bool) -> str:
+        def describe(test: int, present: bool) -> str:
+            column, least = self._tests[test]
             kind, _, name = self._names[column].partition(":")
             if not name:
                 what = f"“{kind}”"
@@ -84,10 +93,12 @@ class Ripper:
                 what = name
             else:
                 what = f"the {kind} {name}"
+            if least > 1:
+                return f"has {what} {'at least' if present else 'fewer than'} {least} times"
             return f"{'has' if present else 'lacks'} {what}"
 
         rules = []
         for label, conditions in self._rules:
-            phrases = [describe(column, present) for column, present in conditions.items()]
+            phrases = [describe(test, present) for test, present in conditions.items()]
             rules.append(f"{label}, if it {' and '.join(phrases)}")
         return [*rules, f"otherwise {self._commonest}"]

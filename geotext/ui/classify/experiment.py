@@ -13,6 +13,11 @@ from geotext.ui.widgets.progress import run_job, wait_for
 from geotext.views import classify_views
 
 _F1 = "From 0 to 1: how many of a class's posts are found, and how few others are taken for them."
+_GROUPS = (
+    "The paper's feature groups: Baseline has the words alone. +LOC replaces each mention of a place by one token, and "
+    "counts them; +TIME does so for dates and times; +LOC+TIME does both. +TYPES and +CAT add the types and "
+    "categories of the things mentioned, and +LOD adds both. +ALL has places, times, types and categories."
+)
 
 
 def show(results: Results) -> None:
@@ -48,6 +53,7 @@ def show(results: Results) -> None:
     )
     shown = {name: rows[rows["scope"] == scope] if "scope" in rows else rows for name, rows in result.items()}
     _compare(shown, with_matrix=scope == "across")
+    text.caption(_GROUPS)
     _details(shown)
     downloads.each_table(result, narrowed=False)
 
