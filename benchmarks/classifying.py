@@ -1,18 +1,22 @@
-"""The default's accuracy and speed on the paper's tweets: python -m benchmarks.classifying [embeddings]"""
+"""The default's accuracy and speed on real tweets: python -m benchmarks.classifying [embeddings | events]"""
 
 import re
 import sys
 import time
-from itertools import permutations
+from itertools import permutations, product
 
 import pandas as pd
 
 from benchmarks import real_data
 from geotext.classify import validation
+from geotext.classify.active_learning import learning_curve
 from geotext.classify.default import SelfTrainingSVM
 from geotext.classify.labelled_texts import LabelledTexts
+from geotext.classify.prediction import train_and_predict
 
 DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
+DESIGN_EVENTS = {"colorado-wildfires", "australia-bushfire", "glasgow-helicopter-crash", "la-airport-shootings"}
+DESIGN_PAIR = ("queensland-floods", "oklahoma-tornado")
 
 
 def read(task: str) -> dict[str, LabelledTexts]:
@@ -42,6 +46,45 @@ def accuracy(task: str, *, embedded: bool) -> None:
     print(task, both.groupby(["method", "pairs"]).agg(["median", "min"]).round(3).to_string(), sep="\n", flush=True)
 
 
+def read_events(folder: str) -> dict[str, LabelledTexts]:
+    """Return each disaster's tweets for one task."""
+    files = sorted((real_data.root() / "events" / folder).glob("*.csv"))
+    return {file.stem[5:]: LabelledTexts.of_corpus(file) for file in files}
+
+
+def events(folder: str) -> None:
+    """Print the default's F1 from each event to each other beside the plain SVM's, and how sure it was."""
+    rows = []
+    for (a, train), (b, test) in permutations(read_events(folder).items(), 2):
+        answers = train_and_predict(train, test.texts)
+        own, plain = (
+            validation.f1_scores(test.labels, guess)["weighted_f1"]
+            for guess in (answers["label"].to_numpy(), validation.plain_svm(train.texts, train.labels, test.texts))
+        )
+        part = "design" if (a, b) == DESIGN_PAIR or {a, b} <= DESIGN_EVENTS else "held back"
+        sureness = {"probability": answers["probability"].mean(), "right": (answers["label"] == test.labels).mean()}
+        rows.append(
+            {
+                "pairs": part,
+                "default": own,
+                "plain": plain,
+                "gain": own - plain,
+                **sureness,
+                "familiar": answers["familiar"].mean(),
+            }
+        )
+    table = pd.DataFrame(rows)
+    by_part = pd.concat([table.assign(pairs="all"), table]).groupby("pairs")
+    print(folder, by_part.mean().assign(worst_gain=by_part["gain"].min()).round(3).to_string(), sep="\n", flush=True)
+
+
+def teaching(folder: str) -> None:
+    """Print how F1 grows with labels, from each event to the next."""
+    each = list(read_events(folder).values())
+    curves = pd.concat(learning_curve(train, test) for train, test in zip(each, each[1:] + each[:1], strict=True))
+    print(folder, curves.pivot_table("weighted_f1", "chosen", "labels").round(3).to_string(), sep="\n", flush=True)
+
+
 def speed() -> None:
     """Print how long training takes, and how fast posts are classified."""
     cities = read("four-class")
@@ -55,6 +98,10 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    speed()
-    for name in ("two-class", "four-class"):
-        accuracy(name, embedded="embeddings" in sys.argv)
+    if "events" in sys.argv:
+        for part, name in product((events, teaching), ("on-topic", "informative")):
+            part(name)
+    else:
+        speed()
+        for name in ("two-class", "four-class"):
+            accuracy(name, embedded="embeddings" in sys.argv)

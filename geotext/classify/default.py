@@ -1,9 +1,7 @@
-"""The default classifier: linear SVMs on words and their kinds, adapted to a new city by self-training."""
+"""The default classifier: linear SVMs on words and their kinds, which adapt to the texts that they are to classify."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,12 +10,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from geotext.arrays import Floats, Ints
-from geotext.classify import embeddings, lexicon, location_tagger
-from geotext.classify.features import MIN_POSTS, bigrams, count_features
-from geotext.classify.preprocessing import LOC, TokenisedPosts
+from geotext.arrays import Bools, Floats, Ints
+from geotext.classify import domain_shift, embeddings
+from geotext.classify.domain_shift import FAMILIAR, Familiarity
+from geotext.classify.features import MIN_POSTS, count_features
+from geotext.classify.post_features import is_word, post_features
 from geotext.progress import report
-from geotext.text.scanner import SENTENCE
 
 MIN_TO_ADAPT = 100
 _MAX_TO_ADAPT = 3000
@@ -25,38 +23,9 @@ _SELF_TRAINING_ROUNDS = 2
 _PSEUDO_LABEL_WEIGHT = 0.25
 _C = 0.2
 _EMBEDDING_WEIGHT = 0.7
-_NAME_ZIPF = 4.6  # a rarer word with a capital is taken for a name
+_TAUGHT_WEIGHT = 3  # of a label that the user gives to one of the new texts
 _BATCH = 20_000
 _MAX_WORDS_EXPLAINED = 120
-
-
-def post_features(texts: pd.Series) -> Iterator[list[str]]:
-    """Yield each post's features.
-
-    They are its lemmas and their pairs, the same with kinds (a vehicle, a place, a name) in place of words, and the
-    pairs of kinds that occur together. Kinds are in capitals.
-    """
-    posts = TokenisedPosts.of(texts.str.replace(r"@\w+", " ǂuser ", regex=True))
-    stream = posts.stream
-    kinds = [[_kind(lemma) for lemma in lemmas] for lemmas in posts.lemmas]
-    word = stream.word.tolist()
-    capital = (stream.capital & (stream.gap < SENTENCE)).tolist()
-    for first, last in posts.bounds:
-        plain = [lemma for at in range(first, last) for lemma in posts.lemmas[word[at]]]
-        abstract = [
-            "NAME" if capital[at] and not kind.isupper() and location_tagger.zipf(kind) < _NAME_ZIPF else kind
-            for at in range(first, last)
-            for kind in kinds[word[at]]
-        ]
-        together = combinations(sorted({kind for kind in abstract if kind.isupper()}), 2)
-        yield [*plain, *bigrams(plain), *abstract, *bigrams(abstract), *(f"{a}&{b}" for a, b in together)]
-
-
-def _kind(lemma: str) -> str:
-    """Return the lemma's kind, or the lemma itself if it has none."""
-    if lemma in lexicon.KINDS:
-        return lexicon.KINDS[lemma]
-    return LOC if lemma in lexicon.PLACES else lemma
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,69 +33,107 @@ class SelfTrainingSVM:
     """A trained model, whose scores divided by `temperature` give probabilities by softmax.
 
     `weights` has a column per class, and a row for each feature, each dimension of any embedding, and the bias.
+    `scale` multiplies each feature, and `is_known` marks the single words of the labelled texts. The probabilities of a
+    text are drawn towards equal chances by its `familiarity`, and by the `reliability` of the new texts as a whole.
     """
 
     classes: np.ndarray
     vectorizer: CountVectorizer
     embedded: bool
+    scale: Floats
     weights: Floats
     temperature: float
+    is_known: Bools
+    familiarity: Familiarity
+    reliability: float
 
     @classmethod
     def train(
-        cls, texts: pd.Series, labels: np.ndarray, *, unlabelled: pd.Series | None = None, embedded: bool = False
+        cls,
+        texts: pd.Series,
+        labels: np.ndarray,
+        *,
+        unlabelled: pd.Series | None = None,
+        taught: tuple[pd.Series, np.ndarray] | None = None,
+        embedded: bool = False,
     ) -> SelfTrainingSVM:
         """Return a model of the labelled texts.
 
-        With enough `unlabelled` texts from where it will be used, it also learns from its own guesses about them.
+        With enough `unlabelled` texts from where it will be used, it learns mainly from the features that those have
+        too, and then from its own guesses about them. `taught` are some of those texts with their labels.
         """
         report("Learning the classes")
+        given = len(texts)
+        if taught is not None:
+            texts, labels = pd.concat([texts, taught[0]]), np.append(labels, taught[1])
         classes, class_ids = np.unique(labels, return_inverse=True)
+        post_weights = np.where(np.arange(len(texts)) < given, 1.0, _TAUGHT_WEIGHT)
         if unlabelled is not None and len(unlabelled) >= MIN_TO_ADAPT:
             # Sorted, so that the order of a file's rows changes nothing.
-            ordered = unlabelled.sort_values()
+            ordered = unlabelled[~unlabelled.isin(texts.iloc[given:])].sort_values()
             texts = pd.concat([texts, ordered.iloc[:: len(ordered) // _MAX_TO_ADAPT + 1]])
-        counts, names = count_features(post_features(texts), binary=True)
+        features = list(post_features(texts))
+        counts, names = count_features(features, binary=True)
         known = counts.sum(axis=0) >= MIN_POSTS
         # An empty feature is added, since the vectorizer refuses an empty vocabulary.
-        vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=[*names[known], ""])
+        names = np.append(names[known], "")
         counts = sparse.hstack([counts[:, known], sparse.csr_array((len(texts), 1))], format="csr")
-        posts = _design_matrix(counts, texts, embedded=embedded)
-        labelled, others = posts[: len(class_ids)], posts[len(class_ids) :]
-        weights = _fit_svms(labelled, class_ids, len(classes))
-        if others.shape[0]:
-            post_weights = np.append(np.ones(len(class_ids)), np.full(others.shape[0], _PSEUDO_LABEL_WEIGHT))
+        size, shift = len(class_ids), domain_shift.no_shift(counts[: len(class_ids)])
+        if len(texts) > size:
+            plain = _design_matrix(counts[:given], texts, embedded=False)
+            evidence = np.abs(_fit_svms(plain, class_ids[:given], len(classes))[:-1]).sum(axis=1)
+            is_small = domain_shift.small_words(names, texts.iloc[:given])
+            shift = domain_shift.measure_shift(counts[:given], counts[given:], evidence, is_small)
+        posts = _design_matrix(counts.multiply(shift.scale).tocsr(), texts, embedded=embedded)
+        weights = _fit_svms(posts[:size], class_ids, len(classes), post_weights)
+        if len(texts) > size and shift.same_kind:
+            post_weights = np.append(post_weights, np.full(len(texts) - size, _PSEUDO_LABEL_WEIGHT * shift.same_kind))
             for _ in range(_SELF_TRAINING_ROUNDS):
-                pseudo_labels = (others @ weights).argmax(axis=1)
+                pseudo_labels = (posts[size:] @ weights).argmax(axis=1)
                 weights = _fit_svms(posts, np.append(class_ids, pseudo_labels), len(classes), post_weights)
-        return cls(classes, vectorizer, embedded, weights, _fit_temperature(labelled, class_ids, len(classes)))
 
-    def scores(self, texts: pd.Series) -> Floats:
-        """Return the logits, by text and class."""
-        parts = []
+        is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & np.array(list(map(is_word, names)))
+        familiarity = Familiarity.of(counts[:size] @ is_known, _word_counts(features[:size]))
+        # Each label that the user gives takes away some of the doubt, and a hundred take half.
+        reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)
+        vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=names)
+        temperature = _fit_temperature(posts[:size], class_ids, len(classes))
+        return cls(classes, vectorizer, embedded, shift.scale, weights, temperature, is_known, familiarity, reliability)
+
+    def scores(self, texts: pd.Series) -> tuple[Floats, Floats]:
+        """Return the logits by text and class, and from 0 to 1 how far each text's can be trusted."""
+        logits, reliabilities = [], []
         for first in range(0, len(texts), _BATCH):
             report("Classifying", first / len(texts))
             batch = texts.iloc[first : first + _BATCH]
-            counts = self.vectorizer.transform(post_features(batch))
-            parts.append(_design_matrix(counts, batch, embedded=self.embedded) @ self.weights)
-        return np.asarray(np.vstack(parts) / self.temperature)
+            features = list(post_features(batch))
+            counts = sparse.csr_array(self.vectorizer.transform(features))
+            scaled = counts.multiply(self.scale).tocsr()
+            logits.append(_design_matrix(scaled, batch, embedded=self.embedded) @ self.weights)
+            reliabilities.append(self.familiarity.reliability(counts @ self.is_known, _word_counts(features)))
+        return np.vstack(logits) / self.temperature, np.concatenate(reliabilities) * self.reliability
 
-    def probabilities(self, texts: pd.Series) -> Floats:
-        """Return the probabilities, by text and class."""
-        return np.asarray(special.softmax(self.scores(texts), axis=1))
+    def probabilities(self, texts: pd.Series) -> tuple[Floats, Bools]:
+        """Return the probabilities by text and class, and whether each text is like those that taught the model."""
+        logits, reliability = self.scores(texts)
+        # Never quite none, so that the likeliest class stays the likeliest.
+        share = np.maximum(reliability, 1e-3)[:, None]
+        return share * special.softmax(logits, axis=1) + (1 - share) / len(self.classes), reliability >= FAMILIAR
 
     def predict(self, texts: pd.Series) -> pd.DataFrame:
-        """Return each text's likeliest `label` and its `probability`."""
-        probabilities = self.probabilities(texts)
+        """Return each text's likeliest `label`, its `probability`, and whether the text is `familiar`."""
+        probabilities, is_familiar = self.probabilities(texts)
         labels = pd.array(self.classes[probabilities.argmax(axis=1)], dtype="str")
-        return pd.DataFrame({"label": labels, "probability": probabilities.max(axis=1).round(4)})
+        return pd.DataFrame(
+            {"label": labels, "probability": probabilities.max(axis=1).round(4), "familiar": is_familiar}
+        )
 
     def deciding_words(self, text: str, limit: int = 6) -> pd.DataFrame:
         """Return each `word` without which the likeliest class would lead by less, and its `share` of that loss."""
         without_links = re.sub(r"https?:\S*", "", text)
         words = list(dict.fromkeys(re.findall(r"\w+(?:['’-]\w+)*", without_links)))[:_MAX_WORDS_EXPLAINED]
         without = [re.sub(rf"\b{re.escape(word)}\b", " ", text) for word in words]
-        scores = self.scores(pd.Series([text, *without], dtype="str"))
+        scores, _ = self.scores(pd.Series([text, *without], dtype="str"))
         second, best = np.argsort(scores[0])[-2:]
         margin = scores[:, best] - scores[:, second]
         table = pd.DataFrame({"word": words, "share": margin[0] - margin[1:]})
@@ -134,10 +141,14 @@ class SelfTrainingSVM:
         return table.assign(share=table["share"] / table["share"].sum())
 
 
+def _word_counts(features: list[list[str]]) -> Floats:
+    return np.array([sum(map(is_word, set(own))) for own in features], float)
+
+
 def _design_matrix(counts: sparse.csr_array, texts: pd.Series, *, embedded: bool) -> sparse.csr_array:
     """Return the normalised counts, any embeddings, and a column of ones for the bias."""
     vectors = [sparse.csr_array(_EMBEDDING_WEIGHT * embeddings.embed(texts.tolist()))] if embedded else []
-    posts = sparse.csr_array(sparse.hstack([normalize(counts), *vectors, np.ones((len(texts), 1))]), dtype=float)
+    posts = sparse.csr_array(sparse.hstack([normalize(counts), *vectors, np.ones((counts.shape[0], 1))]), dtype=float)
     # liblinear takes only 32-bit indices.
     posts.indices, posts.indptr = posts.indices.astype(np.int32), posts.indptr.astype(np.int32)
     return posts

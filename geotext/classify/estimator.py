@@ -72,7 +72,8 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y
             A label for each text: strings, integers or booleans, of 2 to 50 classes.
         unlabelled
-            Texts from where the model will be used. Given 100 or more, it also learns from its own guesses about them.
+            Texts from where the model will be used. Given 100 or more, it adapts to them, which another event
+            or topic needs.
         """
         texts, labels = _texts_and_labels(X, y)
         classes, class_ids = np.unique(labels, return_inverse=True)
@@ -86,7 +87,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: TextInput | CorpusLike) -> np.ndarray:  # noqa: N803
         """Return the probabilities, with a row per text and a column for each of `classes_`."""
         check_is_fitted(self)
-        return self.model_.probabilities(_texts(X))
+        return self.model_.probabilities(_texts(X))[0]
 
     def predict(self, X: TextInput | CorpusLike) -> np.ndarray:  # noqa: N803
         """Return each text's likeliest label."""

@@ -17,6 +17,8 @@ class PostExplanation:
     ----------
     probabilities
         By class, the likeliest first.
+    familiar
+        Whether it is like the texts that taught the model.
     reasons
         Each `word` that speaks for the likeliest class, and its `share` of the evidence.
     pieces
@@ -28,6 +30,7 @@ class PostExplanation:
     """
 
     probabilities: pd.Series
+    familiar: bool
     reasons: pd.DataFrame
     pieces: list[tuple[str, str]]
     tokens: list[str]
@@ -39,8 +42,10 @@ def explain_post(model: SelfTrainingSVM, text: str, knowledge: KnowledgeSource |
     texts = pd.Series([text])
     posts = TokenisedPosts.of(texts)
     categories = knowledge.look_up([text])[0].categories if knowledge else []
+    (probabilities,), (is_familiar,) = model.probabilities(texts)
     return PostExplanation(
-        probabilities=pd.Series(model.probabilities(texts)[0], model.classes).sort_values(ascending=False),
+        probabilities=pd.Series(probabilities, model.classes).sort_values(ascending=False),
+        familiar=bool(is_familiar),
         reasons=model.deciding_words(text),
         pieces=posts.split_at_mentions(0),
         tokens=posts.paper_tokens([LOC, DATE, TIME])[0],
