@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from geotext.api.reading import view_of
+from geotext.api.reading import StoredCorpus, view_of
 from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import TextInput
@@ -146,11 +146,12 @@ def classify_texts(
     embeddings
         Whether to also use a language model, which needs the extra named embeddings and downloads 90 MB once.
     adapt
-        Whether to also learn from the surest guesses about `texts` themselves.
+        Whether to adapt to `texts`, if there are 100 or more. Without that it does not carry to another topic.
 
     Returns
     -------
-    A row per text: `id`, `label`, `probability`, and then the texts' own columns.
+    A row per text: `id`, `label`, `probability`, whether it is `familiar` (like the labelled texts), and then the
+    texts' own columns. The labels that a stored corpus's posts were given on the page are learnt from, and kept.
 
     Examples
     --------
@@ -162,4 +163,7 @@ def classify_texts(
     training = [view_of(data) for data in (labelled if isinstance(labelled, list | tuple) else [labelled])]
     if not training:
         raise InputError("Give at least one labelled corpus to learn from.")
-    return classify.classify(training[0], training, query_texts.read(texts), embeddings=embeddings, adapt=adapt)
+    stored = view_of(texts) if isinstance(texts, StoredCorpus) else None
+    return classify.classify(
+        training[0], training, query_texts.read(texts), embeddings=embeddings, adapt=adapt, taught_on=stored
+    )

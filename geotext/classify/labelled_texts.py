@@ -1,6 +1,7 @@
 """Labelled texts, and whether several corpora's labels allow them to be used together."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 
 MAX_CLASSES = 50
+_NOTHING = re.compile(r"(?i)(no|not|non|off)([ _-].*)?|none|nein|other|negative|false|0|n|irrelevant|unrelated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,12 @@ class LabelledTexts:
     def majority_label(self) -> str:
         """The commonest label."""
         return str(pd.Series(self.labels).mode()[0])
+
+    @property
+    def background_label(self) -> str:
+        """The label of the texts that are nothing in particular: one that says so, or else the commonest."""
+        commonest_first = pd.Series(self.labels).value_counts().index
+        return str(next(filter(_NOTHING.fullmatch, commonest_first), self.majority_label))
 
 
 def check_class_count(count: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from geotext.classify.default import SelfTrainingSVM
@@ -10,13 +11,18 @@ from geotext.corpus import query_texts
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.query_texts import QueryTexts, TextInput
 from geotext.corpus.texts import join_fields
-from geotext.text.indexed import IndexedCorpus
 
+type Taught = Sequence[tuple[str, str]]
 TrainingData = CorpusLike | LabelledTexts | Sequence[CorpusLike | LabelledTexts]
 
 
 def classify_texts(
-    labelled: TrainingData, texts: TextInput | QueryTexts, *, embeddings: bool = False, adapt: bool = True
+    labelled: TrainingData,
+    texts: TextInput | QueryTexts,
+    *,
+    embeddings: bool = False,
+    adapt: bool = True,
+    taught: Taught = (),
 ) -> pd.DataFrame:
     """Learn the classes of labelled texts, and return the likeliest class of each of some other texts.
 
@@ -32,11 +38,14 @@ def classify_texts(
     embeddings
         Whether to add MiniLM's sentence vectors. This needs the `embeddings` extra, and downloads 90 MB once.
     adapt
-        Whether also to learn from the model's own guesses about `texts`, if there are 100 or more.
+        Whether to adapt to `texts`, if there are 100 or more.
+    taught
+        The labels that the user has given to some of `texts`, as pairs of a text and its label.
 
     Returns
     -------
-    A row per text, under its own index: `id`, `label`, `probability`, and then its own columns.
+    A row per text, under its own index: `id`, `label`, `probability`, whether it is `familiar`, and then its own
+    columns.
 
     Examples
     --------
@@ -46,19 +55,10 @@ def classify_texts(
     ['crash', 'none']
     """
     queries = texts if isinstance(texts, QueryTexts) else query_texts.read(texts)
-    answers = _train_and_predict(_pooled(labelled), join_fields(queries.texts), embeddings=embeddings, adapt=adapt)
+    answers = train_and_predict(
+        _pooled(labelled), join_fields(queries.texts), embeddings=embeddings, adapt=adapt, taught=taught
+    )
     return queries.with_answers(answers)
-
-
-def classify_corpus(labelled: TrainingData, data: CorpusLike, *, embeddings: bool = False) -> pd.DataFrame:
-    """Return the `label` and `probability` of each document of the indexed corpus, and whether it is `notable`.
-
-    Every class is notable but the one that is commonest among the labelled texts.
-    """
-    training = _pooled(labelled)
-    texts = join_fields(IndexedCorpus.of(data).corpus.texts.frame())
-    table = _train_and_predict(training, texts, embeddings=embeddings, adapt=True)
-    return table.assign(notable=table["label"] != training.majority_label)
 
 
 def find_mistakes(cities: Mapping[str, LabelledTexts], train: str, test: str) -> pd.DataFrame:
@@ -68,7 +68,7 @@ def find_mistakes(cities: Mapping[str, LabelledTexts], train: str, test: str) ->
     """
     training, tested = cities[train], cities[test]
     check_labels({train: training, test: tested})
-    table = _train_and_predict(training, tested.texts, embeddings=False, adapt=True)
+    table = train_and_predict(training, tested.texts)
     table = table.assign(text=tested.texts, truth=tested.labels)
     table["right"] = table["label"].str.casefold() == table["truth"].str.casefold()
     return table.sort_values(["right", "probability"], ascending=[True, False], kind="stable")
@@ -80,8 +80,24 @@ def _pooled(labelled: TrainingData) -> LabelledTexts:
     return LabelledTexts.of_corpus(labelled)
 
 
-def _train_and_predict(training: LabelledTexts, texts: pd.Series, *, embeddings: bool, adapt: bool) -> pd.DataFrame:
-    unlabelled = texts if adapt else None
-    return SelfTrainingSVM.train(training.texts, training.labels, unlabelled=unlabelled, embedded=embeddings).predict(
-        texts
+def train_and_predict(
+    training: LabelledTexts, texts: pd.Series, *, embeddings: bool = False, adapt: bool = True, taught: Taught = ()
+) -> pd.DataFrame:
+    """Return `SelfTrainingSVM.predict` of some texts. Those that were `taught` keep the label that they were given.
+
+    A label that is not among the training labels is of some other task, and is passed over.
+    """
+    spelling = {label.casefold(): label for label in set(training.labels)}
+    given = {text: spelling[label.casefold()] for text, label in sorted(taught) if label.casefold() in spelling}
+    model = SelfTrainingSVM.train(
+        training.texts,
+        training.labels,
+        unlabelled=texts if adapt else None,
+        taught=(pd.Series(list(given), dtype="str"), np.array(list(given.values()), object)) if given else None,
+        embedded=embeddings,
     )
+    table = model.predict(texts)
+    is_taught = texts.isin(given).to_numpy()
+    table.loc[is_taught, "label"] = texts[is_taught].map(given).to_numpy(object)
+    table.loc[is_taught, ["probability", "familiar"]] = [1.0, True]
+    return table

@@ -7,6 +7,7 @@ from geotext.service.analyses import classify as class_results
 from geotext.service.analyses import documents
 from geotext.service.analyses import locate as location_results
 from geotext.service.analyses import topics as topic_results
+from geotext.views import wording
 
 
 def locate(arguments: Namespace) -> None:
@@ -31,8 +32,12 @@ def topics(arguments: Namespace) -> None:
 def classify(arguments: Namespace) -> None:
     """Write each text's class."""
     training = [sources.source_view(arguments), *(sources.open_view(arguments, source) for source in arguments.also)]
+    catalogue, texts = sources.catalogue(arguments), sources.texts(arguments)
+    stored = catalogue.open(arguments.texts) if arguments.texts in catalogue.table().index else None
     table = class_results.classify(
-        training[0], training, sources.texts(arguments), embeddings=arguments.embeddings, adapt=not arguments.no_adapt
+        training[0], training, texts, embeddings=arguments.embeddings, adapt=not arguments.no_adapt, taught_on=stored
     )
+    if warning := wording.unfamiliar(1 - table["familiar"].mean()):
+        say(warning)
     say(", ".join(f"{count:,} {label}" for label, count in table["label"].value_counts().items()) + ".")
     sources.write(table, arguments.out, "classes")

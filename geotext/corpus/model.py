@@ -257,6 +257,11 @@ class Corpus:
         attributes = self.attributes[keep].reset_index(drop=True)
         return replace(self, documents=documents, texts=self.texts.take(keep), attributes=attributes)
 
+    @property
+    def is_mapped(self) -> Bools:
+        """For each document, whether it has a position that is trusted."""
+        return np.asarray(self.documents["latitude"].notna() & (self.documents["doubt"] == ""))
+
     def mapped(self) -> Corpus:
         """Return a corpus of the documents whose positions are trusted, which spatial analyses use.
 
@@ -273,7 +278,7 @@ class Corpus:
         >>> len(corpus), len(corpus.mapped())
         (21, 20)
         """
-        keep = (self.documents["latitude"].notna() & (self.documents["doubt"] == "")).to_numpy()
+        keep = self.is_mapped
         if not keep.any():
             raise UnsuitableCorpusError("This needs positions, and the corpus has none. Load it with their columns.")
         return self.take(keep)

@@ -43,9 +43,12 @@ _MIGRATIONS = (
         WHERE reviewer != 'Owner'""",
     ),
     (
-        # Themes belong to a corpus's name, as decisions do.
+        # Themes and labels belong to a corpus's name, as decisions do.
         """CREATE TABLE themes (
             corpus TEXT NOT NULL, name TEXT NOT NULL, words TEXT NOT NULL, PRIMARY KEY (corpus, name))""",
+        """CREATE TABLE post_labels (
+            corpus TEXT NOT NULL, text_id TEXT NOT NULL, task TEXT NOT NULL, label TEXT NOT NULL,
+            PRIMARY KEY (corpus, text_id, task))""",
         "CREATE TABLE shared_columns (corpus TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (corpus, name))",
     ),
 )

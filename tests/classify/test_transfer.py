@@ -28,7 +28,7 @@ def test_the_default_travels_between_the_examples(catalogue, run, tmp_path):
         catalogue.open("example-saltmere").dataset.corpus.documents["label"],
     )
     own = ["text", "latitude", "longitude", "time", "author", "label (file)", "room_type"]
-    assert list(found) == ["id", "label", "probability", *own]
+    assert list(found) == ["id", "label", "probability", "familiar", *own]
     assert (found["label"] == truth.replace("", "none")).mean() > 0.98
     training = LabelledTexts.of_corpus(geotext.load("example-tarnholm"))
     reading = explain_post(SelfTrainingSVM.train(training.texts, training.labels), "A lorry and a van collided")

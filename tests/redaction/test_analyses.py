@@ -56,6 +56,8 @@ def case(analysis, *args, owner_sees=(), **kwargs):
 
 CASES = [
     case(documents.backdrop, owner_sees=[POSITION]),
+    case(documents.has, "latitude"),
+    case(classify.unfamiliar_share),
     case(documents.projection),
     case(documents.prepare_tokens),
     case(documents.summary),

@@ -3,6 +3,7 @@
 The library's modules are imported late, since they import scikit-learn.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ from geotext.service import published
 from geotext.service.analyses import documents, terms
 from geotext.service.cache import cached
 from geotext.service.view import View
-from geotext.workspace import result_store
+from geotext.workspace import label_store, result_store
 from geotext.workspace.database import Workspace
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from geotext.classify.explanation import PostExplanation
 
 _CLASSES, _TRANSFER = "classes", "transfer"
+_QUEUE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +61,89 @@ def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool
 
 
 def classify(
-    view: View, training: Sequence[View], texts: QueryTexts, *, embeddings: bool = False, adapt: bool = True
+    view: View,
+    training: Sequence[View],
+    texts: QueryTexts,
+    *,
+    embeddings: bool = False,
+    adapt: bool = True,
+    taught_on: View | None = None,
 ) -> pd.DataFrame:
-    """Return the rows that were asked about, each with its `label` and `probability`."""
-    return _classified(view, _pooled(training), texts, embeddings, adapt)
+    """Return the rows that were asked about, each with its `label`, `probability` and whether it is `familiar`.
+
+    If they are a stored corpus's, give that as `taught_on`, and the labels that its posts were given count too.
+    """
+    taught = () if taught_on is None else taught_labels(taught_on, training)
+    return _classified(view, _pooled(training), texts, embeddings, adapt, taught)
 
 
-def classify_corpus(view: View, training: Sequence[View], *, embeddings: bool = False) -> None:
-    """Classify the view's own documents, and make that the result which `classes`, links and the report show."""
-    published.save(view, _CLASSES, _corpus_classes(view, _pooled(training), embeddings))
+def class_names(view: View, training: Sequence[View]) -> list[str]:
+    """Return the labels that some corpora teach: first that of nothing in particular, and then the commonest first."""
+    known = _pooled(training)
+    return list(dict.fromkeys([known.background_label, *pd.Series(known.labels).value_counts().index]))
+
+
+def taught_labels(view: View, training: Sequence[View]) -> tuple[tuple[str, str], ...]:
+    """Return the text and label of each post that the owner has labelled for this task, the oldest first."""
+    workspace = view.dataset.workspace
+    stored = label_store.labels(workspace, view.name, task_of(view, training)) if workspace else {}
+    texts = _texts_by_id(view) if stored else {}
+    return tuple((texts[text_id], label) for text_id, label in stored.items() if text_id in texts)
+
+
+def task_of(view: View, training: Sequence[View]) -> str:
+    """Return what tells one task's labels from another's: its classes."""
+    return json.dumps(sorted(_pooled(training).classes))
+
+
+@cached(documents_only=True)
+def _texts_by_id(view: View) -> dict[str, str]:
+    return {label_store.text_id(text): text for text in documents.corpus(view).text()}
+
+
+def least_sure(
+    view: View, training: Sequence[View], taught: tuple[tuple[str, str], ...], *, embeddings: bool = False
+) -> pd.DataFrame:
+    """Return the `text`, `label` and `probability` of the posts that are most worth labelling, after `taught`."""
+    from geotext.classify.active_learning import most_uncertain
+
+    answers, texts = (
+        _corpus_classes(view, _pooled(training), embeddings, taught)["classes"],
+        documents.corpus(view).text(),
+    )
+    return answers.assign(text=texts).iloc[most_uncertain(texts, answers, _QUEUE)]
+
+
+def learning_curve(view: View, training: Sequence[View]) -> pd.DataFrame:
+    """Return how F1 grows as the view's own labels are revealed, the least sure first or at random."""
+    return _learning_curve(view, _pooled(training), _labelled(view))["curve"]
+
+
+@cached(documents_only=True, on_disk=True, optional=True)
+def _learning_curve(view: View, known: LabelledTexts, own: LabelledTexts) -> Tables:
+    from geotext.classify import active_learning
+
+    check_labels({"What it learns from": known, view.name: own})
+    return {"curve": active_learning.learning_curve(known, own)}
+
+
+def classify_corpus(
+    view: View, training: Sequence[View], *, embeddings: bool = False, background: str | None = None
+) -> None:
+    """Classify the view's own documents, and make that the result which `classes`, links and the report show.
+
+    Every class is notable but the `background`, which by default is the first of `class_names`.
+    """
+    known = _pooled(training)
+    answers = _corpus_classes(view, known, embeddings, taught_labels(view, training))["classes"]
+    mapped = answers[documents.corpus(view).is_mapped].reset_index(drop=True)
+    notable = mapped["label"] != (known.background_label if background is None else background)
+    published.save(view, _CLASSES, {"classes": mapped.assign(notable=notable)})
+
+
+def unfamiliar_share(view: View) -> float:
+    """Return the share of the classified documents that are unlike the texts that taught the model."""
+    return round(float(1 - classes(view)["familiar"].mean()), 2)
 
 
 def classes(view: View) -> pd.DataFrame:
@@ -98,7 +174,7 @@ def surest_posts(view: View, per_class: int = 8) -> pd.DataFrame:
 
 def classes_layer(view: View) -> pd.DataFrame:
     """Return each mapped document's class with its id, position and time."""
-    table = classes(view)[["label", "probability"]].reset_index(names="document")
+    table = classes(view)[["label", "probability", "familiar"]].reset_index(names="document")
     return documents.with_ids(view, table).assign(time=documents.indexed(view).corpus.documents["time"])
 
 
@@ -202,17 +278,35 @@ def _classifier(view: View, known: LabelledTexts, embeddings: bool) -> SelfTrain
 
 
 @cached(documents_only=True, size=2)
-def _classified(view: View, known: LabelledTexts, texts: QueryTexts, embeddings: bool, adapt: bool) -> pd.DataFrame:
+def _classified(
+    view: View,
+    known: LabelledTexts,
+    texts: QueryTexts,
+    embeddings: bool,
+    adapt: bool,
+    taught: tuple[tuple[str, str], ...],
+) -> pd.DataFrame:
     from geotext.classify import prediction
 
-    return prediction.classify_texts(known, texts, embeddings=embeddings, adapt=adapt)
+    return prediction.classify_texts(known, texts, embeddings=embeddings, adapt=adapt, taught=taught)
+
+
+@cached(documents_only=True)
+def _corpus_classes(view: View, known: LabelledTexts, embeddings: bool, taught: tuple[tuple[str, str], ...]) -> Tables:
+    """Only the untaught result is kept on disk, or each round of labels would leave a file."""
+    return _classes_of(view, known, embeddings, taught) if taught else _untaught_classes(view, known, embeddings)
 
 
 @cached(documents_only=True, on_disk=True, optional=True)
-def _corpus_classes(view: View, known: LabelledTexts, embeddings: bool) -> Tables:
+def _untaught_classes(view: View, known: LabelledTexts, embeddings: bool) -> Tables:
+    return _classes_of(view, known, embeddings, ())
+
+
+def _classes_of(view: View, known: LabelledTexts, embeddings: bool, taught: tuple[tuple[str, str], ...]) -> Tables:
     from geotext.classify import prediction
 
-    return {"classes": prediction.classify_corpus(known, documents.indexed(view), embeddings=embeddings)}
+    texts = documents.corpus(view).text()
+    return {"classes": prediction.train_and_predict(known, texts, embeddings=embeddings, taught=taught)}
 
 
 @cached(documents_only=True)

@@ -83,6 +83,11 @@ def indexed(view: View) -> IndexedCorpus:
     return IndexedCorpus.of(corpus(view))
 
 
+def has(view: View, role: str) -> bool:
+    """Return whether any document in view has a value for a role, such as "latitude" or "label"."""
+    return corpus(view).has(role)
+
+
 def prepare_tokens(view: View) -> None:
     """Tokenise the texts, which kept results do without, ahead of anything that looks a phrase up."""
     _ = indexed(view).stream

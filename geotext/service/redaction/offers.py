@@ -27,6 +27,8 @@ from geotext.service.view import View
 FOR_EVERYONE: frozenset[Analysis] = frozenset(
     {
         classify.published_summary,
+        classify.unfamiliar_share,
+        documents.has,
         documents.projection,
         documents.prepare_tokens,
         locate.example_phrase,
