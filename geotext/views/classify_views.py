@@ -45,6 +45,15 @@ def timeline(table: pd.DataFrame, colour: Mapping[str, str]) -> go.Figure:
     return figure(bars, "", "Posts", 260).update_layout(barmode="stack", showlegend=True)
 
 
+def learning_curve(curve: pd.DataFrame) -> go.Figure:
+    """Return weighted F1 against the number of labels, for each way of choosing the posts."""
+    traces = [
+        go.Scatter(x=rows["labels"], y=rows["weighted_f1"], name=chosen, line={"color": colour})
+        for (chosen, rows), colour in zip(curve.groupby("chosen", sort=False), (BLUE, GREY), strict=True)
+    ]
+    return figure(traces, "Posts labelled", "Weighted F1 on posts held back", 300)
+
+
 def transfer_verdict(summary: pd.DataFrame) -> str:
     """Return the experiment's result in two sentences, from its `summary`."""
     across = summary[summary["scope"] == "across"].set_index("method")["median"]

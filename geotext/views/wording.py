@@ -209,3 +209,13 @@ def name_change(row: pd.Series, labels: tuple[str, str]) -> str:
         f"{verdicts.get(row['change'], 'has ' + row['change'])}. "
         f"Of the authors on its ground, {before} claim it in {labels[0]}, and {after} in {labels[1]}."
     )
+
+
+def unfamiliar(share: float) -> str:
+    """Return a warning if many classified texts are unlike those that taught the model, or else an empty string."""
+    if share < 0.3:
+        return ""
+    return (
+        f"{percent(share)} of these texts are unlike those that taught the model, so it is less sure of them and may "
+        "be wrong. Labelling a few dozen of them, under “Teach it” on the Classify page, helps."
+    )

@@ -71,6 +71,7 @@ VIEWS = [
     ("classify", {"from": [CITY, OTHER]}, {"rare class", "document id", "text"}),
     ("classify", {"tab": "One post"}, REFUSED),
     ("classify", {"tab": "Many posts"}, REFUSED),
+    ("classify", {"tab": "Teach it"}, REFUSED),
     ("classify", {"tab": "Mistakes"}, REFUSED),
     ("classify", {"tab": EXPERIMENT}, {"other corpus"}),
     ("review", {}, REFUSED),

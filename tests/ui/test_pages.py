@@ -73,6 +73,7 @@ VIEWS = [
     ("classify", {}, r"the model marks \d+ “crash”"),
     ("classify", {"tab": "One post"}, "crash is the likeliest class", NOT_THEIRS),
     ("classify", {"tab": "Many posts"}, "Upload a table of posts", NOT_THEIRS),
+    ("classify", {"tab": "Teach it"}, "You have labelled 0", NOT_THEIRS),
     ("classify", {"tab": "Mistakes"}, "This needs two labelled corpora", NOT_THEIRS),
     ("classify", {"tab": EXPERIMENT}, "The paper's best feature group"),
     ("share", {}, r"One file that opens(?s:.*)names\.png"),

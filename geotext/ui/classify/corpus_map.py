@@ -5,9 +5,11 @@ import streamlit as st
 from geotext.service.analyses import classify, documents
 from geotext.service.results import Results
 from geotext.ui.classify.corpus_picker import pick_training
-from geotext.ui.widgets import downloads, maps, tables, text
+from geotext.ui.widgets import choices, downloads, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import classify_views, term_maps, wording
+
+_MAP_ALL = "(no class)"
 
 
 def show(results: Results) -> None:
@@ -15,11 +17,22 @@ def show(results: Results) -> None:
     space = results.get(documents.projection)
     if results.offers(classify.classify_corpus):
         training, embeddings = pick_training(results, prefer_another=True)
-        wait_for("Classifying the corpus", results, classify.classify_corpus, training, embeddings=embeddings)
+        labels = [*results.get(classify.class_names, training), _MAP_ALL]
+        background = choices.from_address("Leave off the map", labels, "background", width=220)
+        wait_for(
+            "Classifying the corpus",
+            results,
+            classify.classify_corpus,
+            training,
+            embeddings=embeddings,
+            background=background,
+        )
         if any(corpus.name == results.view.name for corpus in training):
             text.caption("The model learnt from these same texts, so it mostly repeats their labels.")
     classes = results.get(classify.class_map)
     text.lead(classify_views.classes_verdict(classes))
+    if warning := wording.unfamiliar(results.get(classify.unfamiliar_share)):
+        text.notice(warning)
     colours = classify_views.colours(classes.distributions)
     left, right = st.columns([3, 2], gap="large")
     with left:

@@ -10,18 +10,20 @@ from geotext.service.view import View
 from geotext.ui.widgets import header, text
 
 
-def pick_training(results: Results, *, prefer_another: bool = False) -> tuple[tuple[View, ...], bool]:
+def pick_training(
+    results: Results, *, prefer_another: bool = False, teaching: bool = False
+) -> tuple[tuple[View, ...], bool]:
     """Return the corpora to learn from, and whether to use embeddings. An invented one is offered only to another."""
     results.access.require(Role.OWNER, "train a classifier")
     own, others = _alike(results.view)
-    default = [*others, *own] if prefer_another and results.view.invented else [*own, *others]
+    default = [*others, *own] if teaching or (prefer_another and results.view.invented) else [*own, *others]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         training = _pick(results, "Learn from", default[:1], key="from")
         use_embeddings = embeddings.installed() and st.toggle(
             "Use a language model",
             key="embeddings",
             bind="query-params",
-            help="Better and slower. It downloads 90 MB once.",
+            help="Better and slower, for English only. It downloads 90 MB once.",
         )
     return training, use_embeddings
 

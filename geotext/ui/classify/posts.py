@@ -21,6 +21,10 @@ def one_post(results: Results) -> None:
     explanation = wait_for("Learning the classes", results, classify.explain, training, post, embeddings=embeddings)
     best = explanation.probabilities.index[0]
     text.lead(f"is the likeliest class, at {wording.percent(explanation.probabilities[best])}.", subject=best)
+    if not explanation.familiar:
+        text.notice(
+            "This post is much shorter than those that taught the model, or in other words, so it has little to go on."
+        )
     left, middle, right = st.columns([2, 1, 1], gap="large")
     with left:
         st.subheader("Places and times in it", anchor=False)
@@ -47,6 +51,8 @@ def many_posts(results: Results) -> None:
     if texts is None:
         return
     table = wait_for("Classifying", results, classify.classify, training, texts, embeddings=embeddings)
+    if warning := wording.unfamiliar(1 - table["familiar"].mean()):
+        text.notice(f"{warning} For that, load the file as a corpus.")
     columns = {"id": "Id", "text": "Text", "label": "Class", "probability": tables.percent_column("How sure")}
     tables.show(text_upload.with_texts(table, texts), columns, height=430)
     downloads.table("classes", table.copy, narrowed=False)
