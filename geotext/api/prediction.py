@@ -146,7 +146,7 @@ def classify_texts(
     embeddings
         Whether to also use a language model, which needs the extra named embeddings and downloads 90 MB once.
     adapt
-        Whether to adapt to `texts`, if there are 100 or more. Without that it does not carry to another topic.
+        Whether to adapt to `texts`, if there are 20 or more. Without that it does not carry to another topic.
 
     Returns
     -------

@@ -17,7 +17,7 @@ from geotext.classify.features import MIN_POSTS, count_features
 from geotext.classify.post_features import is_word, post_features
 from geotext.progress import report
 
-MIN_TO_ADAPT = 100
+MIN_TO_ADAPT = 20
 _MAX_TO_ADAPT = 3000
 _SELF_TRAINING_ROUNDS = 2
 _PSEUDO_LABEL_WEIGHT = 0.25
@@ -78,12 +78,15 @@ class SelfTrainingSVM:
         # An empty feature is added, since the vectorizer refuses an empty vocabulary.
         names = np.append(names[known], "")
         counts = sparse.hstack([counts[:, known], sparse.csr_array((len(texts), 1))], format="csr")
+        is_single_word = np.array(list(map(is_word, names)))
         size, shift = len(class_ids), domain_shift.no_shift(counts[: len(class_ids)])
         if len(texts) > size:
             plain = _design_matrix(counts[:given], texts, embedded=False)
             evidence = np.abs(_fit_svms(plain, class_ids[:given], len(classes))[:-1]).sum(axis=1)
             is_small = domain_shift.small_words(names, texts.iloc[:given])
-            shift = domain_shift.measure_shift(counts[:given], counts[given:], evidence, is_small)
+            words = counts[:, is_single_word]
+            novel = domain_shift.novel_share(words[:given], class_ids[:given], words[given:])
+            shift = domain_shift.measure_shift(counts[:given], counts[given:], evidence, is_small, novel)
         posts = _design_matrix(counts.multiply(shift.scale).tocsr(), texts, embedded=embedded)
         weights = _fit_svms(posts[:size], class_ids, len(classes), post_weights)
         if len(texts) > size and shift.same_kind:
@@ -92,7 +95,7 @@ class SelfTrainingSVM:
                 pseudo_labels = (posts[size:] @ weights).argmax(axis=1)
                 weights = _fit_svms(posts, np.append(class_ids, pseudo_labels), len(classes), post_weights)
 
-        is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & np.array(list(map(is_word, names)))
+        is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & is_single_word
         familiarity = Familiarity.of(counts[:size] @ is_known, _word_counts(features[:size]))
         # Each label that the user gives takes away some of the doubt, and a hundred take half.
         reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats
+from geotext.arrays import Bools, Floats, Ints
 from geotext.text import languages
 from geotext.text.stream import tokenise
 
@@ -15,6 +15,7 @@ _TOLERANCE = 3  # a feature may be so many times rarer in the new texts, as a cl
 _IDF_POWER = 0.5
 _SMALL_WORD_ZIPF = 5.5
 _STYLE_DISTANCES = (0.14, 0.18)  # up to which two sets of texts are of one kind, and from which they are not
+_NOVEL_SHARES = (0.1, 0.35)
 _LOST_SHARES = (0.2, 0.45)
 _MAX_DOUBT = 0.4
 _USUAL_QUANTILE = 0.05
@@ -43,15 +44,26 @@ def no_shift(labelled: sparse.csr_array) -> Shift:
     return Shift(np.log1p(1 / _rates(labelled)) ** _IDF_POWER)
 
 
-def measure_shift(labelled: sparse.csr_array, new: sparse.csr_array, evidence: Floats, is_small_word: Bools) -> Shift:
+def novel_share(labelled: sparse.csr_array, class_ids: Ints, new: sparse.csr_array) -> float:
+    """Return the share of the new posts that have a word which is common in them, and far rarer in every class."""
+    greatest = np.max([_rates(labelled[class_ids == label]) for label in np.unique(class_ids)], axis=0)
+    expected, found = _TOLERANCE * greatest * new.shape[0], new.sum(axis=0)
+    is_novel = (found > expected + 3 * np.sqrt(expected) + 1) & (found >= 0.01 * new.shape[0])
+    return float(np.mean(new @ is_novel > 0))
+
+
+def measure_shift(
+    labelled: sparse.csr_array, new: sparse.csr_array, evidence: Floats, is_small_word: Bools, novel: float
+) -> Shift:
     """Return the shift between two matrices of posts by features. `evidence` is each feature's weight in a model.
 
     A model of one flood learns its town's name, and finds it in no post about a tornado. So a feature that the new
     texts lack is scaled down before training, and the model must learn from what both have. For texts of another kind
-    that would only make false alarms, so there nothing is scaled.
+    that would only make false alarms, so there nothing is scaled. Nor is it unless a `novel` share of them has words
+    of its own: otherwise a class's words are missing because the class is.
     """
     before, after = _rates(labelled), _rates(new)
-    kept = np.minimum(1, _TOLERANCE * after / before)
+    kept = np.minimum(1, _TOLERANCE * after / before) ** np.interp(novel, _NOVEL_SHARES, (0, 1))
     lost = (evidence * before) @ (1 - kept) / max(float(evidence @ before), 1e-12)
     distance = _hellinger(labelled.sum(axis=0)[is_small_word], new.sum(axis=0)[is_small_word])
     same_kind = float(np.interp(distance, _STYLE_DISTANCES, (1, 0)))

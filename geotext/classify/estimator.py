@@ -72,7 +72,7 @@ class PostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y
             A label for each text: strings, integers or booleans, of 2 to 50 classes.
         unlabelled
-            Texts from where the model will be used. Given 100 or more, it adapts to them, which another event
+            Texts from where the model will be used. Given 20 or more, it adapts to them, which another event
             or topic needs.
         """
         texts, labels = _texts_and_labels(X, y)

@@ -38,7 +38,7 @@ def classify_texts(
     embeddings
         Whether to add MiniLM's sentence vectors. This needs the `embeddings` extra, and downloads 90 MB once.
     adapt
-        Whether to adapt to `texts`, if there are 100 or more.
+        Whether to adapt to `texts`, if there are 20 or more.
     taught
         The labels that the user has given to some of `texts`, as pairs of a text and its label.
 
