@@ -1,3 +1,4 @@
+import geopandas as gpd
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -29,6 +30,9 @@ def test_a_located_text_is_linked_to_its_dot(page, server, tmp_path):
     expect(map_of(page).locator(".legend")).to_contain_text("the chosen text")
     expect(page.locator(".sentence")).to_contain_text("A sunny loft in Copper Quay")
     settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="GeoJSON").click()
+    assert gpd.read_file(download.value.path()).geometry.isna().tolist() == [False, True]
     page.locator(".dvn-scroller").click(position={"x": 30, "y": 88})
     expect(page.locator(".sentence")).to_contain_text("says nothing about place")
 

@@ -37,11 +37,13 @@ def positions(view: View, texts: QueryTexts, method: methods.Method = "default")
 
 @cached(size=2)
 def positions_with_neighbourhoods(view: View, texts: QueryTexts) -> pd.DataFrame:
-    """Return the default method's `positions`, with the `likely_neighbourhood` of each telling text."""
+    """Return the default method's `positions`, and each `likely_neighbourhood`, for the telling texts alone."""
     table = positions(view, texts)
     xy = indexed(view).space.project(table["latitude"].to_numpy(), table["longitude"].to_numpy())
     found = explanation.neighbourhoods_at(names.city_map(view).areas, xy).to_numpy()
-    return table.assign(likely_neighbourhood=np.where(table["telling"], found, ""))
+    table = table.assign(likely_neighbourhood=np.where(table["telling"], found, ""))
+    table.loc[~table["telling"].to_numpy(), ["latitude", "longitude", "radius80_m"]] = np.nan
+    return table
 
 
 @cached(documents_only=True)

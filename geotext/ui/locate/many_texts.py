@@ -41,7 +41,6 @@ def show(results: Results) -> None:
             place = chosen["likely_neighbourhood"] if chosen["telling"] else "says nothing about place"
             text.quotes([(join_fields(texts.texts.iloc[[row]]).iloc[0][:_QUOTED_CHARACTERS], place)])
         shown = text_upload.with_texts(table, texts).reset_index(drop=True)
-        shown.loc[~shown["telling"], ["latitude", "longitude", "radius80_m"]] = None
         columns = {
             "id": "Id",
             "text": st.column_config.TextColumn("Text", width=150),
