@@ -98,7 +98,9 @@ def cycle_facts(row: pd.Series) -> list[tuple[str, str]]:
             ("How sure", f"Of the words with a pattern this clear, {odds} would have it with the dates shuffled.")
         )
     elif "pattern" in row:
-        facts.append(("How sure", "No cycle or change in time stands out from what shuffled dates give."))
+        facts.append(
+            ("How sure", "Where it is used changes no more than with the dates shuffled. How often may change.")
+        )
     return facts
 
 
