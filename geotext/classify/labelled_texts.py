@@ -14,7 +14,10 @@ from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.errors import InputError, UnsuitableCorpusError
 
 MAX_CLASSES = 50
-_NOTHING = re.compile(r"(?i)(no|not|non|off)([ _-].*)?|none|nein|other|negative|false|0|n|irrelevant|unrelated")
+_NOTHING = re.compile(
+    r"(?i)no?|none?|nein|other|neg(ative)?|false|0|-1|irrelevant|unrelated|off.?topic|no.(incident|event)s?"
+    r"|no[tn][ _-].*|.*\bnot.(informative|related|relevant)"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from geotext.service import teaching
 from geotext.service.access import OWNER
 from geotext.service.analyses import classify
 from geotext.service.results import Results
+from geotext.service.view import View
 
 SMALL = ["the", "and", "in", "of", "to", "is", "for", "a"]
 CHAT = ["lunch", "music", "homework", "puppy", "movie", "coffee", "birthday", "shopping", "football", "holiday"]
@@ -44,6 +45,18 @@ def test_another_event_is_found_by_the_words_that_both_have(flood):
     assert right[True] > 0.95 > 0.7 > right[False]
 
 
+def test_a_class_that_is_absent_is_not_invented(flood):
+    later = event(["flood"], 1)
+    found = train_and_predict(flood, later.texts[later.labels == "off-topic"].reset_index(drop=True))
+    assert set(found["label"]) == {"off-topic"}
+    assert found["familiar"].mean() > 0.8
+
+
+def test_a_few_dozen_posts_are_enough_to_adapt_to(flood):
+    tornado = event(["tornado", "oklahoma", "moore"], 1, size=60)
+    assert (train_and_predict(flood, tornado.texts)["label"] == tornado.labels).mean() > 0.9
+
+
 def test_a_text_with_little_to_go_on_is_unsure(flood):
     texts = pd.Series([flood.texts[0], "", "Flood insurance", "Zimmer mit Aussicht über den Fluss"], dtype="str")
     found = train_and_predict(flood, texts)
@@ -55,7 +68,12 @@ def test_a_text_with_little_to_go_on_is_unsure(flood):
 
 @pytest.mark.parametrize(
     ("labels", "background"),
-    [({"YES": 300, "NO": 280}, "NO"), ({"on-topic": 3, "off-topic": 2}, "off-topic"), ({"north": 2, "a": 3}, "a")],
+    [
+        ({"YES": 300, "NO": 280}, "NO"),
+        ({"on-topic": 3, "off-topic": 2}, "off-topic"),
+        ({"No parking": 2, "a": 3}, "a"),
+        ({"1": 3, "-1": 2}, "-1"),
+    ],
 )
 def test_the_background_is_the_class_that_says_so(labels, background):
     each = np.repeat(list(labels), list(labels.values())).astype(object)
@@ -83,6 +101,10 @@ def test_a_label_is_kept_used_and_taken_back(catalogue, flood):
     results, post = Results(view, OWNER), view.dataset.corpus.text().iloc[1]
     teaching.label_post(results, training, post, "on-topic")
     assert classify.taught_labels(catalogue.open("tornado"), training) == ((post, "on-topic"),)
+    more = pd.DataFrame({"text": flood.texts, "label": ["unclear", *flood.labels[1:]]})
+    catalogue.store("more", geotext.read(more))
+    narrowed = View.of(view.dataset, geotext.Narrowing(column="label", values=("on-topic",)))
+    assert classify.taught_labels(narrowed, [catalogue.open("more")]) == ((post, "on-topic"),)
     found = train_and_predict(flood, pd.Series([post, "lunch"], dtype="str"), taught=[(post, "ON-TOPIC")])
     assert found.iloc[0].tolist() == ["on-topic", 1, True]
     teaching.label_post(results, training, post, None)

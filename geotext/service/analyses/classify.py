@@ -3,7 +3,6 @@
 The library's modules are imported late, since they import scikit-learn.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -91,14 +90,15 @@ def taught_labels(view: View, training: Sequence[View]) -> tuple[tuple[str, str]
     return tuple((texts[text_id], label) for text_id, label in stored.items() if text_id in texts)
 
 
-def task_of(view: View, training: Sequence[View]) -> str:
+def task_of(view: View, training: Sequence[View]) -> frozenset[str]:
     """Return what tells one task's labels from another's: its classes."""
-    return json.dumps(sorted(_pooled(training).classes))
+    return frozenset(_pooled(training).classes)
 
 
 @cached(documents_only=True)
 def _texts_by_id(view: View) -> dict[str, str]:
-    return {label_store.text_id(text): text for text in documents.corpus(view).text()}
+    """Of the whole corpus, so that a filter takes no label away."""
+    return {label_store.text_id(text): text for text in view.dataset.corpus.text()}
 
 
 def least_sure(
@@ -135,7 +135,9 @@ def classify_corpus(
     Every class is notable but the `background`, which by default is the first of `class_names`.
     """
     known = _pooled(training)
-    answers = _corpus_classes(view, known, embeddings, taught_labels(view, training))["classes"]
+    taught = taught_labels(view, training)
+    answers = _corpus_classes(view, known, embeddings, taught)["classes"]
+    answers = answers.assign(taught=documents.corpus(view).text().isin(dict(taught)).to_numpy() if taught else False)
     mapped = answers[documents.corpus(view).is_mapped].reset_index(drop=True)
     notable = mapped["label"] != (known.background_label if background is None else background)
     published.save(view, _CLASSES, {"classes": mapped.assign(notable=notable)})
@@ -168,7 +170,8 @@ def class_map(view: View) -> ClassMap:
 
 def surest_posts(view: View, per_class: int = 8) -> pd.DataFrame:
     """Return the `text`, `label` and `probability` of the posts most surely in each notable class."""
-    rows = classes(view).query("notable").sort_values("probability", ascending=False).groupby("label").head(per_class)
+    guessed = classes(view).query("notable and not taught")
+    rows = guessed.sort_values("probability", ascending=False).groupby("label").head(per_class)
     return rows.assign(text=documents.openings(view, rows.index.to_numpy()).to_numpy())
 
 

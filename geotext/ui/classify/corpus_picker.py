@@ -10,13 +10,11 @@ from geotext.service.view import View
 from geotext.ui.widgets import header, text
 
 
-def pick_training(
-    results: Results, *, prefer_another: bool = False, teaching: bool = False
-) -> tuple[tuple[View, ...], bool]:
+def pick_training(results: Results, *, prefer_another: bool = False) -> tuple[tuple[View, ...], bool]:
     """Return the corpora to learn from, and whether to use embeddings. An invented one is offered only to another."""
     results.access.require(Role.OWNER, "train a classifier")
     own, others = _alike(results.view)
-    default = [*others, *own] if teaching or (prefer_another and results.view.invented) else [*own, *others]
+    default = [*others, *own] if prefer_another and results.view.invented else [*own, *others]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         training = _pick(results, "Learn from", default[:1], key="from")
         use_embeddings = embeddings.installed() and st.toggle(

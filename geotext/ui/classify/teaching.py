@@ -22,7 +22,9 @@ _MAX_CHARACTERS = 1500
 
 def show(results: Results) -> None:
     """Show the tab."""
-    training, embeddings = pick_training(results, teaching=True)
+    training, embeddings = pick_training(results, prefer_another=True)
+    if any(corpus.name == results.view.name for corpus in training):
+        text.notice("The model learns from this corpus's own labels. To teach it these posts, learn from another.")
     taught = results.get(classify.taught_labels, training)
     # The queue stands still for ten labels at a time, so that no key has to wait for the model.
     learnt = taught[: len(taught) // BATCH * BATCH]
