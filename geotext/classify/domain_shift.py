@@ -13,6 +13,7 @@ from geotext.text.stream import tokenise
 FAMILIAR = 0.75  # the reliability from which a text is like those that taught the model
 _TOLERANCE = 3  # a feature may be so many times rarer in the new texts, as a class may, before it counts for less
 _IDF_POWER = 0.5
+_MANY_POSTS = 500
 _SMALL_WORD_ZIPF = 5.5
 _STYLE_DISTANCES = (0.14, 0.18)  # up to which two sets of texts are of one kind, and from which they are not
 _NOVEL_SHARES = (0.1, 0.35)
@@ -63,7 +64,9 @@ def measure_shift(
     of its own: otherwise a class's words are missing because the class is.
     """
     before, after = _rates(labelled), _rates(new)
-    kept = np.minimum(1, _TOLERANCE * after / before) ** np.interp(novel, _NOVEL_SHARES, (0, 1))
+    # Among few texts, smoothing by a whole post would make every absent word look common.
+    seen = after - max(1 - new.shape[0] / _MANY_POSTS, 0) / (new.shape[0] + 1)
+    kept = np.minimum(1, _TOLERANCE * seen / before) ** np.interp(novel, _NOVEL_SHARES, (0, 1))
     lost = (evidence * before) @ (1 - kept) / max(float(evidence @ before), 1e-12)
     distance = _hellinger(labelled.sum(axis=0)[is_small_word], new.sum(axis=0)[is_small_word])
     same_kind = float(np.interp(distance, _STYLE_DISTANCES, (1, 0)))

@@ -30,11 +30,12 @@ def test_a_located_text_is_linked_to_its_dot(page, server, tmp_path):
     expect(map_of(page).locator(".legend")).to_contain_text("the chosen text")
     expect(page.locator(".sentence")).to_contain_text("A sunny loft in Copper Quay")
     settle(page)
+    page.locator(".dvn-scroller").click(position={"x": 30, "y": 88})
+    expect(page.locator(".sentence")).to_contain_text("says nothing about place")
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="GeoJSON").click()
     assert gpd.read_file(download.value.path()).geometry.isna().tolist() == [False, True]
-    page.locator(".dvn-scroller").click(position={"x": 30, "y": 88})
-    expect(page.locator(".sentence")).to_contain_text("says nothing about place")
 
 
 def test_a_key_labels_a_post_and_another_takes_it_back(page, server):
