@@ -24,6 +24,7 @@ PAGES = {
     "": Role.VIEWER,
     "terms": Role.VIEWER,
     "names": Role.VIEWER,
+    "places": Role.VIEWER,
     "compare": Role.VIEWER,
     "time": Role.VIEWER,
     "locate": Role.VIEWER,
@@ -179,7 +180,7 @@ def test_a_second_link_does_not_end_the_first(browser, shared, catalogue):
     owner, reviewer, viewer = (context.new_page() for _ in range(3))
     for tab, role in ((reviewer, Role.REVIEWER), (owner, Role.OWNER), (viewer, Role.VIEWER)):
         join(tab, shared, catalogue, role, "example-tarnholm" if role is Role.VIEWER else CITY)
-    for tab, pages in ((owner, 10), (reviewer, 8), (viewer, 7)):
+    for tab, pages in ((owner, 11), (reviewer, 9), (viewer, 8)):
         tab.bring_to_front()
         tab.get_by_role("link", name="Terms").click()
         expect(tab).to_have_url(re.compile(r"/terms\?.*as=k"))
