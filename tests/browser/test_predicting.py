@@ -1,4 +1,3 @@
-import geopandas as gpd
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -34,8 +33,8 @@ def test_a_located_text_is_linked_to_its_dot(page, server, tmp_path):
     expect(page.locator(".sentence")).to_contain_text("says nothing about place")
     settle(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="GeoJSON").click()
-    assert gpd.read_file(download.value.path()).geometry.isna().tolist() == [False, True]
+        page.get_by_role("button", name="This table as CSV").click()
+    assert pd.read_csv(download.value.path())["latitude"].isna().tolist() == [False, True]
 
 
 def test_a_key_labels_a_post_and_another_takes_it_back(page, server):

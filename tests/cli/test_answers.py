@@ -10,7 +10,7 @@ CITY = "example-saltmere"
 TEXTS = ["Two cars collided in Fenwick, lane blocked", "", "=A lovely quiet day out in Kestrel Point"]
 ANSWERS = {
     "locate": ["id", "latitude", "longitude", "radius80_m", "telling"],
-    "classify": ["id", "label", "probability"],
+    "classify": ["id", "label", "probability", "familiar"],
 }
 
 

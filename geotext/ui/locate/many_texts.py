@@ -50,4 +50,6 @@ def show(results: Results) -> None:
             "radius80_m": tables.number_column("80% radius", "%,d m"),
         }
         tables.pick(shown, columns, key="located texts", on_pick=lambda own: state.update(row=own.name), height=400)
-        downloads.table("positions", table.copy, downloads.LAYER_FORMATS)
+        downloads.table("neighbourhoods", table.copy, label="This table as")
+        text.caption("The files below give every text a point, and mark the telling ones.")
+        downloads.table("positions", results.get(locate.positions, texts).copy, downloads.LAYER_FORMATS)
