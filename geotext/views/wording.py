@@ -211,11 +211,12 @@ def name_change(row: pd.Series, labels: tuple[str, str]) -> str:
     )
 
 
-def unfamiliar(share: float) -> str:
+def unfamiliar(share: float, *, may_teach: bool = True) -> str:
     """Return a warning if many classified texts are unlike those that taught the model, or else an empty string."""
     if share < 0.3:
         return ""
+    advice = " Labelling a few dozen of them, under “Teach it” on the Classify page, helps." if may_teach else ""
     return (
         f"{percent(share)} of these texts are unlike those that taught the model, so it is less sure of them and may "
-        "be wrong. Labelling a few dozen of them, under “Teach it” on the Classify page, helps."
+        f"be wrong.{advice}"
     )

@@ -21,7 +21,7 @@ from geotext.service import redaction, report
 from geotext.service.analyses import name_lists, temporal, topics
 from geotext.service.results import Results
 from geotext.ui import shell
-from geotext.views import figures
+from geotext.views import figures, wording
 from geotext.views.layers import Layer
 from geotext.views.report import page as report_page
 
@@ -177,7 +177,9 @@ def test_a_viewer_is_sent_no_secret(visit, detector, name, parameters, owner_see
         assert "A viewer may not" in page.text
         assert not page.downloads
     else:
-        assert not page.texts("notice")
+        # The planted corpora are unlike one another, and a viewer is warned of that too.
+        is_warned = (name, parameters) == ("classify", {"from": [CITY, OTHER]})
+        assert page.texts("notice") == [wording.unfamiliar(1, may_teach=False)] * is_warned
         assert page.texts("lead") or page.downloads
 
 

@@ -31,7 +31,7 @@ def show(results: Results) -> None:
             text.caption("The model learnt from these same texts, so it mostly repeats their labels.")
     classes = results.get(classify.class_map)
     text.lead(classify_views.classes_verdict(classes))
-    if warning := wording.unfamiliar(results.get(classify.unfamiliar_share)):
+    if warning := wording.unfamiliar(results.get(classify.unfamiliar_share), may_teach=results.access.is_owner):
         text.notice(warning)
     colours = classify_views.colours(classes.distributions)
     left, right = st.columns([3, 2], gap="large")
