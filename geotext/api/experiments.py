@@ -72,7 +72,7 @@ def evaluate_time(
     >>> import geotext
     >>> city = geotext.load("example-saltmere")
     >>> list(geotext.evaluate_time(city)["accuracy"])
-    ['words', 'method', 'accuracy']
+    ['words', 'method', 'accuracy', 'median_error_m', 'mean_error_m']
     """
     split = None if at is None else pd.Timestamp(at)
     return _copies(temporal.experiment(view_of(data), places_from=places_from, cell_m=cell_m, at=split))

@@ -174,7 +174,8 @@ def associate(
     Examples
     --------
     >>> import geotext
-    >>> found = geotext.associate(geotext.load("example-saltmere"), "price")
+    >>> texts = geotext.load("example-saltmere").corpus.to_frame()
+    >>> found = geotext.associate(texts.assign(length=texts["text"].str.len()), "length")
     >>> list(found.columns[:3])
     ['kind', 'term', 'goes_with']
     """

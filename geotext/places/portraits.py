@@ -78,7 +78,7 @@ def describe(strata: Strata, areas: AreaSet, *, anonymity: KAnonymity | None = N
     >>> indexed = IndexedCorpus.of(geotext.load("example-saltmere"))
     >>> strata = Strata(usage.count_usage(tagged.TaggedCorpus.of(indexed), proper_names.PlaceNames()))
     >>> describe(strata, areas.from_column(indexed, "room_type")).areas["area"].tolist()
-    ['Entire home/apt', 'Private room']
+    ['Entire home', 'Private room']
     """
     inside, offsets = strata.within(areas.members)
     sizes = np.diff(offsets)
