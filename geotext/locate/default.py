@@ -160,9 +160,12 @@ class DefaultLocator:
         xy, radius_m = self._circles(probabilities)
         smoothing = self.sites.kernels[1] / self.sites.kernels[1].sum(axis=1, keepdims=True)
         divergence = special.rel_entr(probabilities @ smoothing, self.sites.share @ smoothing).sum(axis=1)
-        blank_radius_m = self._circles(self.sites.share[None])[1]
-        informative = (divergence >= _MIN_INFORMATIVE_NATS) & (radius_m <= _MAX_INFORMATIVE_RADIUS * blank_radius_m)
+        informative = (divergence >= _MIN_INFORMATIVE_NATS) & (radius_m <= self._max_informative_radius_m)
         return pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], "radius80_m": radius_m, "telling": informative})
+
+    @cached_property
+    def _max_informative_radius_m(self) -> float:
+        return _MAX_INFORMATIVE_RADIUS * float(self._circles(self.sites.share[None])[1][0])
 
     def _circles(self, probabilities: Floats) -> tuple[Floats, Floats]:
         xy = _best_points(self.sites, probabilities)
