@@ -225,9 +225,10 @@ def test_uploaded_texts_and_their_answers_outlast_other_tabs_and_pages(page, ser
     page.get_by_role("tab", name="Many texts").click()
     expect(answered).to_be_visible()
     settle(page)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    assert pd.read_csv(download.value.path())["text"].tolist() == asked["text"].tolist()
+    for button in ("CSV", "This table as CSV"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=button, exact=True).click()
+        assert pd.read_csv(download.value.path())["text"].tolist() == asked["text"].tolist()
     page.get_by_role("button", name="Remove", exact=True).click()
     expect(answered).to_have_count(0)
 
