@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from geotext.arrays import Floats, Ints
+from geotext.locate.first_uses import FirstUses
 from geotext.text.scanner import PAUSE, SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -22,6 +23,9 @@ _PLACE_IN_TEXT = 6 * _KINDS
 _FEATURES = _PLACE_IN_TEXT + 20
 _DAMPING = 4
 _GAIN = 2.5
+_MIN_CLUE_CONCENTRATION = 0.08
+_MIN_CLUE_AUTHORS = 6
+_MAX_CLUES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +36,14 @@ class ContextWeights:
     coefficients: Floats
 
     @classmethod
-    def fit(cls, stream: TokenStream, first: Ints, last: Ints, excess: Floats, weight: Floats) -> ContextWeights:
-        """Return the weighted ridge regression of some uses' `excess` nearness to their term's other users."""
-        uses = np.bincount(stream.word[~stream.capital], minlength=len(stream.words))
-        words = pd.Index(np.array(stream.words, object)[np.argsort(-uses, kind="stable")[:_WORDS]], dtype="str")
+    def fit(cls, stream: TokenStream, uses: FirstUses) -> ContextWeights:
+        """Return the ridge regression of how much nearer than usual a use lies to its term's other users."""
+        counts = np.bincount(stream.word[~stream.capital], minlength=len(stream.words))
+        words = pd.Index(np.array(stream.words, object)[np.argsort(-counts, kind="stable")[:_WORDS]], dtype="str")
+        term, first, excess = _excess_nearness(uses)
         if not len(first):
             return cls(words, np.zeros(_FEATURES))
+        last, weight = first + uses.term_lengths[term] - 1, uses.concentration[term] / uses.term_lengths[term]
         contexts = _Contexts.of(stream, words)
         columns = np.column_stack([*contexts.before(first), *contexts.after(last)])
         root, width = np.sqrt(weight), columns.shape[1]
@@ -55,6 +61,17 @@ class ContextWeights:
             for feature in features:
                 total += coefficients[feature]
         return np.asarray(np.exp(before[first] + after[last]))
+
+
+def _excess_nearness(uses: FirstUses) -> tuple[Ints, Ints, Floats]:
+    """Return some uses of concentrated terms: the term, the token, and its nearness over the term's mean, less 1."""
+    is_clue = (uses.concentration >= _MIN_CLUE_CONCENTRATION) & (uses.count >= _MIN_CLUE_AUTHORS)
+    term, token, site = (column[is_clue[uses.term]] for column in (uses.term, uses.token, uses.site))
+    nearby = uses.authors[is_clue] @ np.mean(uses.sites.kernels[1:3], axis=0)
+    nearness = np.maximum(nearby[np.cumsum(is_clue)[term] - 1, site] - 1, 0)  # without the use itself
+    excess = nearness / (pd.Series(nearness).groupby(term).transform("mean").to_numpy() + 1e-6) - 1
+    some = slice(None, None, len(term) // _MAX_CLUES + 1)
+    return term[some], token[some], excess[some]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,9 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.locate import conditional_logit
 from geotext.locate.candidate_sites import CandidateSites
 from geotext.locate.context_weights import ContextWeights
+from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
-from geotext.locate.term_model import PRIOR_AUTHORS, TermModel, fit_context_weights
+from geotext.locate.term_model import PRIOR_AUTHORS, TermModel
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables
@@ -94,15 +95,12 @@ class DefaultLocator:
         sites = CandidateSites.of(space, author_weights(author_ids))
         site = sites.nearest(space.xy)
         index = ngrams.build(stream, min_documents=2 + len(space) // 250_000)
-        term, term_lengths = row_ids(index.indptr), index.terms["words"].to_numpy()
-        document = stream.document[index.tokens]
-        is_repeat = pd.Series(term.astype(np.int64) << 32 | author_ids[document]).duplicated().to_numpy()
-        first = np.flatnonzero(~is_repeat & ~held_out[document])
-        first_uses = pd.DataFrame({"term": term[first], "token": index.tokens[first], "site": site[document[first]]})
-        context = fit_context_weights(stream, first_uses, term_lengths, sites)
-        del document, is_repeat, first, first_uses  # to free their memory first
-        matrices = TermMatrices.of(stream, term, index.tokens, term_lengths, context)
-        model, kept = TermModel.fit(sites, matrices.all_uses[seen], term_lengths, site[seen], author_ids[seen])
+        first_uses = FirstUses.of(index, sites, site, author_ids)
+        seen_uses, term_lengths = first_uses.within(~held_out), first_uses.term_lengths
+        context = ContextWeights.fit(stream, seen_uses)
+        matrices = TermMatrices.of(stream, row_ids(index.indptr), index.tokens, term_lengths, context)
+        model, kept = TermModel.fit(seen_uses, matrices.all_uses[seen], site[seen], author_ids[seen])
+        del seen_uses  # to free its memory
 
         report("Checking them on other authors")
         scores = model.site_scores(matrices.take(unseen, kept))
@@ -124,7 +122,7 @@ class DefaultLocator:
         if held_out.mean() > _REFIT_ABOVE_SHARE:
             report("Learning from every text")
             del model, scores, sentence_scores  # to free their memory first
-            model, kept = TermModel.fit(sites, matrices.all_uses, term_lengths, site, author_ids)
+            model, kept = TermModel.fit(first_uses, matrices.all_uses, site, author_ids)
         terms = index.terms.loc[kept, ["key", "term"]].reset_index(drop=True)
         return cls(terms, context, model, coefficients, circle_mass, region_mass)
 

@@ -4,24 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, kernel, row_ids
+from geotext.arrays import Bools, Floats, Ints
 from geotext.locate import ridge
 from geotext.locate.candidate_sites import CandidateSites
-from geotext.locate.context_weights import ContextWeights
+from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
-from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
 _MAX_COEFFICIENTS = 120_000_000
-_MIN_CLUE_CONCENTRATION = 0.08
-_MIN_CLUE_AUTHORS = 6
-_MAX_CLUES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +42,11 @@ class TermModel:
     median_norm: float
 
     @classmethod
-    def fit(
-        cls, sites: CandidateSites, texts: sparse.csr_array, term_lengths: Ints, site: Ints, author_ids: Ints
-    ) -> tuple[TermModel, Ints]:
-        """Return the model, and the columns of `texts` that it kept. `term_lengths` are in words."""
-        authors = _authors_by_site(texts, site, author_ids, len(sites))
-        count = authors.sum(axis=1)
-        concentration = _concentration(sites, authors)
+    def fit(cls, uses: FirstUses, texts: sparse.csr_array, site: Ints, author_ids: Ints) -> tuple[TermModel, Ints]:
+        """Return the model of some texts, and the columns of `texts` that it kept."""
+        sites, count, concentration = uses.sites, uses.count, uses.concentration
         rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
-        weight = concentration**0.35 * (count - 1) / (count + 0.5) * term_lengths**-0.6 * rarity
+        weight = concentration**0.35 * (count - 1) / (count + 0.5) * uses.term_lengths**-0.6 * rarity
 
         concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
         most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
@@ -66,7 +57,7 @@ class TermModel:
         median_norm = float(np.median(norms[norms > 0])) if norms.any() else 1.0
         penalty = author_weights(author_ids) ** -0.5
         coefficients = ridge.fit(_scaled(texts[:, kept], weight, median_norm), site, len(sites), penalty)
-        return cls(sites, weight, authors[kept], coefficients, median_norm), kept
+        return cls(sites, weight, uses.authors[kept], coefficients, median_norm), kept
 
     @cached_property
     def widely_used(self) -> Bools:
@@ -129,45 +120,6 @@ class TermModel:
         return scores
 
 
-def fit_context_weights(
-    stream: TokenStream, uses: pd.DataFrame, term_lengths: Ints, sites: CandidateSites
-) -> ContextWeights:
-    """Return the weights of contexts, from each author's first use of a term: its `term`, `token` and `site`.
-
-    What is learnt is how much nearer than usual a use of a concentrated term lies to the term's other users.
-    """
-    entries = (uses["term"].to_numpy(), uses["site"].to_numpy())
-    authors = sparse.csr_array((np.ones(len(uses), np.float32), entries), shape=(len(term_lengths), len(sites)))
-    count, concentration = authors.sum(axis=1), _concentration(sites, authors)
-    is_clue = (concentration >= _MIN_CLUE_CONCENTRATION) & (count >= _MIN_CLUE_AUTHORS)
-    uses = uses[is_clue[entries[0]]]
-    term, token, site = (uses[column].to_numpy() for column in ("term", "token", "site"))
-    nearby = authors[is_clue] @ np.mean(sites.kernels[1:3], axis=0)
-    nearness = np.maximum(nearby[np.cumsum(is_clue)[term] - 1, site] - 1, 0)  # without the use itself
-    excess = nearness / (pd.Series(nearness).groupby(term).transform("mean").to_numpy() + 1e-6) - 1
-    some = slice(None, None, len(term) // _MAX_CLUES + 1)
-    term, token = term[some], token[some]
-    weight = concentration[term] / term_lengths[term]
-    return ContextWeights.fit(stream, token, token + term_lengths[term] - 1, excess[some], weight)
-
-
-def _authors_by_site(texts: sparse.csr_array, site: Ints, author_ids: Ints, site_count: int) -> sparse.csr_array:
-    """Count each term's (row's) authors at each site. An author counts once, at their first text with the term."""
-    by_term = texts.T.tocsr()
-    term = row_ids(by_term.indptr)
-    is_first = ~pd.Series(term.astype(np.int64) << 32 | author_ids[by_term.indices]).duplicated().to_numpy()
-    entries = (term[is_first], site[by_term.indices[is_first]])
-    return sparse.csr_array((np.ones(is_first.sum(), np.float32), entries), shape=(texts.shape[1], site_count))
-
-
-def _concentration(sites: CandidateSites, authors: sparse.csr_array) -> Floats:
-    """Return by term how close together its authors are: 0 if like any two authors, and 1 if all at one site."""
-    nearness = np.mean(sites.kernels, axis=0)
-    expected = sites.share @ nearness @ sites.share
-    observed = _mean_nearness(authors.indptr.astype(np.int64), authors.indices.astype(np.int32), authors.data, nearness)
-    return np.asarray(np.clip((observed - expected) / np.maximum(1 - expected, 1e-6), 0, 1))
-
-
 def _norms(texts: sparse.csr_array, weight: Floats) -> Floats:
     return np.asarray(np.sqrt(texts.multiply(texts) @ weight**2))
 
@@ -177,20 +129,3 @@ def _scaled(texts: sparse.csr_array, weight: Floats, median_norm: float) -> spar
     scale = 1 / np.sqrt(np.maximum(_norms(texts, weight), 1e-6) * median_norm)
     values = texts.data * weight[texts.indices] * np.repeat(scale, np.diff(texts.indptr))
     return sparse.csr_array((values.astype(np.float32), texts.indices, texts.indptr), shape=texts.shape)
-
-
-@kernel
-def _mean_nearness(indptr: Ints, site: Ints, authors: Floats, nearness: Floats) -> Floats:
-    """Return, for each term, the mean nearness of two different authors who use it."""
-    means = np.zeros(len(indptr) - 1)
-    for term in range(len(means)):
-        total = count = 0.0
-        for i in range(indptr[term], indptr[term + 1]):
-            row = nearness[site[i]]
-            others = 0.0
-            for j in range(indptr[term], i):
-                others += authors[j] * row[site[j]]
-            total += authors[i] * (2 * others + authors[i] - 1)
-            count += authors[i]
-        means[term] = total / max(count * (count - 1), 1)
-    return means
