@@ -75,8 +75,12 @@ def default_min_documents(documents: int) -> int:
     return max(2, round(0.14 * documents**0.5))
 
 
-def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3) -> NgramIndex:
+def build(
+    stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3, every_word: bool = False
+) -> NgramIndex:
     """Return the index of all phrases of up to `max_words` words that have enough documents and uses.
+
+    With `every_word`, a single word needs only one use.
 
     Phrases grow a word at a time. Only a frequent phrase can start a frequent one, so no other is counted. A Thai
     token is less than a syllable, so Thai phrases grow to twelve.
@@ -93,8 +97,9 @@ def build(stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max
     postings = []
 
     def grow(length: int, tokens: Ints, indptr: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        least = (1, 1) if every_word and length == 1 else (min_documents, min_uses)
         longer, starts, documents = _extend(
-            tokens, indptr, length - 1, stream.word, stream.gap, stream.document, len(words), min_documents, min_uses
+            tokens, indptr, length - 1, stream.word, stream.gap, stream.document, len(words), *least
         )
         example = _commonest_spelling(longer, starts, length, stream.spelling, stream.gap)
         return longer, np.diff(starts), documents, example
