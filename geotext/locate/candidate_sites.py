@@ -75,6 +75,11 @@ class CandidateSites:
         """Gaussian weights from 0 to 1 between each two sites: a matrix per bandwidth, the narrowest first."""
         return [gaussian_kernel(self.pairwise_m, spacings * self.spacing_m) for spacings in _BANDWIDTHS]
 
+    @cached_property
+    def densities(self) -> Floats:
+        """By bandwidth and site: the share of the authors that are near it."""
+        return np.array([self.share.astype(np.float32) @ weights for weights in self.kernels])
+
 
 def gaussian_kernel(distance_m: Floats, bandwidth_m: float) -> Floats:
     """Return Gaussian weights that are 1 at no distance, and 0 from five bandwidths on."""

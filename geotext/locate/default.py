@@ -15,6 +15,7 @@ from geotext.locate.context_weights import ContextWeights
 from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
 from geotext.locate.term_model import PRIOR_AUTHORS, TermModel
+from geotext.locate.weight_network import WeightNetwork, shipped_network
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables
@@ -75,8 +76,11 @@ class DefaultLocator:
     region_mass: float
 
     @classmethod
-    def train(cls, stream: TokenStream, space: Space, author_ids: Ints) -> DefaultLocator:
+    def train(
+        cls, stream: TokenStream, space: Space, author_ids: Ints, *, network: WeightNetwork | None = None
+    ) -> DefaultLocator:
         """Return the locator for some texts, their positions and their authors. A very large corpus is sampled."""
+        network = network or shipped_network()
         if len(stream) > _MAX_TOKENS:
             sample = np.random.default_rng(0).random(len(space)) < _MAX_TOKENS / len(stream)
             stream = stream.take(sample).compact()
@@ -94,19 +98,21 @@ class DefaultLocator:
         report("Finding the words that tell of place")
         sites = CandidateSites.of(space, author_weights(author_ids))
         site = sites.nearest(space.xy)
-        index = ngrams.build(stream, min_documents=2 + len(space) // 250_000)
+        index = ngrams.build(stream, min_documents=2 + len(space) // 250_000, every_word=True)
         first_uses = FirstUses.of(index, sites, site, author_ids)
         seen_uses, term_lengths = first_uses.within(~held_out), first_uses.term_lengths
         context = ContextWeights.fit(stream, seen_uses)
         matrices = TermMatrices.of(stream, row_ids(index.indptr), index.tokens, term_lengths, context)
-        model, kept = TermModel.fit(seen_uses, matrices.all_uses[seen], site[seen], author_ids[seen])
+        model, kept = TermModel.fit(
+            stream, seen_uses, matrices.all_uses[seen], context, site[seen], author_ids[seen], network
+        )
         del seen_uses  # to free its memory
 
         report("Checking them on other authors")
         scores = model.site_scores(matrices.take(unseen, kept))
         weights = author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so the logit is fitted to single sentences as well.
-        sentences = _random_sentences(stream.take(held_out))
+        sentences = random_sentences(stream.take(held_out))
         uses = PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(sentences)
         sentence_scores = model.site_scores(TermMatrices.of(sentences, *uses, term_lengths[kept], context))
         coefficients = conditional_logit.fit(
@@ -122,7 +128,7 @@ class DefaultLocator:
         if held_out.mean() > _REFIT_ABOVE_SHARE:
             report("Learning from every text")
             del model, scores, sentence_scores  # to free their memory first
-            model, kept = TermModel.fit(first_uses, matrices.all_uses, site, author_ids)
+            model, kept = TermModel.fit(stream, first_uses, matrices.all_uses, context, site, author_ids, network)
         terms = index.terms.loc[kept, ["key", "term"]].reset_index(drop=True)
         return cls(terms, context, model, coefficients, circle_mass, region_mass)
 
@@ -181,7 +187,7 @@ class DefaultLocator:
 
     def deciding_terms(self, matrices: TermMatrices, xy: Floats, limit: int = 8) -> pd.DataFrame:
         """Return the terms that drew one text to a point: `key`, `term`, its `share` of the pull, and its `authors`."""
-        text = self.term_model.scaled(matrices.all_uses)
+        text = sum(self.term_model.learned_weights(matrices), self.term_model.scaled(matrices.all_uses)).maximum(0)
         nearness = self.sites.kernels[1][self.sites.nearest(xy[None])[0]]
         authors = self.term_model.authors[text.indices]
         count = authors.sum(axis=1)
@@ -200,6 +206,7 @@ class DefaultLocator:
         scalars = [model.median_norm, self.circle_mass, self.region_mass, *self.logit_coefficients]
         return {
             "terms": self.terms.assign(weight=model.weight),
+            "traits": model.traits,
             "sites": pd.DataFrame(self.sites.xy, columns=["x", "y"]).assign(share=self.sites.share),
             "authors": pd.DataFrame({"term": authors.row, "site": authors.col, "authors": authors.data}),
             "coefficients": pd.DataFrame({"value": model.coefficients.ravel()}, copy=False),
@@ -216,13 +223,15 @@ class DefaultLocator:
         shape = (len(terms), len(sites))
         authors = sparse.csr_array((counts["authors"], (counts["term"], counts["site"])), shape=shape)
         median_norm, circle_mass, region_mass, *logit_coefficients = tables["scalars"]["value"].tolist()
-        coefficients = tables["coefficients"]["value"].to_numpy().reshape(shape)
-        model = TermModel(sites, terms["weight"].to_numpy(), authors, coefficients, median_norm)
+        coefficients = tables["coefficients"]["value"].to_numpy().reshape(-1, len(sites))
+        model = TermModel(
+            sites, terms["weight"].to_numpy(), authors, tables["traits"], coefficients, median_norm, shipped_network()
+        )
         context = ContextWeights(pd.Index(tables["context_words"]["word"]), tables["context"]["value"].to_numpy())
         return cls(terms[["key", "term"]], context, model, np.array(logit_coefficients), circle_mass, region_mass)
 
 
-def _random_sentences(stream: TokenStream) -> TokenStream:
+def random_sentences(stream: TokenStream) -> TokenStream:
     """Cut each text down to the sentence around a token drawn at random."""
     sentence = np.cumsum(stream.gap >= SENTENCE)
     bounds = stream.indptr[:: stream.fields]

@@ -4,15 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints
+from geotext.arrays import Bools, Floats, Ints, row_ids
 from geotext.locate import ridge
 from geotext.locate.candidate_sites import CandidateSites
+from geotext.locate.context_weights import ContextWeights
 from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
+from geotext.locate.term_traits import term_traits
+from geotext.locate.weight_network import WeightNetwork
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
+from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
@@ -23,14 +28,18 @@ _MAX_COEFFICIENTS = 120_000_000
 class TermModel:
     """Ridge regression and naive Bayes from terms onto sites, over the terms whose use is spatially concentrated.
 
+    After those terms come the words of a single author, such as a small street's name. Only the network weighs them.
+
     Attributes
     ----------
     weight
         By term: how much it says about place.
     authors
         Terms by sites: how many authors use the term there.
+    traits
+        By term: what the network is told about it.
     coefficients
-        Terms by sites: the ridge regression's.
+        The concentrated terms by sites: the ridge regression's.
     median_norm
         The Euclidean length of a typical training text's weighted terms.
     """
@@ -38,26 +47,40 @@ class TermModel:
     sites: CandidateSites
     weight: Floats
     authors: sparse.csr_array
+    traits: pd.DataFrame
     coefficients: Floats
     median_norm: float
+    network: WeightNetwork
 
     @classmethod
-    def fit(cls, uses: FirstUses, texts: sparse.csr_array, site: Ints, author_ids: Ints) -> tuple[TermModel, Ints]:
-        """Return the model of some texts, and the columns of `texts` that it kept."""
+    def fit(
+        cls,
+        stream: TokenStream,
+        uses: FirstUses,
+        texts: sparse.csr_array,
+        context: ContextWeights,
+        site: Ints,
+        author_ids: Ints,
+        network: WeightNetwork,
+    ) -> tuple[TermModel, Ints]:
+        """Return the model of some of the stream's texts, and the columns of `texts` that it kept."""
         sites, count, concentration = uses.sites, uses.count, uses.concentration
         rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
         weight = concentration**0.35 * (count - 1) / (count + 0.5) * uses.term_lengths**-0.6 * rarity
 
         concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
         most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
-        kept = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
-        weight = weight[kept].astype(np.float32)
+        regressed = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
+        kept = np.append(regressed, np.flatnonzero((count == 1) & (uses.term_lengths == 1)))
+        texts, regressed_weight = texts[:, regressed], weight[regressed].astype(np.float32)
 
-        norms = _norms(texts[:, kept], weight)
+        norms = _norms(texts, regressed_weight)
         median_norm = float(np.median(norms[norms > 0])) if norms.any() else 1.0
         penalty = author_weights(author_ids) ** -0.5
-        coefficients = ridge.fit(_scaled(texts[:, kept], weight, median_norm), site, len(sites), penalty)
-        return cls(sites, weight, uses.authors[kept], coefficients, median_norm), kept
+        coefficients = ridge.fit(_scaled(texts, regressed_weight, median_norm), site, len(sites), penalty)
+        traits = term_traits(stream, uses, context, kept)
+        weight = weight[kept].astype(np.float32)
+        return cls(sites, weight, uses.authors[kept], traits, coefficients, median_norm, network), kept
 
     @cached_property
     def widely_used(self) -> Bools:
@@ -73,14 +96,41 @@ class TermModel:
 
         For a text with no known term, each feature is the same at every site.
         """
-        share = self.sites.share.astype(np.float32)
-        densities = np.array([share @ weights for weights in self.sites.kernels])
+        densities = self.sites.densities
         scores = [
-            *self._density_scores(matrices, np.vstack([share, densities[1:]])),
+            *self._density_scores(matrices, np.vstack([self.sites.share.astype(np.float32), densities[1:]])),
             *self._ridge_scores(matrices, densities),
-            *self._naive_bayes_scores(matrices, densities),
+            *self._naive_bayes_scores(matrices),
         ]
         return np.stack(scores, dtype=np.float32)
+
+    def use_features(self, matrices: TermMatrices) -> Floats:
+        """Return what the network reads, with a row for each stored entry of `matrices.all_uses`."""
+        uses = matrices.all_uses
+        text, term = row_ids(uses.indptr), uses.indices
+        strength = uses.data * self.weight[term]
+        of_use = [
+            np.log(uses.data),
+            np.log1p(strength),
+            np.log1p(np.bincount(text, strength))[text],
+            *(np.isin(_cells(uses), _cells(part)) for part in (matrices.capitalised, matrices.first_sentence)),
+        ]
+        return np.column_stack([*of_use, self.traits.to_numpy()[term]]).astype(np.float32)
+
+    def learned_weights(self, matrices: TermMatrices) -> list[sparse.csr_array]:
+        """Return the network's weights as a matrix of texts by terms for each bandwidth."""
+        uses, weights = matrices.all_uses, self.network.weights(self.use_features(matrices))
+        return [sparse.csr_array((own, uses.indices, uses.indptr), shape=uses.shape, copy=True) for own in weights.T]
+
+    def log_ratios(self, terms: Ints, bandwidth: int) -> Floats:
+        """Return the log of how many times likelier each of some terms (rows) makes each site."""
+        authors = self.authors[terms]
+        # In place, since this array of terms by sites is large.
+        ratios = authors @ (self.sites.kernels[bandwidth] / self.sites.densities[bandwidth])
+        ratios += PRIOR_AUTHORS
+        ratios *= 0.9 / (authors.sum(axis=1)[:, None] + PRIOR_AUTHORS)
+        ratios += 0.1
+        return np.asarray(np.log(ratios, out=ratios))
 
     def _density_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
         """Terms favour crowded sites already. These scores let the density count for less, the more terms there are."""
@@ -89,35 +139,34 @@ class TermModel:
 
     def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
         """Smooth the regression's output at each bandwidth, and give it both as a log ratio and as it is."""
-        predicted = self.scaled(matrices.all_uses) @ self.coefficients
+        predicted = self.scaled(matrices.all_uses)[:, : len(self.coefficients)] @ self.coefficients
         scores = []
         for weights, density in zip(self.sites.kernels, densities, strict=True):
             smoothed = predicted @ weights
             scores += [np.log(np.maximum(smoothed, 0) / density + 0.3), 5 * smoothed]
         return scores
 
-    def _naive_bayes_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
-        """Sum the logs of how many times likelier each term makes each site, at the two middle bandwidths."""
+    def _naive_bayes_scores(self, matrices: TermMatrices) -> list[Floats]:
+        """Sum the terms' log ratios: with the network's weights, and at the two middle bandwidths with their own."""
         used = np.unique(matrices.all_uses.indices)
-        matrices = matrices.take(terms=used)
-        authors = self.authors[used]
-        shrinkage = 0.9 / (authors.sum(axis=1)[:, None] + PRIOR_AUTHORS)
-        matrices_by_bandwidth = {
-            1: (matrices.all_uses, matrices.capitalised, matrices.first_sentence),
-            2: (matrices.all_uses,),
-        }
+        plain_by_bandwidth = [
+            (),
+            (matrices.all_uses, matrices.capitalised, matrices.first_sentence),
+            (matrices.all_uses,),
+        ]
         scores = []
-        for bandwidth, text_matrices in matrices_by_bandwidth.items():
-            # In place, since this array of terms by sites is large.
-            log_ratio = authors @ (self.sites.kernels[bandwidth] / densities[bandwidth])
-            log_ratio += PRIOR_AUTHORS
-            log_ratio *= shrinkage
-            log_ratio += 0.1
-            np.log(log_ratio, out=log_ratio)
-            for texts in text_matrices:
-                weighted = texts.multiply(self.weight[used]).tocsr()
-                scores.append((weighted @ log_ratio) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
+        for bandwidth, learned in enumerate(self.learned_weights(matrices)):
+            log_ratios = self.log_ratios(used, bandwidth)
+            scores.append(learned[:, used] @ log_ratios)
+            for texts in plain_by_bandwidth[bandwidth]:
+                weighted = texts[:, used].multiply(self.weight[used]).tocsr()
+                scores.append((weighted @ log_ratios) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
         return scores
+
+
+def _cells(matrix: sparse.csr_array) -> Ints:
+    """Return one number for each stored entry's row and column."""
+    return np.asarray(row_ids(matrix.indptr).astype(np.int64) << 32 | matrix.indices)
 
 
 def _norms(texts: sparse.csr_array, weight: Floats) -> Floats:
