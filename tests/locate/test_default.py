@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import geotext
+from benchmarks import locator_training, score
 from geotext.locate import ridge
 from geotext.locate.default import DefaultLocator
-from geotext.locate.prediction import fit_locator
+from geotext.locate.prediction import fit_locator, predict_positions
 from geotext.locate.split import split_by_author
+from geotext.locate.weight_network import BANDWIDTHS
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import tokenise
 
@@ -108,3 +110,41 @@ def test_templates_that_chain_the_authors_leave_some_to_hold_out():
     assert split.test.sum() > 150
     assert not set(author[split.test]) & set(author[split.train])
     assert fit_locator(indexed).predict(tokenise(pd.DataFrame({"text": ["east"]})))["telling"].all()
+
+
+def test_a_street_that_one_author_names_is_a_clue_but_never_for_a_viewer(saltmere):
+    table = saltmere.mapped.text().to_frame("text").assign(author=saltmere.indexed.author_ids)
+    table[["lon", "lat"]] = saltmere.indexed.space.to_lonlat(saltmere.indexed.space.xy)
+    table.loc[0, "text"] = "A room on Zwirnerstrasse"
+    locator = fit_locator(geotext.read(table))
+    home = locator.space.project(*table.loc[[0], ["lat", "lon"]].to_numpy(float).T)
+    nearness = locator.sites.kernels[1][locator.sites.nearest(home)[0]]
+    matrices = locator.term_matrices(tokenise(pd.DataFrame({"text": ["On Zwirnerstrasse", "On Qwertzstrasse"]})))
+    named, unknown = locator.probabilities(matrices) @ nearness
+    assert named > 2 * unknown
+    named, unknown = locator.probabilities(matrices.keep_terms(locator.term_model.widely_used))
+    assert named == pytest.approx(unknown, rel=1e-5)
+
+
+def test_a_real_city_that_trained_no_model(real_data, tmp_path):
+    score.split(real_data / "cities/manchester", tmp_path)
+    located = predict_positions(fit_locator(tmp_path / "train.csv"), tmp_path / "texts.csv")
+    located.to_csv(tmp_path / "out.csv", index=False)
+    figures = score.locate(tmp_path / "out.csv", tmp_path)
+    assert figures["median_m"] < 0.75 * figures["cell_classifier_median_m"]
+    assert 0.76 < figures["inside_radius80"] < 0.86
+
+
+def test_training_finds_the_terms_that_tell_the_truth():
+    random = np.random.default_rng(0)
+    text = np.repeat(np.arange(300), 4)
+    features = random.normal(size=(len(text), 3)).astype(np.float32)
+    log_ratios = random.normal(size=(len(text), BANDWIDTHS, 6)).astype(np.float32)
+    is_honest = features[:, 0] > 0
+    log_ratios[is_honest, 1, 0] += 1
+    nothing = np.zeros((300, 6))
+    network = locator_training.fit(
+        [locator_training.Examples(nothing, nothing, np.ones(300), text, features, log_ratios)]
+    )
+    weights = network.weights(features)[:, 1]
+    assert weights[is_honest].mean() > 0.5 > 2 * abs(weights[~is_honest].mean())
