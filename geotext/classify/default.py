@@ -5,23 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, sparse, special
+from scipy import sparse, special
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
 
 from geotext.arrays import Bools, Floats, Ints
-from geotext.classify import domain_shift, embeddings
-from geotext.classify.domain_shift import FAMILIAR, Familiarity
+from geotext.classify import domain_shift, embeddings, linear_svms
+from geotext.classify.domain_shift import FAMILIAR, Familiarity, Shift
 from geotext.classify.features import MIN_POSTS, count_features
 from geotext.classify.post_features import is_word, post_features
 from geotext.progress import report
 
 MIN_TO_ADAPT = 20
 _MAX_TO_ADAPT = 3000
-_SELF_TRAINING_ROUNDS = 2
 _PSEUDO_LABEL_WEIGHT = 0.25
-_C = 0.2
 _EMBEDDING_WEIGHT = 0.7
 _TAUGHT_WEIGHT = 3  # of a label that the user gives to one of the new texts
 _BATCH = 20_000
@@ -68,44 +65,37 @@ class SelfTrainingSVM:
             texts, labels = pd.concat([texts, taught[0]]), np.append(labels, taught[1])
         classes, class_ids = np.unique(labels, return_inverse=True)
         post_weights = np.where(np.arange(len(texts)) < given, 1.0, _TAUGHT_WEIGHT)
-        if unlabelled is not None and len(unlabelled) >= MIN_TO_ADAPT:
-            # Sorted, so that the order of a file's rows changes nothing.
-            ordered = unlabelled[~unlabelled.isin(texts.iloc[given:])].sort_values()
-            texts = pd.concat([texts, ordered.iloc[:: len(ordered) // _MAX_TO_ADAPT + 1]])
+        size = len(class_ids)
+        texts = pd.concat([texts, _sample_to_adapt_to(unlabelled, texts.iloc[given:])])
         features = list(post_features(texts))
-        counts, names = count_features(features, binary=True)
-        known = counts.sum(axis=0) >= MIN_POSTS
-        # An empty feature is added, since the vectorizer refuses an empty vocabulary.
-        names = np.append(names[known], "")
-        counts = sparse.hstack([counts[:, known], sparse.csr_array((len(texts), 1))], format="csr")
+        counts, names = _count_shared_features(features)
         is_single_word = np.array(list(map(is_word, names)))
-        size, shift = len(class_ids), domain_shift.no_shift(counts[: len(class_ids)])
-        if len(texts) > size:
-            plain = _design_matrix(counts[:given], texts, embedded=False)
-            evidence = np.abs(_fit_svms(plain, class_ids[:given], len(classes))[:-1]).sum(axis=1)
-            is_small = domain_shift.small_words(names, texts.iloc[:given])
-            words = counts[:, is_single_word]
-            novel = domain_shift.novel_share(words[:given], class_ids[:given], words[given:])
-            shift = domain_shift.measure_shift(counts[:given], counts[given:], evidence, is_small, novel)
+
+        is_adapting = len(texts) > size
+        if is_adapting:
+            shift = _measure_shift(counts, names, is_single_word, texts.iloc[:given], class_ids[:given], len(classes))
+        else:
+            shift = domain_shift.no_shift(counts)
         posts = _design_matrix(counts.multiply(shift.scale).tocsr(), texts, embedded=embedded)
-        weights = _fit_svms(posts[:size], class_ids, len(classes), post_weights)
-        if len(texts) > size and shift.same_kind:
+        if is_adapting and shift.same_kind:
             post_weights = np.append(post_weights, np.full(len(texts) - size, _PSEUDO_LABEL_WEIGHT * shift.same_kind))
-            for _ in range(_SELF_TRAINING_ROUNDS):
-                pseudo_labels = (posts[size:] @ weights).argmax(axis=1)
-                weights = _fit_svms(posts, np.append(class_ids, pseudo_labels), len(classes), post_weights)
+            # On a new topic many guesses of a small class are wrong, and to balance them fully would spread the error.
+            weights = linear_svms.self_train(posts, class_ids, len(classes), post_weights, 1 - shift.novel / 2)
+        else:
+            weights = linear_svms.fit(posts[:size], class_ids, len(classes), post_weights)
 
         is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & is_single_word
         familiarity = Familiarity.of(counts[:size] @ is_known, _word_counts(features[:size]))
         # Each label that the user gives takes away some of the doubt, and a hundred take half.
         reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)
         vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=names)
-        temperature = _fit_temperature(posts[:size], class_ids, len(classes))
+        temperature = linear_svms.fit_temperature(posts[:size], class_ids, len(classes))
         return cls(classes, vectorizer, embedded, shift.scale, weights, temperature, is_known, familiarity, reliability)
 
     def scores(self, texts: pd.Series) -> tuple[Floats, Floats]:
         """Return the logits by text and class, and from 0 to 1 how far each text's can be trusted."""
-        logits, reliabilities = [], []
+        logits: list[Floats] = [np.empty((0, len(self.classes)))]
+        reliabilities: list[Floats] = [np.empty(0)]
         for first in range(0, len(texts), _BATCH):
             report("Classifying", first / len(texts))
             batch = texts.iloc[first : first + _BATCH]
@@ -144,6 +134,34 @@ class SelfTrainingSVM:
         return table.assign(share=table["share"] / table["share"].sum())
 
 
+def _sample_to_adapt_to(unlabelled: pd.Series | None, taught: pd.Series) -> pd.Series:
+    """Return some of the texts that were not taught, whatever their order, or none if there are too few."""
+    if unlabelled is None or len(unlabelled) < MIN_TO_ADAPT:
+        return taught.head(0)
+    ordered = unlabelled[~unlabelled.isin(taught)].sort_values()
+    return ordered.iloc[:: len(ordered) // _MAX_TO_ADAPT + 1]
+
+
+def _count_shared_features(features: list[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return which posts have each feature that several have, and those features' names."""
+    counts, names = count_features(features, binary=True)
+    shared = counts.sum(axis=0) >= MIN_POSTS
+    # An empty feature is added, since the vectorizer refuses an empty vocabulary.
+    empty = sparse.csr_array((len(features), 1))
+    return sparse.hstack([counts[:, shared], empty], format="csr"), np.append(names[shared], "")
+
+
+def _measure_shift(
+    counts: sparse.csr_array, names: np.ndarray, is_single_word: Bools, texts: pd.Series, class_ids: Ints, classes: int
+) -> Shift:
+    """Return the shift from the first rows of `counts`, which are the labelled `texts`, to the others."""
+    labelled, new = counts[: len(texts)], counts[len(texts) :]
+    plain = linear_svms.fit(_design_matrix(labelled, texts, embedded=False), class_ids, classes)
+    novel = domain_shift.novel_share(labelled[:, is_single_word], class_ids, new[:, is_single_word])
+    is_small = domain_shift.small_words(names, texts)
+    return domain_shift.measure_shift(labelled, new, np.abs(plain[:-1]).sum(axis=1), is_small, novel)
+
+
 def _word_counts(features: list[list[str]]) -> Floats:
     return np.array([sum(map(is_word, set(own))) for own in features], float)
 
@@ -155,31 +173,3 @@ def _design_matrix(counts: sparse.csr_array, texts: pd.Series, *, embedded: bool
     # liblinear takes only 32-bit indices.
     posts.indices, posts.indptr = posts.indices.astype(np.int32), posts.indptr.astype(np.int32)
     return posts
-
-
-def _fit_svms(posts: sparse.csr_array, class_ids: Ints, classes: int, post_weights: Floats | float = 1.0) -> Floats:
-    """Return the weights of a linear SVM for each class against the rest, with both sides weighing alike."""
-    weights = np.zeros((posts.shape[1], classes))
-    # With two classes, one model serves both.
-    fitted_classes = [1] if classes == 2 else range(classes)
-    for label in fitted_classes:
-        own = class_ids == label
-        if 0 < own.mean() < 1:
-            balance = np.where(own, 0.5 / own.mean(), 0.5 / (1 - own.mean())) * post_weights
-            model = LinearSVC(C=_C, dual=True, tol=0.01, fit_intercept=False, max_iter=10_000, random_state=0)
-            weights[:, label] = model.fit(posts, own, sample_weight=balance).coef_[0]
-    if classes == 2:
-        weights[:, 0] = -weights[:, 1]
-    return weights
-
-
-def _fit_temperature(posts: sparse.csr_array, class_ids: Ints, classes: int) -> float:
-    """Return the divisor that best calibrates the scores of a third of the posts, by a model of the rest."""
-    held_out = np.random.default_rng(0).random(len(class_ids)) < 1 / 3
-    scores = posts[held_out] @ _fit_svms(posts[~held_out], class_ids[~held_out], classes)
-
-    def loss(log_temperature: float) -> float:
-        log_probabilities = special.log_softmax(scores / np.exp(log_temperature), axis=1)
-        return float(log_temperature**2 - log_probabilities[np.arange(len(scores)), class_ids[held_out]].sum())
-
-    return float(np.exp(optimize.minimize_scalar(loss, bounds=(-3, 2), method="bounded").x))

@@ -24,15 +24,17 @@ _USUAL_QUANTILE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Shift:
-    """A `scale` for each feature, and two measures of the new texts from 0 to 1.
+    """A `scale` for each feature, and three measures of the new texts from 0 to 1.
 
     `same_kind` is whether they use small words as the labelled texts do, as posts about another event would and
     advertisements would not. `lost` is how much of the model's evidence is in words that they lack.
+    `novel` is the share of them that have words of their own.
     """
 
     scale: Floats
     same_kind: float = 1.0
     lost: float = 0.0
+    novel: float = 0.0
 
     @property
     def reliability(self) -> float:
@@ -71,7 +73,9 @@ def measure_shift(
     distance = _hellinger(labelled.sum(axis=0)[is_small_word], new.sum(axis=0)[is_small_word])
     same_kind = float(np.interp(distance, _STYLE_DISTANCES, (1, 0)))
     idf = np.log1p(2 / (before + same_kind * after + (1 - same_kind) * before)) ** _IDF_POWER
-    return Shift(kept**same_kind * idf, same_kind, float(np.interp(lost, _LOST_SHARES, (0, 1))))
+    # Only the guesses can teach a feature that no labelled text has. Without them it would just drown the others.
+    taught = np.where(labelled.sum(axis=0) > 0, 1, same_kind)
+    return Shift(kept**same_kind * idf * taught, same_kind, float(np.interp(lost, _LOST_SHARES, (0, 1))), novel)
 
 
 def small_words(names: np.ndarray, texts: pd.Series) -> Bools:
