@@ -80,24 +80,33 @@ def _pooled(labelled: TrainingData) -> LabelledTexts:
     return LabelledTexts.of_corpus(labelled)
 
 
-def train_and_predict(
-    training: LabelledTexts, texts: pd.Series, *, embeddings: bool = False, adapt: bool = True, taught: Taught = ()
-) -> pd.DataFrame:
-    """Return `SelfTrainingSVM.predict` of some texts. Those that were `taught` keep the label that they were given.
-
-    A label that is not among the training labels is of some other task, and is passed over.
-    """
-    spelling = {label.casefold(): label for label in set(training.labels)}
-    given = {text: spelling[label.casefold()] for text, label in sorted(taught) if label.casefold() in spelling}
-    model = SelfTrainingSVM.train(
+def train_classifier(
+    training: LabelledTexts, unlabelled: pd.Series | None = None, *, embeddings: bool = False, taught: Taught = ()
+) -> SelfTrainingSVM:
+    """Return the model of some labelled texts, adapted to any `unlabelled` ones, of which some may be `taught`."""
+    given = _labels_by_text(training, taught)
+    return SelfTrainingSVM.train(
         training.texts,
         training.labels,
-        unlabelled=texts if adapt else None,
+        unlabelled=unlabelled,
         taught=(pd.Series(list(given), dtype="str"), np.array(list(given.values()), object)) if given else None,
         embedded=embeddings,
     )
-    table = model.predict(texts)
+
+
+def train_and_predict(
+    training: LabelledTexts, texts: pd.Series, *, embeddings: bool = False, adapt: bool = True, taught: Taught = ()
+) -> pd.DataFrame:
+    """Return `SelfTrainingSVM.predict` of some texts. Those that were `taught` keep the label that they were given."""
+    table = train_classifier(training, texts if adapt else None, embeddings=embeddings, taught=taught).predict(texts)
+    given = _labels_by_text(training, taught)
     is_taught = texts.isin(given).to_numpy()
     table.loc[is_taught, "label"] = texts[is_taught].map(given).to_numpy(object)
     table.loc[is_taught, ["probability", "familiar"]] = [1.0, True]
     return table
+
+
+def _labels_by_text(training: LabelledTexts, taught: Taught) -> dict[str, str]:
+    """Spell the taught labels as the training labels are. One that is not among them is of some other task."""
+    spelling = {label.casefold(): label for label in set(training.labels)}
+    return {text: spelling[label.casefold()] for text, label in sorted(taught) if label.casefold() in spelling}

@@ -118,3 +118,30 @@ def test_rules_can_count():
     model.fit(posts, labels)
     assert model.predict(posts).tolist() == labels.tolist()
     assert "at least 3 times" in model.rules_in_words()[0]
+
+
+def test_one_post_is_judged_by_what_was_taught(catalogue, flood):
+    new = event([], 1, 120)
+    texts = new.texts.str.replace("|".join(HARM), "twister", regex=True)
+    catalogue.store("flood", geotext.read(pd.DataFrame({"text": flood.texts, "label": flood.labels})))
+    catalogue.store("tornado", geotext.read(texts.to_frame("text")))
+    training, view, post = [catalogue.open("flood")], catalogue.open("tornado"), "a twister in the coffee"
+    assert classify.explain(view, training, post).probabilities.idxmax() == "off-topic"
+    for text, label in zip(texts[:20], new.labels, strict=False):
+        teaching.label_post(Results(view, OWNER), training, text, label)
+    explanation = classify.explain(view, training, post)
+    assert (explanation.probabilities.idxmax(), explanation.reasons["word"].iloc[0]) == ("on-topic", "twister")
+
+
+def test_no_texts_get_no_answers(flood):
+    assert train_and_predict(flood, pd.Series([], dtype="str")).shape == (0, 3)
+
+
+def test_a_rare_class_is_found_in_another_city(real_data):
+    chicago, dublin = (
+        LabelledTexts.of_corpus(next((real_data / "incidents/four-class").glob(f"{city}*")))
+        for city in ("Chicago", "Dublin")
+    )
+    assert (chicago.labels == "shooting").sum() == 4
+    found = train_and_predict(chicago, dublin.texts)["label"] == "shooting"
+    assert 2 * (found & (dublin.labels == "shooting")).sum() > max(found.sum(), 8)

@@ -53,10 +53,15 @@ class WorkspaceUnits:
 
 
 def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool = False) -> PostExplanation:
-    """Return one post's classes, the words that decided, and its places and times."""
+    """Return one post's classes, the words that decided, and its places and times.
+
+    Once the owner has labelled some of the view's posts, the answer is that of the model which classifies the view.
+    """
     from geotext.classify import explanation, wordnet
 
-    return explanation.explain_post(_classifier(training[0], _pooled(training), embeddings), text, wordnet.find())
+    taught = taught_labels(view, training)
+    model = _classifier(view if taught else training[0], _pooled(training), embeddings, taught)
+    return explanation.explain_post(model, text, wordnet.find())
 
 
 def classify(
@@ -70,7 +75,7 @@ def classify(
 ) -> pd.DataFrame:
     """Return the rows that were asked about, each with its `label`, `probability` and whether it is `familiar`.
 
-    If they are a stored corpus's, give that as `taught_on`, and the labels that its posts were given count too.
+    The labels that the owner gave to the posts of `taught_on` count too.
     """
     taught = () if taught_on is None else taught_labels(taught_on, training)
     return _classified(view, _pooled(training), texts, embeddings, adapt, taught)
@@ -274,10 +279,13 @@ def _groups(view: View, title: str) -> dict[str, LabelledTexts]:
 
 
 @cached(documents_only=True)
-def _classifier(view: View, known: LabelledTexts, embeddings: bool) -> SelfTrainingSVM:
-    from geotext.classify.default import SelfTrainingSVM
+def _classifier(
+    view: View, known: LabelledTexts, embeddings: bool, taught: tuple[tuple[str, str], ...]
+) -> SelfTrainingSVM:
+    from geotext.classify import prediction
 
-    return SelfTrainingSVM.train(known.texts, known.labels, embedded=embeddings)
+    unlabelled = documents.corpus(view).text() if taught else None
+    return prediction.train_classifier(known, unlabelled, embeddings=embeddings, taught=taught)
 
 
 @cached(documents_only=True, size=2)

@@ -1,10 +1,13 @@
 """The Classify page's tabs for one post, and for a file of them."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from geotext.service.access import Role
 from geotext.service.analyses import classify
 from geotext.service.results import Results
+from geotext.service.view import View
 from geotext.ui.classify.corpus_picker import pick_training
 from geotext.ui.widgets import downloads, tables, text, text_upload
 from geotext.ui.widgets.progress import wait_for
@@ -21,6 +24,7 @@ def one_post(results: Results) -> None:
     explanation = wait_for("Learning the classes", results, classify.explain, training, post, embeddings=embeddings)
     best = explanation.probabilities.index[0]
     text.lead(f"is the likeliest class, at {wording.percent(explanation.probabilities[best])}.", subject=best)
+    _say_if_taught(results, training)
     if not explanation.familiar:
         text.notice(
             "This post is much shorter than those that taught the model, or in other words, so it has little to go on."
@@ -50,9 +54,19 @@ def many_posts(results: Results) -> None:
     texts = text_upload.ask("classify")
     if texts is None:
         return
-    table = wait_for("Classifying", results, classify.classify, training, texts, embeddings=embeddings)
+    table = wait_for(
+        "Classifying", results, classify.classify, training, texts, embeddings=embeddings, taught_on=results.view
+    )
+    _say_if_taught(results, training)
     if warning := wording.unfamiliar(1 - table["familiar"].mean()):
         text.notice(f"{warning} For that, load the file as a corpus.")
     columns = {"id": "Id", "text": "Text", "label": "Class", "probability": tables.percent_column("How sure")}
     tables.show(text_upload.with_texts(table, texts), columns, height=430)
     downloads.table("classes", table.copy, narrowed=False)
+
+
+def _say_if_taught(results: Results, training: Sequence[View]) -> None:
+    if taught := results.get(classify.taught_labels, training):
+        text.caption(
+            f"The model has also learnt from the {wording.count(len(taught), 'label')} that you gave in “Teach it”."
+        )

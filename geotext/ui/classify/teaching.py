@@ -33,7 +33,7 @@ def show(results: Results) -> None:
     queue = queue[~queue["text"].isin({*skipped, *dict(taught)})]
     text.lead(
         f"Label the posts that the model is least sure of. You have labelled {len(taught):,}. It retrains after every "
-        f"{BATCH}, and the map uses them all."
+        f"{BATCH}, and the other tabs use them all."
     )
     left, right = st.columns([3, 2], gap="large")
     with left, st.container(border=True):
