@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from geotext.arrays import Floats, Ints
 from geotext.errors import UnsuitableCorpusError
-from geotext.significance import FALSE_DISCOVERY_RATE
+from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.autocorrelation import moran
 from geotext.spatial.density import Grid, kde, round_figure
@@ -71,7 +71,6 @@ class GridCells:
 
     def indicativeness(self, means: Floats) -> pd.DataFrame:
         """Return a row per column of `means`: `entropy`, `moran_i`, `p_value`, `q_value` and `geo_indicative`."""
-        from scipy.stats import false_discovery_control  # slow to import
 
         # Sparse cells have noisier means and lie side by side, so the test shuffles values of equal variance.
         authors = self.members(by_author=True).sum(axis=1)
@@ -79,7 +78,7 @@ class GridCells:
         table = moran(standardised, self.neighbours)
         table["moran_i"] = moran(means, self.neighbours, permutations=0)["moran_i"]
         table.insert(0, "entropy", special.entr(means / np.maximum(means.sum(axis=0), 1e-300)).sum(axis=0))
-        table["q_value"] = false_discovery_control(table["p_value"])
+        table["q_value"] = q_values(table["p_value"].to_numpy(), len(table))
         return table.assign(geo_indicative=table["q_value"] <= FALSE_DISCOVERY_RATE)
 
 

@@ -12,7 +12,7 @@ from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.places import denominator_weights
 from geotext.progress import report
-from geotext.significance import FALSE_DISCOVERY_RATE
+from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
@@ -154,10 +154,9 @@ def _shift_m(space: Space, before: Footprint | None, after: Footprint | None) ->
 
 def _classify(table: pd.DataFrame, growth: Floats, p_share: Floats, p_shift: Floats) -> pd.DataFrame:
     """Return the table with `change`, `p_value` and `q_value`."""
-    from scipy.stats import false_discovery_control  # slow to import, and only needed here
 
     p_value = np.minimum(2 * np.minimum(p_share, p_shift), 1)
-    table = table.assign(p_value=p_value, q_value=false_discovery_control(p_value))
+    table = table.assign(p_value=p_value, q_value=q_values(np.asarray(p_value), len(p_value)))
     before, after = table["share_before"], table["share_after"]
     # The first of these that holds is the change.
     kinds = {
