@@ -32,6 +32,7 @@ class SelfTrainingSVM:
     `weights` has a column per class, and a row for each feature, each dimension of any embedding, and the bias.
     `scale` multiplies each feature, and `is_known` marks the single words of the labelled texts. The probabilities of a
     text are drawn towards equal chances by its `familiarity`, and by the `reliability` of the new texts as a whole.
+    It `is_self_trained` if there were enough of those, and of the labelled texts' kind.
     """
 
     classes: np.ndarray
@@ -43,6 +44,7 @@ class SelfTrainingSVM:
     is_known: Bools
     familiarity: Familiarity
     reliability: float
+    is_self_trained: bool
 
     @classmethod
     def train(
@@ -77,7 +79,8 @@ class SelfTrainingSVM:
         else:
             shift = domain_shift.no_shift(counts)
         posts = _design_matrix(counts.multiply(shift.scale).tocsr(), texts, embedded=embedded)
-        if is_adapting and shift.same_kind:
+        is_self_trained = is_adapting and shift.same_kind > 0
+        if is_self_trained:
             post_weights = np.append(post_weights, np.full(len(texts) - size, _PSEUDO_LABEL_WEIGHT * shift.same_kind))
             # On a new topic many guesses of a small class are wrong, and to balance them fully would spread the error.
             weights = linear_svms.self_train(posts, class_ids, len(classes), post_weights, 1 - shift.novel / 2)
@@ -90,7 +93,18 @@ class SelfTrainingSVM:
         reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)
         vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=names)
         temperature = linear_svms.fit_temperature(posts[:size], class_ids, len(classes))
-        return cls(classes, vectorizer, embedded, shift.scale, weights, temperature, is_known, familiarity, reliability)
+        return cls(
+            classes,
+            vectorizer,
+            embedded,
+            shift.scale,
+            weights,
+            temperature,
+            is_known,
+            familiarity,
+            reliability,
+            is_self_trained,
+        )
 
     def scores(self, texts: pd.Series) -> tuple[Floats, Floats]:
         """Return the logits by text and class, and from 0 to 1 how far each text's can be trusted."""

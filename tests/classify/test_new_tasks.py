@@ -120,17 +120,17 @@ def test_rules_can_count():
     assert "at least 3 times" in model.rules_in_words()[0]
 
 
-def test_one_post_is_judged_by_what_was_taught(catalogue, flood):
+@pytest.mark.parametrize(("twister", "rest"), [("on-topic", "off-topic"), ("off-topic", "on-topic")])
+def test_one_post_is_judged_by_what_was_taught(catalogue, flood, twister, rest):
     new = event([], 1, 120)
     texts = new.texts.str.replace("|".join(HARM), "twister", regex=True)
     catalogue.store("flood", geotext.read(pd.DataFrame({"text": flood.texts, "label": flood.labels})))
     catalogue.store("tornado", geotext.read(texts.to_frame("text")))
     training, view, post = [catalogue.open("flood")], catalogue.open("tornado"), "a twister in the coffee"
-    assert classify.explain(view, training, post).probabilities.idxmax() == "off-topic"
-    for text, label in zip(texts[:20], new.labels, strict=False):
-        teaching.label_post(Results(view, OWNER), training, text, label)
+    for text in texts[:40]:
+        teaching.label_post(Results(view, OWNER), training, text, twister if "twister" in text else rest)
     explanation = classify.explain(view, training, post)
-    assert (explanation.probabilities.idxmax(), explanation.reasons["word"].iloc[0]) == ("on-topic", "twister")
+    assert (explanation.probabilities.idxmax(), explanation.reasons["word"].iloc[0]) == (twister, "twister")
 
 
 def test_no_texts_get_no_answers(flood):
@@ -145,3 +145,22 @@ def test_a_rare_class_is_found_in_another_city(real_data):
     assert (chicago.labels == "shooting").sum() == 4
     found = train_and_predict(chicago, dublin.texts)["label"] == "shooting"
     assert 2 * (found & (dublin.labels == "shooting")).sum() > max(found.sum(), 8)
+
+
+def test_one_post_is_judged_as_the_corpus_in_view_is_unless_that_is_of_another_kind(catalogue, flood):
+    tornado = event(["tornado", "oklahoma", "moore"], 1)
+    catalogue.store("flood", geotext.read(pd.DataFrame({"text": flood.texts, "label": flood.labels})))
+    catalogue.store("tornado", geotext.read(tornado.texts.to_frame("text")))
+    training, view = [catalogue.open("flood")], catalogue.open("tornado")
+    answers = train_and_predict(flood, tornado.texts)
+    for row in range(6):
+        chances = classify.explain(view, training, tornado.texts[row]).probabilities
+        assert (chances.idxmax(), chances.max()) == (
+            tornado.labels[row],
+            pytest.approx(answers["probability"][row], abs=1e-4),
+        )
+    listings, own = (
+        classify.explain(catalogue.open(name), training, flood.texts[0]) for name in ("example-saltmere", "flood")
+    )
+    assert listings.familiar
+    assert listings.probabilities.equals(own.probabilities)

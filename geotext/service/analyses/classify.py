@@ -55,12 +55,16 @@ class WorkspaceUnits:
 def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool = False) -> PostExplanation:
     """Return one post's classes, the words that decided, and its places and times.
 
-    Once the owner has labelled some of the view's posts, the answer is that of the model which classifies the view.
+    The answer is that of the model which classifies the view, unless the view's texts are of another kind than the
+    labelled ones, and none has been taught: then they say nothing about the post.
     """
     from geotext.classify import explanation, wordnet
 
-    taught = taught_labels(view, training)
-    model = _classifier(view if taught else training[0], _pooled(training), embeddings, taught)
+    known, taught = _pooled(training), taught_labels(view, training)
+    is_new = bool(taught) or all(corpus.name != view.name for corpus in training)
+    model = _adapted_classifier(view, known, embeddings, taught) if is_new else None
+    if model is None or not (taught or model.is_self_trained):
+        model = _classifier(training[0], known, embeddings)
     return explanation.explain_post(model, text, wordnet.find())
 
 
@@ -279,13 +283,19 @@ def _groups(view: View, title: str) -> dict[str, LabelledTexts]:
 
 
 @cached(documents_only=True)
-def _classifier(
+def _classifier(view: View, known: LabelledTexts, embeddings: bool) -> SelfTrainingSVM:
+    from geotext.classify import prediction
+
+    return prediction.train_classifier(known, embeddings=embeddings)
+
+
+@cached(documents_only=True, size=2)
+def _adapted_classifier(
     view: View, known: LabelledTexts, embeddings: bool, taught: tuple[tuple[str, str], ...]
 ) -> SelfTrainingSVM:
     from geotext.classify import prediction
 
-    unlabelled = documents.corpus(view).text() if taught else None
-    return prediction.train_classifier(known, unlabelled, embeddings=embeddings, taught=taught)
+    return prediction.train_classifier(known, documents.corpus(view).text(), embeddings=embeddings, taught=taught)
 
 
 @cached(documents_only=True, size=2)

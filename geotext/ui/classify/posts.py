@@ -27,7 +27,8 @@ def one_post(results: Results) -> None:
     _say_if_taught(results, training)
     if not explanation.familiar:
         text.notice(
-            "This post is much shorter than those that taught the model, or in other words, so it has little to go on."
+            "This post is unlike those that taught the model: much shorter, in other words, or on a new topic. "
+            "So the model is less sure of it."
         )
     left, middle, right = st.columns([2, 1, 1], gap="large")
     with left:
