@@ -41,7 +41,12 @@ def sentences_at(indexed: IndexedCorpus, tokens: Ints, lengths: Ints, most: int)
 
 def openings(indexed: IndexedCorpus, documents: Ints, most_characters: int = 400) -> pd.Series:
     """Return the start of each document's text, on one line."""
-    text = indexed.corpus.text(documents).str.replace("\n", " · ")
+    return shortened(indexed.corpus.text(documents), most_characters)
+
+
+def shortened(texts: pd.Series, most_characters: int = 400) -> pd.Series:
+    """Return the start of each text on one line, with an ellipsis where it is cut."""
+    text = texts.str.replace("\n", " · ")
     return text.where(text.str.len() <= most_characters, text.str[:most_characters] + "…")
 
 

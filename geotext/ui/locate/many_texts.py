@@ -6,11 +6,10 @@ from geotext.corpus.texts import join_fields
 from geotext.service.access import Role
 from geotext.service.analyses import documents, locate
 from geotext.service.results import Results
+from geotext.text.quotes import shortened
 from geotext.ui.widgets import downloads, maps, tables, text, text_upload
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import locate_views, wording
-
-_QUOTED_CHARACTERS = 400
 
 
 def show(results: Results) -> None:
@@ -39,7 +38,7 @@ def show(results: Results) -> None:
         if (row := state["row"]) is not None:
             chosen = table.iloc[row]
             place = chosen["likely_neighbourhood"] if chosen["telling"] else "says nothing about place"
-            text.quotes([(join_fields(texts.texts.iloc[[row]]).iloc[0][:_QUOTED_CHARACTERS], place)])
+            text.quotes([(shortened(join_fields(texts.texts.iloc[[row]])).iloc[0], place)])
         shown = text_upload.with_texts(table, texts).reset_index(drop=True)
         columns = {
             "id": "Id",
@@ -47,7 +46,7 @@ def show(results: Results) -> None:
             "likely_neighbourhood": "Neighbourhood",
             "latitude": tables.number_column("Latitude", "%.4f"),
             "longitude": tables.number_column("Longitude", "%.4f"),
-            "radius80_m": tables.number_column("80% radius", "%,d m"),
+            "radius80_m": tables.number_column("80% radius", "%,.0f m"),
         }
         tables.pick(shown, columns, key="located texts", on_pick=lambda own: state.update(row=own.name), height=400)
         downloads.table("neighbourhoods", table.copy, label="This table as")

@@ -61,7 +61,7 @@ def show(results: Results) -> None:
             "moran_i": tables.number_column("Clustering", "%.2f", "Moran's I: near 1 if neighbouring cells are alike."),
             "entropy": tables.number_column("Spread", "%.2f", "Shannon entropy: low if a few cells hold most of it."),
             "prototype_from_hot_spot_m": tables.number_column(
-                "Off centre", "%,d m", "From its typical text to its hot spot."
+                "Off centre", "%,.0f m", "From its typical text to its hot spot."
             ),
             "accuracy": tables.percent_column("Accuracy", "How well the direction tells which texts have its words."),
         }

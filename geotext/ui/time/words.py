@@ -63,7 +63,7 @@ def show(results: Results) -> None:
         with left:
             window = time_views.duration(scales.window_days)
             text.caption(
-                f"Each dot is a window of {window}. The lower the line, the closer together the word's authors were."
+                f"Each point is a window of {window}. The lower it is, the closer together the word's authors were."
             )
             tables.chart(time_views.series_plot(followed, scales.usual_m if method == "default" else None))
             for column, (_, series) in zip(st.columns(len(followed)), followed, strict=True):
