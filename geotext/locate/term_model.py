@@ -17,6 +17,7 @@ from geotext.locate.term_traits import term_traits
 from geotext.locate.weight_network import WeightNetwork
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
+from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
@@ -28,7 +29,7 @@ _MAX_COEFFICIENTS = 120_000_000
 class TermModel:
     """Ridge regression and naive Bayes from terms onto sites, over the terms whose use is spatially concentrated.
 
-    After those terms come the words of a single author, such as a small street's name. Only the network weighs them.
+    After those terms come the names that a single author uses, such as a small street's. Only the network weighs them.
 
     Attributes
     ----------
@@ -71,7 +72,9 @@ class TermModel:
         concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
         most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
         regressed = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
-        kept = np.append(regressed, np.flatnonzero((count == 1) & (uses.term_lengths == 1)))
+        # Only a capital within a sentence tells one author's rare name from their rare word.
+        named = uses.term[stream.capital[uses.token] & (stream.gap[uses.token] < SENTENCE)]
+        kept = np.append(regressed, named[(count[named] == 1) & (uses.term_lengths[named] == 1)])
         texts, regressed_weight = texts[:, regressed], weight[regressed].astype(np.float32)
 
         norms = _norms(texts, regressed_weight)

@@ -115,11 +115,12 @@ def test_templates_that_chain_the_authors_leave_some_to_hold_out():
 def test_a_street_that_one_author_names_is_a_clue_but_never_for_a_viewer(saltmere):
     table = saltmere.mapped.text().to_frame("text").assign(author=saltmere.indexed.author_ids)
     table[["lon", "lat"]] = saltmere.indexed.space.to_lonlat(saltmere.indexed.space.xy)
-    table.loc[0, "text"] = "A room on Zwirnerstrasse"
+    table.loc[0, "text"] = "Skateboarders like this room on Zwirnerstrasse"
     locator = fit_locator(geotext.read(table))
     home = locator.space.project(*table.loc[[0], ["lat", "lon"]].to_numpy(float).T)
     nearness = locator.sites.kernels[1][locator.sites.nearest(home)[0]]
     matrices = locator.term_matrices(tokenise(pd.DataFrame({"text": ["On Zwirnerstrasse", "On Qwertzstrasse"]})))
+    assert "skateboarders" not in set(locator.terms["key"])
     named, unknown = locator.probabilities(matrices) @ nearness
     assert named > 2 * unknown
     named, unknown = locator.probabilities(matrices.keep_terms(locator.term_model.widely_used))
