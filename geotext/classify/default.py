@@ -86,13 +86,14 @@ class SelfTrainingSVM:
             weights = linear_svms.self_train(posts, class_ids, len(classes), post_weights, 1 - shift.novel / 2)
         else:
             weights = linear_svms.fit(posts[:size], class_ids, len(classes), post_weights)
+        margins, temperature = linear_svms.calibrate(posts[:size], class_ids, len(classes))
+        weights[-1] += margins
 
         is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & is_single_word
         familiarity = Familiarity.of(counts[:size] @ is_known, _word_counts(features[:size]))
         # Each label that the user gives takes away some of the doubt, and a hundred take half.
         reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)
         vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=names)
-        temperature = linear_svms.fit_temperature(posts[:size], class_ids, len(classes))
         return cls(
             classes,
             vectorizer,

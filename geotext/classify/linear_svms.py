@@ -11,8 +11,10 @@ from geotext.arrays import Bools, Floats, Ints
 
 _C = 0.2
 _SELF_TRAINING_ROUNDS = 3
-_MARGIN = 1.3
+_FOLDS = 3
+_MAX_MARGIN = 2.2  # divided by the root of a class's posts and these few more
 _MARGIN_PRIOR_POSTS = 4
+_FALSE_ALARMS = 0.5  # for each post of a class
 
 
 def fit(posts: sparse.csr_array, class_ids: Ints, classes: int, post_weights: Floats | float = 1.0) -> Floats:
@@ -35,14 +37,36 @@ def self_train(
     return weights
 
 
-def fit_temperature(posts: sparse.csr_array, class_ids: Ints, classes: int) -> float:
-    """Return the divisor that best calibrates the scores of a third of the posts, by a model of the rest."""
-    held_out = np.random.default_rng(0).random(len(class_ids)) < 1 / 3
-    scores = posts[held_out] @ fit(posts[~held_out], class_ids[~held_out], classes)
+def calibrate(posts: sparse.csr_array, class_ids: Ints, classes: int) -> tuple[Floats, float]:
+    """Return a margin to add to each class's score, and the temperature to divide by, from cross-validation."""
+    fold = np.empty(len(class_ids), int)
+    shuffled = np.random.default_rng(0).permutation(len(class_ids))
+    fold[shuffled[np.argsort(class_ids[shuffled], kind="stable")]] = np.arange(len(class_ids)) % _FOLDS
+    scores = np.empty((len(class_ids), classes))
+    for held_out in fold == np.arange(_FOLDS)[:, None]:
+        scores[held_out] = posts[held_out] @ fit(posts[~held_out], class_ids[~held_out], classes)
+    margins = _margins(scores, class_ids)
+    return margins, _temperature(scores + margins, class_ids)
 
+
+def _margins(scores: Floats, class_ids: Ints) -> Floats:
+    """Return how much to raise each class's score: more for a small class, but never so as to raise many false alarms.
+
+    A few posts show little of their class's variety, so its unseen posts score too low.
+    """
+    margins = []
+    for label, size in enumerate(np.bincount(class_ids)):
+        others = scores[class_ids != label]
+        shortfalls = np.sort(others.max(axis=1) - others[:, label])
+        harmless = shortfalls[min(int(_FALSE_ALARMS * size), len(shortfalls) - 1)]
+        margins.append(min(harmless, _MAX_MARGIN / np.sqrt(size + _MARGIN_PRIOR_POSTS)))
+    return np.array(margins)
+
+
+def _temperature(scores: Floats, class_ids: Ints) -> float:
     def loss(log_temperature: float) -> float:
         log_probabilities = special.log_softmax(scores / np.exp(log_temperature), axis=1)
-        return float(log_temperature**2 - log_probabilities[np.arange(len(scores)), class_ids[held_out]].sum())
+        return float(log_temperature**2 - log_probabilities[np.arange(len(scores)), class_ids].sum())
 
     return float(np.exp(optimize.minimize_scalar(loss, bounds=(-3, 2), method="bounded").x))
 
@@ -64,10 +88,10 @@ def _fit(
             model = LinearSVC(C=_C, dual=True, tol=0.01, fit_intercept=False, max_iter=10_000, random_state=0)
             model.fit(posts, np.append(own, guesses == label), sample_weight=balance * post_weights)
             weights[:, label] = model.coef_[0]
+        else:
+            weights[-1, label] = 1 if own.any() else -1
     if classes == 2:
         weights[:, 0] = -weights[:, 1]
-    # A few posts show little of their class's variety, so its unseen posts score too low. It gets a wider margin.
-    weights[-1] += _MARGIN / np.sqrt(np.bincount(class_ids, minlength=classes) + _MARGIN_PRIOR_POSTS)
     return weights
 
 
