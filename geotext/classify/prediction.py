@@ -84,7 +84,7 @@ def train_classifier(
     training: LabelledTexts, unlabelled: pd.Series | None = None, *, embeddings: bool = False, taught: Taught = ()
 ) -> SelfTrainingSVM:
     """Return the model of some labelled texts, adapted to any `unlabelled` ones, of which some may be `taught`."""
-    given = _labels_by_text(training, taught)
+    given = _labels_by_text(training.labels, taught)
     return SelfTrainingSVM.train(
         training.texts,
         training.labels,
@@ -97,16 +97,22 @@ def train_classifier(
 def train_and_predict(
     training: LabelledTexts, texts: pd.Series, *, embeddings: bool = False, adapt: bool = True, taught: Taught = ()
 ) -> pd.DataFrame:
-    """Return `SelfTrainingSVM.predict` of some texts. Those that were `taught` keep the label that they were given."""
-    table = train_classifier(training, texts if adapt else None, embeddings=embeddings, taught=taught).predict(texts)
-    given = _labels_by_text(training, taught)
+    """Return `SelfTrainingSVM.predict` of some texts, by a model that has been trained for them."""
+    return predict(
+        train_classifier(training, texts if adapt else None, embeddings=embeddings, taught=taught), texts, taught
+    )
+
+
+def predict(model: SelfTrainingSVM, texts: pd.Series, taught: Taught) -> pd.DataFrame:
+    """Return the model's answers, in which the texts that were `taught` keep the label that they were given."""
+    table, given = model.predict(texts), _labels_by_text(model.classes, taught)
     is_taught = texts.isin(given).to_numpy()
     table.loc[is_taught, "label"] = texts[is_taught].map(given).to_numpy(object)
     table.loc[is_taught, ["probability", "familiar"]] = [1.0, True]
     return table
 
 
-def _labels_by_text(training: LabelledTexts, taught: Taught) -> dict[str, str]:
+def _labels_by_text(labels: np.ndarray, taught: Taught) -> dict[str, str]:
     """Spell the taught labels as the training labels are. One that is not among them is of some other task."""
-    spelling = {label.casefold(): label for label in set(training.labels)}
+    spelling = {label.casefold(): label for label in set(labels)}
     return {text: spelling[label.casefold()] for text, label in sorted(taught) if label.casefold() in spelling}

@@ -10,6 +10,7 @@ from geotext.classify import active_learning
 from geotext.classify.labelled_texts import LabelledTexts
 from geotext.classify.learners import Ripper
 from geotext.classify.prediction import train_and_predict
+from geotext.corpus import query_texts
 from geotext.service import teaching
 from geotext.service.access import OWNER
 from geotext.service.analyses import classify
@@ -159,8 +160,19 @@ def test_one_post_is_judged_as_the_corpus_in_view_is_unless_that_is_of_another_k
             tornado.labels[row],
             pytest.approx(answers["probability"][row], abs=1e-4),
         )
+    few = classify.classify(view, training, query_texts.read(tornado.texts[:6]), taught_on=view)
+    assert few[list(answers)].equals(answers[:6])
     listings, own = (
         classify.explain(catalogue.open(name), training, flood.texts[0]) for name in ("example-saltmere", "flood")
     )
     assert listings.familiar
     assert listings.probabilities.equals(own.probabilities)
+
+
+@pytest.mark.parametrize("row", range(4))
+def test_a_stray_label_changes_little(flood, row):
+    labels, texts = flood.labels.copy(), event(["flood", "queensland"], 1, 19).texts
+    labels[row] = "typo"
+    clean, found = (train_and_predict(own, texts) for own in (flood, LabelledTexts(flood.texts, labels)))
+    assert found["label"].equals(clean["label"])
+    assert found["probability"].mean() > clean["probability"].mean() - 0.05

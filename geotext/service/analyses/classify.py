@@ -13,6 +13,7 @@ from geotext.classify import class_counts
 from geotext.classify.knowledge import KnowledgeSource
 from geotext.classify.labelled_texts import LabelledTexts, check_labels, pool
 from geotext.corpus.query_texts import QueryTexts
+from geotext.corpus.texts import join_fields
 from geotext.result_tables import Tables
 from geotext.service import published
 from geotext.service.analyses import documents, terms
@@ -53,19 +54,23 @@ class WorkspaceUnits:
 
 
 def explain(view: View, training: Sequence[View], text: str, *, embeddings: bool = False) -> PostExplanation:
-    """Return one post's classes, the words that decided, and its places and times.
-
-    The answer is that of the model which classifies the view, unless the view's texts are of another kind than the
-    labelled ones, and none has been taught: then they say nothing about the post.
-    """
+    """Return one post's classes, the words that decided, and its places and times."""
     from geotext.classify import explanation, wordnet
 
+    return explanation.explain_post(_classifier_for_few(view, training, embeddings), text, wordnet.find())
+
+
+def _classifier_for_few(view: View, training: Sequence[View], embeddings: bool) -> SelfTrainingSVM:
+    """Return the model for posts that are too few to adapt to: the one that classifies the view's own texts.
+
+    If those are of another kind than the labelled ones, and none has been taught, they say nothing about a post.
+    """
     known, taught = _pooled(training), taught_labels(view, training)
-    is_new = bool(taught) or all(corpus.name != view.name for corpus in training)
-    model = _adapted_classifier(view, known, embeddings, taught) if is_new else None
-    if model is None or not (taught or model.is_self_trained):
-        model = _classifier(training[0], known, embeddings)
-    return explanation.explain_post(model, text, wordnet.find())
+    if taught or all(corpus.name != view.name for corpus in training):
+        adapted = _adapted_classifier(view, known, embeddings, taught)
+        if taught or adapted.is_self_trained:
+            return adapted
+    return _classifier(training[0], known, embeddings)
 
 
 def classify(
@@ -79,9 +84,15 @@ def classify(
 ) -> pd.DataFrame:
     """Return the rows that were asked about, each with its `label`, `probability` and whether it is `familiar`.
 
-    The labels that the owner gave to the posts of `taught_on` count too.
+    The labels that the owner gave to the posts of `taught_on` count too. Texts that are too few to adapt to are
+    taken to be like that corpus's.
     """
+    from geotext.classify import default, prediction
+
     taught = () if taught_on is None else taught_labels(taught_on, training)
+    if taught_on is not None and adapt and len(texts.texts) < default.MIN_TO_ADAPT:
+        model = _classifier_for_few(taught_on, training, embeddings)
+        return texts.with_answers(prediction.predict(model, join_fields(texts.texts), taught))
     return _classified(view, _pooled(training), texts, embeddings, adapt, taught)
 
 
