@@ -39,7 +39,7 @@ def _portraits(portraits: Portraits) -> Section:
     shown = areas[areas["findings"] > 0].nlargest(_MAX_AREAS, "authors").index
     table = pd.DataFrame({title: cells.reindex(shown).astype("str") for title, cells in columns.items()}).fillna("")
     lead = f"{place_wording.coverage(portraits)} Each word has its share of the authors there, and then elsewhere."
-    return Section("What people say about each area", lead, table.reset_index(names="Area"))
+    return Section("What people say about each area", lead, table.reset_index(names="Area"), as_cards=True)
 
 
 def _pair(pair: AreaPair) -> Section:

@@ -11,10 +11,14 @@ from geotext.views.layers import Layer
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """One result in the report: a sentence, a table, and perhaps a map or a plot."""
+    """One result in the report: a sentence, a table, and perhaps a map or a plot.
+
+    A table with long cells is shown `as_cards`: one for each row, headed by its first cell.
+    """
 
     title: str
     lead: str
     table: pd.DataFrame
     layers: Sequence[Layer] = ()
     plot: go.Figure | None = None
+    as_cards: bool = False
