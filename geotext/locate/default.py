@@ -155,16 +155,16 @@ class DefaultLocator:
         scores = self.term_model.site_scores(matrices)
         return conditional_logit.probabilities(scores, self.sites, self.logit_coefficients)
 
-    def summarise(self, probabilities: Floats) -> pd.DataFrame:
+    def summarise(self, probabilities: Floats, has_clue: Bools) -> pd.DataFrame:
         """Return each text's `x`, `y`, `radius80_m` and `telling`, from its probabilities.
 
-        `telling` is True if their Kullback-Leibler divergence from the corpus's own density is half a nat or more, and
-        the radius is clearly less than a text with no known word gets.
+        `telling` is True if it `has_clue`, their Kullback-Leibler divergence from the corpus's own density is 0.5 or
+        more, and the radius is clearly less than a text with no known word gets.
         """
         xy, radius_m = self._circles(probabilities)
         smoothing = self.sites.kernels[1] / self.sites.kernels[1].sum(axis=1, keepdims=True)
         divergence = special.rel_entr(probabilities @ smoothing, self.sites.share @ smoothing).sum(axis=1)
-        informative = (divergence >= _MIN_INFORMATIVE_NATS) & (radius_m <= self._max_informative_radius_m)
+        informative = has_clue & (divergence >= _MIN_INFORMATIVE_NATS) & (radius_m <= self._max_informative_radius_m)
         return pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], "radius80_m": radius_m, "telling": informative})
 
     @cached_property
@@ -181,7 +181,8 @@ class DefaultLocator:
         matrices = self.term_matrices(stream)
 
         def predict_batch(first: int) -> pd.DataFrame:
-            return self.summarise(self.probabilities(matrices.take(slice(first, first + _BATCH_TEXTS))))
+            batch = matrices.take(slice(first, first + _BATCH_TEXTS))
+            return self.summarise(self.probabilities(batch), self.term_model.has_clue(batch))
 
         return pd.concat(map_parts(predict_batch, range(0, max(stream.documents, 1), _BATCH_TEXTS)), ignore_index=True)
 

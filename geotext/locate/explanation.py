@@ -81,7 +81,7 @@ def explain_location(
     if widely_used_only:
         matrices = matrices.keep_terms(locator.term_model.widely_used)
     probabilities = locator.probabilities(matrices)
-    summary = locator.summarise(probabilities).iloc[0]
+    summary = locator.summarise(probabilities, locator.term_model.has_clue(matrices)).iloc[0]
     at_sites = probabilities[0].astype(float)
     xy = summary[["x", "y"]].to_numpy(float)
     latitude, longitude = to_latitude_longitude(locator.space, xy[None]).iloc[0]

@@ -17,11 +17,11 @@ from geotext.locate.term_traits import term_traits
 from geotext.locate.weight_network import WeightNetwork
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
-from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
+_MIN_CLUE_CONCENTRATION = 0.04
 _MAX_COEFFICIENTS = 120_000_000
 
 
@@ -29,7 +29,7 @@ _MAX_COEFFICIENTS = 120_000_000
 class TermModel:
     """Ridge regression and naive Bayes from terms onto sites, over the terms whose use is spatially concentrated.
 
-    After those terms come the names that a single author uses, such as a small street's. Only the network weighs them.
+    After those terms come the words of a single author, such as a small street's name. Only the network weighs them.
 
     Attributes
     ----------
@@ -72,9 +72,7 @@ class TermModel:
         concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
         most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
         regressed = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
-        # Only a capital within a sentence tells one author's rare name from their rare word.
-        named = uses.term[stream.capital[uses.token] & (stream.gap[uses.token] < SENTENCE)]
-        kept = np.append(regressed, named[(count[named] == 1) & (uses.term_lengths[named] == 1)])
+        kept = np.append(regressed, np.flatnonzero((count == 1) & (uses.term_lengths == 1)))
         texts, regressed_weight = texts[:, regressed], weight[regressed].astype(np.float32)
 
         norms = _norms(texts, regressed_weight)
@@ -89,6 +87,19 @@ class TermModel:
     def widely_used(self) -> Bools:
         """By term: whether enough authors use it, at more than one site, that it cannot point to one home."""
         return np.asarray((self.authors.sum(axis=1) >= MIN_AUTHORS_SHOWN) & (np.diff(self.authors.indptr) > 1))
+
+    def has_clue(self, matrices: TermMatrices) -> Bools:
+        """Mark the texts that have a term whose authors gather somewhere, or one author's word that is a name.
+
+        One author's ordinary word moves a guess for the better on average, but it is no reason to show one.
+        """
+        return np.asarray(matrices.all_uses @ self._is_clue > 0)
+
+    @cached_property
+    def _is_clue(self) -> Bools:
+        traits = self.traits
+        is_name = (traits["one_author"] > 0) & (traits["word_capitalised_share"] > 0.5)
+        return np.asarray(is_name | (traits["concentration"] >= _MIN_CLUE_CONCENTRATION**0.5))
 
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
         """Return the texts as the ridge regression reads them: weighted by term, and partly normalised."""

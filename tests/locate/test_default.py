@@ -93,7 +93,7 @@ def test_a_clue_that_widens_the_circle_is_not_telling(saltmere):
     sites = locator.sites
     outskirts = np.linalg.norm(sites.xy - sites.share @ sites.xy, axis=1)
     probabilities = sites.share * (outskirts > np.quantile(outskirts, 0.8))
-    found = locator.summarise(np.array([probabilities / probabilities.sum(), sites.share]))
+    found = locator.summarise(np.array([probabilities / probabilities.sum(), sites.share]), np.ones(2, bool))
     assert found["radius80_m"][0] > found["radius80_m"][1]
     assert not found["telling"].any()
 
@@ -120,9 +120,10 @@ def test_a_street_that_one_author_names_is_a_clue_but_never_for_a_viewer(saltmer
     home = locator.space.project(*table.loc[[0], ["lat", "lon"]].to_numpy(float).T)
     nearness = locator.sites.kernels[1][locator.sites.nearest(home)[0]]
     matrices = locator.term_matrices(tokenise(pd.DataFrame({"text": ["On Zwirnerstrasse", "On Qwertzstrasse"]})))
-    assert "skateboarders" not in set(locator.terms["key"])
     named, unknown = locator.probabilities(matrices) @ nearness
     assert named > 2 * unknown
+    alone = locator.term_matrices(tokenise(pd.DataFrame({"text": ["Zwirnerstrasse", "Skateboarders"]})))
+    assert locator.term_model.has_clue(alone).tolist() == [True, False]
     named, unknown = locator.probabilities(matrices.keep_terms(locator.term_model.widely_used))
     assert named == pytest.approx(unknown, rel=1e-5)
 
