@@ -79,14 +79,14 @@ class SelfTrainingSVM:
         else:
             shift = domain_shift.no_shift(counts)
         posts = _design_matrix(counts.multiply(shift.scale).tocsr(), texts, embedded=embedded)
+        margins, temperature = linear_svms.calibrate(posts[:size], class_ids, len(classes))
         is_self_trained = is_adapting and shift.same_kind > 0
         if is_self_trained:
             post_weights = np.append(post_weights, np.full(len(texts) - size, _PSEUDO_LABEL_WEIGHT * shift.same_kind))
             # On a new topic many guesses of a small class are wrong, and to balance them fully would spread the error.
-            weights = linear_svms.self_train(posts, class_ids, len(classes), post_weights, 1 - shift.novel / 2)
+            weights = linear_svms.self_train(posts, class_ids, margins, post_weights, 1 - shift.novel / 2)
         else:
             weights = linear_svms.fit(posts[:size], class_ids, len(classes), post_weights)
-        margins, temperature = linear_svms.calibrate(posts[:size], class_ids, len(classes))
         weights[-1] += margins
 
         is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & is_single_word

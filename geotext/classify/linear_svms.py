@@ -12,9 +12,9 @@ from geotext.arrays import Bools, Floats, Ints
 _C = 0.2
 _SELF_TRAINING_ROUNDS = 3
 _FOLDS = 3
-_MAX_MARGIN = 2.2  # divided by the root of a class's posts and these few more
+_MAX_MARGIN = 1.3  # divided by the root of a class's posts and these few more
 _MARGIN_PRIOR_POSTS = 4
-_FALSE_ALARMS = 0.5  # for each post of a class
+_FALSE_ALARMS = 0.6  # for each post of a class
 
 
 def fit(posts: sparse.csr_array, class_ids: Ints, classes: int, post_weights: Floats | float = 1.0) -> Floats:
@@ -23,16 +23,16 @@ def fit(posts: sparse.csr_array, class_ids: Ints, classes: int, post_weights: Fl
 
 
 def self_train(
-    posts: sparse.csr_array, class_ids: Ints, classes: int, post_weights: Floats, guess_balance: float
+    posts: sparse.csr_array, class_ids: Ints, margins: Floats, post_weights: Floats, guess_balance: float
 ) -> Floats:
     """Return the weights after learning from the first posts' labels, and then from guesses about the others.
 
     At a `guess_balance` of 1 a class's guesses together weigh as much as the rest's, and at 0 each weighs alike.
     """
-    size = len(class_ids)
+    size, classes = len(class_ids), len(margins)
     weights = fit(posts[:size], class_ids, classes, post_weights[:size])
     for _ in range(_SELF_TRAINING_ROUNDS):
-        guesses = (posts[size:] @ weights).argmax(axis=1)
+        guesses = (posts[size:] @ weights + margins).argmax(axis=1)
         weights = _fit(posts, class_ids, guesses, classes, post_weights, guess_balance)
     return weights
 
