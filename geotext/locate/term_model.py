@@ -21,7 +21,6 @@ from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
-_MIN_CLUE_CONCENTRATION = 0.04
 _MAX_COEFFICIENTS = 120_000_000
 
 
@@ -89,7 +88,7 @@ class TermModel:
         return np.asarray((self.authors.sum(axis=1) >= MIN_AUTHORS_SHOWN) & (np.diff(self.authors.indptr) > 1))
 
     def has_clue(self, matrices: TermMatrices) -> Bools:
-        """Mark the texts that have a term whose authors gather somewhere, or one author's word that is a name.
+        """Mark the texts that have a concentrated term, or one author's word that is a name.
 
         One author's ordinary word moves a guess for the better on average, but it is no reason to show one.
         """
@@ -97,9 +96,7 @@ class TermModel:
 
     @cached_property
     def _is_clue(self) -> Bools:
-        traits = self.traits
-        is_name = (traits["one_author"] > 0) & (traits["word_capitalised_share"] > 0.5)
-        return np.asarray(is_name | (traits["concentration"] >= _MIN_CLUE_CONCENTRATION**0.5))
+        return np.asarray((self.traits["one_author"] == 0) | (self.traits["word_capitalised_share"] > 0.5))
 
     def scaled(self, texts: sparse.csr_array) -> sparse.csr_array:
         """Return the texts as the ridge regression reads them: weighted by term, and partly normalised."""
