@@ -6,16 +6,34 @@ from collections.abc import Mapping
 class GeotextError(Exception):
     """A mistake or a limit that the user can act on."""
 
+    @property
+    def on_page(self) -> str:
+        """The message as the dashboard words it."""
+        return str(self)
+
 
 class InputError(GeotextError):
     """A file or a setting that cannot be used."""
 
 
-class AmbiguousInputError(InputError):
+class OptionError(InputError):
+    """A file that an option would let be read. The command's advice names `flags`, and a page's its own `controls`."""
+
+    def __init__(self, problem: str, *, flags: str, controls: str) -> None:
+        super().__init__(f"{problem} {flags}")
+        self._on_page = f"{problem} {controls}".strip()
+
+    @property
+    def on_page(self) -> str:
+        """The message as the dashboard words it."""
+        return self._on_page
+
+
+class AmbiguousInputError(OptionError):
     """A file that can be read in several ways. A page asks `question` and sets the read option `option`."""
 
     def __init__(self, question: str, *, flags: str, option: str, choices: Mapping[str, object] | None = None) -> None:
-        super().__init__(f"{question} {flags}")
+        super().__init__(question, flags=flags, controls="")
         self.question = question
         self.option = option
         self.choices = dict(choices or {})

@@ -7,10 +7,11 @@ import pandas as pd
 
 from geotext.corpus import suspect_positions, tables
 from geotext.corpus.column_names import ROW_INDEX, normalise_header
+from geotext.corpus.columns import CHOOSE_AXES
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.repeats import find_repeats, text_hashes
 from geotext.corpus.texts import Texts
-from geotext.errors import InputError
+from geotext.errors import OptionError
 
 CHANGED = "with an id that the corpus has, but other content"
 _NUMBERED = r"row-\d+"
@@ -52,7 +53,11 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
     The old documents keep their order, positions and stable ids, so decisions about them still apply.
     """
     if old.has("latitude") and not new.has("latitude"):
-        raise InputError("The corpus has positions, and the new rows have none. Give --lat and --lon, or --places.")
+        raise OptionError(
+            "The corpus has positions, and the new rows have none.",
+            flags="Give --lat and --lon, or --places.",
+            controls=f"{CHOOSE_AXES}, or give a file of “Places”.",
+        )
     ours, theirs = _comparable(old), _comparable(new)
     repeats = find_repeats(
         *(own.assign(id=own["id"].mask(own["id"].str.fullmatch(_ROUNDED), "")) for own in (ours, theirs))

@@ -6,20 +6,26 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
-from geotext.corpus import positions
-from geotext.corpus.column_names import NAMES, ROW_INDEX, normalise_header
+from geotext.corpus import place_boxes, positions, text_columns
+from geotext.corpus.column_names import NAMES, ROW_INDEX, headed_as, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns
-from geotext.errors import InputError
+from geotext.errors import InputError, OptionError
 
 _AIRBNB_TEXT = ("name", "description", "neighborhood_overview")
 _SAMPLE_ROWS = 500
+CHOOSE_AXES = "Choose “Latitude” and “Longitude” under “Correct how it is read”"
 
 
 def is_inside_airbnb(table: pd.DataFrame) -> bool:
     """Return whether the table holds listings from Inside Airbnb, even if it has lost its coordinates or its ids."""
     headers = set(table)
-    return {"name", "host_id"} <= headers and bool({"room_type", "neighborhood_overview"} & headers)
+    return "host_id" in headers and len({"name", "room_type", "neighborhood_overview"} & headers) > 1
+
+
+def is_twarc(table: pd.DataFrame) -> bool:
+    """Return whether the table holds tweets from twarc-csv, which writes a line break as a backslash and n."""
+    return {"conversation_id", "author.username"} <= set(table)
 
 
 def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
@@ -40,18 +46,19 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
         text = tuple(column for column in _AIRBNB_TEXT if column in table)
         preset: dict[str, Any] = {"text": text, "author": "host_id", "time": "", "label": "", "group": ""}
         columns = replace(columns, **{role: value for role, value in preset.items() if role not in chosen})
-    sample = {}
+    sample, filled_share = {}, {}
     for column in headers:
         if column not in columns.named():
-            filled = table[column][table[column] != ""]
+            filled = _filled(table[column])
             if len(filled):
+                filled_share[column] = len(filled) / len(table)
                 sample[column] = filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
     columns = _with_position(name, columns, sample, has_geometry=isinstance(table, gpd.GeoDataFrame))
     for role in ("id", "time", "author", "label", "group"):
         if getattr(columns, role) is None:
             free = _without_role(sample, columns)
             guess: dict[str, Any] = {
-                role: _guess_time(free) if role == "time" else next(iter(_headed_as(free, role)), "")
+                role: _guess_time(free) if role == "time" else next(iter(headed_as(free, role)), "")
             }
             columns = replace(columns, **guess)
     if headers and given.id is None and not columns.id:
@@ -59,11 +66,17 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
         if first not in columns.named() and _is_row_index(table[first]):
             columns = replace(columns, id=first)
     if columns.text is None:
-        columns = replace(columns, text=_guess_text(_without_role(sample, columns)))
+        columns = replace(columns, text=text_columns.guess(_without_role(sample, columns), filled_share))
     has_no_header = all(map(str.isdecimal, headers))
     if not columns.label and given.label is None and has_no_header:
         columns = replace(columns, label=_guess_label(_without_role(sample, columns)))
     return columns
+
+
+def _filled(cells: pd.Series) -> pd.Series:
+    """Return the cells that are neither empty nor a program's mark for no value, such as NA."""
+    filled = cells[cells != ""]
+    return filled[~filled.str.fullmatch(positions.MISSING)]
 
 
 def _without_role(sample: dict[str, pd.Series], columns: Columns) -> dict[str, pd.Series]:
@@ -82,18 +95,13 @@ def _find(name: str, headers: list[str], wanted: str) -> str:
     raise InputError(f"{name} has no column {wanted!r}. Its columns are: {', '.join(headers)}.")
 
 
-def _headed_as(sample: dict[str, pd.Series], role: str) -> list[str]:
-    """Return the columns whose headers are usual for a role, best first."""
-    return [column for name in NAMES[role] for column in sample if normalise_header(column) == name]
-
-
 def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *, has_geometry: bool) -> Columns:
     """Return the columns with `lat`, `lon` and `position` settled."""
 
     def guess_axis(role: str) -> str:
         usual = NAMES[role][:4]
         anywhere = set(usual) - {"long"}  # "long" is a coordinate only at the end: geo_long, but not long_term
-        candidates = _headed_as(sample, role)
+        candidates = headed_as(sample, role)
         for column in sample:
             words = normalise_header(column).split("_")
             if anywhere & set(words) or words[-1] in usual:
@@ -106,27 +114,49 @@ def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *,
     lon = guess_axis("lon") if columns.lon is None else columns.lon
     if lat and lon:
         return replace(columns, lat=lat, lon=lon, position="")
-    if columns.position is None and columns.lat is None and columns.lon is None:
-        shapes = [c for c, values in sample.items() if values.str.match(positions.SHAPE).mean() > 0.5]
-        pairs = [c for c, values in sample.items() if values.str.fullmatch(positions.PAIR).mean() > 0.5]
-        if found := [c for c in (*_headed_as(sample, "position"), *shapes, *pairs) if c in shapes or c in pairs]:
-            return replace(columns, lat="", lon="", position=found[0])
+    is_open = columns.position is None and columns.lat is None and columns.lon is None
+    if is_open and (position := _guess_position(sample)):
+        return replace(columns, lat="", lon="", position=position)
     if lat or lon:
         problem = f"{name} has readable numbers for only one of latitude and longitude ({lat or lon})"
-        raise InputError(f"{problem}. Name both with --lat and --lon.")
+        raise OptionError(f"{problem}.", flags="Name both with --lat and --lon.", controls=f"{CHOOSE_AXES}.")
     precise = [c for c, values in sample.items() if values.str.fullmatch(r"\s*-?\d{1,3}[.,]\d{4,}\s*").mean() > 0.8]
+    north, east = ([c for c in precise if way in normalise_header(c).split("_")] for way in ("north", "east"))
+    if north and east and columns.lat is None:
+        return replace(columns, lat=north[0], lon=east[0], position="")
     if len(precise) > 1 and columns.lat is None:
         pair = " and ".join(precise[:2])
         problem = f"Columns {pair} of {name} look like coordinates, but no header says which is which"
-        raise InputError(f'{problem}. Name them with --lat and --lon, or give --lat "" --lon "" for no positions.')
+        raise OptionError(
+            f"{problem}.",
+            flags='Name them with --lat and --lon, or give --lat "" --lon "" for no positions.',
+            controls=f"{CHOOSE_AXES}, or “(none)” for both.",
+        )
     return replace(columns, lat="", lon="", position="")
+
+
+def _guess_position(sample: dict[str, pd.Series]) -> str:
+    """Return the column that holds whole positions, as shapes or as numbers, or ""."""
+    sample = {column: values for column, values in sample.items() if not place_boxes.is_box(column)}
+    headed = headed_as(sample, "position")
+
+    def mostly(column: str, pattern: str) -> bool:
+        return bool(sample[column].str.match(pattern).mean() > 0.5)
+
+    def is_pair(column: str) -> bool:
+        # Three or four numbers under any other header are a position only if they are as precise as one.
+        is_plausible = column in headed or mostly(column, r"\D*\d+\.\d{3,}\D+\d+\.\d{3}")
+        return mostly(column, positions.PAIR if is_plausible else positions.BARE_PAIR)
+
+    found = [column for column in sample if mostly(column, positions.SHAPE)] + list(filter(is_pair, sample))
+    return next((column for column in (*headed, *found) if column in found), "")
 
 
 def _guess_time(sample: dict[str, pd.Series]) -> str:
     """Return the first column that has the header and the values of a time, or ""."""
     date_pattern = r".*(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d.*[A-Za-z]{3}.*\d{2}|[A-Za-z]{3}.*\d.*\d{2}).*|[\d.]{4,20}"
     words = {"date", "time", "datetime", "timestamp", "at", "dt", "datum", "fecha"}
-    candidates = (*_headed_as(sample, "time"), *(c for c in sample if words & set(normalise_header(c).split("_"))))
+    candidates = (*headed_as(sample, "time"), *(c for c in sample if words & set(normalise_header(c).split("_"))))
     return next((c for c in candidates if sample[c].str[:60].str.fullmatch(date_pattern).mean() > 0.5), "")
 
 
@@ -144,28 +174,3 @@ def _guess_label(sample: dict[str, pd.Series]) -> str:
         if 2 <= values.nunique() <= min(12, len(values) // 4) and values.str.fullmatch(r"\D{1,30}").all()
     ]
     return few[0] if len(few) == 1 else ""
-
-
-def _guess_text(sample: dict[str, pd.Series]) -> tuple[str, ...]:
-    """Return the text columns: titles and bodies by their headers, or else the wordiest column."""
-    words = {
-        column: values.str[:2000].str.count(r"[^\s\d_.,:;/-]{2,}").mean()
-        for column, values in sample.items()
-        if values.str.match(r'https?://\S+$|[\[{]["{\[]').mean() < 0.5
-    }
-    titles, bodies = _headed_as(sample, "title"), _headed_as(sample, "body")
-    # Beside other text, a short "name" is a person's.
-    titles += [column for column in _headed_as(sample, "name") if words.get(column, 0) > 2.5]
-    if not bodies:
-        others = {column: count for column, count in words.items() if column not in titles}
-        longest = max(others, key=others.__getitem__, default="")
-        addresses = [
-            column
-            for column in others
-            if "address" in normalise_header(column) and "mail" not in normalise_header(column)
-        ]
-        if others.get(longest, 0) >= (6 if titles else 0.5):
-            bodies = [longest]
-        elif titles:  # an advertisement that is only a title says where it is in its address line
-            bodies = addresses[:1]
-    return (*titles, *bodies)

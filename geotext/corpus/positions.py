@@ -11,14 +11,22 @@ from pyproj.exceptions import CRSError, ProjError
 
 from geotext import earth
 from geotext.arrays import Floats
-from geotext.corpus.column_names import PLAIN_NUMERALS, normalise_header
+from geotext.corpus.column_names import PLAIN_NUMERALS, field_name
 from geotext.corpus.options import Columns, ReadOptions
-from geotext.errors import AmbiguousInputError, InputError
+from geotext.errors import AmbiguousInputError, InputError, OptionError
 
 SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
 # One half of a pair has a decimal point or a degree sign, or "2, 3" would be a position.
 _HALF = r"[NSEW]?\s?[-−+]?\d+(?:\.\d+\s*[°º]?|\s*[°º](?:[\d\s.'′’\"″”]*['′’\"″”])?)\s?[NSEW]?"
-PAIR = rf"(?s)^(?:.*\n)?\s*[(\[]?\s*({_HALF})\s*[,; ]\s*({_HALF})\s*[)\]]?\s*$"
+# It may be an array, a vector of R or a geo: address, and may go on with an altitude and an accuracy.
+_PAIR_START = rf"""(?s)^(?:.*\n)?\s*(?:c?\(|\[|geo:)?\s*["']?({_HALF})["']?\s*[,; ]\s*["']?({_HALF})["']?"""
+BARE_PAIR = rf"{_PAIR_START}\s*[)\]]?\s*$"
+PAIR = rf"{_PAIR_START}(?:\s*[, ]\s*(?:-?\d+(?:\.\d+)?|null)){{0,2}}(?:;\w+=.*)?\s*[)\]]?\s*$"
+# What programs write where there is no value, once or for each part of a position.
+MISSING = r"(?i)(?:c\(|[\s,;()\[\]{}]|n/?a|nan|null|none)*"
+_LATITUDE_FIRST = re.compile(r"lat.*(lon|lng)|^lat|geo_?location|geo_coords|geo_?point|^geo_coordinates$")
+_LONGITUDE_FIRST = re.compile(r"(lon|lng).*lat|^(lon|lng)|coords_coords")
+_AS_IN_GEOJSON = re.compile(r"coordinates|geom|cent(er|re|roid)")
 _DEGREES_MINUTES_SECONDS = re.compile(
     r"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<d>\d+(\.\d+)?)\s*[°º˚D:]?"
     r"(\s*(?<![\d.])(?P<m>\d+(\.\d+)?)\s*['′’:]?(\s*(?<![\d.])(?P<s>\d+(\.\d+)?)\s*(\"|″|”|'')?)?)?\s*(?P<after>[NSEW])?"
@@ -26,6 +34,7 @@ _DEGREES_MINUTES_SECONDS = re.compile(
 _WITH_THOUSANDS_SEPARATORS = re.compile(
     r"-?\d{1,3}(?:(?:[ ,]\d{3})+\.\d+|(?:[ ,]\d{3}){2,})|(?P<comma>-?\d{1,3}(?:[ .]\d{3})+,\d+)"
 )
+_POLAR = (-60, 80)  # hardly anyone lives beyond these latitudes
 _MAX_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not some bad rows
 
 
@@ -77,7 +86,11 @@ def parse_crs(given: str | int | CRS) -> CRS:
     try:
         return CRS.from_user_input(int(given) if isinstance(given, str) and given.isdecimal() else given)
     except CRSError:
-        raise InputError(f"{given!r} is not a known CRS. Give --crs a code such as EPSG:26918.") from None
+        raise OptionError(
+            f"{given!r} is not a known CRS.",
+            flags="Give --crs a code such as EPSG:26918.",
+            controls="Give “CRS” a code such as EPSG:26918.",
+        ) from None
 
 
 def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions) -> tuple[Floats, Floats] | None:
@@ -89,7 +102,7 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
     if columns.lat and columns.lon:
         y, x = numbers(table[columns.lat]).to_numpy(), numbers(table[columns.lon]).to_numpy()
     elif columns.position and not table[columns.position].str.match(SHAPE).any():
-        y, x = _parse_pairs(table[columns.position])
+        y, x = _parse_pairs(name, table[columns.position], order_is_given=options.swap is not None)
     elif columns.position or isinstance(table, gpd.GeoDataFrame):
         column = shapes(table[columns.position]) if columns.position else table.geometry
         crs = column.crs
@@ -104,8 +117,10 @@ def read(name: str, table: pd.DataFrame, columns: Columns, options: ReadOptions)
     known = np.isfinite(x) & np.isfinite(y) & ((x != 0) | (y != 0))
     if crs is not None and not crs.equals(CRS("EPSG:4326"), ignore_axis_order=True):
         if crs.is_projected and known.any() and np.all((np.abs(x[known]) <= 180) & (np.abs(y[known]) <= 90)):
-            raise InputError(
-                f"The positions in {name} are degrees, but the CRS {crs.name} is not. Use --crs EPSG:4326."
+            raise OptionError(
+                f"The positions in {name} are degrees, but the CRS {crs.name} is not.",
+                flags="Use --crs EPSG:4326.",
+                controls="Set “CRS” to EPSG:4326.",
             )
         transformer = _transformer_to_degrees(name, crs)
         # Multiplying by zero leaves both kinds of missing position as they are: NaN, and 0, 0.
@@ -146,15 +161,35 @@ def _choose_points_in_degrees(geometry: np.ndarray, transformer: Transformer, x:
     x[rows[whole]], y[rows[whole]] = _points_on_surface(in_degrees[whole])
 
 
-def _parse_pairs(values: pd.Series) -> tuple[Floats, Floats]:
-    """Return latitude and longitude from cells that hold both."""
+def _parse_pairs(name: str, values: pd.Series, *, order_is_given: bool) -> tuple[Floats, Floats]:
+    """Return latitude and longitude from cells that hold both.
+
+    People write the latitude first. Arrays, and triples with commas as in KML, come in both orders.
+    """
     parts = values.str.extract(PAIR).fillna("")
     first, second = numbers(parts[0]).to_numpy(), numbers(parts[1]).to_numpy()
-    header = normalise_header(str(values.name))
-    # People write the latitude first. JSON arrays follow GeoJSON, which does not.
-    as_array = values.str.startswith("[").any() and not header.startswith("lat")
-    lon_first = as_array or header.startswith(("lon", "lng")) or parts[0].str.contains("[EW]").any()
-    return (second, first) if lon_first else (first, second)
+    header = field_name(str(values.name))
+    if _LONGITUDE_FIRST.search(header) or parts[0].str.contains("[EW]").any():
+        return second, first
+    is_either = values.str.match(r"\[|-?\d[\d.]*,[-\d.]+,") & (parts[0] != "")
+    if _LATITUDE_FIRST.search(header) or not is_either.any() or parts[0].str.contains("[NS]").any():
+        return first, second
+    if order_is_given or _AS_IN_GEOJSON.search(header) or _is_uninhabited(first[is_either]):
+        return second, first
+    if _is_uninhabited(second[is_either]):
+        return first, second
+    raise AmbiguousInputError(
+        f"Column {values.name!r} of {name} has positions such as {values[is_either].iloc[0][:60]}, which programs "
+        "write in both orders. Which comes first?",
+        flags="Add --swap if the latitude does, or --no-swap if the longitude does.",
+        option="swap",
+        choices={"The latitude": True, "The longitude": False},
+    )
+
+
+def _is_uninhabited(latitude: Floats) -> bool:
+    """Return whether many of some supposed latitudes are polar, or off the globe."""
+    return bool(np.mean((latitude < _POLAR[0]) | (latitude > _POLAR[1])) > _MAX_OFF_GLOBE)
 
 
 def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, order_is_given: bool, lacks_crs: bool) -> None:
@@ -164,7 +199,7 @@ def _check_degrees(name: str, latitude: Floats, longitude: Floats, *, order_is_g
     off_globe = np.abs(latitude) > 90
     impossible = np.mean(off_globe) > _MAX_OFF_GLOBE
     middle = earth.centre(latitude, longitude)[0]
-    polar = (middle < -60 or middle > 80) and not order_is_given
+    polar = (middle < _POLAR[0] or middle > _POLAR[1]) and not order_is_given
     if (impossible or polar) and np.mean(np.abs(longitude) <= 90) > 0.9:
         choices = {"Exchange them": True}
         flags = "Add --swap to exchange them."

@@ -14,7 +14,7 @@ from geotext.corpus.inputs import HasCorpus, as_corpus
 from geotext.corpus.model import ROLES, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import join_fields
-from geotext.errors import InputError
+from geotext.errors import InputError, OptionError
 
 type TextInput = Source | Sequence[str] | pd.Series | np.ndarray | Corpus | HasCorpus
 _SEQUENCES = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray, np.ndarray, list, tuple)
@@ -116,7 +116,11 @@ def _ids_and_texts(
     for name, table in found:
         columns = guessing.resolve(name, table, _roles(text, id_column))
         if not columns.text:
-            raise InputError(f"No column of {name} looks like text. Name one with --texts-column: {', '.join(table)}.")
+            raise OptionError(
+                f"No column of {name} looks like text.",
+                flags=f"Name one with --texts-column: {', '.join(table)}.",
+                controls="Choose one under “The text is in”.",
+            )
         refuse_ragged_rows(name, table)
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
         ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)

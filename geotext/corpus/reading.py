@@ -18,6 +18,7 @@ from geotext.corpus import (
     header_detection,
     limits,
     markup,
+    place_boxes,
     positions,
     repeats,
     suspect_positions,
@@ -29,11 +30,12 @@ from geotext.corpus.column_names import normalise_header
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import Texts
-from geotext.errors import BoundaryError, InputError
+from geotext.errors import BoundaryError, InputError, OptionError
 from geotext.progress import report
 
 # In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
 _MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
+_CAMERA_TITLE = r"(?i)_?(?:IMG|DSC[FN]?|PXL|DJI|GOPR|MVI)[-_ ]?\d[\d_-]*(?:\.\w{3,4})?"
 _HELD_BYTES = 100_000_000  # past this much in memory, texts move to a temporary file
 
 
@@ -179,10 +181,15 @@ def _read_table(
     """Return one table's documents and their texts, with the rows that cannot be used set aside."""
     row_numbers = table.index.to_numpy()
     table = table.reset_index(drop=True)
+    table.attrs = {}
     given = options.columns if places is None else replace(options.columns, lat="", lon="", position="")
     columns = guessing.resolve(name, table, given)
     if not columns.text:
-        raise InputError(f"No column of {name} looks like text. Name one with --text: {', '.join(table.columns)}.")
+        raise OptionError(
+            f"No column of {name} looks like text.",
+            flags=f"Name one with --text: {', '.join(table.columns)}.",
+            controls="Choose “Text” under “Correct how it is read”.",
+        )
     notes = []
     reason = pd.Series("", index=table.index, dtype="str")
 
@@ -197,6 +204,10 @@ def _read_table(
         if table[column].str.len().max() > limits.TEXT_CHARACTERS:
             raise InputError(f"A text in {name} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters.")
     texts = pd.DataFrame({column: markup.strip(table[column]) for column in columns.text})
+    if guessing.is_twarc(table):
+        texts = texts.apply(lambda cells: cells.str.replace("\\n", "\n", regex=False))
+    if len(columns.text) > 1:
+        texts = texts.apply(lambda cells: cells.mask(cells.str.fullmatch(_CAMERA_TITLE), ""))
     set_aside((texts == "").all(axis=1), "with no text")
     if guessing.is_inside_airbnb(table) and "name" in texts:
         generated = texts["name"].str.contains(_MACHINE_TITLE)
@@ -208,6 +219,13 @@ def _read_table(
     place = (
         positions.read(name, table, columns, options) if places is None else _join_places(name, table, columns, places)
     )
+    if given.position is None and given.lat is None and (boxes := place_boxes.read(table)):
+        exact = np.full((2, len(table)), np.nan) if place is None else np.array(place)
+        has_none = np.isnan(exact.sum(axis=0))
+        place = tuple(np.where(has_none, [boxes.latitude, boxes.longitude], exact))
+        set_aside(has_none & boxes.is_large, f"tagged only with a place over {place_boxes.MAX_DIAGONAL_KM} km across")
+        if at_middle := (has_none & np.isfinite(boxes.latitude) & (reason == "")).sum():
+            notes.append(f"{at_middle:,} rows of {name} are tagged only with a small place, and are put at its middle.")
     if place is None:
         latitude, longitude = np.full((2, len(table)), np.nan)
     else:
@@ -217,7 +235,7 @@ def _read_table(
         set_aside((np.abs(latitude) > 90) | (np.abs(longitude) > 180), "with a position off the globe")
     if boundary is not None:
         if place is None:
-            raise BoundaryError(f"A boundary needs positions, and {name} has none. Name them with --lat and --lon.")
+            raise BoundaryError(f"A boundary needs positions, and {name} has none. Say which columns hold them.")
         usable = np.where(reason == "", latitude, np.nan)
         set_aside(~areas.within(boundary, usable, longitude, buffer_m=areas.BUFFER_M), DOUBTS["outside"])
 
@@ -269,7 +287,7 @@ def _read_places(source: Source, options: ReadOptions) -> pd.DataFrame:
         key = columns.id or next((column for column in table if normalise_header(column).endswith("_id")), None)
         place = positions.read(name, table, columns, options)
         if place is None or key is None:
-            raise InputError(f"{name} needs an id column and positions to serve as --places.")
+            raise InputError(f"{name} needs an id column and positions to serve as the file of places.")
         frames.append(pd.DataFrame({"id": identifiers(table[key]), "latitude": place[0], "longitude": place[1]}))
     places = pd.concat(frames).query("id != ''").dropna().drop_duplicates().set_index("id")
     if places.index.has_duplicates:

@@ -67,7 +67,7 @@ def main() -> None:
         _keep_choices_to_their_page(chosen.url_path)
         chosen.run()
     except GeotextError as error:
-        text.notice(str(error), problem=True)
+        text.notice(error.on_page, problem=True)
 
 
 def _keep_choices_to_their_page(path: str) -> None:

@@ -38,7 +38,7 @@ def show(results: Results) -> None:
                 searched = _search(results)
             spot = name_widgets.show_city_map(results, key="overview", zoom_to=searched)
         except UnsuitableCorpusError as error:
-            text.notice(str(error))
+            text.notice(error.on_page)
             maps.show(results, [], key="overview")
     with answer:
         text.lead(_headline(results, areas))

@@ -16,7 +16,7 @@ def explain_errors() -> Iterator[None]:
     try:
         yield
     except GeotextError as error:
-        text.notice(str(error))
+        text.notice(error.on_page)
 
 
 def tabs(results: Results, contents: Mapping[str, Callable[[Results], None]]) -> None:
