@@ -128,6 +128,7 @@ def read(
     encoding: str | None = None,
     separator: str | None = None,
     layer: str | None = None,
+    header_row: int | None = None,
     day_first: bool | None = None,
     swap: bool | None = None,
     trust_positions: bool = False,
@@ -159,6 +160,8 @@ def read(
         A table of ids and positions to join, such as the listings that some reviews are of.
     encoding, separator, layer
         A text file's encoding and separator, and a workbook's sheet or a GeoPackage's layer.
+    header_row
+        The row that holds the headers, as a spreadsheet numbers it, or 0 if none does.
     day_first
         Whether 05/01/2024 is in January, where the dates themselves do not tell.
     swap
@@ -197,6 +200,7 @@ def read(
         "encoding": encoding,
         "separator": separator,
         "layer": layer,
+        "header_row": header_row,
         "day_first": day_first,
         "swap": swap,
         "trust_positions": trust_positions,

@@ -60,6 +60,7 @@ def _reading() -> argparse.ArgumentParser:
     group.add_argument("--encoding", help="such as windows-1252")
     group.add_argument("--separator", help="one character, or the word tab")
     group.add_argument("--layer", help="the sheet of a workbook, or the layer of a GeoPackage")
+    group.add_argument("--header-row", type=int, metavar="N", help="the row that holds the headers, or 0 for none")
     _add_date_order(group)
     group.add_argument(
         "--swap", action=argparse.BooleanOptionalAction, help="exchange latitude and longitude, or keep them as written"

@@ -6,25 +6,45 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
+from pathlib import PurePosixPath
 
 import chardet
 import pandas as pd
 
-from geotext.corpus import header_detection, limits
+from geotext.corpus import formats, header_detection, limits
+from geotext.corpus.column_names import KNOWN, normalise_header
 from geotext.corpus.options import ReadOptions
-from geotext.errors import InputError
+from geotext.errors import InputError, OptionError
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+LINE_SUFFIXES = (".txt", ".text", "")
+_DECIMAL = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
 
 
+def detect_encoding(data: bytes) -> str | None:
+    """Return the encoding of some bytes, or None if they are not text."""
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
+
+
+def wrong_encoding(name: str, encoding: str, cause: Exception) -> OptionError:
+    """Return the error for a file whose bytes are not in the encoding that was tried."""
+    return OptionError(
+        f"{name} cannot be read as {encoding} ({cause}).",
+        flags="Name its encoding with --encoding.",
+        controls="Name its “Encoding” under “Correct how it is read”.",
+    )
+
+
 @contextmanager
 def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable[[], Iterator[str]]]:
     """Yield a function that iterates over the lines, since a large file as one string takes four times the room."""
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = encoding or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
+    encoding = encoding or detect_encoding(data)
     if encoding is None:
         raise InputError(f"{name} is not text, nor a format that geotext reads.")
 
@@ -35,7 +55,7 @@ def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable
     try:
         yield lines
     except (UnicodeError, LookupError) as error:
-        raise InputError(f"{name} cannot be read as {encoding} ({error}). Name its encoding with --encoding.") from None
+        raise wrong_encoding(name, encoding, error) from None
 
 
 def decode(name: str, data: bytes, encoding: str | None) -> str:
@@ -53,12 +73,42 @@ def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
         raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
     with _decoding(name, data, options.encoding) as lines:
         sample = "".join(islice(lines(), 5_000))[:200_000]
-        separator = separator or max(_SEPARATORS, key=lambda candidate: _separator_score(sample, candidate))
+        if separator is None:
+            separator = max(_SEPARATORS, key=lambda candidate: _separator_score(sample, candidate))
+            suffix = PurePosixPath(name).suffix.lower()
+            if suffix not in TABLE_SUFFIXES and not _is_table(sample, separator):
+                if suffix not in LINE_SUFFIXES:
+                    raise formats.refusal(name, f"a {suffix} file")
+                return _read_lines(name, lines(), options)
         # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
         widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
         line_by_line = len(widths) == 1 and widths.total() > 1
         rows = map(_tab_cells, lines()) if line_by_line else _csv_rows(name, lines(), separator)
-        return header_detection.table(name, rows, options.columns)
+        return header_detection.table(name, rows, options)
+
+
+def _is_table(sample: str, separator: str) -> bool:
+    """Return whether a separator parts a sample into columns, and is not just the punctuation of its sentences."""
+    rows = _sample_rows(sample, separator)
+    if any(len(row) > 1 and len({normalise_header(cell) for cell in row} & KNOWN) > 1 for row in rows[:30]):
+        return True
+    if _separator_score(sample, separator)[0] < 0.9:
+        return False
+    in_sentences = sum(cell.startswith(" ") for row in rows for cell in row[1:]) > len(rows) / 2
+    has_numbers = any(all(map(_DECIMAL.fullmatch, column)) for column in zip(*rows[1:], strict=False))
+    return has_numbers or not in_sentences
+
+
+def _read_lines(name: str, lines: Iterator[str], options: ReadOptions) -> pd.DataFrame:
+    """Return a file with one text to a line. Its first line is a header only if it is one that is usual or named."""
+    first = next(lines)
+    if options.header_row is None:
+        options = replace(options, header_row=int(header_detection.has_known_headers([first], options.columns)))
+    return header_detection.table(name, ([line.rstrip("\r\n")] for line in chain([first], lines)), options)
+
+
+def _sample_rows(sample: str, separator: str) -> list[list[str]]:
+    return [row for row in islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200) if row]
 
 
 def _separator_score(sample: str, separator: str) -> tuple[float, bool]:
@@ -66,7 +116,7 @@ def _separator_score(sample: str, separator: str) -> tuple[float, bool]:
 
     The second item breaks the tie in favour of the comma when no separator cuts anything.
     """
-    rows = [row for row in islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200) if row]
+    rows = _sample_rows(sample, separator)
     width, count = Counter(len(row) for row in rows or [[]]).most_common(1)[0]
     if width > 1:
         return count / len(rows), False

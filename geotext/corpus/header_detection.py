@@ -1,7 +1,7 @@
 """Finds the table among a sheet's rows: past titles and empty rows, with or without a header."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median
 
@@ -11,44 +11,39 @@ import pyarrow as pa
 
 from geotext.corpus import limits
 from geotext.corpus.column_names import KNOWN, normalise_header
-from geotext.corpus.options import Columns
+from geotext.corpus.options import Columns, ReadOptions
+from geotext.errors import InputError
 
 OVERFLOW = "(cells past the header)"
 _BATCH_ROWS = 20_000
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
+_FIGURES = re.compile(r"[\W\dTZ]*\d[\W\dTZ]*")  # a number, a date or a position
+_QUESTION = re.compile(r"(?s).*[?？؟]\W*(\(.*\))?")
+_QUALTRICS_IDS = '{"ImportId"'
 
 
-def table(name: str, rows: Iterable[Sequence[str]], columns: Columns, *, first_row: int = 1) -> pd.DataFrame:
+def table(name: str, rows: Iterable[Sequence[str]], options: ReadOptions, *, first_row: int = 1) -> pd.DataFrame:
     """Return the rows as a DataFrame of text, indexed by the numbers that a spreadsheet shows beside them.
 
     Cells to the right of the header are gathered in the column `OVERFLOW`.
     """
     # A row of one empty cell is kept for now. In a table of one column it is an empty text, not a gap.
     kept_rows = ((n, row) for n, row in enumerate(rows, first_row) if len(row) == 1 or _is_filled(row))
-    first_rows = list(islice(kept_rows, 400))
-    numbered_top = [(number, row) for number, row in first_rows if _is_filled(row)][:200]
-    top = [row for _, row in numbered_top]
+    first_rows = list(islice(kept_rows, 400 + max(options.header_row or 0, 0)))
+    top = {number: row for number, row in first_rows if _is_filled(row)}
     if not top:
         return pd.DataFrame()
-    filled = [sum(bool(cell.strip()) for cell in row) for row in top]
-    typical = median(filled[len(filled) // 2 :])
-    start = next((i for i, row in enumerate(top[:30]) if _has_known_headers(row, columns, at_least=2)), None)
-    if start is None:
-        start = next(i for i, count in enumerate(filled) if count >= 0.75 * typical)
-        if start and _heads_an_index(top[start - 1], top[start]):
-            start -= 1
-    has_header = _is_header(top[start], columns)
-    if has_header:
-        header = list(top[start])
+    header_row = _find_header(top, options.columns) if options.header_row is None else options.header_row
+    if header_row in top:
+        header, first = list(top[header_row]), _first_record(top, header_row)
+    elif header_row:
+        raise InputError(f"Row {header_row} of {name} is empty or missing, so it cannot be the header.")
     else:
-        start = next(i for i, count in enumerate(filled) if count >= min(2, typical))
-        header = [""] * round(median(len(row) for row in top[start:]))
+        first = next(n for n, row in top.items() if _filled_cells(row) >= min(2, _typical_width(top)))
+        header = [""] * round(median(len(row) for number, row in top.items() if number >= first))
     width = len(header)
     limits.check_shape(name, 0, width)
 
-    first = numbered_top[start][0]
-    if has_header:
-        first += 1
     body = chain([pair for pair in first_rows if pair[0] >= first], kept_rows)
     batches = []
     numbers = []
@@ -89,11 +84,38 @@ def unique_names(header: Iterable[object], *, ignore_case: bool = False) -> list
     return list(names.values())
 
 
+def _find_header(top: Mapping[int, Sequence[str]], columns: Columns) -> int:
+    """Return the number of the header among the first filled rows, or 0 if there is none."""
+    numbers, rows = list(top), list(top.values())
+    start = next((i for i, row in enumerate(rows[:30]) if has_known_headers(row, columns, at_least=2)), None)
+    if start is None:
+        typical = _typical_width(top)
+        start = next(i for i, row in enumerate(rows) if _filled_cells(row) >= 0.75 * typical)
+        if start and _heads_an_index(rows[start - 1], rows[start]):
+            start -= 1
+    return numbers[start] if _is_header(rows[start], rows[start + 1 :], columns) else 0
+
+
+def _first_record(top: Mapping[int, Sequence[str]], header_row: int) -> int:
+    """Return the number of the row after the header. Qualtrics adds a row of questions and one of its own ids."""
+    ids = [row for row in (header_row + 1, header_row + 2) if top.get(row, [""])[0].startswith(_QUALTRICS_IDS)]
+    return max(ids, default=header_row) + 1
+
+
+def _typical_width(top: Mapping[int, Sequence[str]]) -> float:
+    filled = [_filled_cells(row) for row in islice(top.values(), 200)]
+    return median(filled[len(filled) // 2 :])
+
+
+def _filled_cells(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
 def _is_filled(row: Sequence[str]) -> bool:
     return any(map(str.strip, row))
 
 
-def _has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int) -> bool:
+def has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int = 1) -> bool:
     """Return whether enough of a row's cells are usual headers, or ones that the user named."""
     wanted = KNOWN | {normalise_header(name) for name in columns.named() if not name.isdigit()}
     return len({normalise_header(cell) for cell in row} & wanted) >= at_least
@@ -105,11 +127,25 @@ def _heads_an_index(row: Sequence[str], below: Sequence[str]) -> bool:
     return untitled == [0] and len(row) == len(below) and below[0].strip().isdecimal()
 
 
-def _is_header(row: Sequence[str], columns: Columns) -> bool:
-    if _has_known_headers(row, columns, at_least=2) or any(
+def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], columns: Columns) -> bool:
+    if has_known_headers(row, columns, at_least=2) or any(
         not name.isdigit() and name in row for name in columns.named()
     ):
         return True
     if any(_NUMBER.fullmatch(cell) for cell in row):
         return False
-    return _has_known_headers(row, columns, at_least=1) or not any(len(cell.split()) > 4 for cell in row)
+    if has_known_headers(row, columns):
+        return True
+    # A survey's header holds whole questions, so what shows it is how it differs from the answers.
+    for cell, *cells in zip_longest(row, *below, fillvalue=""):
+        answers = [answer for answer in cells if answer.strip()]
+        if cell.strip() and answers:
+            if not _FIGURES.fullmatch(cell) and _share(_FIGURES, answers) > 0.8:
+                return True
+            if _QUESTION.fullmatch(cell) and _share(_QUESTION, answers) == 0 and len(answers) > 2:
+                return True
+    return bool(below) and not any(len(cell.split()) > 4 for cell in row)
+
+
+def _share(pattern: re.Pattern[str], cells: Sequence[str]) -> float:
+    return sum(bool(pattern.fullmatch(cell)) for cell in cells) / len(cells)

@@ -2,42 +2,42 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import geopandas as gpd
 import pandas as pd
 import shapely
 
-from geotext.corpus import limits
+from geotext.corpus import json_records, limits
+from geotext.corpus.options import ReadOptions
 from geotext.errors import InputError
 
 _BETWEEN_VALUES = re.compile(r"[\s\x1e]*")
 _ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 _GEOMETRIES = {"Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection"}
-_WRAPPERS = ("features", "data", "results", "records", "items", "rows", "statuses", "tweets", "posts")
+_TOPOLOGY = re.compile(r'"type"\s*:\s*"Topology"')
+_LAST_EPSG_CODE = 32_767
 
 
-def read(name: str, text: str) -> pd.DataFrame:
-    """Return JSON text as a DataFrame of text, or as a GeoDataFrame if it holds GeoJSON."""
+def is_topojson(text: str) -> bool:
+    """Return whether JSON text is TopoJSON, whose shapes GDAL must put together."""
+    return bool(_TOPOLOGY.search(text[:1000] + text[-1000:])) and '"objects"' in text
+
+
+def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
+    """Return JSON text as a DataFrame of text, or as a GeoDataFrame if it holds GeoJSON or Esri JSON."""
     columns: dict[str, list[str]] = {}
     shapes: list[str | None] = []
     crs = "EPSG:4326"
     spatial = False
-    for value in _values(name, text):
-        if isinstance(value, dict) and isinstance(value.get("crs"), dict):
-            crs = str(flatten(name, value["crs"]).get("properties.name", crs))
-        for record in _records(value):
-            shape = None
-            if _geojson_type(record) in _GEOMETRIES:
-                shape = record
-                record = {}
-            elif _geojson_type(record) == "Feature":
-                properties = record["properties"] if isinstance(record.get("properties"), dict) else {}
-                shape = record.get("geometry")
-                record = {"id": record.get("id")} | properties
+    for value, is_whole_file in _values(name, text):
+        crs, boxes = _stated_crs(name, value) or crs, _place_boxes(value)
+        for found in json_records.find(name, value, options, is_whole_file=is_whole_file):
+            record, shape = _split_shape(found)
             spatial |= shape is not None
-            for key, cell in flatten(name, _normalise_tweet(record)).items():
+            for key, cell in flatten(name, _normalise_tweet(record, boxes)).items():
                 column = columns.setdefault(key, [])
                 column += [""] * (len(shapes) - len(column))
                 column[len(shapes) :] = [cell]
@@ -76,11 +76,11 @@ def _too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested more than {limits.NESTING} levels deep, which is the limit.")
 
 
-def _values(name: str, text: str) -> Iterator[Any]:
-    """Yield the top-level values: one for JSON, and one a line for JSON Lines."""
+def _values(name: str, text: str) -> Iterator[tuple[Any, bool]]:
+    """Yield the top-level values, and whether each is the only one: JSON has one, and JSON Lines one a line."""
     decoder = json.JSONDecoder(strict=False)
     prefix = _ARCHIVE_PREFIX.match(text)
-    at = _skip_space(text, prefix.end() if prefix else 0)
+    at, is_first = _skip_space(text, prefix.end() if prefix else 0), True
     while at < len(text):
         try:
             value, at = decoder.raw_decode(text, at)
@@ -91,8 +91,9 @@ def _values(name: str, text: str) -> Iterator[Any]:
             raise _too_deep(name) from None
         except ValueError:
             raise InputError(f"{name} holds a number that is too long to read.") from None
-        yield value
         at = _skip_space(text, at)
+        yield value, is_first and at == len(text)
+        is_first = False
 
 
 def _skip_space(text: str, at: int) -> int:
@@ -100,21 +101,53 @@ def _skip_space(text: str, at: int) -> int:
     return space.end() if space else at
 
 
-def _records(value: Any) -> Iterable[dict[str, Any]]:
-    """Return the rows in a value: itself, or the list that it wraps, as a page of an API's results does."""
-    if isinstance(value, dict):
-        lists = [
-            key for key, inner in value.items() if inner and isinstance(inner, list) and isinstance(inner[0], dict)
-        ]
-        only_list = lists if not any(isinstance(inner, str) for inner in value.values()) and len(lists) == 1 else []
-        wrapper = next((key for key in (*_WRAPPERS, *only_list) if isinstance(value.get(key), list | dict)), None)
-        if wrapper is not None and "text" not in value:
-            value = value[wrapper]
-    items = value if isinstance(value, list) else [value]
-    return (item if isinstance(item, dict) else {"text": item} for item in items)
+def _stated_crs(name: str, value: Any) -> str | None:
+    """Return the CRS that a GeoJSON or Esri JSON document states."""
+    if not isinstance(value, dict):
+        return None
+    if isinstance(value.get("crs"), dict):
+        return flatten(name, value["crs"]).get("properties.name")
+    reference = value.get("spatialReference")
+    if not isinstance(reference, dict):
+        return None
+    code = reference.get("latestWkid") or reference.get("wkid")
+    # Esri's own codes begin where EPSG's end.
+    return f"{'ESRI' if code > _LAST_EPSG_CODE else 'EPSG'}:{code}" if isinstance(code, int) else reference.get("wkt")
 
 
-def _normalise_tweet(record: dict[str, Any]) -> dict[str, Any]:
+def _split_shape(record: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    """Return a record's fields, and its GeoJSON geometry if it is a feature of GeoJSON or Esri JSON."""
+    if _geojson_type(record) in _GEOMETRIES:
+        return {}, record
+    if _geojson_type(record) == "Feature":
+        properties = record["properties"] if isinstance(record.get("properties"), dict) else {}
+        return {"id": record.get("id")} | properties, record.get("geometry")
+    if isinstance(record.get("attributes"), dict) and record.keys() <= {"attributes", "geometry", "centroid"}:
+        return record["attributes"], _esri_shape(record.get("geometry"))
+    return record, None
+
+
+def _esri_shape(shape: Any) -> dict[str, Any] | None:
+    """GDAL would drop the attributes that the file's list of fields leaves out, so Esri's shapes are read here."""
+    if not isinstance(shape, dict):
+        return None
+    if "x" in shape:
+        return {"type": "Point", "coordinates": [shape["x"], shape.get("y")]}
+    for key, kind in (("points", "MultiPoint"), ("paths", "MultiLineString"), ("rings", "Polygon")):
+        if key in shape:
+            # Rings outside the first become polygons of their own when the shape is made valid.
+            return {"type": kind, "coordinates": shape[key]}
+    return None
+
+
+def _place_boxes(value: Any) -> dict[str, Any]:
+    """Return the bounding box of each place that a page of Twitter's API v2 includes, by its id."""
+    with suppress(KeyError, TypeError):
+        return {place["id"]: place["geo"]["bbox"] for place in value["includes"]["places"]}
+    return {}
+
+
+def _normalise_tweet(record: dict[str, Any], boxes: dict[str, Any]) -> dict[str, Any]:
     """Return an archived tweet with its whole text and one position. Other records pass unchanged."""
     if record.keys() == {"tweet"} and isinstance(record["tweet"], dict):
         record = record["tweet"]
@@ -129,6 +162,8 @@ def _normalise_tweet(record: dict[str, Any]) -> dict[str, Any]:
         if isinstance(holder, dict) and key in holder:
             record["text"] = holder.pop(key)
     geo = record.get("geo")
+    if isinstance(geo, dict) and str(geo.get("place_id")) in boxes:
+        record["place.bbox"] = boxes[geo["place_id"]]
     if isinstance(geo, dict) and isinstance(geo.get("coordinates"), dict):
         record["coordinates"] = record.pop("geo")["coordinates"]
     elif isinstance(geo, dict) and isinstance(geo.get("coordinates"), list):

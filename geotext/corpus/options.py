@@ -57,6 +57,8 @@ class ReadOptions:
         Of a text file.
     layer
         The sheet of a workbook, or the layer of a GeoPackage.
+    header_row
+        The row that holds the headers, as a spreadsheet numbers it, or 0 if none does.
     day_first
         Whether 05/01/2024 is in January.
     swap
@@ -78,6 +80,7 @@ class ReadOptions:
     encoding: str | None = None
     separator: str | None = None
     layer: str | None = None
+    header_row: int | None = None
     day_first: bool | None = None
     swap: bool | None = None
     trust_positions: bool = False

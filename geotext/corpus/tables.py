@@ -6,12 +6,11 @@ import io
 import json
 import math
 import os
-import tempfile
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
@@ -22,31 +21,26 @@ import pyogrio
 import python_calamine
 from pyproj.exceptions import CRSError
 
-from geotext.corpus import delimited, geopackage, header_detection, json_files, limits
+from geotext.corpus import delimited, formats, gdal_files, header_detection, json_files, limits
 from geotext.corpus.column_names import KNOWN, normalise_header
 from geotext.corpus.options import ReadOptions, Source, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
-_JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js"}
+_JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js", ".topojson"}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _PARQUET = {".parquet", ".geoparquet", ".pq"}
-_SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
-# GDAL picks its driver by content, and some drivers fetch other files. Only these contents reach it.
-_GDAL_MAGIC_BYTES = {".gpkg": b"SQLite format 3", ".shp": b"\0\0\x27\x0a"}
 SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".tab",
+    *delimited.TABLE_SUFFIXES,
     ".txt",
-    ".kml",
     ".kmz",
     ".gz",
     ".zip",
-    *_GDAL_MAGIC_BYTES,
+    *formats.GDAL_SUFFIXES,
     *_JSON,
     *_WORKBOOKS,
     *_PARQUET,
 }
+LAYER, LAYERS = "layer", "layers"  # in a table's `attrs`: the sheet or layer that it is, and all that the file has
 _DAMAGED_FILE_ERRORS = (
     EOFError,
     gzip.BadGzipFile,
@@ -98,7 +92,7 @@ def read_typed(source: str | Path | Upload, options: ReadOptions) -> pd.DataFram
         with suppress(ValueError, KeyError, TypeError):
             properties = [feature["properties"] or {} for feature in json.loads(data)["features"]]
             return pd.DataFrame(properties, dtype=object).apply(lambda column: pd.array(column.tolist()))
-    if suffix not in (*_PARQUET, *_GDAL_MAGIC_BYTES, ".zip"):
+    if suffix not in (*_PARQUET, ".gpkg", ".shp", ".fgb", ".zip"):
         return None
     frame = pd.concat([table for _, table in _open(files, options, convert=lambda frame: frame)], ignore_index=True)
     return pd.DataFrame(frame.select_dtypes(exclude="geometry"))
@@ -114,7 +108,7 @@ def load(source: str | Path | Upload) -> dict[str, bytes]:
         limits.check_bytes(source.name, len(source.data))
         return {source_name(source): source.data}
     path = Path(source).expanduser()
-    sidecars = [path.with_suffix(s) for s in _SIDECARS] if path.suffix.lower() == ".shp" else []
+    sidecars = [path.with_suffix(s) for s in gdal_files.SIDECARS] if path.suffix.lower() == ".shp" else []
     try:
         limits.check_bytes(path.name, path.stat().st_size)
         return {file.name: file.read_bytes() for file in [path, *filter(Path.exists, sidecars)]}
@@ -127,10 +121,13 @@ def _open(
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yield each file's name and table, by its suffix and content. Typed columns become text, or as `convert` says."""
     convert = convert or _as_text
+    for folder in sorted({folder for name in files if (folder := _geodatabase(name))}):
+        parts = {PurePosixPath(name).name: data for name, data in files.items() if _geodatabase(name) == folder}
+        yield folder, _read_with_gdal(folder, gdal_files.GEODATABASE, parts, options, convert)
     for name, data in files.items():
         path = PurePosixPath(name)
         suffix = path.suffix.lower()
-        if suffix in _SIDECARS:
+        if (suffix in gdal_files.SIDECARS and len(files) > 1) or _geodatabase(name):
             continue
         if not data.strip():
             yield name, pd.DataFrame()
@@ -144,12 +141,16 @@ def _open(
             yield from _open({str(path.with_suffix("")): data}, options, depth, convert)
         elif suffix in _PARQUET:
             yield name, convert(_read_parquet(name, data))
-        elif suffix in _GDAL_MAGIC_BYTES or suffix == ".kml":
+        elif suffix in formats.GDAL_SUFFIXES:
             yield name, _read_with_gdal(name, suffix, _with_sidecars(path, files), options, convert)
-        elif suffix in _JSON:
-            yield name, json_files.read(name, delimited.decode(name, data, options.encoding))
         else:
-            yield name, delimited.read(name, data, options)
+            yield name, _read_text(name, data, options, convert)
+
+
+def _geodatabase(member: str) -> str | None:
+    """Return the folder of the file geodatabase that an archive's member is a part of, or None."""
+    path = PurePosixPath(member)
+    return str(path.parent) if path.parent.suffix.lower() == gdal_files.GEODATABASE else None
 
 
 def _with_sidecars(path: PurePosixPath, files: dict[str, bytes]) -> dict[str, bytes]:
@@ -157,7 +158,7 @@ def _with_sidecars(path: PurePosixPath, files: dict[str, bytes]) -> dict[str, by
     parts = {}
     for name, data in files.items():
         other = PurePosixPath(name)
-        if other.stem == path.stem and other.suffix.lower() in (path.suffix.lower(), *_SIDECARS):
+        if other.stem == path.stem and other.suffix.lower() in (path.suffix.lower(), *gdal_files.SIDECARS):
             parts[other.suffix.lower()] = data
     return parts
 
@@ -173,7 +174,7 @@ def _unpack(name: str, data: bytes) -> dict[str, bytes]:
     wanted = {
         member: path
         for member in archive.namelist()
-        if (path := PurePosixPath(member)).suffix.lower() in (*SUFFIXES, *_SIDECARS)
+        if ((path := PurePosixPath(member)).suffix.lower() in (*SUFFIXES, *gdal_files.SIDECARS) or _geodatabase(member))
         and not any(part.startswith((".", "__MACOSX")) for part in path.parts)
     }
     # Beside real tables, a .txt is a licence or a read-me.
@@ -214,58 +215,53 @@ def _read_workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame
     for title in book.sheet_names:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         rows = ([_cell(value) for value in row] for row in sheet.to_python())
+        # A header row that is given is for the sheet that is read, and may be empty on the others.
+        is_meant = options.layer in (None, title) and (options.header_row or 0) <= (sheet.end or (-1,))[0] + 1
+        own = options if is_meant else replace(options, header_row=None)
         first_row = sheet.start[0] + 1 if sheet.start else 1
-        sheets[title] = header_detection.table(name, rows, options.columns, first_row=first_row)
+        sheets[title] = header_detection.table(name, rows, own, first_row=first_row)
     return _choose_table(name, sheets, options.layer, "sheet")
 
 
 def _read_with_gdal(
     name: str, suffix: str, parts: dict[str, bytes], options: ReadOptions, convert: _Convert
 ) -> pd.DataFrame:
-    """Return the table of a GeoPackage, shapefile or KML file, whose files `parts` holds by suffix."""
-    data = parts[suffix]
-    is_kml = (
-        b"<kml" in data[:2000]
-        and b"<OGR" not in data[:4000].upper()
-        and data.lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"<"
-    )
-    if not (is_kml if suffix == ".kml" else data.startswith(_GDAL_MAGIC_BYTES[suffix])):
-        raise InputError(f"{name} is not a {suffix} file, whatever its name says.")
-    if suffix == ".shp" and not {".shx", ".dbf"} <= parts.keys():
-        raise InputError(f"{name} is incomplete without its .shx and .dbf files. Zip them together and load the zip.")
-    layers = {}
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for part, content in parts.items():
-            Path(folder, f"layer{part}").write_bytes(content)
-        path = Path(folder, f"layer{suffix}")
-        for layer, kind in pyogrio.list_layers(path):
-            is_spare = suffix == ".gpkg" and layer != options.layer and geopackage.is_companion(path, layer)
-            if kind is not None and not is_spare:
-                # Without ADJUST_TYPE, a shapefile's 19-digit ids are read as floats and rounded.
-                settings = {"encoding": options.encoding, "ADJUST_TYPE": "YES"} if suffix == ".shp" else {}
-                _, table = pyogrio.read_arrow(path, layer=layer, **settings)
-                limits.check_shape(name, table.num_rows, table.num_columns)
-                frame = gpd.GeoDataFrame.from_arrow(table, to_pandas_kwargs={"types_mapper": pd.ArrowDtype})
-                layers[layer] = convert(frame)
+    layers = {title: convert(layer) for title, layer in gdal_files.read_layers(name, suffix, parts, options).items()}
     if suffix == ".kml" and layers:  # its layers are the folders of one collection
         return stack(list(layers.values()))
     return _choose_table(name, layers, options.layer, "layer")
 
 
+def _read_text(name: str, data: bytes, options: ReadOptions, convert: _Convert) -> pd.DataFrame:
+    """Return the table of a file whose suffix does not settle its format."""
+    suffix = formats.gdal_suffix(data)
+    if suffix not in (None, ".gpkg", ".shp"):
+        return _read_with_gdal(name, suffix, {suffix: data}, options, convert)
+    formats.refuse_others(name, data)
+    if PurePosixPath(name).suffix.lower() not in _JSON and not formats.is_json(data):
+        return delimited.read(name, data, options)
+    text = delimited.decode(name, data, options.encoding)
+    if json_files.is_topojson(text):
+        return _read_with_gdal(name, gdal_files.TOPOJSON, {gdal_files.TOPOJSON: text.encode()}, options, convert)
+    return json_files.read(name, text, options)
+
+
 def _choose_table(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what: str) -> pd.DataFrame:
     """Return the sheet or layer that was asked for, or the only one that looks like data."""
-    if wanted in tables:
-        return tables[wanted]
     filled = {title: table for title, table in tables.items() if len(table)}
-    likely = {
-        title: table for title, table in filled.items() if len({normalise_header(c) for c in table} & KNOWN) > 1
-    } or filled
-    if len(likely) > 1 or (wanted is not None and len(tables) > 1):
+    likely = [title for title, table in filled.items() if len({normalise_header(c) for c in table} & KNOWN) > 1]
+    titles = [wanted] if wanted in tables else likely or list(filled)
+    if len(titles) > 1 or (wanted is not None and wanted not in tables and len(tables) > 1):
         question = f"{name} has several {what}s: {', '.join(filled)}. Which one is meant?"
         raise AmbiguousInputError(
             question, flags="Name it with --layer.", option="layer", choices={t: t for t in filled}
         )
-    return next(iter(likely.values()), pd.DataFrame())
+    if not titles:
+        return pd.DataFrame()
+    table = tables[titles[0]]
+    if len(tables) > 1:
+        table.attrs = {LAYER: titles[0], LAYERS: list(filled)}
+    return table
 
 
 def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
