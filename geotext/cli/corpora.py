@@ -9,6 +9,7 @@ from geotext.corpus.model import Corpus
 from geotext.errors import InputError, WorkspaceError
 from geotext.service import appending, links, replacement
 from geotext.service.analyses import documents
+from geotext.views import wording
 
 
 def store(arguments: Namespace) -> None:
@@ -31,6 +32,7 @@ def store(arguments: Namespace) -> None:
         taken_over.append("Its links are revoked.")
     catalogue.store(name, corpus, replacing=replacing)
     say(f"Stored {len(corpus):,} documents as {name}.")
+    say(wording.with_positions(corpus))
     _print_columns(corpus)
     sources.print_remarks(corpus)
     if decisions := catalogue.table().at[name, "decisions"]:
@@ -52,6 +54,7 @@ def _append(arguments: Namespace) -> None:
     for sentence in pending.addition.describe():
         say(sentence)
     say(f"{name} has {len(pending.addition.corpus):,} documents.")
+    say(wording.with_positions(pending.addition.corpus))
     _print_columns(pending.new)
     sources.print_remarks(pending.new)
 

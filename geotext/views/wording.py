@@ -1,11 +1,13 @@
 """Figures in plain words."""
 
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats
+from geotext.corpus.model import Corpus
 from geotext.names.comparison import official_areas, snapshots
 from geotext.names.comparison.changes import Changes
 from geotext.names.mapping.footprints import Footprint
@@ -52,6 +54,28 @@ def corpus_size(summary: Summary) -> str:
     """Return the numbers of texts and authors, as "120 texts by 80 authors"."""
     texts = count(summary.documents, "text")
     return f"{texts} by {count(summary.authors, 'author')}" if summary.authors else texts
+
+
+def with_positions(corpus: Corpus) -> str:
+    """Return a sentence on how many of a corpus's documents have a position."""
+    placed = int(corpus.documents["latitude"].notna().sum())
+    if not placed:
+        return "None has a position, so there will be no maps."
+    return (
+        "It has a position."
+        if len(corpus) == 1
+        else f"{'All ' if placed == len(corpus) else ''}{placed:,} have a position."
+    )
+
+
+def day(time: date) -> str:
+    """Return a date as "5 March 2024"."""
+    return f"{time.day} {time:%B %Y}"
+
+
+def date_span(times: pd.Series) -> str:
+    """Return the first and last of some dates, as "5 March 2024 to 1 May 2024", or "" if there is none."""
+    return " to ".join(dict.fromkeys(day(time) for time in (times.min(), times.max()) if pd.notna(time)))
 
 
 def percent(share: float) -> str:

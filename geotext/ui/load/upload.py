@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
+from geotext.corpus import formats
 from geotext.corpus.model import Corpus
-from geotext.corpus.options import Columns, ReadOptions
+from geotext.corpus.options import ReadOptions
+from geotext.corpus.tables import LAYER
 from geotext.errors import AmbiguousInputError, InputError
 from geotext.service import appending, replacement
 from geotext.service.analyses import documents
@@ -19,6 +20,7 @@ from geotext.service.results import Results
 from geotext.service.view import View
 from geotext.ui import address, shell
 from geotext.ui.load import storing
+from geotext.ui.load.corrections import KEPT, ROLES, Corrections
 from geotext.ui.widgets import (
     downloads,
     header,
@@ -32,19 +34,8 @@ from geotext.ui.widgets.progress import run_job
 from geotext.views import layers, wording
 from geotext.views.palette import BLUE
 
-_ROLES = {
-    "lat": "Latitude",
-    "lon": "Longitude",
-    "position": "Or one column of positions",
-    "id": "Id",
-    "time": "Date or time",
-    "author": "Author",
-    "label": "Label",
-    "group": "Group",
-}
 _FILES = "files"
-_KEPT: dict[str, Any] = {"persist_state": "session"}  # a choice outlasts a look at another page, as the files do
-_GUESS, _NONE = "(as guessed)", "(none)"
+_PREVIEW_ROWS = 50
 
 
 def show() -> None:
@@ -53,16 +44,13 @@ def show() -> None:
     files, upload = uploaded.files, uploaded.id
     if not files:
         text.caption(
-            "CSV, Excel, JSON, Parquet, GeoJSON, GeoPackage, KML or a zipped shapefile, packed or not. "
-            "Several files become one "
-            "corpus. For a real city, take its listings.csv.gz from insideairbnb.com/get-the-data: "
-            "it needs no settings."
+            f"{formats.READABLE}, packed or not. Several files become one corpus. For a real city, take its "
+            "listings.csv.gz from insideairbnb.com/get-the-data: it needs no settings."
         )
         return
-    preview, corrections = st.container(), st.expander("Correct the columns")
+    preview, corrections = st.container(), Corrections(upload)
     extras, extra_ids = _extras(upload)
-    answers: dict[str, Any] = st.session_state.setdefault(f"answers {upload}", {})
-    options, catalogue = replace(extras, **answers), header.visitors_catalogue()
+    options, catalogue = replace(extras, **corrections.settings), header.visitors_catalogue()
     held: LruCache = st.session_state.setdefault("uploaded", LruCache(4))
 
     def kept(label: str, key: tuple[object, ...], work: Any) -> Any:
@@ -70,22 +58,17 @@ def show() -> None:
             return run_job(label, key, lambda: held.get(key, work))
 
     try:
-        parsing = (upload, options.encoding, options.separator, options.layer)
+        parsing = (upload, options.encoding, options.separator, options.layer, options.header_row)
         found = kept("Reading the file", parsing, lambda: catalogue.parse(files, options))
-        with corrections:
-            options = replace(options, columns=_columns(found, upload))
-        settings = (*parsing, extra_ids, options.columns, options.crs, options.trust_positions, *answers.items())
+        options = replace(options, columns=corrections.columns(found))
+        settings = (*parsing, extra_ids, options.columns, options.trust_positions, *corrections.settings.values())
         corpus, view = kept("Working out the columns", settings, lambda: _with_view(catalogue.assemble(found, options)))
     except AmbiguousInputError as error:
         with preview:
-            _ask(error, answers)
+            corrections.ask(error)
     except InputError as error:
         with preview:
-            text.notice(str(error), problem=True)
-            text.caption(
-                "The options that this names are below, under “Correct the columns” and “Boundary, "
-                "name lists and other options”."
-            )
+            text.notice(error.on_page, problem=True)
     else:
         with preview:
 
@@ -104,7 +87,8 @@ def show() -> None:
 
             stem = PurePosixPath(files[0].name).name.split(".")[0]
             store = partial(storing.show, corpus, stem, read_replacement, prepare_addition, _loaded)
-            _preview(corpus, Results(view, catalogue.access), store)
+            layers_read = [table.attrs[LAYER] for _, table in found if LAYER in table.attrs]
+            _preview(corpus, layers_read, Results(view, catalogue.access), store)
 
 
 def _with_view(corpus: Corpus) -> tuple[Corpus, View]:
@@ -138,66 +122,31 @@ def _extras(upload: str) -> tuple[ReadOptions, tuple[str, ...]]:
             several=True,
             explanation="Lines or polygons of water, parks or streets, to draw on every map.",
         )
-        crs, encoding, separator = (
-            column.text_input(label, placeholder=example, key=f"{label} {upload}", **_KEPT).strip() or None
-            for column, (label, example) in zip(
-                columns, (("CRS", "EPSG:26918"), ("Encoding", "windows-1252"), ("Separator", "; or tab")), strict=True
-            )
-        )
         trusting = st.checkbox(
-            "Map every position, even those that are far off or look like a default", key=f"trust {upload}", **_KEPT
+            "Map every position, even those that are far off or look like a default", key=f"trust {upload}", **KEPT
         )
     options = ReadOptions(
         boundary=boundary.files[0] if boundary else None,
         references=lists.files,
         context=context.files,
         places=places.files[0] if places else None,
-        crs=crs,
-        encoding=encoding,
-        separator=separator,
         trust_positions=trusting,
     )
     return options, (boundary.id, lists.id, places.id)
 
 
-def _columns(found: Sequence[tuple[str, pd.DataFrame]], upload: str) -> Columns:
-    headers = list(dict.fromkeys(column for _, table in found for column in table.select_dtypes("str")))
-    chosen: dict[str, Any] = {
-        "text": tuple(
-            st.multiselect("Text", headers, placeholder=_GUESS, key=f"text {upload}", select_all=False, **_KEPT)
-        )
-        or None
-    }
-    for (role, label), column in zip(_ROLES.items(), st.columns(4) * 2, strict=True):
-        choice = column.selectbox(label, [_GUESS, _NONE, *headers], key=f"{role} {upload}", **_KEPT)
-        chosen[role] = {_GUESS: None, _NONE: ""}.get(choice, choice)
-    return Columns(**chosen)
-
-
-def _ask(error: AmbiguousInputError, answers: dict[str, Any]) -> None:
-    text.notice(error.question)
-    if error.choices:
-        answer = error.choices.get(
-            st.selectbox("Your answer", list(error.choices), None, key=f"answer {error.question}", width=360) or ""
-        )
-        if answer is not None:
-            answers[error.option] = answer
-            st.rerun()
-    else:
-        text.caption("Give its code below, under “Boundary, name lists and other options”.")
-
-
-def _preview(corpus: Corpus, results: Results, store: Callable[[], None]) -> None:
+def _preview(corpus: Corpus, layers_read: Sequence[str], results: Results, store: Callable[[], None]) -> None:
     summary = results.get(documents.summary)
     left, right = st.columns([1, 1], gap="large")
     with right:
-        text.lead(f"{wording.corpus_size(summary)} can be loaded.")
-        labels = {"text": "Text"} | _ROLES | {"position": "Position"}
-        text.caption(
-            " · ".join(f"{labels[role]}: {', '.join(names)}" for role, names in corpus.columns.items() if names)
-        )
+        text.lead(f"{wording.corpus_size(summary)} can be loaded. {wording.with_positions(corpus)}")
+        labels = {"text": "Text"} | ROLES | {"position": "Position"}
+        read = {"Sheet or layer": layers_read} | {labels[role]: names for role, names in corpus.columns.items()}
+        text.caption(" · ".join(f"{label}: {', '.join(names)}" for label, names in read.items() if names))
+        if dates := wording.date_span(corpus.documents["time"]):
+            text.caption(f"Its dates are read as {dates}.")
         show_remarks(results, key="new")
-        tables.show(corpus.text(slice(50)).to_frame("text"), {"text": "The first texts"}, height=180)
+        _first_documents(corpus)
         with layout.explain_errors():
             store()
     with left, layout.explain_errors():
@@ -207,6 +156,20 @@ def _preview(corpus: Corpus, results: Results, store: Callable[[], None]) -> Non
             key="preview",
             height=440,
         )
+
+
+def _first_documents(corpus: Corpus) -> None:
+    """Show some documents as they were read, with the month in words, so that a wrong order of dates is seen."""
+    first = corpus.documents.head(_PREVIEW_ROWS).assign(text=corpus.text(slice(_PREVIEW_ROWS)).to_numpy())
+    columns = {
+        "text": st.column_config.TextColumn("The first texts", width=230),
+        "time": st.column_config.DatetimeColumn("Date", format="D MMM YYYY, HH:mm"),
+        "latitude": tables.number_column("Latitude", "%.4f"),
+        "longitude": tables.number_column("Longitude", "%.4f"),
+        **{role: ROLES[role] for role in ("author", "label", "group", "id")},
+    }
+    is_filled = (first.notna() & (first != "")).any()
+    tables.show(first, {name: form for name, form in columns.items() if is_filled[name]}, height=180)
 
 
 def _loaded(name: str) -> None:
