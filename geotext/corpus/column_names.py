@@ -16,11 +16,12 @@ _NAMES = {
     "title": "title titre titel titulo titolo headline heading subject τιτλος заголовок عنوان 标题 タイトル",
     "name": "name nom nombre nome naam",
     "body": """text full_text description descriptio desc comments comment body content message review review_text
-        tweet tweet_text post selftext cmt caption summary details narrative
+        tweet tweet_text post selftext raw_content cmt caption
+        summary details narrative
         texte texto testo tekst beschreibung beschrijving
         omschrijving descripcion descricao descrizione opis commentaire comentario kommentar περιγραφη κειμενο текст
         описание متن توضیحات 文本 内容 描述 本文 neighborhood_overview""",
-    "address": "address adresse adres direccion endereco indirizzo anschrift",
+    "address": "address addr streetaddress adresse adres direccion endereco indirizzo anschrift",
     "id": """id id_str identifier identifiant uuid uid post_id tweet_id status_id review_id document_id doc_id
         record_id case_id service_request_id unique_key code objectid fid""",
     "time": """time date datetime date_time timestamp created_at created created_utc posted posted_at published

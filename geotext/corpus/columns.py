@@ -53,7 +53,7 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
             if len(filled):
                 filled_share[column] = len(filled) / len(table)
                 sample[column] = filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
-    columns = _with_position(name, columns, sample, has_geometry=isinstance(table, gpd.GeoDataFrame))
+    columns = _with_position(name, columns, sample, filled_share, has_geometry=isinstance(table, gpd.GeoDataFrame))
     for role in ("id", "time", "author", "label", "group"):
         if getattr(columns, role) is None:
             free = _without_role(sample, columns)
@@ -95,7 +95,9 @@ def _find(name: str, headers: list[str], wanted: str) -> str:
     raise InputError(f"{name} has no column {wanted!r}. Its columns are: {', '.join(headers)}.")
 
 
-def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *, has_geometry: bool) -> Columns:
+def _with_position(
+    name: str, columns: Columns, sample: dict[str, pd.Series], filled: dict[str, float], *, has_geometry: bool
+) -> Columns:
     """Return the columns with `lat`, `lon` and `position` settled."""
 
     def guess_axis(role: str) -> str:
@@ -112,11 +114,13 @@ def _with_position(name: str, columns: Columns, sample: dict[str, pd.Series], *,
         return replace(columns, lat="", lon="", position=columns.position or "")
     lat = guess_axis("lat") if columns.lat is None else columns.lat
     lon = guess_axis("lon") if columns.lon is None else columns.lon
+    is_open = columns.position is None and columns.lat is None and columns.lon is None
+    placed = filled.get(lat, 0) if lat and lon else 0
+    # Of two ways to give a position, one that is mostly empty does not displace the other.
+    if is_open and (position := _guess_position({c: own for c, own in sample.items() if filled[c] > 2 * placed})):
+        return replace(columns, lat="", lon="", position=position)
     if lat and lon:
         return replace(columns, lat=lat, lon=lon, position="")
-    is_open = columns.position is None and columns.lat is None and columns.lon is None
-    if is_open and (position := _guess_position(sample)):
-        return replace(columns, lat="", lon="", position=position)
     if lat or lon:
         problem = f"{name} has readable numbers for only one of latitude and longitude ({lat or lon})"
         raise OptionError(f"{problem}.", flags="Name both with --lat and --lon.", controls=f"{CHOOSE_AXES}.")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePosixPath
+from statistics import median_low
 
 import chardet
 import pandas as pd
@@ -20,7 +21,8 @@ from geotext.errors import InputError, OptionError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 LINE_SUFFIXES = (".txt", ".text", "")
-_DECIMAL = re.compile(r"\s*-?\d+(\.\d+)?\s*")
+_CODE = re.compile(r"\s*[!-~]*\d[!-~]*\s*")  # a number or an id
+_GOES_ON = re.compile("[ \u0e00-\u0e7f\u3040-\u9fff]")
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
@@ -90,13 +92,15 @@ def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
 def _is_table(sample: str, separator: str) -> bool:
     """Return whether a separator parts a sample into columns, and is not just the punctuation of its sentences."""
     rows = _sample_rows(sample, separator)
-    if any(len(row) > 1 and len({normalise_header(cell) for cell in row} & KNOWN) > 1 for row in rows[:30]):
+    width = median_low(map(len, rows or [[]]))
+    if any(len(row) == width and len({normalise_header(cell) for cell in row} & KNOWN) > 1 for row in rows[:30]):
         return True
     if _separator_score(sample, separator)[0] < 0.9:
         return False
-    in_sentences = sum(cell.startswith(" ") for row in rows for cell in row[1:]) > len(rows) / 2
-    has_numbers = any(all(map(_DECIMAL.fullmatch, column)) for column in zip(*rows[1:], strict=False))
-    return has_numbers or not in_sentences
+    if separator == "\t" or any(all(map(_CODE.fullmatch, column)) for column in zip(*rows[1:], strict=False)):
+        return True
+    # A sentence's comma has a space after it, except in the scripts that have no spaces.
+    return sum(bool(_GOES_ON.match(cell)) for row in rows for cell in row[1:]) <= len(rows) / 2
 
 
 def _read_lines(name: str, lines: Iterator[str], options: ReadOptions) -> pd.DataFrame:

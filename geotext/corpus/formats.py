@@ -25,6 +25,7 @@ _OTHERS = {
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar": "an archive other than zip or gzip",
     rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*": "a picture",
     rb"(?i)!table\s+!version|version \d+\s+charset ": "a MapInfo file",
+    rb"(?im)(?:\s|--.*$)*+(?:INSERT INTO|CREATE TABLE|DROP TABLE) \S+\s*(?:\(|VALUES|NOT|EXISTS)": "an SQL script",
     rb"BEGIN:V(?:CALENDAR|CARD)": "a calendar or an address book",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|table)\b": "a web page",
 }

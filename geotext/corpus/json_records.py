@@ -41,7 +41,9 @@ def _tables(
 ) -> Iterator[tuple[str, list[Record]]]:
     """Yield each thing in an envelope that could be a table, with its key. With `by_key`, a dict could be one too."""
     for key, inner in envelope.items():
-        if isinstance(inner, list) and key not in _HEADER_KEYS:
+        if key == "layers" and isinstance(inner, list):  # as in an ArcGIS feature collection
+            yield from _tables(name, {str(n): layer for n, layer in enumerate(inner)}, options, by_key, depth + 1)
+        elif isinstance(inner, list) and key not in _HEADER_KEYS:
             if key in _WRAPPERS or (inner and isinstance(inner[0], dict | list) and key != "coordinates"):
                 yield key, _from_list(name, inner, envelope, options)
         elif isinstance(inner, dict) and depth < _MAX_ENVELOPES:
@@ -55,13 +57,11 @@ def _tables(
 
 def _outranks(key: str, rows: list[Record], envelope: Record, is_whole_file: bool) -> bool:
     """Return whether some rows are the data, and not a detail of the envelope, such as its attachments."""
+    if not is_whole_file and _usual_keys([envelope]) & {*NAMES["lat"], *NAMES["position"]}:
+        return False
     if _has_body([envelope]):
         return (key in _WRAPPERS and _has_body(rows)) or (is_whole_file and len(rows) > 1)
-    return (
-        is_whole_file
-        or key in _WRAPPERS
-        or (_has_body(rows) and not _usual_keys([envelope]) & {*NAMES["lat"], *NAMES["position"]})
-    )
+    return is_whole_file or (isinstance(envelope.get(key), list | dict) and key in _WRAPPERS) or _has_body(rows)
 
 
 def _from_list(name: str, items: list[Any], envelope: Record, options: ReadOptions) -> list[Record]:

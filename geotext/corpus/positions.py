@@ -11,7 +11,7 @@ from pyproj.exceptions import CRSError, ProjError
 
 from geotext import earth
 from geotext.arrays import Floats
-from geotext.corpus.column_names import PLAIN_NUMERALS, field_name
+from geotext.corpus.column_names import PLAIN_NUMERALS, normalise_header
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import AmbiguousInputError, InputError, OptionError
 
@@ -24,9 +24,12 @@ BARE_PAIR = rf"{_PAIR_START}\s*[)\]]?\s*$"
 PAIR = rf"{_PAIR_START}(?:\s*[, ]\s*(?:-?\d+(?:\.\d+)?|null)){{0,2}}(?:;\w+=.*)?\s*[)\]]?\s*$"
 # What programs write where there is no value, once or for each part of a position.
 MISSING = r"(?i)(?:c\(|[\s,;()\[\]{}]|n/?a|nan|null|none)*"
-_LATITUDE_FIRST = re.compile(r"lat.*(lon|lng)|^lat|geo_?location|geo_coords|geo_?point|^geo_coordinates$")
-_LONGITUDE_FIRST = re.compile(r"(lon|lng).*lat|^(lon|lng)|coords_coords")
-_AS_IN_GEOJSON = re.compile(r"coordinates|geom|cent(er|re|roid)")
+_LAT, _LON = r"lat(?:itude)?", r"(?:lng|lon(?:g(?:itude)?)?)"
+# These are matched against a header's words, in lower case with a space between them.
+_LATITUDE_FIRST = re.compile(rf"\b{_LAT} ?{_LON}\b|^{_LAT}\b|^geo (?:coords|coordinates)$|geo point 2d$")
+_LONGITUDE_FIRST = re.compile(rf"\b{_LON} ?{_LAT}\b|^(?:lon|lng|longitude)\b|^coords coords$")
+_AS_IN_GEOJSON = re.compile(r"\b(?:coordinates|geom|geometry)$")
+_KOBO_POSITION = "_geolocation"
 _DEGREES_MINUTES_SECONDS = re.compile(
     r"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<d>\d+(\.\d+)?)\s*[°º˚D:]?"
     r"(\s*(?<![\d.])(?P<m>\d+(\.\d+)?)\s*['′’:]?(\s*(?<![\d.])(?P<s>\d+(\.\d+)?)\s*(\"|″|”|'')?)?)?\s*(?P<after>[NSEW])?"
@@ -168,13 +171,16 @@ def _parse_pairs(name: str, values: pd.Series, *, order_is_given: bool) -> tuple
     """
     parts = values.str.extract(PAIR).fillna("")
     first, second = numbers(parts[0]).to_numpy(), numbers(parts[1]).to_numpy()
-    header = field_name(str(values.name))
+    written = str(values.name)
+    header = normalise_header(re.sub(r"[()\[\]]", " ", written)).replace("_", " ")
     if _LONGITUDE_FIRST.search(header) or parts[0].str.contains("[EW]").any():
         return second, first
-    is_either = values.str.match(r"\[|-?\d[\d.]*,[-\d.]+,") & (parts[0] != "")
-    if _LATITUDE_FIRST.search(header) or not is_either.any() or parts[0].str.contains("[NS]").any():
+    is_array = values.str.startswith("[") & (parts[0] != "")
+    is_either = is_array | values.str.fullmatch(r"(?:[-\d.]+,){2}[-\d.]+")
+    is_stated = _LATITUDE_FIRST.search(header) or written == _KOBO_POSITION or parts[0].str.contains("[NS]").any()
+    if is_stated or not is_either.any():
         return first, second
-    if order_is_given or _AS_IN_GEOJSON.search(header) or _is_uninhabited(first[is_either]):
+    if order_is_given or (is_array.any() and _AS_IN_GEOJSON.search(header)) or _is_uninhabited(first[is_either]):
         return second, first
     if _is_uninhabited(second[is_either]):
         return first, second

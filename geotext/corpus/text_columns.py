@@ -10,6 +10,8 @@ _TEXT_WORDS = {"text", "comment", "comments", "description", "message", "review"
 _GEOCODED_WORDS = {"formatted", "geocoded", "geocode", "geocoder", "matched", "match", "display"}
 _NEARLY_EMPTY = 0.3  # filled so seldom, beside a column of free text, a column is not the body whatever its header
 _MIN_WORDS_BESIDE_TITLE = 6
+_MAX_ADDRESS_HEADER_WORDS = 3
+_OF_THE_AUTHOR = ("user.", "author.", "owner.")  # such as a biography
 
 
 def guess(sample: Mapping[str, pd.Series], filled: Mapping[str, float]) -> tuple[str, ...]:
@@ -25,13 +27,17 @@ def guess(sample: Mapping[str, pd.Series], filled: Mapping[str, float]) -> tuple
     titles, bodies = headed_as(sample, "title"), headed_as(sample, "body")
     # Beside other text, a short "name" is a person's.
     titles += [column for column in headed_as(sample, "name") if words.get(column, 0) > 2.5]
-    others = [column for column in words if column not in (*titles, *bodies) and words[column] >= 0.5]
+    others = [
+        column
+        for column in words
+        if column not in (*titles, *bodies) and words[column] >= 0.5 and not column.startswith(_OF_THE_AUTHOR)
+    ]
     addresses = [column for column in others if _is_address(column, sample[column])]
 
     def amount(column: str) -> float:
         variety = sample[column].nunique() / len(sample[column])
         is_headed_as_text = not _TEXT_WORDS.isdisjoint(field_name(column).split("_")) or column.endswith("?")
-        return float(words[column] * filled[column] * variety**0.25 * (3 if is_headed_as_text else 1))
+        return float(words[column] * filled[column] * variety**0.5 * (3 if is_headed_as_text else 1))
 
     best = max((column for column in others if column not in addresses), key=amount, default=None)
     if bodies:
@@ -45,7 +51,8 @@ def guess(sample: Mapping[str, pd.Series], filled: Mapping[str, float]) -> tuple
         bodies = [column for column in addresses if not _is_geocoded(column, sample[column])][:1]
     else:
         bodies = addresses[:1]
-    return (*titles, *bodies)
+    # A GPS unit may write one text in two fields.
+    return tuple({tuple(sample[column]): column for column in reversed([*titles, *bodies])}.values())[::-1]
 
 
 def _mean_words(values: pd.Series) -> float:
@@ -59,11 +66,12 @@ def _is_free_text(values: pd.Series, words: float) -> bool:
 
 
 def _is_address(column: str, values: pd.Series) -> bool:
-    name = field_name(column)
-    if any(word in name for word in NAMES["address"]):
-        return "mail" not in name
-    # Under any header, a geocoder's lines have several parts and end alike.
-    endings = values[values.str.count(", ") >= 2].str.replace(r"(?s).*, |\d", "", regex=True)
+    words = field_name(column).split("_")
+    if len(words) <= _MAX_ADDRESS_HEADER_WORDS and not set(NAMES["address"]).isdisjoint(words):
+        return "mail" not in field_name(column) and "?" not in column
+    # Under any header, a geocoder's lines are names, in several parts, and end alike.
+    is_sentence = values.str.count(r" \p{Ll}") > values.str.count(" ") / 2
+    endings = values[(values.str.count(", ") >= 2) & ~is_sentence].str.replace(r"(?s).*, |\d", "", regex=True)
     return bool(len(endings) > 1 and endings.value_counts().iloc[0] > 0.7 * len(values))
 
 

@@ -79,7 +79,7 @@ def test_a_line_of_json_is_a_page_or_a_record_with_lists():
     pages = [{"stat": "ok", "photos": {"page": 1, "photo": part}} for part in (RECORDS[:2], RECORDS[2:])]
     assert_clean(read("a.jsonl", "\n".join(map(json.dumps, pages))))
     posts = [
-        {"comment": own["text"], "lat": own["lat"], "lon": own["lon"], "files": [{"caption": "x"}, {"caption": "y"}]}
+        {"comment": own["text"], "lat": own["lat"], "lon": own["lon"], "meta": {"items": [{"caption": "x"}] * 2}}
         for own in RECORDS
     ]
     assert_clean(read("a.jsonl", "\n".join(map(json.dumps, posts))))
@@ -102,7 +102,10 @@ def test_esri_json_in_web_mercator():
         ("_geolocation", '["{0}", "{1}"]'),
         ("fields.geo_point_2d", "[{0}, {1}]"),
         ("coordinates", "[{1}, {0}, 34.0]"),
-        ("coordinates", "{1},{0},0"),
+        ("Coordinates", "{0},{1},34,5"),
+        ("Coordinates (lat, lon)", "[{0}, {1}]"),
+        ("Location (long, lat)", "{1}, {0}"),
+        ("Where did you wait long for a late bus", "{0}, {1}"),
         ("coords_coords", "c({1}, {0})"),
         ("link", "geo:{0},{1};u=35"),
     ],
@@ -114,8 +117,9 @@ def test_a_position_in_one_cell_of_some_rows(header, form, missing):
     assert_clean(read("a.csv", table.to_csv(index=False)))
 
 
-def test_an_array_in_no_known_order_is_asked_about():
-    content = json.dumps([{"text": own["text"], "location": [own["lat"], own["lon"]]} for own in RECORDS])
+@pytest.mark.parametrize("header", ["location", "geolocation", "center"])
+def test_an_array_in_no_known_order_is_asked_about(header):
+    content = json.dumps([{"text": own["text"], header: [own["lat"], own["lon"]]} for own in RECORDS])
     with pytest.raises(AmbiguousInputError, match="both orders"):
         read("a.json", content)
     assert_clean(read("a.json", content, swap=True))
@@ -181,6 +185,7 @@ def test_topojson_and_georss():
         ("a.txt", "{\\rtf1\\ansi Hello}", "an RTF document"),
         ("a.sav", "$FL2@(#) IBM SPSS", "an SPSS file"),
         ("a.db", "SQLite format 3\0", "an SQLite database"),
+        ("a.sql", "INSERT INTO notes VALUES (1, 'A lamp');\n", "an SQL script"),
         ("a.yaml", "- text: A lamp, out\n  lat: 52.5\n- text: A bench\n", "a .yaml file"),
         ("a.vrt", "<OGRVRTDataSource><OGRVRTLayer/></OGRVRTDataSource>", "XML of the kind <OGRVRTDataSource>"),
     ],
@@ -227,6 +232,9 @@ NAMED = ["Leith", "Old Town", "Gorgie"] * 10
         ({"title": SAID, "display_name": GEOCODED}, ["title"]),
         ({"title": SAID, "formatted_address": NAMED}, ["title"]),
         ({"title": SAID, "address": NAMED}, ["title", "address"]),
+        ({"What should the council address?": SAID, "Ward": NAMED}, ["What should the council address?"]),
+        ({"opinion_padres": SAID, "barrio": NAMED}, ["opinion_padres"]),
+        ({"desc": SAID, "cmt": SAID}, ["desc"]),
         ({"Your area": NAMED, "Place": GEOCODED}, ["Your area"]),
     ],
 )
@@ -258,6 +266,8 @@ def test_the_header_row_can_be_given():
     "lines",
     [
         ["Old Wharf", "A bakery, a bench, and a lamp", '"Lovely" they say, and it is'],
+        ["小区很安静,交通方便", "靠近地铁站,周边有公园", "房间干净,房东热情"],
+        ["A lamp is out", "Location, date, time, all were wrong", "A bench is broken"],
         ["Quiet, green", "Loud, but fun", "Near the park, far from the shops"],
         ["<b>Bold</b> start", "and a <b>bold</b>"],
     ],
@@ -271,3 +281,9 @@ def test_a_txt_has_one_text_a_line(lines):
 @pytest.mark.parametrize("separator", [",", "\t", ";"])
 def test_a_table_is_one_whatever_its_suffix(name, separator):
     assert_clean(read(name, CLEAN.to_csv(index=False, sep=separator)))
+
+
+def test_the_fuller_of_two_positions_is_read():
+    table = CLEAN.assign(geopoint=[f"{y} {x} 0 5" for _, y, x in ROWS])
+    table.loc[1:, ["lat", "lon"]] = None
+    assert_clean(geotext.read(table))
