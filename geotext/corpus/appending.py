@@ -97,6 +97,8 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
             attributes=attributes,
             columns=columns,
             notes=tuple(dict.fromkeys(notes)),
+            read_with=tuple(dict.fromkeys([*old.read_with, *new.read_with])),
+            inputs=tuple(dict.fromkeys([*old.named_inputs, *new.named_inputs])),
         )
     count, by_id, by_content, differing = (int(mask.sum()) for mask in (is_new, *repeats[:3]))
     return Addition(grown, count, by_id, by_content, differing, renumbered=repeats.renumbered and count > 0)

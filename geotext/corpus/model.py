@@ -14,7 +14,7 @@ import shapely
 
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
-from geotext.corpus.column_names import ROW_INDEX, normalise_header
+from geotext.corpus.column_names import ROW_INDEX, headed_as, normalise_header
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
@@ -65,6 +65,10 @@ class Corpus:
         For each role (`text`, `lat`, `author` and so on), the columns of the files that it was read from.
     notes
         What the user should know about how the files were read.
+    inputs
+        The name and SHA-256 of each file that was read.
+    read_with
+        The options for reading that were given and not guessed, apart from columns and files, as "swap = True".
     invented
         Whether this is one of the example cities.
     narrowed_by, unnarrowed_size
@@ -93,6 +97,8 @@ class Corpus:
     narrowed_by: tuple[Narrowing, ...] = ()
     unnarrowed_size: int = 0
     context: Mapping[str, gpd.GeoDataFrame] = field(default_factory=dict)
+    inputs: tuple[tuple[str, str], ...] = ()
+    read_with: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -280,7 +286,7 @@ class Corpus:
         """
         keep = self.is_mapped
         if not keep.any():
-            raise UnsuitableCorpusError("This needs positions, and the corpus has none. Load it with their columns.")
+            raise UnsuitableCorpusError("This needs positions, and the corpus has none.", "Load it with their columns.")
         return self.take(keep)
 
     def with_boundary(self, boundary: shapely.Geometry | None) -> Corpus:
@@ -374,7 +380,7 @@ class Corpus:
         if to.area is not None:
             keep &= areas.within(to.area, documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
         if (to.since is not None or to.before is not None) and not self.has("time"):
-            raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
+            raise UnsuitableCorpusError("This needs dates, and the corpus has none.", "Load it with a time column.")
         if to.since is not None:
             keep &= (documents["time"] >= to.since).to_numpy()
         if to.before is not None:
@@ -390,8 +396,13 @@ class Corpus:
 
     @property
     def author_columns(self) -> tuple[str, ...]:
-        """Every name that the column of authors goes by: "author", and its header in each file."""
-        return ("author", *self.columns.get("author", ()))
+        """Every name that the column of authors goes by: "author", its header in each file, and any other such."""
+        return ("author", *self.columns.get("author", ()), *headed_as(self.attributes.columns, "author"))
+
+    @property
+    def named_inputs(self) -> tuple[tuple[str, str], ...]:
+        """The `inputs`, or else the documents' sources with no hash, as for a DataFrame."""
+        return self.inputs or tuple((name, "") for name in self.documents["source"].unique())
 
     def describe_scope(self, *, name_author: bool = True) -> str:
         """Return a sentence on how the corpus has been narrowed, for a caption. It is empty for a whole corpus.

@@ -36,6 +36,7 @@ from geotext.progress import report
 # In some snapshots Airbnb replaced titles with "Rental unit in Montréal · ★4.8 · 1 bedroom": no one's words.
 _MACHINE_TITLE = r" in .* · (?:★|\d+ bed|Studio)"
 _CAMERA_TITLE = r"(?i)_?(?:IMG|DSC[FN]?|PXL|DJI|GOPR|MVI)[-_ ]?\d[\d_-]*(?:\.\w{3,4})?"
+_RECORDED_OPTIONS = ("crs", "encoding", "separator", "layer", "header_row", "day_first", "swap", "trust_positions")
 _HELD_BYTES = 100_000_000  # past this much in memory, texts move to a temporary file
 
 
@@ -81,7 +82,9 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
     parts: list[_Part] = []
     spilled: list[Texts] = []
     held: list[Texts] = []
+    inputs = []
     for name, table in found:
+        inputs += table.attrs.get(tables.INPUTS, [])
         if sum(texts.size for texts in held) > _HELD_BYTES:
             spilled.append(Texts.stack(held).spilled())
             held = []
@@ -121,6 +124,12 @@ def assemble(found: Iterable[tuple[str, pd.DataFrame]], options: ReadOptions) ->
         boundary=boundary,
         columns=_columns_by_role(parts),
         notes=tuple(notes),
+        read_with=tuple(
+            f"{name} = {value}"
+            for name in _RECORDED_OPTIONS
+            if (value := getattr(options, name)) != getattr(ReadOptions, name)
+        ),
+        inputs=tuple(dict.fromkeys(inputs)),
     )
     lists, layers = read_references(corpus, options.references), read_context(corpus, options.context)
     return replace(corpus, references=lists, context=layers)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import gzip
+import hashlib
 import io
 import json
 import math
@@ -40,6 +41,7 @@ SUFFIXES = {
     *_WORKBOOKS,
     *_PARQUET,
 }
+INPUTS = "inputs"  # in the `attrs` of a source's first table: the name and SHA-256 of its file and any sidecars
 LAYER, LAYERS = "layer", "layers"  # in a table's `attrs`: the sheet or layer that it is, and all that the file has
 _DAMAGED_FILE_ERRORS = (
     EOFError,
@@ -72,11 +74,13 @@ def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) ->
     """
     name = source_name(source)
     try:
-        found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(load(source), options))
+        files = {} if isinstance(source, pd.DataFrame) else load(source)
+        found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(files, options))
     except _DAMAGED_FILE_ERRORS as error:
         raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
     tables = [(name, _number_from_one(table) if table.index[0] == 0 else table) for name, table in found if len(table)]
     if tables:
+        tables[0][1].attrs[INPUTS] = [(file, hashlib.sha256(data).hexdigest()) for file, data in files.items()]
         return tables
     if may_be_empty:
         return found

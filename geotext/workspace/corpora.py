@@ -80,6 +80,8 @@ def save(
         details = {
             "columns": corpus.columns,
             "notes": corpus.notes,
+            "inputs": corpus.inputs,
+            "read_with": corpus.read_with,
             "references": list(corpus.references),
             "context": list(corpus.context),
             "checksums": checksums,
@@ -125,6 +127,8 @@ def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
         context=geography.context,
         columns=entry.details["columns"],
         notes=tuple(entry.details["notes"]),
+        read_with=tuple(entry.details.get("read_with", ())),
+        inputs=tuple((name, digest) for name, digest in entry.details.get("inputs", ())),  # format 1 had none
     )
 
 
