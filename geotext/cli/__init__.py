@@ -15,6 +15,7 @@ from geotext.progress import listening
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake becomes one message and a non-zero exit."""
     arguments = build_parser().parse_args(argv)
+    arguments.typed = sys.argv[1:] if argv is None else list(argv)
     # A command's module is imported only now, so that --help need not wait for the scientific libraries.
     module, function = arguments.handler.split(":")
     with without_garbage_collection():

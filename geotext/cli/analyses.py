@@ -19,7 +19,7 @@ def terms(arguments: Namespace) -> None:
     """Write each term's spatial statistics."""
     view = sources.source_view(arguments)
     table = term_results.statistics(view, min_count=arguments.min_count, paper=arguments.paper, border=arguments.border)
-    sources.write(table, arguments.out, "terms")
+    sources.write(arguments, view, table, "terms")
 
 
 def names(arguments: Namespace) -> None:
@@ -30,7 +30,7 @@ def names(arguments: Namespace) -> None:
     view, min_score = sources.source_view(arguments), arguments.min_score
     if arguments.out.suffix.lower() == ".csv":
         table = name_results.table(view, arguments.method, min_score=min_score or 0.0)
-        sources.write(table, arguments.out, "candidates")
+        sources.write(arguments, view, table, "candidates")
     else:
         table = name_results.spatial_export(view, arguments.method, shape=arguments.shape, min_score=min_score)
         extras = None
@@ -39,7 +39,7 @@ def names(arguments: Namespace) -> None:
                 lambda shape: name_results.spatial_export(view, shape=shape, min_score=min_score),
                 arguments.shape,
             )
-        sources.write(table, arguments.out, "names" if min_score is None else "candidates", extras)
+        sources.write(arguments, view, table, "names" if min_score is None else "candidates", extras)
         if min_score is None:
             found = "These are the names on the map." if len(table) else "No name is on the map."
             say(f"{found} --min-score 0 writes every candidate.")
@@ -55,7 +55,7 @@ def _own_names(arguments: Namespace) -> None:
     table = own_names.layer(view, given, shape=arguments.shape)
     if arguments.out.suffix.lower() == ".gpkg":
         extras = qgis.extras(lambda shape: own_names.layer(view, given, shape=shape), arguments.shape)
-    sources.write(table, arguments.out, "names", extras)
+    sources.write(arguments, view, table, "names", extras)
     if missing := int((table["reason"] != "").sum()):
         say(f"There is no footprint for {missing:,} of them. The column `reason` says why.")
 
@@ -68,7 +68,7 @@ def label(arguments: Namespace) -> None:
         given = catalogue.open(given).dataset.corpus
     points = read_points(given, lat=arguments.points_lat, lon=arguments.points_lon, crs=arguments.points_crs)
     answers = name_results.labels(view, points)
-    sources.write(points.for_file(answers, arguments.out.suffix.lower()), arguments.out, "rows")
+    sources.write(arguments, view, points.for_file(answers, arguments.out.suffix.lower()), "rows")
     say(wording.labelled(answers, points.degrees))
     if notice := shortfall.notice(view):
         say(notice)
@@ -76,9 +76,10 @@ def label(arguments: Namespace) -> None:
 
 def official(arguments: Namespace) -> None:
     """Write how people's names differ from a list's polygons."""
-    comparison = name_lists.against_official(sources.source_view(arguments), arguments.list)
+    view = sources.source_view(arguments)
+    comparison = name_lists.against_official(view, arguments.list)
     table = official_layer(comparison, by_name=arguments.by_name)
-    sources.write(table, arguments.out, "names" if arguments.by_name else "areas")
+    sources.write(arguments, view, table, "names" if arguments.by_name else "areas")
 
 
 def compare(arguments: Namespace) -> None:
@@ -95,11 +96,12 @@ def compare(arguments: Namespace) -> None:
             say(f"By their dates {labels[1]} is the earlier, so it comes first. --keep-order prevents that.")
     for sentence in (wording.changes_summary(found), *wording.what_was_compared(found)):
         say(sentence)
-    sources.write(changes_layer(found), arguments.out, "names")
+    sources.write(arguments, first, changes_layer(found), "names")
 
 
 def time(arguments: Namespace) -> None:
     """Write each word's pattern and sinusoid."""
-    table = temporal.table(sources.source_view(arguments), arguments.method, arguments.window).drop(columns="spark")
+    view = sources.source_view(arguments)
+    table = temporal.table(view, arguments.method, arguments.window).drop(columns="spark")
     say(", ".join(f"{count:,} {pattern}" for pattern, count in table["pattern"].value_counts().items()) + ".")
-    sources.write(table, arguments.out, "words")
+    sources.write(arguments, view, table, "words")

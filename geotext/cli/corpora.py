@@ -103,4 +103,4 @@ def export(arguments: Namespace) -> None:
         table = documents.set_aside(view)
     else:
         table = documents.export(view, all_columns=arguments.all_columns)
-    sources.write(table, arguments.out, "rows")
+    sources.write(arguments, view, table, "rows")

@@ -3,13 +3,15 @@
 from argparse import Namespace
 
 from geotext.cli import say, sources
+from geotext.corpus import writing
 from geotext.service import recording
 
 
 def export_decisions(arguments: Namespace) -> None:
     """Write a corpus's decisions to a file."""
     sources.refuse_overwriting(arguments, arguments.file)
-    sources.write(recording.export_decisions(sources.catalogue(arguments), arguments.name), arguments.file, "decisions")
+    table = recording.export_decisions(sources.catalogue(arguments), arguments.name)
+    sources.say_written(table, "decisions", arguments.file, writing.write(table, arguments.file))
 
 
 def import_decisions(arguments: Namespace) -> None:

@@ -23,7 +23,7 @@ def describe(arguments: Namespace) -> None:
     if arguments.between:
         pair = places.pair(view, query, *arguments.between)
         say(place_wording.pair(pair))
-        sources.write(pair.terms, arguments.out, "terms")
+        sources.write(arguments, view, pair.terms, "terms")
         return
     say(place_wording.coverage(places.describe(view, query)))
     _write(arguments, view, query, places.portrait_table(view, query, arguments.table or "words"))
@@ -51,7 +51,7 @@ def associate(arguments: Namespace) -> None:
     measure = places.measure_named(view, query, arguments.number)
     found = places.associate(view, query, measure, tuple(given or places.stored_themes(view)))
     say(f"{place_wording.association(found, measure.column)} {place_wording.NOT_CAUSE}")
-    sources.write(found.table(), arguments.out, "rows")
+    sources.write(arguments, view, found.table(), "rows")
 
 
 def area_names(arguments: Namespace) -> None:
@@ -78,4 +78,4 @@ def _write(arguments: Namespace, view: View, query: AreaQuery, table: pd.DataFra
     """In a spatial format each row has its area's outline."""
     if arguments.out.suffix.lower() in (".gpkg", ".geojson"):
         table = places.with_geometry(view, query, table)
-    sources.write(table, arguments.out, "rows")
+    sources.write(arguments, view, table, "rows")

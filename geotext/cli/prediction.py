@@ -18,7 +18,7 @@ def locate(arguments: Namespace) -> None:
         say(f"{(~table['telling']).sum():,} of {len(table):,} texts say little or nothing about place.")
     elif note := topic_results.tagger_note(view):
         say(note)
-    sources.write(table, arguments.out, "positions")
+    sources.write(arguments, view, table, "positions")
 
 
 def topics(arguments: Namespace) -> None:
@@ -26,7 +26,7 @@ def topics(arguments: Namespace) -> None:
     view = sources.source_view(arguments)
     table = documents.with_ids(view, topic_results.table(view, arguments.kind))
     say(f"{table['geo_indicative'].sum():,} are geo-indicative. {topic_results.tagger_note(view)}".strip())
-    sources.write(table, arguments.out, arguments.kind)
+    sources.write(arguments, view, table, arguments.kind)
 
 
 def classify(arguments: Namespace) -> None:
@@ -40,4 +40,4 @@ def classify(arguments: Namespace) -> None:
     if warning := wording.unfamiliar(1 - table["familiar"].mean()):
         say(warning)
     say(", ".join(f"{count:,} {label}" for label, count in table["label"].value_counts().items()) + ".")
-    sources.write(table, arguments.out, "classes")
+    sources.write(arguments, training[0], table, "classes")

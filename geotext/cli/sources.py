@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from geotext.cli import say
+from geotext.cli import run_record, say
 from geotext.corpus import area_files, query_texts, writing
 from geotext.corpus.geopackage import Extras
 from geotext.corpus.model import Corpus
@@ -121,7 +121,16 @@ def print_remarks(corpus: Corpus) -> None:
         say(f"Rows set aside: {reasons}. `geotext export --set-aside` writes them out.")
 
 
-def write(table: pd.DataFrame, path: Path, what: str, extras: Extras | None = None) -> None:
-    """Write a result, and say how many of `what` went where."""
-    layer = writing.write(table, path, extras)
+def write(arguments: Namespace, view: View, table: pd.DataFrame, what: str, extras: Extras | None = None) -> None:
+    """Write a result to --out with the record of the run, and say how many of `what` went where."""
+    say_written(
+        table,
+        what,
+        arguments.out,
+        writing.write(table, arguments.out, extras, run_record.of(arguments, view).entries()),
+    )
+
+
+def say_written(table: pd.DataFrame, what: str, path: Path, layer: str | None) -> None:
+    """Say how many of `what` went to a file, and to which layer if it has others."""
     say(f"Wrote {len(table):,} {what} to {path}" + (f", as its layer {layer}." if layer else "."))

@@ -16,6 +16,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from geotext.corpus.header_detection import unique_names
 from geotext.errors import InputError
 
+type Record = Mapping[str, str]  # of the run that made a table
 _FID, _GEOMETRY = "fid", "geom"
 _REGISTRIES = {"gpkg_contents", "gpkg_extensions", "gpkg_geometry_columns", "gpkg_ogr_contents"}
 _STYLES = "layer_styles"
@@ -46,14 +47,14 @@ class Extras:
     companions: Sequence[Companion] = ()
 
 
-def to_bytes(frame: gpd.GeoDataFrame, layer: str, extras: Extras) -> bytes:
+def to_bytes(frame: gpd.GeoDataFrame, layer: str, extras: Extras, record: Record | None = None) -> bytes:
     """Return a new GeoPackage of a table and its extras."""
     with tempfile.TemporaryDirectory() as folder:
-        _write(frame, path := Path(folder, "new.gpkg"), layer, extras)
+        _write(frame, path := Path(folder, "new.gpkg"), layer, extras, record)
         return path.read_bytes()
 
 
-def update(frame: gpd.GeoDataFrame, path: Path, extras: Extras) -> str:
+def update(frame: gpd.GeoDataFrame, path: Path, extras: Extras, record: Record | None = None) -> str:
     """Add a layer to an existing file, or replace the one that geotext wrote there before, and return its name.
 
     The work is done on a copy. SQLite's backup moves it in one transaction, so a GIS may have the file open.
@@ -68,7 +69,7 @@ def update(frame: gpd.GeoDataFrame, path: Path, extras: Extras) -> str:
             with closing(sqlite3.connect(draft)) as copy:
                 original.backup(copy)
                 _drop_companions(copy, layer)
-            _write(frame, draft, layer, extras)
+            _write(frame, draft, layer, extras, record)
             with closing(sqlite3.connect(draft)) as copy:
                 copy.backup(original, progress=_fail_if_locked)
     except (sqlite3.Error, OSError) as error:
@@ -85,8 +86,8 @@ def is_companion(path: Path, layer: str) -> bool:
     return bool(re.match(r"Written by geotext, with \d+ fields, beside ", metadata.get("DESCRIPTION", "")))
 
 
-def _write(frame: gpd.GeoDataFrame, path: Path, layer: str, extras: Extras) -> None:
-    _write_layer(frame, path, layer)
+def _write(frame: gpd.GeoDataFrame, path: Path, layer: str, extras: Extras, record: Record | None) -> None:
+    _write_layer(frame, path, layer, record=record)
     styles = {layer: extras.style}
     for companion in extras.companions:
         with closing(sqlite3.connect(path)) as database:
@@ -97,11 +98,18 @@ def _write(frame: gpd.GeoDataFrame, path: Path, layer: str, extras: Extras) -> N
         _set_styles(database, styles)
 
 
-def _write_layer(frame: gpd.GeoDataFrame, path: Path, layer: str, *, beside: str = "") -> None:
+def _write_layer(
+    frame: gpd.GeoDataFrame, path: Path, layer: str, *, beside: str = "", record: Record | None = None
+) -> None:
     """Write a GeoDataFrame as a layer, with a description that marks it as geotext's."""
     try:
         frame.set_axis(_field_names(frame), axis=1).to_file(
-            path, driver="GPKG", layer=layer, index=False, DESCRIPTION=_description(len(frame.columns) - 1, beside)
+            path,
+            driver="GPKG",
+            layer=layer,
+            index=False,
+            layer_metadata={f"geotext_{key}": value for key, value in (record or {}).items()} or None,
+            DESCRIPTION=_description(len(frame.columns) - 1, beside),
         )
     except (DataLayerError, DataSourceError) as error:
         raise InputError(f"This table cannot be written as .gpkg ({error}). Use .csv or .parquet.") from None

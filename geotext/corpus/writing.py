@@ -11,7 +11,7 @@ import pandas as pd
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from geotext.corpus import geopackage
-from geotext.corpus.geopackage import Extras
+from geotext.corpus.geopackage import Extras, Record
 from geotext.errors import InputError
 
 FORMATS = (".csv", ".parquet", ".geojson", ".gpkg")
@@ -24,14 +24,26 @@ def check_format(path: Path, formats: Sequence[str] = FORMATS) -> str:
     return path.suffix.lower()
 
 
-def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext", extras: Extras | None = None) -> bytes:
-    """Return the contents of a file of the table, in one of the `FORMATS`. Only a GeoPackage takes `extras`."""
+def to_bytes(
+    table: pd.DataFrame,
+    suffix: str,
+    *,
+    layer: str = "geotext",
+    extras: Extras | None = None,
+    record: Record | None = None,
+) -> bytes:
+    """Return the contents of a file of the table, in one of the `FORMATS`.
+
+    Only a GeoPackage takes `extras`. It and Parquet keep the `record` of the run in their metadata.
+    """
     if suffix == ".csv":
         return _to_csv(table)
     if suffix == ".gpkg":
-        return geopackage.to_bytes(_to_geodataframe(table), layer, extras or Extras())
+        return geopackage.to_bytes(_to_geodataframe(table), layer, extras or Extras(), record)
     buffer = io.BytesIO()
     if suffix == ".parquet":
+        table = table.copy(deep=False)
+        table.attrs = {"geotext": dict(record)} if record else {}
         table.to_parquet(buffer, index=False, write_page_checksum=True)
     else:
         try:
@@ -44,12 +56,12 @@ def to_bytes(table: pd.DataFrame, suffix: str, *, layer: str = "geotext", extras
     return buffer.getvalue()
 
 
-def write(table: pd.DataFrame, path: Path, extras: Extras | None = None) -> str | None:
+def write(table: pd.DataFrame, path: Path, extras: Extras | None = None, record: Record | None = None) -> str | None:
     """Write the table. In a GeoPackage that already exists the other layers stay, and the layer's name is returned."""
     suffix = check_format(path)
     if suffix == ".gpkg" and path.is_file() and path.stat().st_size:
-        return geopackage.update(_to_geodataframe(table), path, extras or Extras())
-    write_bytes(to_bytes(table, suffix, layer=path.stem, extras=extras), path)
+        return geopackage.update(_to_geodataframe(table), path, extras or Extras(), record)
+    write_bytes(to_bytes(table, suffix, layer=path.stem, extras=extras, record=record), path)
     return None
 
 

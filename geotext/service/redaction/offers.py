@@ -15,6 +15,7 @@ from geotext.service.analyses import (
     name_lists,
     names,
     places,
+    provenance,
     review,
     temporal,
     terms,
@@ -27,6 +28,7 @@ from geotext.service.view import View
 FOR_EVERYONE: frozenset[Analysis] = frozenset(
     {
         classify.published_summary,
+        provenance.record,
         classify.unfamiliar_share,
         documents.has,
         documents.projection,
