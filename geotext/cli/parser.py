@@ -5,7 +5,9 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.version import __version__
+from geotext.views.figure_options import AUTOMATIC, DEFAULT_DPI, INSETS, SIZES_MM, WHOLE
 
 _SOURCE = "the name of a stored corpus, or a file"
 
@@ -272,11 +274,26 @@ def build_parser() -> argparse.ArgumentParser:
         "map",
         "report_and_figures:draw",
         "draw the map of names, or of a term",
-        ".png or .pdf; for a term, also .tif, .gpkg or .geojson",
+        ".png, .pdf or .svg; for a term, also .tif, .gpkg or .geojson",
     )
     figure.add_argument("--term", help="draw this word or phrase's density")
     figure.add_argument(
         "--exact", action="store_true", help="also draw each text's position, and what fewer than five authors write"
+    )
+    figure.add_argument("--extent", default=WHOLE, help="whole, middle, or WEST,SOUTH,EAST,NORTH in degrees")
+    figure.add_argument(
+        "--size",
+        default=AUTOMATIC,
+        help=f"{', '.join(SIZES_MM)}, or millimetres such as 180x120; by default it follows the city's shape",
+    )
+    figure.add_argument("--dpi", type=int, default=DEFAULT_DPI, help="dots an inch; %(default)s by default")
+    figure.add_argument("--inset", choices=INSETS, default=AUTOMATIC, help="show a crowded centre again, larger")
+    figure.add_argument(
+        "--min-score",
+        type=float,
+        default=MIN_MAP_SCORE,
+        metavar="S",
+        help="draw the names from this score; %(default)s by default",
     )
     for titled in (report, figure):
         titled.add_argument("--title", metavar="TEXT")

@@ -1,9 +1,10 @@
 """The commands that make things for other people: the report and figures."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from geotext.cli import say, sources
+from geotext.cli import run_record, say, sources
 from geotext.corpus import writing
 from geotext.errors import InputError
 from geotext.service import report as reports
@@ -12,30 +13,36 @@ from geotext.service.analyses import documents, names, shortfall, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface, to_geotiff, to_layer
 from geotext.views import basemap, city_map, figures, term_maps, wording
+from geotext.views.figure_options import FORMATS, FigureOptions
 from geotext.views.palette import BLUE
 from geotext.views.report import page
 
-_FIGURES = (".png", ".pdf")
 _SURFACES = (".tif", ".gpkg", ".geojson")
 
 
 def report(arguments: Namespace) -> None:
     """Write the standalone report."""
-    contents = reports.collect(Results(sources.source_view(arguments, page.FORMATS)), excerpts=arguments.excerpts)
+    view = sources.source_view(arguments, page.FORMATS)
+    contents = replace(
+        reports.collect(Results(view), excerpts=arguments.excerpts), record=run_record.of(arguments, view)
+    )
     html = page.render(contents, title=arguments.title, summary=arguments.summary, credit=arguments.credit)
     _save(html, arguments.out)
 
 
 def draw(arguments: Namespace) -> None:
     """Write a figure of the names or of one term, or the term's surface for a GIS."""
-    owner = Results(sources.source_view(arguments, _FIGURES + _SURFACES if arguments.term else _FIGURES))
+    options = FigureOptions(arguments.extent, arguments.size, arguments.dpi, arguments.inset)
+    if not 0 <= arguments.min_score <= 1:
+        raise InputError("--min-score must be from 0 to 1.")
+    owner = Results(sources.source_view(arguments, FORMATS + _SURFACES if arguments.term else FORMATS))
     space, suffix = owner.get(documents.projection), arguments.out.suffix.lower()
     if suffix == ".tif":
         _save(to_geotiff(space, {arguments.term: _surface(owner, owner, arguments.term)}), arguments.out)
         return
     if suffix in _SURFACES:
         layer = to_layer(space, {arguments.term: _surface(owner, owner, arguments.term)}, "term")
-        sources.write(layer, arguments.out, "bands")
+        sources.write(arguments, owner.view, layer, "bands")
         return
     shown = owner if arguments.exact else owner.for_the_public()
     if arguments.term:
@@ -43,7 +50,7 @@ def draw(arguments: Namespace) -> None:
         drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
         title, notice = wording.term_title([arguments.term]), None
     else:
-        name_map = shown.get(names.city_map)
+        name_map = shown.get(names.city_map, arguments.min_score)
         drawn = city_map.city(space, name_map, shown.get(names.landmarks))
         drawn.append(city_map.whole_city(shown.get(documents.backdrop), space, name_map))
         title, notice = wording.map_title(owner.view.name), shown.get(shortfall.notice)
@@ -54,6 +61,8 @@ def draw(arguments: Namespace) -> None:
         scope=shown.get(documents.summary).scope,
         notice=notice,
         suffix=suffix,
+        record=run_record.of(arguments, owner.view),
+        options=options,
     )
     _save(figure, arguments.out)
     if notice:

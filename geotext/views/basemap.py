@@ -23,6 +23,7 @@ _CONTEXT_COLOURS = {  # of polygons, and of lines
     "railway": ("#d5d5d5", "#9aa3a9"),
     context.OTHER: (None, "#aeb4b8"),
 }
+_MAX_BOUNDARY_AREA = 3  # times that of the texts
 _TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 _CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> contributors'
 
@@ -53,12 +54,23 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
     land += [(shape, _context_style(kind, shape), "") for kind, shape in backdrop.context]
     count = len(backdrop.points)
     opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
+    ground = layers.shapes([*land, (backdrop.populated, Style(fill=_DOTS, opacity=0.1), "")], z=250)
+    ground.spec["extent"] = _extent(backdrop)
     drawn = [
         layers.focus(backdrop.bounds, sea=backdrop.streets is not None),
-        layers.shapes([*land, (backdrop.populated, Style(fill=_DOTS, opacity=0.1), "")], z=250),
+        ground,
         layers.points(backdrop.points, _DOTS, radius=0.9 if count > 300 else 2.5, opacity=opacity, z=300),
     ]
     return [*drawn, layers.settlements(backdrop.settlements)] if backdrop.settlements else drawn
+
+
+def _extent(backdrop: Backdrop) -> list[float]:
+    """Return the bounds of all that a figure should show: where people write, and a boundary that is not far wider."""
+    written = shapely.multipoints(backdrop.points) if backdrop.populated is None else backdrop.populated
+    frame = shapely.box(*shapely.total_bounds([shapely.box(*backdrop.bounds), written]))
+    if backdrop.boundary is not None and backdrop.boundary.envelope.area < _MAX_BOUNDARY_AREA * frame.area:
+        frame = frame.union(backdrop.boundary.envelope)
+    return [round(side, 2) for side in frame.buffer(0.005).bounds]
 
 
 def _context_style(kind: str, shape: shapely.Geometry) -> Style:

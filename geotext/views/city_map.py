@@ -21,7 +21,6 @@ _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
 FEW_CLAIMANTS, MANY_CLAIMANTS = 3, 40
 FAINTEST, FULLEST = 0.16, 0.72
 _FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
-_SPECK = 0.25
 
 
 def city(space: Space, name_map: NameMap, landmarks: pd.DataFrame | None = None) -> list[Layer]:
@@ -44,15 +43,7 @@ def whole_city(backdrop: Backdrop, space: Space, name_map: NameMap) -> Layer:
     if backdrop.settlements:
         each = {number: widened(number, bounds) for number, bounds in backdrop.settlements.items()}
         return layers.focus_in_settlements(each, margin=0)
-    view = layers.focus(whole := widened(0, backdrop.bounds))
-    # Where suburbs shrink the most claimed names to a speck, a figure also shows those by themselves.
-    if len(name_map.places) > _FIRST_NAMES:
-        leading = name_map.places.nlargest(_FIRST_NAMES, "footprint_authors")["core"]
-        degrees = shapely.get_coordinates(space.shape_in_degrees(shapely.centroid(leading.to_numpy(object))))
-        low, high = np.quantile(degrees, [0.1, 0.9], axis=0)
-        if (high - low)[1] < _SPECK * (whole[3] - whole[1]):
-            view.spec["middle"] = layers.focus([*low, *high], margin=0.3).spec["bounds"]
-    return view
+    return layers.focus(widened(0, backdrop.bounds))
 
 
 def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None = None, *, without: str = "") -> Layer:

@@ -1,44 +1,67 @@
-"""A map's layers as a figure for a slide: the same descriptions that assets/map.js draws in a browser."""
+"""A map as a figure to publish: its panels, with a title above them, and a legend, credit and record below."""
 
 import io
-import itertools
+import json
 import math
 import textwrap
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import shapely
-from matplotlib import font_manager
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Bbox
+from matplotlib.patches import Patch
 
-from geotext import earth
 from geotext.arrays import Floats
-from geotext.spatial.density import round_figure
-from geotext.views import wording
+from geotext.errors import InputError
+from geotext.service.analyses.provenance import RunRecord
+from geotext.views import figure_labels, figure_panel, wording
+from geotext.views.figure_labels import Frame, mercator
+from geotext.views.figure_options import AUTOMATIC, MIDDLE, WHOLE, FigureOptions
+from geotext.views.figure_type import LINE_HEIGHT, Typeface
 from geotext.views.layers import Layer, Style
-from geotext.views.palette import GREY, INK, SIENNA
+from geotext.views.palette import INK
 
-_SIZE_INCHES = (13.33, 7.5)
-_Box = tuple[float, float, float, float]  # left, bottom, width and height, as shares of the figure
-_BOX = (0.025, 0.055, 0.95, 0.84)
-_LINE_HEIGHT = 0.034
-_PANEL_GAP = 0.01
+# Lengths are in points.
+_INCH = 72
+_MAP_SIDE = 620  # the root of a map's area, where the size follows the city's shape
+_INSET_SIDE, _INSET_ASPECT = 480, 1.1
+_MIN_MAP_HEIGHT = 60
+_GAP, _HEADING = 8, 15
 _MAX_PANELS = 12
-_LEGEND_COLUMNS = 4
-# Where a label may go, in its own widths and heights: from the middle of an area, as in map.js, and from a dot.
-_SHIFTS = np.array([(x, y) for x in (0, 0.3, -0.3) for y in (0, 0.35, -0.35, 0.7, -0.7)])
-_BESIDE = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
-# Those after the first are for scripts that it lacks.
-_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans", "Arial Unicode MS", "Microsoft YaHei", "Hiragino Sans")
+_QUIET = "#5d6970"
+_NO_FONT = "Some names are left out, since this computer has no font for their script. Install one, such as Noto Sans."
+type _Key = Sequence[tuple[Style | str | None, str]]
+_METADATA_KEYS = {".png": "Description", ".pdf": "Subject", ".svg": "Description"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Panel:
+    """A `heading`, and two `corners` on the Mercator plane."""
+
+    heading: str
+    corners: Floats
+
+    @property
+    def aspect(self) -> float:
+        """Width over height, kept near enough to square for a page."""
+        width, height = np.maximum(self.corners[1] - self.corners[0], 1e-4)
+        return float(np.clip(width / height, 0.6, 1.9))
+
+
+@dataclass(frozen=True, eq=False)
+class _Paragraph:
+    """Some `lines` of text, with their matplotlib `style`."""
+
+    lines: list[str]
+    style: dict[str, Any]
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.style["size"] * LINE_HEIGHT + 3.0 if self.lines else 0.0
 
 
 def render(
@@ -47,192 +70,205 @@ def render(
     title: str,
     credit: str,
     suffix: str,
+    record: RunRecord,
     scope: str = "",
     notice: str | None = None,
-    dpi: int = 150,
+    options: FigureOptions = FigureOptions(),  # noqa: B008  it is frozen
 ) -> bytes:
-    """Return the layers as a .png or .pdf file, framed by the last of them that sets an extent.
+    """Return the layers as a .png, .pdf or .svg file, which has the `record` in its small print and its metadata.
 
     Where the map has buttons for several settlements, each of the twelve largest has a panel. `scope` says how the
     corpus was narrowed, and goes under the title. A `notice` goes above the map.
     """
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    literal: dict[str, Any] = {
-        "family": [name for name in _FONTS if name in installed],
-        "parse_math": False,
-        "color": INK,
-    }
-    figure = Figure(_SIZE_INCHES, facecolor="white")
-    canvas = FigureCanvasAgg(figure)
-    panels, lines = _panels(drawn), textwrap.wrap(notice or "", 140)
-    left, bottom, width, height = _BOX
-    key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
-    below = _LINE_HEIGHT * (math.ceil(len(key) / _LEGEND_COLUMNS) + 0.3) if key else 0
-    map_height = height - below - _LINE_HEIGHT * len(lines)
-    boxes = _boxes(min(len(panels), _MAX_PANELS), (left, bottom + below, width, map_height))
-    is_sea = next(layer.spec["sea"] for layer in drawn if layer.spec["kind"] == "focus")
-    if len(panels) > len(boxes):
-        credit = f"The {len(boxes)} largest of {len(panels)} settlements. {credit}"
+    key: _Key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
+    labels: dict[str, Any] = next(
+        (layer.spec for layer in reversed(drawn) if layer.spec["kind"] == "labels"), {"labels": []}
+    )
+    panels, names = _panels(drawn, options), [label["text"] for label in labels["labels"]]
+    if len(panels) > _MAX_PANELS:
+        panels, credit = panels[:_MAX_PANELS], f"The {_MAX_PANELS} largest of {len(panels)} settlements. {credit}"
+    small_print = wording.small_print(record)
+    typeface = Typeface.for_texts([title, scope, credit, small_print, *names, *(words for _, words in key)])
+    notices = filter(None, [notice, not all(map(typeface.can_write, names)) and _NO_FONT])
+
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs that no font here has
-        for (heading, corners), box in zip(panels, boxes, strict=False):
-            axes = figure.add_axes(box, xticks=[], yticks=[], facecolor="#d9e7ee" if is_sea else "#f3f1ec")
-            axes.spines[:].set_visible(False)
-            axes.set_title(textwrap.shorten(heading, 50), loc="left", pad=4, size=11, **literal)
-            _frame(axes, np.array(corners)[:, ::-1], literal)
-            _draw(axes, canvas, drawn, literal)
-        if key:
-            _legend(figure, key, literal)
-        figure.text(left, 0.95 if scope else 0.925, textwrap.shorten(title, 85), size=21, weight="bold", **literal)
-        if scope:
-            figure.text(left, 0.912, textwrap.shorten(scope, 140), size=12, **literal)
-        if lines:
-            figure.text(left, bottom + height + 0.005, "\n".join(lines), size=12, va="top", **literal)
-        figure.text(left, 0.022, f"{credit}. Made with geotext.", size=9, **literal)
-        figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=dpi)
+        size = np.array(options.inches) * _INCH if options.inches else None
+        has_inset = False
+        if len(panels) == 1:
+            panels, has_inset = _with_inset(panels[0], drawn, labels, typeface, size, options)
+        natural = _natural_size(panels, has_inset)
+        full_width = natural[0] / 0.95 if size is None else size[0]
+        margin, scale = 0.025 * full_width, float(np.clip(full_width / 680, 0.62, 1.3))
+        width = full_width - 2 * margin
+
+        def paragraph(text: str, points: float, *, bold: bool = False, colour: str = INK) -> _Paragraph:
+            points = max(points * scale, 5.5)
+            return _Paragraph(
+                typeface.wrap(text, points, width, bold=bold), typeface.style(points, bold=bold, colour=colour)
+            )
+
+        above = [paragraph(title, 17, bold=True), paragraph(scope, 9.5), *(paragraph(str(own), 9.5) for own in notices)]
+        below = [paragraph(f"{credit.rstrip('.')}.", 7.5), paragraph(small_print, 6.5, colour=_QUIET)]
+        legend = _Legend.of(key, typeface, max(7.5 * min(scale, 1.1), 6), width)
+        top, bottom = (margin + sum(own.height for own in side) for side in (above, below))
+        full_height = natural[1] + top + legend.height + bottom if size is None else size[1]
+        map_size = np.array([width, full_height - top - legend.height - bottom])
+        if map_size[1] < _MIN_MAP_HEIGHT * math.ceil(len(panels) / 3):
+            raise InputError("The title, legend and credit leave no room for the map. Choose a larger size.")
+
+        figure = Figure((full_width / _INCH, full_height / _INCH), facecolor="white")
+        whole = np.array([full_width, full_height])
+        boxes = _boxes(panels, has_inset, map_size)
+        frames = [Frame.around(panel.corners, box[2:]) for panel, box in zip(panels, boxes, strict=True)]
+        is_sea = next(layer.spec["sea"] for layer in drawn if layer.spec["kind"] == "focus")
+        for panel, box, frame in zip(panels, boxes, frames, strict=True):
+            corner = (box[:2] + np.array([margin, bottom + legend.height])) / whole
+            axes = figure.add_axes((*corner, *(box[2:] / whole)), facecolor="#d9e7ee" if is_sea else "#f3f1ec")
+            heading = textwrap.shorten(panel.heading, max(int(box[2] / 5.2), 12), placeholder="…")
+            axes.set_title(heading, loc="left", pad=4, **typeface.style(max(9 * min(scale, 1), 6.5)))
+            figure_panel.draw(axes, frame, drawn, typeface, frames[1] if has_inset and frame is frames[0] else None)
+        for paragraphs, y in ((above, full_height - margin), (below, bottom)):
+            for own in (own for own in paragraphs if own.lines):
+                x = margin / full_width
+                figure.text(x, y / full_height, "\n".join(own.lines), va="top", linespacing=LINE_HEIGHT, **own.style)
+                y -= own.height
+        legend.draw(figure, (margin / full_width, (bottom + legend.height - _GAP / 2) / full_height))
+        metadata = {"Title": title, _METADATA_KEYS[suffix]: json.dumps(record.entries())}
+        figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=options.dpi, metadata=metadata)
     return file.getvalue()
 
 
-def _panels(drawn: Sequence[Layer]) -> list[tuple[str, list[list[float]]]]:
-    """Return each panel's heading and corners: those of the map's buttons, or else of its view and any middle."""
+def _panels(drawn: Sequence[Layer], options: FigureOptions) -> list[_Panel]:
+    """Return a panel for the extent that was given, or for each of the map's buttons, or else for all that is drawn."""
+    if options.bounds:
+        extents = [shapely.box(*layer.spec["extent"]) for layer in drawn if "extent" in layer.spec]
+        if extents and not shapely.intersects(extents, shapely.box(*options.bounds)).any():
+            raise InputError("There is no text within that extent. Give west, south, east and north, in that order.")
+        return [_Panel("", mercator(np.reshape(options.bounds, (2, 2))))]
     specs = [layer.spec for layer in drawn]
     view = [spec for spec in specs if spec["kind"] == "focus"][-1]
     titles = {number: title for spec in specs for number, title in spec.get("titles", {}).items()}
-    panels = []
-    for button in (button for spec in specs for button in spec.get("buttons", ())):
+    buttons, panels = [button for spec in specs for button in spec.get("buttons", ())], []
+    for button in buttons:
         number = str(button["number"])
         if corners := view["jumps"].get(number) if "jumps" in view else button["bounds"]:
-            panels.append((f"{titles[number]} ({button['text']})" if number in titles else button["text"], corners))
+            heading = f"{titles[number]} ({button['text']})" if number in titles else button["text"]
+            panels.append(_Panel(heading, mercator(np.array(corners)[:, ::-1])))
     if len(panels) > 1:
         return panels
-    return (
-        [("The whole city", view["bounds"]), ("Its middle", view["middle"])]
-        if "middle" in view
-        else [("", view["bounds"])]
-    )
+    opening = np.array(view["bounds"])[:, ::-1]
+    return [_Panel("", mercator(opening if buttons else _widened(opening, drawn)))]
 
 
-def _boxes(count: int, whole: _Box) -> list[_Box]:
-    """Return the boxes of some panels in reading order, each with room above it for a heading."""
-    if count == 1:
-        return [whole]
-    left, bottom, width, height = whole
-    rows = 1 if count <= 3 else 2 if count <= 8 else 3
-    columns = math.ceil(count / rows)
-    across, down = (width + _PANEL_GAP) / columns, height / rows
+def _widened(corners: Floats, drawn: Sequence[Layer]) -> Floats:
+    """A map opens on the bulk of the texts. A figure cannot be dragged, so it takes in the city's edges too."""
+    extents = [layer.spec["extent"] for layer in drawn if "extent" in layer.spec]
+    extents += [
+        shapely.from_geojson(shape["geometry"]).bounds
+        for layer in drawn
+        if layer.spec["kind"] == "shapes" and "extent" not in layer.spec
+        for shape in layer.spec["shapes"]
+    ]
+    points = np.vstack([corners, np.reshape(extents, (-1, 2))])
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _with_inset(
+    panel: _Panel,
+    drawn: Sequence[Layer],
+    labels: dict[str, Any],
+    typeface: Typeface,
+    size: Floats | None,
+    options: FigureOptions,
+) -> tuple[list[_Panel], bool]:
+    """Return the panels of one settlement, and whether the second is an inset of the first."""
+    frame = Frame.around(panel.corners, _natural_size([panel], False) if size is None else size * (0.95, 0.75))
+    corners, is_crowded = figure_labels.crowded_part(labels, frame, typeface, _subject(drawn, panel))
+    if options.extent == MIDDLE:
+        return [_Panel("", corners + np.ptp(corners, axis=0) * np.array([[-0.15], [0.15]]))], False
+    has_room = size is None or size.max() > _INSET_SIDE
+    if options.inset == "yes" or (options.inset == AUTOMATIC and is_crowded and has_room):
+        heading = "The whole area" if options.extent == WHOLE else "The chosen area"
+        return [_Panel(heading, panel.corners), _Panel("The outlined part, enlarged", corners)], True
+    return [panel], False
+
+
+def _subject(drawn: Sequence[Layer], panel: _Panel) -> Floats:
+    """Return the middle of what is drawn on top, such as a term's densest band, or else of the panel."""
+    shapes = [shape for layer in drawn if "extent" not in layer.spec for shape in layer.spec.get("shapes", ())]
+    if not shapes:
+        return np.asarray(panel.corners.mean(axis=0))
+    largest = max(shapely.get_parts(shapely.from_geojson(shapes[-1]["geometry"])), key=shapely.area)
+    return np.asarray(mercator(shapely.get_coordinates(largest.centroid))[0])
+
+
+def _natural_size(panels: Sequence[_Panel], has_inset: bool) -> Floats:
+    """Return the width and height that suit some panels together."""
+    if has_inset:
+        aspect = min(panels[0].aspect, 1.3)
+        return np.array([_INSET_SIDE * (aspect + _INSET_ASPECT) + _GAP, _INSET_SIDE + _HEADING])
+    if len(panels) == 1:
+        return np.asarray(_MAP_SIDE * 0.9 * panels[0].aspect ** np.array([0.5, -0.5]))
+    return np.array([900.0, 330.0 * math.ceil(len(panels) / 3) + 120])
+
+
+def _boxes(panels: Sequence[_Panel], has_inset: bool, size: Floats) -> list[Floats]:
+    """Return each panel's left, bottom, width and height, with room above it for any heading."""
+    width, height = size
+    if len(panels) == 1:
+        return [np.array([0, 0, width, height])]
+    if has_inset and width > height:
+        aspect = min(panels[0].aspect, 1.3)
+        first = (width - _GAP) * aspect / (aspect + _INSET_ASPECT)
+        return [
+            np.array([0, 0, first, height - _HEADING]),
+            np.array([first + _GAP, 0, width - first - _GAP, height - _HEADING]),
+        ]
+    rows = int(np.clip(round(math.sqrt(len(panels) * height / width)), 1 + has_inset, len(panels)))
+    columns = math.ceil(len(panels) / rows)
+    across, down = (width + _GAP) / columns, height / math.ceil(len(panels) / columns)
     return [
-        (left + across * column, bottom + height - down * (row + 1), across - _PANEL_GAP, down - _LINE_HEIGHT)
-        for row, column in (divmod(number, columns) for number in range(count))
+        np.array([across * column, height - down * (row + 1), across - _GAP, down - _HEADING])
+        for row, column in (divmod(number, columns) for number in range(len(panels)))
     ]
 
 
-def _draw(axes: Axes, canvas: FigureCanvasAgg, drawn: Sequence[Layer], literal: dict[str, Any]) -> None:
-    for layer in drawn:
-        spec = layer.spec
-        if spec["kind"] == "shapes":
-            for shape in spec["shapes"]:
-                _shape(axes, shapely.from_geojson(shape["geometry"]), shape["style"], spec["z"])
-        elif spec["kind"] == "points":
-            xy = _mercator(np.frombuffer(layer.raw, "<f4").reshape(-1, 2))
-            style = {"c": spec["colour"], "alpha": spec["opacity"], "zorder": spec["z"], "linewidths": 0}
-            axes.scatter(xy[:, 0], xy[:, 1], s=(1.7 * spec["radius"]) ** 2, rasterized=len(xy) > 5000, **style)
-        elif spec["kind"] == "labels":
-            _labels(axes, canvas, spec, literal)
+@dataclass(frozen=True, eq=False)
+class _Legend:
+    """A map's `key` in as many `columns` as fit, with each row's words wrapped to the figure."""
 
+    key: _Key
+    typeface: Typeface
+    size: float
+    columns: int
 
-def _mercator(degrees: Floats) -> Floats:
-    north = np.degrees(np.arctanh(np.sin(np.radians(np.clip(degrees[:, 1], -85, 85), dtype=float))))
-    return np.column_stack([degrees[:, 0], north])
-
-
-def _frame(axes: Axes, corners: Floats, literal: dict[str, Any]) -> None:
-    """Fits the view, and draws a scale that is true at its middle."""
-    low, high = _mercator(corners)
-    size = np.array(_SIZE_INCHES) * axes.get_position().size
-    half, middle = size * ((high - low) / size).max() * 0.52, (low + high) / 2
-    axes.set(xlim=(middle[0] - half[0], middle[0] + half[0]), ylim=(middle[1] - half[1], middle[1] + half[1]))
-    width_m = np.radians(2 * half[0]) * earth.RADIUS_M / np.cosh(np.radians(middle[1]))
-    bar_m = round_figure(width_m / 9)
-    place: dict[str, Any] = {"transform": axes.transAxes, "zorder": 900}
-    axes.plot([0.02, 0.02 + bar_m / width_m], [0.035] * 2, color=INK, linewidth=2.5, solid_capstyle="butt", **place)
-    axes.text(0.02, 0.05, wording.distance(bar_m), size=10, **place, **literal)
-
-
-def _paint(style: dict[str, Any]) -> dict[str, Any]:
-    hatched = style["fillColor"] == "url(#hatch)"
-    filled = style["fill"] and not hatched
-    default_edge = (GREY, 0.5) if hatched else "none"  # matplotlib hatches in the colour of the edge
-    return {
-        "facecolor": (style["fillColor"], style["fillOpacity"]) if filled else "none",
-        "edgecolor": style["color"] or default_edge,
-        "linewidth": 0.8 * style["weight"] * style["stroke"],
-        "linestyle": "--" if style["dashArray"] else "-",
-        "hatch": "/////" if hatched else None,
-    }
-
-
-def _shape(axes: Axes, shape: shapely.Geometry, style: dict[str, Any], z: int) -> None:
-    parts = shapely.get_parts(shapely.get_parts(shapely.orient_polygons(shape)))
-    low, high = (_mercator(corner) for corner in np.split(shapely.bounds(parts), 2, axis=1))
-    # A PDF would otherwise hold every settlement's shapes once for each panel.
-    parts = parts[(low <= axes.viewLim.max).all(axis=1) & (high >= axes.viewLim.min).all(axis=1)]
-    if not len(parts):
-        return
-    lines = [*shapely.get_rings(parts), *parts[shapely.get_dimensions(parts) == 1]]
-    paths = [Path(_mercator(shapely.get_coordinates(line))) for line in lines]
-    axes.add_artist(PathPatch(Path.make_compound_path(*paths), zorder=z, joinstyle="round", **_paint(style)))
-
-
-def _labels(axes: Axes, canvas: FigureCanvasAgg, spec: dict[str, Any], literal: dict[str, Any]) -> None:
-    """Draws each label where it first fits, in their order."""
-    taken: list[Bbox] = []
-    shown: set[str] = set()
-    landmarks = itertools.count(1)
-    for label in spec["labels"]:
-        (xy,), role = _mercator(np.array([label["at"][::-1]])), label["role"]
-        if not axes.viewLim.contains(*xy) or (role == "landmark" and next(landmarks) > spec["landmarks"]):
-            continue
-        if "beside" in label and label["beside"] not in shown:
-            continue
-        colour = SIENNA if role == "landmark" else INK
-        text = axes.text(
-            xy[0],
-            xy[1],
-            label["text"],
-            size=0.56 * label["size"],
-            weight="bold" if role == "major" else "normal",
-            style="italic" if role in ("minor", "point") else "normal",
-            ha="center",
-            va="center",
-            linespacing=1,
-            path_effects=[withStroke(linewidth=2, foreground="#ffffffcc")],
-            zorder=620,
-            clip_on=True,
-            **literal,
+    @classmethod
+    def of(cls, key: _Key, typeface: Typeface, size: float, width: float) -> _Legend:
+        key = [(mark, "\n".join(typeface.wrap(words, size, width - 4 * size, bold=not mark))) for mark, words in key]
+        widths = np.array([typeface.measure(words, size, bold=not mark)[0] + 4 * size for mark, words in key])
+        fitting = (
+            count
+            for count in range(len(key), 1, -1)
+            if sum(column.max() for column in np.array_split(widths, count)) <= width
         )
-        text.set_color(colour)
-        box = text.get_window_extent(canvas.get_renderer()).padded(1)  # type: ignore[no-untyped-call]
-        dots = [Bbox(np.array([axes.transData.transform(xy)] * 2)).padded(2)] if role in ("point", "landmark") else []
-        offsets = _BESIDE * np.add(box.size, 5) if dots else _SHIFTS * box.size
-        moved = (box.translated(*offset) for offset in offsets)
-        placed = next((own for own in moved if not own.count_overlaps(taken)), None)
-        if placed is None or any(dot.count_overlaps(taken) for dot in dots):
-            text.remove()
-            continue
-        taken += [placed, *dots]
-        shown.add(label["text"])
-        text.set_position(tuple(axes.transData.inverted().transform(placed.get_points().mean(axis=0))))
-        if dots:
-            axes.plot(*xy, "s" if role == "landmark" else "o", color=colour, markersize=2, zorder=620)
+        return cls(key, typeface, size, next(fitting, 1))
 
+    @property
+    def height(self) -> float:
+        rows = np.array([words.count("\n") + 1.5 for _, words in self.key])
+        return float(max(column.sum() for column in np.array_split(rows, self.columns))) * 1.05 * self.size + _GAP
 
-def _legend(figure: Figure, rows: Sequence[tuple[Style | str | None, str]], literal: dict[str, Any]) -> None:
-    marks = [
-        Patch(**_paint(mark.leaflet()))
-        if isinstance(mark, Style)
-        else Line2D([], [], marker="o" if mark else "", markersize=4, linestyle="", color=mark)
-        for mark, _ in rows
-    ]
-    placing: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": _BOX, "borderaxespad": 0}
-    legend = figure.legend(marks, ["-"] * len(rows), ncols=_LEGEND_COLUMNS, fontsize=10, frameon=False, **placing)
-    for text, (mark, words) in zip(legend.get_texts(), rows, strict=True):
-        text.set(text=words, weight="normal" if mark else "bold", **literal)
+    def draw(self, figure: Figure, top_left: tuple[float, float]) -> None:
+        if not self.key:
+            return
+        marks = [
+            Patch(**figure_panel.paint(mark.leaflet()))
+            if isinstance(mark, Style)
+            else Line2D([], [], marker="o" if mark else "", markersize=3, linestyle="", color=mark)
+            for mark, _ in self.key
+        ]
+        spacing: dict[str, Any] = {"borderaxespad": 0, "borderpad": 0.2, "handlelength": 1.6, "columnspacing": 1.4}
+        placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": top_left, "ncols": self.columns}
+        legend = figure.legend(marks, ["-"] * len(marks), fontsize=self.size, frameon=False, **placing, **spacing)
+        for text, (mark, words) in zip(legend.get_texts(), self.key, strict=True):
+            text.set(text=words, **self.typeface.style(self.size, bold=not mark))

@@ -1,5 +1,6 @@
 """Figures in plain words."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -13,6 +14,7 @@ from geotext.names.comparison.changes import Changes
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.status import DISPUTED
 from geotext.service.analyses.documents import Summary
+from geotext.service.analyses.provenance import RunRecord
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.predictors import PREDICTORS
 from geotext.terms.search import Term
@@ -78,6 +80,16 @@ def date_span(times: pd.Series) -> str:
     return " to ".join(dict.fromkeys(day(time) for time in (times.min(), times.max()) if pd.notna(time)))
 
 
+def small_print(record: RunRecord) -> str:
+    """Return the record of a run in a line or two, for under a figure. Its file's metadata has the whole."""
+    (name, digest), *others = record.inputs
+    source = name + (f" (SHA-256 {digest[:12]})" if digest else "") + (f" and {len(others):,} more" if others else "")
+    dates = f", {' to '.join(record.dates)}" if record.dates else ""
+    decisions = sum(record.decisions.values())
+    review = f"{count(decisions, 'decision')} by reviewers" if decisions else "Not reviewed"
+    return f"{count(record.documents, 'text')}{dates}, from {source}. {review}. Made with geotext {record.version}."
+
+
 def percent(share: float) -> str:
     """Return a share as a whole percentage that does not round a few down to none."""
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
@@ -124,6 +136,8 @@ def missing_name(key: str, *, narrowed: bool) -> str:
 
 def map_title(corpus: str) -> str:
     """Return the title of a corpus's map of names."""
+    if re.fullmatch(r"[a-z]{3,}(-[a-z]{3,})*", corpus):  # a name as it is typed for a command
+        corpus = corpus.replace("-", " ").title()
     return f"What people call their city: {corpus}" if corpus else "What people call their city"
 
 
