@@ -27,6 +27,7 @@ from geotext.service.analyses import (
     name_lists,
     names,
     places,
+    provenance,
     shortfall,
     temporal,
     terms,
@@ -88,6 +89,7 @@ class ReportContents:
 
     corpus_name: str
     summary: documents.Summary
+    record: provenance.RunRecord
     owners_summary: str
     credit: str
     invented: bool
@@ -125,6 +127,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
     return ReportContents(
         corpus_name=view.name,
         summary=public.get(documents.summary),
+        record=public.get(provenance.record).made_by("report", "report.html", excerpts=excerpts),
         owners_summary=report_metadata.read(view).summary,
         credit=report_metadata.credit(view),
         invented=view.invented,

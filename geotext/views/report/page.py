@@ -7,11 +7,13 @@ from datetime import date
 from pathlib import Path
 
 import jinja2
+import pandas as pd
 from markupsafe import Markup
 
 from geotext.service.report import ReportContents
 from geotext.views import basemap, city_map, figures, wording
-from geotext.views.report import entries, optional_sections
+from geotext.views.figure_options import FigureOptions
+from geotext.views.report import entries, methods, optional_sections
 
 FORMATS = (".html", ".htm")
 _HERE = Path(__file__).parent
@@ -49,7 +51,14 @@ def render(
         ],
     }
     picture = figures.render(
-        [*base, *city], title=title, credit=credit, scope=scope, notice=contents.shortfall, suffix=".png", dpi=110
+        [*base, *city],
+        title=title,
+        credit=credit,
+        scope=scope,
+        notice=contents.shortfall,
+        suffix=".png",
+        record=contents.record,
+        options=FigureOptions(dpi=130),
     )
     assets = [basemap.LEAFLET_FOLDER / "leaflet", basemap.ASSETS_FOLDER / "map", _HERE / "report"]
     page = _TEMPLATES.get_template("report.html").render(
@@ -59,7 +68,11 @@ def render(
         size=wording.corpus_size(contents.summary),
         scope=scope,
         shortfall=contents.shortfall,
-        today=f"{date.today():%d %B %Y}".lstrip("0"),
+        today=wording.day(date.today()),
+        dates=wording.date_span(pd.Series(contents.summary.period or [], dtype="datetime64[us]")),
+        record=contents.record.entries(),
+        methods=(paragraph := methods.paragraph(contents)),
+        references=methods.references(paragraph),
         by_hosts=contents.by_hosts,
         invented=contents.invented,
         excerpts=contents.excerpts,
