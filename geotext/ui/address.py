@@ -29,6 +29,7 @@ _SELECTIONS: tuple[str, ...] = (
     "drawn",
 )  # picked on a page, and so of one corpus
 _SELECTIONS += ("areas", "hold", "shape", "place", "versus", "said", "theme", "number")
+_PRIVATE = ("as", "reviewer", "text", "near", "spot", "drawn", "shape")  # these tell of the visitor, not of a result
 _REMEMBERED = "last address"
 _DAY = pd.Timedelta(days=1)
 
@@ -111,3 +112,10 @@ def parameters_of(view: View) -> Parameters:
     }
     parameters = {name: [value] for name, value in singles.items() if value}
     return parameters | {"values": list(narrowing.values)} if narrowing.values else parameters
+
+
+def settings() -> dict[str, str]:
+    """Return the page's own choices in the address, for the record of a run: all but the view and what was typed."""
+    return {
+        name: ", ".join(st.query_params.get_all(name)) for name in st.query_params if name not in (*_VIEW, *_PRIVATE)
+    }

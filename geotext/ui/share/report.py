@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service import report, report_metadata
 from geotext.service.access import Role
 from geotext.service.analyses import documents
@@ -74,8 +75,17 @@ def show(results: Results) -> None:
         )
         st.subheader("The map, for a slide or a GIS", anchor=False)
         with layout.explain_errors():
-            name_widgets.offer_figure(results.for_the_public())
-            name_widgets.offer_layer(results.for_the_public())
+            threshold = st.slider(
+                "Draw the names from a score of",
+                0.1,
+                0.95,
+                MIN_MAP_SCORE,
+                0.05,
+                key="figure threshold",
+                persist_state="session",
+            )
+            name_widgets.offer_figure(results.for_the_public(), threshold)
+            name_widgets.offer_layer(results.for_the_public(), threshold)
             text.caption("These keep the same rule. Your own copies, with every name and position, are on Names.")
 
 

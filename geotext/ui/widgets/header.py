@@ -72,7 +72,7 @@ def show(title: str) -> Results:
             text.caption(
                 "An invented example: its places, hosts and texts are generated, and say nothing about any real city."
             )
-    downloads.set_view(results.view)
+    downloads.set_results(results)
     return results
 
 

@@ -63,10 +63,17 @@ def show_city_map(
 
 
 def offer_figure(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
-    """Offer the map of names as a PNG and a PDF."""
+    """Offer the map of names as a figure."""
     drawn = name_map(results, threshold)
     title, notice = wording.map_title(results.view.name), results.get(shortfall.notice)
-    downloads.figure(results, "names", title, lambda: city_layers(results, drawn), notice=notice)
+    downloads.figure(
+        results,
+        "names",
+        title,
+        lambda: city_layers(results, drawn),
+        notice=notice,
+        map_options={"min_score": threshold},
+    )
 
 
 def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
@@ -80,7 +87,13 @@ def offer_layer(results: Results, threshold: float = MIN_MAP_SCORE) -> None:
 
     extras = partial(qgis.extras, layer_of)
     with st.container(horizontal=True):
-        downloads.table("neighbourhoods", lambda: export.on_the_map(fetch()), downloads.LAYER_FORMATS, extras=extras)
+        downloads.table(
+            "neighbourhoods",
+            lambda: export.on_the_map(fetch()),
+            downloads.LAYER_FORMATS,
+            extras=extras,
+            command=("names", {"min_score": None if threshold == MIN_MAP_SCORE else threshold}),
+        )
         downloads.table(
             "exclusive-areas", lambda: export.on_the_map(layer_of("exclusive")), (".geojson",), label="Areas as shown,"
         )
