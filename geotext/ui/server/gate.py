@@ -8,6 +8,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from string import Template
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -31,7 +32,13 @@ _AS_OWNER, _AS_PUBLIC = "owner", "public"
 LINK_PARAMETER = "as"  # in an address, the id of the link that the tab came by. It is no secret, and admits nobody
 _CHOSEN = "chosen link"
 _FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
-_DOOR = Path(__file__).with_name("door.html").read_text(encoding="utf-8")
+_PAGE = Template(Path(__file__).with_name("door.html").read_text(encoding="utf-8"))
+_DOOR = _PAGE.substitute(
+    heading="This dashboard opens by a link",
+    advice="Open the link that you were sent, and then this address will work in this browser.",
+)
+_ENDED = _PAGE.substitute(heading="This link no longer works", advice="Ask the person who sent it for a new one.")
+_ENDED_PATH = "/ended"
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 _YEAR_S = 365 * 86_400
 
@@ -156,6 +163,8 @@ class Gate:
         if scope["type"] == "http" and path == f"/{links.JOIN}":
             return await (await _join(Request(scope, receive)))(scope, receive, send)
         held = await run_in_threadpool(_identify, connection)
+        if scope["type"] == "http" and path == _ENDED_PATH:
+            return await _link_state(connection, held)(scope, receive, send)
         if not held or ("/_stcore/upload_file" in path and not any(a.is_owner for a in _valid_accesses(held).values())):
             return await _refuse(scope, receive, send)
         headers = [pair for pair in scope["headers"] if pair[0].lower() != _HEADER.encode()]
@@ -167,7 +176,15 @@ class Gate:
 async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
         return await send({"type": "websocket.close", "code": 1008})
-    return await HTMLResponse(_DOOR, 403, _PRIVATE)(scope, receive, send)
+    has_had_a_link = bool(_secrets(HTTPConnection(scope)))
+    return await HTMLResponse(_ENDED if has_had_a_link else _DOOR, 403, _PRIVATE)(scope, receive, send)
+
+
+def _link_state(connection: HTTPConnection, held: list[str]) -> Response:
+    """Answer a page that has lost its connection, or is about to download: does its link still work?"""
+    if connection.query_params.get(LINK_PARAMETER) in held:
+        return Response(status_code=204, headers=_PRIVATE)
+    return HTMLResponse(_ENDED, 403, _PRIVATE)
 
 
 def _unframed(send: Send) -> Send:
