@@ -53,7 +53,14 @@ class BoundaryError(InputError):
 
 
 class UnsuitableCorpusError(GeotextError):
-    """The corpus lacks something that an analysis needs, such as positions or enough texts."""
+    """The corpus lacks something that an analysis needs, such as positions or enough texts.
+
+    The `need` is for anyone to read. Any `advice` is for someone who can change the corpus.
+    """
+
+    def __init__(self, need: str, advice: str = "") -> None:
+        super().__init__(f"{need} {advice}".strip())
+        self.need = need
 
 
 class WorkspaceError(GeotextError):

@@ -79,7 +79,8 @@ def check_class_count(count: int) -> None:
     """Raise UnsuitableCorpusError if there are too few classes to tell apart, or too many to be classes at all."""
     if count < 2:
         raise UnsuitableCorpusError(
-            "This needs texts with two labels or more. Load a corpus with a label column, or say which column that is."
+            "This needs texts with two labels or more.",
+            "Load a corpus with a label column, or say which column that is.",
         )
     if count > MAX_CLASSES:
         raise UnsuitableCorpusError(

@@ -113,6 +113,6 @@ def _periods(documents: pd.DataFrame, period: Period) -> tuple[np.ndarray, pd.In
         codes, files = pd.factorize(documents["source"])
         return codes, files
     if documents["time"].isna().all():
-        raise UnsuitableCorpusError("Periods need dates, and the corpus has none. Load it with a time column.")
+        raise UnsuitableCorpusError("Periods need dates, and the corpus has none.", "Load it with a time column.")
     codes, spans = pd.factorize(documents["time"].dt.to_period(_FREQUENCIES[period]), sort=True)
     return np.where(codes < 0, len(spans), codes), pd.Index([*spans.astype("str"), "undated"])

@@ -39,7 +39,7 @@ class Timeline:
     def of(cls, space: Space, times: pd.Series, author_ids: Ints, window_days: float | None = None) -> Timeline:
         """Return the timeline of the documents that have `times`. The window suits them, unless it is given."""
         if times.isna().all():
-            raise UnsuitableCorpusError("This needs dates, and the corpus has none. Load it with a time column.")
+            raise UnsuitableCorpusError("This needs dates, and the corpus has none.", "Load it with a time column.")
         ordered = _drop_outlying_dates(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
         documents = ordered.index.to_numpy()
         start = ordered.iloc[0].normalize()

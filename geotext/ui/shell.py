@@ -8,12 +8,13 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
-from geotext.service.access import Role
+from geotext.service.access import Access, Role
 from geotext.ui.server import gate, preload
 
 _STYLE = Path(__file__).with_name("page.css")
 _SCRIPT = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("history.js", "term_picker.js")
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("history.js", "term_picker.js", "phone.js", "ended_link.js")
 )
 _PAGES = {
     "overview": ("Overview", "map", Role.VIEWER),
@@ -37,8 +38,8 @@ def is_for(name: str, role: Role) -> bool:
     return role >= _PAGES[name][2]
 
 
-def page(name: str, role: Role = Role.OWNER) -> st.Page:
-    """Return a page for the navigation, which hides it from a role that may not open it."""
+def page(name: str, *, visible: bool = True) -> st.Page:
+    """Return a page for the navigation."""
     title, icon, _ = _PAGES[name]
     return st.Page(
         ROOT / "pages" / f"{name}.py",
@@ -46,7 +47,7 @@ def page(name: str, role: Role = Role.OWNER) -> st.Page:
         icon=f":material/{icon}:",
         url_path=name,
         default=name == "overview",
-        visibility="visible" if is_for(name, role) else "hidden",
+        visibility="visible" if visible else "hidden",
     )
 
 
@@ -57,17 +58,31 @@ def main() -> None:
     st.html(_STYLE)
     st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     preload.wait()
-    from geotext.ui.widgets import downloads, text
+    from geotext.ui.widgets import downloads, layout, text
 
-    downloads.set_view(None)
+    downloads.set_results(None)
     try:
         access = gate.visitor()
-        chosen = st.navigation([page(name, access.role) for name in _PAGES], position="top")
+        listed = _pages_for(access)
+        chosen = st.navigation([page(name, visible=name in listed) for name in _PAGES], position="top")
         access.require(_PAGES[chosen.url_path or "overview"][2], "open this page")
         _keep_choices_to_their_page(chosen.url_path)
         chosen.run()
     except GeotextError as error:
-        text.notice(error.on_page, problem=True)
+        text.notice(layout.message(error), problem=True)
+
+
+def _pages_for(access: Access) -> list[str]:
+    """Return the pages that a visitor may open, and that have something for them."""
+    from geotext.service.results import Results
+    from geotext.ui import availability
+    from geotext.ui.widgets import header
+
+    allowed = [name for name in _PAGES if is_for(name, access.role)]
+    if access.is_owner or access.corpus is None:
+        return allowed
+    results = Results(header.open_corpus(access.corpus), access)
+    return [name for name in allowed if availability.has_page(results, name)]
 
 
 def _keep_choices_to_their_page(path: str) -> None:

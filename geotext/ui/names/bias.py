@@ -50,6 +50,6 @@ def show(results: Results) -> None:
                 "Set against", own, format_func=titles.__getitem__, key="attribute", bind="query-params"
             )
             tables.chart(charts.bias(pd.DataFrame(areas), attribute, titles[attribute]))
-        else:
+        elif results.access.is_owner:
             text.caption("To see who is left out, load a list whose polygons have a numeric column, such as income.")
         downloads.table("bias", lambda: areas, (".csv", ".gpkg"))

@@ -6,7 +6,7 @@ import streamlit as st
 from geotext.errors import UnsuitableCorpusError
 from geotext.service.analyses import documents, shortfall, terms
 from geotext.service.results import Results
-from geotext.ui import shell
+from geotext.ui import availability, shell
 from geotext.ui.load import upload
 from geotext.ui.widgets import layout, maps, name_widgets, tables, text
 from geotext.ui.widgets.progress import wait_for
@@ -38,20 +38,23 @@ def show(results: Results) -> None:
                 searched = _search(results)
             spot = name_widgets.show_city_map(results, key="overview", zoom_to=searched)
         except UnsuitableCorpusError as error:
-            text.notice(error.on_page)
+            text.notice(layout.message(error))
             maps.show(results, [], key="overview")
     with answer:
         text.lead(_headline(results, areas))
     with right:
         if spot and not searched:
-            name_widgets.show_names_at(results, spot)
+            with layout.answer():
+                name_widgets.show_names_at(results, spot)
         elif len(areas):
             text.caption("Click the map to see what people call that spot. Zoom in for more names.")
         if len(areas):
             columns = {"term": "Name", "authors": name_widgets.AUTHORS}
             tables.show(areas, columns, height=250 if spot else 330, csv="names")
         for page, label in _NEXT_PAGES.items():
-            if shell.is_for(page, results.access.role):
+            if shell.is_for(page, results.access.role) and (
+                results.access.is_owner or availability.has_page(results, page)
+            ):
                 st.page_link(shell.page(page), label=label)
         if results.offers(documents.reading_remarks):
             upload.show_remarks(results, key="overview")
