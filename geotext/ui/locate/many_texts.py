@@ -7,7 +7,7 @@ from geotext.service.access import Role
 from geotext.service.analyses import documents, locate
 from geotext.service.results import Results
 from geotext.text.quotes import shortened
-from geotext.ui.widgets import downloads, maps, tables, text, text_upload
+from geotext.ui.widgets import downloads, layout, maps, tables, text, text_upload
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import locate_views, wording
 
@@ -38,7 +38,8 @@ def show(results: Results) -> None:
         if (row := state["row"]) is not None:
             chosen = table.iloc[row]
             place = chosen["likely_neighbourhood"] if chosen["telling"] else "says nothing about place"
-            text.quotes([(shortened(join_fields(texts.texts.iloc[[row]])).iloc[0], place)])
+            with layout.answer():
+                text.quotes([(shortened(join_fields(texts.texts.iloc[[row]])).iloc[0], place)])
         shown = text_upload.with_texts(table, texts).reset_index(drop=True)
         columns = {
             "id": "Id",

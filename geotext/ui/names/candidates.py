@@ -10,7 +10,7 @@ from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
 from geotext.ui.names.method_picker import pick_method
-from geotext.ui.widgets import downloads, maps, name_widgets, tables, text
+from geotext.ui.widgets import downloads, layout, maps, name_widgets, tables, text
 from geotext.ui.widgets.progress import wait_for, wait_for_texts
 from geotext.views import term_maps, wording
 from geotext.views.palette import BLUE
@@ -92,7 +92,8 @@ def _whole_city(results: Results, threshold: float, left: DeltaGenerator, right:
         name_widgets.offer_figure(results, threshold)
     with right:
         if spot:
-            name_widgets.show_names_at(results, spot, threshold)
+            with layout.answer():
+                name_widgets.show_names_at(results, spot, threshold)
         else:
             text.lead(
                 f"{wording.count(results.get(names.city_map, threshold).size, 'name')} are on the map. "

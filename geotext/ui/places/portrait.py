@@ -43,7 +43,8 @@ def show(results: Results, query: AreaQuery) -> None:
         _downloads(results, query, found)
     with right:
         words = _of(found.words, name)
-        text.lead(place_wording.portrait(_of(found.areas, name).iloc[0], words), subject=name)
+        with layout.answer():
+            text.lead(place_wording.portrait(_of(found.areas, name).iloc[0], words), subject=name)
         if len(words):
             _words(results, query, name, words)
         _lists(results, query, found, name)

@@ -159,7 +159,7 @@ def _status(card: _ShownCard) -> None:
 
 
 def _verdicts(card: _ShownCard, place: str, *, drawable: bool) -> None:
-    with st.container(horizontal=True, gap="small"):
+    with st.container(horizontal=True, gap="small", key="verdicts"):
         st.button(
             "A neighbourhood",
             key=card.key("accept"),
@@ -183,7 +183,7 @@ def _verdicts(card: _ShownCard, place: str, *, drawable: bool) -> None:
         else:
             st.button("Skip", key=card.key("skip"), shortcut="S", on_click=card.decide, args=("skip",))
         undo_button(card.results)
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="rejections"):
         st.caption("No:", width="content")
         for number, category in enumerate(NOT_NEIGHBOURHOODS, 1):
             st.button(

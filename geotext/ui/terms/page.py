@@ -6,7 +6,7 @@ import streamlit as st
 from geotext.service.analyses import documents, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface
-from geotext.ui.widgets import downloads, maps, tables, text
+from geotext.ui.widgets import downloads, layout, maps, tables, text
 from geotext.ui.widgets.progress import prepared_download, wait_for
 from geotext.ui.widgets.term_picker import colours_of, pick_terms
 from geotext.views import charts, term_maps, wording
@@ -88,8 +88,10 @@ def _map(results: Results, used: dict[str, str], style: str, bandwidth_m: float)
         drawn.append(term_maps.spot(space, point, spot.radius_m))
     maps.show(results, drawn, key="terms", height=560, clicks=True)
     if used:
+        is_default = (style, bandwidth_m) == (_DENSITY, results.get(terms.bandwidth_choices_m)[1])
+        as_command = {"term": next(iter(used))} if is_default and len(used) == 1 else None
         with st.container(horizontal=True):
-            downloads.figure(results, "term", wording.term_title(list(used)), term_layers)
+            downloads.figure(results, "term", wording.term_title(list(used)), term_layers, map_options=as_command)
             downloads.surfaces(results, "term", surfaces)
     return spot
 
@@ -99,16 +101,17 @@ def _lists(results: Results, local: pd.DataFrame, spot: terms.Spot | None) -> No
         st.session_state["term"] = [row["term"]]
 
     if spot:
-        if spot.terms.empty:
-            text.caption("No term is typical of the spot you clicked.")
-        else:
-            text.caption(f"Most typical within {wording.distance(spot.radius_m)} of your click:")
-        columns = {
-            "term": "Term",
-            "share": tables.percent_column("Of authors here"),
-            "corpus_share": tables.percent_column("Everywhere"),
-        }
-        tables.pick(spot.terms, columns, key="typical", on_pick=choose, height=240, csv="typical-here")
+        with layout.answer():
+            if spot.terms.empty:
+                text.caption("No term is typical of the spot you clicked.")
+            else:
+                text.caption(f"Most typical within {wording.distance(spot.radius_m)} of your click:")
+            columns = {
+                "term": "Term",
+                "share": tables.percent_column("Of authors here"),
+                "corpus_share": tables.percent_column("Everywhere"),
+            }
+            tables.pick(spot.terms, columns, key="typical", on_pick=choose, height=240, csv="typical-here")
         text.caption("The most local terms. Click one to map it.")
     else:
         text.caption("The most local terms. Click one to map it, or click the map to see what is said there.")

@@ -129,7 +129,7 @@ window.geotext = (() => {
         pane(group._map, spec.z);
         for (const shape of spec.shapes) {
           const layer = L.geoJSON(JSON.parse(shape.geometry), { style: shape.style, pane: `z${spec.z}`, interactive: !!shape.tip, smoothFactor: 0.3 });
-          if (shape.tip) layer.bindTooltip(text("span", shape.tip), { sticky: true });
+          if (shape.tip) layer.bindTooltip(text("span", shape.tip), { sticky: true }).on("click", () => group._map?.fire("shapeclick", { tip: shape.tip }));
           group.addLayer(layer);
         }
         hatch(group._map.getPane(`z${spec.z}`).querySelector("svg"));
@@ -174,11 +174,16 @@ window.geotext = (() => {
         const line = box.appendChild(text(row.swatch ? "div" : "b", row.text));
         if (row.swatch) line.prepend(Object.assign(text("i", "", row.dot ? "dot" : ""), { style: row.swatch }));
       }
+      // On a phone it is folded behind a button, and opens over the map without moving it.
+      const fold = Object.assign(text("button", "Legend", "fold"), { ariaExpanded: false });
+      fold.onclick = () => { fold.ariaExpanded = box.classList.toggle("unfolded"); };
+      box.prepend(fold);
+      L.DomEvent.disableClickPropagation(box);
       const control = Object.assign(L.control({ position: "bottomright" }), { onAdd: () => box });
       const onAdd = (map) => {
         control.addTo(map);
         new ResizeObserver(() => {
-          if (!box.offsetHeight || box.offsetHeight === map.legendHeight) return;
+          if (!box.offsetHeight || box.classList.contains("unfolded") || box.offsetHeight === map.legendHeight) return;
           map.legendHeight = box.offsetHeight;
           if (map.fitted && !map.moved) fitTo(map, map.fitted);
         }).observe(box);

@@ -71,6 +71,12 @@
   })();
   search.onkeydown = (event) => { if (event.key === "Enter") document.querySelector("#found button")?.click(); };
   for (const link of document.querySelectorAll("[data-entry]")) link.onclick = () => show(data.entries[link.dataset.entry]);
+  map.on("shapeclick", ({ tip }) => {
+    const entry = data.entries.find((own) => tip.startsWith(`${own.term}: `));
+    if (!entry) return;
+    show(entry);
+    about.querySelector("p").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  });
   show();
 
   document.querySelectorAll(".result .drawing").forEach((holder, i) => {
