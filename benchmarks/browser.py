@@ -11,6 +11,7 @@ import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, FrameLocator, Page, Route, ViewportSize, sync_playwright
 
@@ -77,9 +78,10 @@ def offline_page(browser: Browser, refused: list[str] | None = None) -> Page:
     return page
 
 
-def offline_context(browser: Browser, *, touch: bool = False) -> BrowserContext:
+def offline_context(browser: Browser, *, touch: bool = False, **options: Any) -> BrowserContext:
     """As `offline_page`, for several tabs that share their cookies."""
-    context = browser.new_context(viewport=_VIEWPORT, has_touch=touch)
+    options.setdefault("viewport", _VIEWPORT)
+    context = browser.new_context(has_touch=touch, **options)
     _go_offline(context, [])
     return context
 
@@ -90,7 +92,7 @@ def _go_offline(context: BrowserContext, refused: list[str]) -> None:
         route.abort()
 
     context.set_default_timeout(PATIENCE_MS)
-    context.route(re.compile(r"^(?!http://127\.0\.0\.1:\d+/|file:)"), refuse)
+    context.route(re.compile(r"^(?!https?://127\.0\.0\.1:\d+/|file:)"), refuse)
 
 
 def map_of(page: Page) -> FrameLocator:
