@@ -15,8 +15,6 @@ from geotext.classify.labelled_texts import LabelledTexts
 from geotext.classify.prediction import train_and_predict
 
 DESIGN_CITIES = {"Boston", "Brisbane", "Chicago", "Dublin", "Memphis"}
-DESIGN_EVENTS = {"colorado-wildfires", "australia-bushfire", "glasgow-helicopter-crash", "la-airport-shootings"}
-DESIGN_PAIR = ("queensland-floods", "oklahoma-tornado")
 
 
 def read(task: str) -> dict[str, LabelledTexts]:
@@ -55,17 +53,15 @@ def read_events(folder: str) -> dict[str, LabelledTexts]:
 def events(folder: str) -> None:
     """Print the default's F1 from each event to each other beside the plain SVM's, and how sure it was."""
     rows = []
-    for (a, train), (b, test) in permutations(read_events(folder).items(), 2):
+    for train, test in permutations(read_events(folder).values(), 2):
         answers = train_and_predict(train, test.texts)
         own, plain = (
             validation.f1_scores(test.labels, guess)["weighted_f1"]
             for guess in (answers["label"].to_numpy(), validation.plain_svm(train.texts, train.labels, test.texts))
         )
-        part = "design" if (a, b) == DESIGN_PAIR or {a, b} <= DESIGN_EVENTS else "held back"
         sureness = {"probability": answers["probability"].mean(), "right": (answers["label"] == test.labels).mean()}
         rows.append(
             {
-                "pairs": part,
                 "default": own,
                 "plain": plain,
                 "gain": own - plain,
@@ -74,8 +70,7 @@ def events(folder: str) -> None:
             }
         )
     table = pd.DataFrame(rows)
-    by_part = pd.concat([table.assign(pairs="all"), table]).groupby("pairs")
-    print(folder, by_part.mean().assign(worst_gain=by_part["gain"].min()).round(3).to_string(), sep="\n", flush=True)
+    print(folder, table.agg(["mean", "min"]).round(3).to_string(), sep="\n", flush=True)
 
 
 def teaching(folder: str) -> None:

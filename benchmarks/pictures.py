@@ -1,4 +1,4 @@
-"""Takes the walk-through's pictures, of the invented city: python -m benchmarks.pictures"""
+"""Takes the manual's pictures, of the invented city: python -m benchmarks.pictures"""
 
 import io
 import tempfile
@@ -8,6 +8,7 @@ from PIL import Image
 
 import geotext
 from benchmarks.browser import Server, chromium, map_of, offline_page, settle
+from geotext import cli
 from geotext.resources import ROOT
 
 VIEWS = {
@@ -16,6 +17,12 @@ VIEWS = {
     "terms": "terms?term=Fenwick+Market&show=Density",
     "time": "time?word=regatta",
     "locate": "locate?text=A+loft+in+Fenwick,+close+to+Whitlock+Station",
+    "names": "names",
+    "footprint": "names?name=fenwick",
+    "places": "places",
+    "compare": "compare",
+    "topics": "locate?tab=Topics+and+directions",
+    "classify": "classify",
 }
 
 
@@ -39,6 +46,16 @@ def main() -> None:
         page.get_by_label("Search").fill("Fenwick")
         page.keyboard.press("Enter")
         save("report")
+        page.goto(f"{server.url}/load")
+        geotext.load("example-saltmere", workspace=folder).corpus.to_frame().to_csv(
+            file := Path(folder, "saltmere.csv"), index=False
+        )
+        page.locator("input[type=file]").first.set_input_files(file)
+        page.get_by_text("can be loaded").wait_for()
+        save("load")
+        cli.main(
+            ["map", "example-saltmere", "--dpi=110", f"--workspace={folder}", f"--out={ROOT}/docs/pictures/figure.png"]
+        )
 
 
 if __name__ == "__main__":
