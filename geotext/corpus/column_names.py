@@ -25,7 +25,8 @@ _NAMES = {
     "id": """id id_str identifier identifiant uuid uid post_id tweet_id status_id review_id document_id doc_id
         record_id case_id service_request_id unique_key code objectid fid""",
     "time": """time date datetime date_time timestamp created_at created created_utc posted posted_at published
-        published_at opened_at datetaken datum fecha data zeit zeitpunkt ημερομηνια дата تاریخ 日期 日付""",
+        published_at opened_at datetaken submissiondate creationdate
+        datum fecha data zeit zeitpunkt ημερομηνια дата تاریخ 日期 日付""",
     "author": """author_id author user_id_str user_id userid user host_id reviewer_id username user_name screen_name
         user_screen_name reviewer host owner_id owner auteur autor autore usuario utilisateur benutzer gebruiker""",
     "label": """label class category service_name request_type etiquette etiqueta classe clase klasse categorie

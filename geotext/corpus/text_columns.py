@@ -57,7 +57,7 @@ def guess(sample: Mapping[str, pd.Series], filled: Mapping[str, float]) -> tuple
 
 def _mean_words(values: pd.Series) -> float:
     """A code with a digit in it, such as half of a postcode, is no word."""
-    without_codes = values.str[:2000].str.replace(r"[A-Za-z]*\d[A-Za-z\d]*", " ", regex=True)
+    without_codes = values.str[:2000].str.replace(r"[A-Za-z:]*\d[A-Za-z\d-]*", " ", regex=True)
     return float(without_codes.str.count(r"[^\s\d_.,:;/-]{2,}").mean())
 
 
