@@ -1,6 +1,7 @@
+import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import Server, map_of, settle
+from benchmarks.browser import Server, choose, map_of, settle
 
 
 def upload(page, server, path, name):
@@ -83,6 +84,39 @@ def test_the_page_asks_about_an_ambiguous_file(page, server, inputs):
     page.get_by_role("option", name="Exchange them").click()
     expect(page.get_by_text("40 texts can be loaded")).to_be_visible()
     expect(map_of(page).locator("canvas[data-points='40']")).to_have_count(2)
+
+
+def test_every_answer_about_a_file_can_be_changed(page, server, tmp_path):
+    rows = {"text": ["A bakery by the wharf", "A lamp is out"], "date": ["05/01/2024", "06/02/2024"]}
+    with pd.ExcelWriter(file := tmp_path / "two.xlsx") as book:
+        pd.DataFrame(rows).to_excel(book, sheet_name="First", index=False)
+        pd.DataFrame(rows).head(1).to_excel(book, sheet_name="Second", index=False)
+    page.goto(f"{server.url}/load")
+    page.locator("input[type=file]").first.set_input_files(file)
+    for question, answer in (("several sheets", "First"), ("day-first", "The day comes first")):
+        expect(page.get_by_role("status").filter(has_text=question)).to_be_visible()
+        settle(page)
+        choose(page, "Your answer", answer)
+    expect(page.get_by_text("read as 5 January 2024 to 6 February 2024")).to_be_visible()
+    expect(page.get_by_text("Sheet or layer: First")).to_be_visible()
+    settle(page)
+    page.get_by_text("Correct how it is read").click()
+    settle(page)
+    choose(page, "Dates such as", "The month comes first")
+    expect(page.get_by_text("read as 1 May 2024 to 2 June 2024")).to_be_visible()
+    settle(page)
+    choose(page, "Sheet or layer", "Second")
+    expect(page.get_by_text("1 text can be loaded. None has a position")).to_be_visible()
+    settle(page)
+    page.get_by_role("spinbutton", name="Header row").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("2 texts can be loaded")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="Latitude", exact=True).click()
+    page.keyboard.type("2")
+    page.get_by_role("option", name="2", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("Choose “Latitude” and “Longitude”")
+    assert "--" not in page.get_by_role("alert").inner_text()
 
 
 def test_awkward_text_stays_text(page, server, inputs, tmp_path):
