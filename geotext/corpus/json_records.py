@@ -9,7 +9,7 @@ from geotext.corpus.column_names import KNOWN, NAMES, field_name
 from geotext.corpus.options import ReadOptions
 
 type Record = dict[str, Any]
-_WRAPPERS = ("features", "data", "results", "records", "items", "rows", "statuses", "tweets", "posts", "values")
+_WRAPPERS = ("features", "data", "results", "records", "items", "rows", "statuses", "tweets", "posts")
 _HEADER_KEYS = ("columns", "fields", "headers", "header")
 _BODIES = set(NAMES["body"])
 _MAX_ENVELOPES = 5
