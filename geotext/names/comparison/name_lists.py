@@ -82,7 +82,7 @@ def combine(lists: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     """
     if not lists:
         raise UnsuitableCorpusError(
-            "This needs a list of neighbourhood names.", "Add one on the Load page, or when importing it."
+            "This needs a list of neighbourhood names.", "Add one on the Load page, or with --reference."
         )
     all_entries = pd.concat([entries(names).assign(source=title) for title, names in lists.items()], ignore_index=True)
     sources = all_entries.groupby("form")["source"].nunique()

@@ -119,7 +119,7 @@ def choose_list(lists: Mapping[str, gpd.GeoDataFrame], title: str | None = None)
     choices = areas.polygon_lists(lists)
     if not choices:
         raise UnsuitableCorpusError(
-            "This needs a name list with polygons.", "Add one on the Load page, or when importing it."
+            "This needs a name list with polygons.", "Add one on the Load page, or with --reference."
         )
     if title is None:
         return choices[0]
