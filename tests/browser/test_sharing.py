@@ -84,7 +84,8 @@ def test_no_secret_and_a_wrong_one(page, shared):
 def test_each_role_on_each_page(page, shared, catalogue, role):
     join(page, shared, catalogue, role)
     for path, needed in PAGES.items():
-        if role > needed == Role.VIEWER:  # by the menu, which is quicker than a deep link
+        # By the menu, which is quicker than a deep link. Classify is in a reviewer's only once the owner has used it.
+        if role > needed == Role.VIEWER and (path != "classify" or role is Role.OWNER):
             page.get_by_role("navigation").get_by_role("link", name=path or "Overview").click()
             expect(page).to_have_url(re.compile(rf"/{path}\?corpus"))
             settle(page)
@@ -180,12 +181,14 @@ def test_a_second_link_does_not_end_the_first(browser, shared, catalogue):
     owner, reviewer, viewer = (context.new_page() for _ in range(3))
     for tab, role in ((reviewer, Role.REVIEWER), (owner, Role.OWNER), (viewer, Role.VIEWER)):
         join(tab, shared, catalogue, role, "example-tarnholm" if role is Role.VIEWER else CITY)
-    for tab, pages in ((owner, 11), (reviewer, 9), (viewer, 8)):
+    for tab, pages in ((owner, ["Review", "Share", "Load"]), (reviewer, ["Review"]), (viewer, [])):
         tab.bring_to_front()
         tab.get_by_role("link", name="Terms").click()
         expect(tab).to_have_url(re.compile(r"/terms\?.*as=k"))
         tab.reload()
-        expect(tab.get_by_test_id("stTopNavLink")).to_have_count(pages)
+        menu = tab.get_by_test_id("stTopNavLink")
+        expect(menu.filter(has_text="Locate")).to_be_visible()
+        expect(menu.filter(has_text=re.compile("Review|Share|Load"))).to_have_text([re.compile(own) for own in pages])
     context.close()
 
 
