@@ -115,7 +115,7 @@ def file_contents(name, data):
     if name.endswith(".tif"):
         with rasterio.open(data) as image:
             return {"bands": image.descriptions, "extent": shapely.box(*image.bounds), "tags": image.tags()}
-    assert name.endswith((".png", ".pdf")), f"{name} cannot be searched for secrets"
+    assert name.endswith((".png", ".pdf", ".svg")), f"{name} cannot be searched for secrets"
     return None  # its layers were noted as it was drawn
 
 
@@ -240,7 +240,9 @@ def test_excerpts_bring_no_author_and_nothing_of_the_other_corpus(visit, detecto
     assert not page.texts("notice problem")
     assert not detector.find(sent).keys() & {"author", "attribute", "row set aside", *OF_THE_OTHER_CORPUS}
     if name == "review":
-        assert [tab.label for tab in page.app.tabs] == REVIEW_TABS
+        assert [tab.label for tab in page.app.tabs] == [
+            tab for tab in REVIEW_TABS if tab != "Retrain" or tab == parameters["tab"]
+        ]
 
 
 def test_the_files_on_share_are_a_viewers(visit, drawn, detector):

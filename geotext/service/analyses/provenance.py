@@ -36,7 +36,6 @@ class RunRecord:
 
     inputs: tuple[tuple[str, str], ...]
     documents: int
-    authors: int
     dates: tuple[str, ...]
     filter: str
     reading: tuple[str, ...]
@@ -90,7 +89,6 @@ def record(view: View) -> RunRecord:
     return RunRecord(
         inputs=(("an invented example", ""),) if view.invented else inputs,
         documents=summary.documents,
-        authors=summary.authors,
         dates=tuple(f"{time:%Y-%m-%d}" for time in summary.period or ()),
         filter=corpus.describe_scope(name_author=False),
         reading=(
