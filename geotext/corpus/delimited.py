@@ -15,8 +15,7 @@ import chardet
 import pandas as pd
 
 from geotext.corpus import formats, header_detection, limits
-from geotext.corpus.column_names import KNOWN, normalise_header
-from geotext.corpus.options import ReadOptions
+from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError, OptionError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -93,7 +92,7 @@ def _is_table(sample: str, separator: str) -> bool:
     """Return whether a separator parts a sample into columns, and is not just the punctuation of its sentences."""
     rows = _sample_rows(sample, separator)
     width = median_low(map(len, rows or [[]]))
-    if any(len(row) == width and len({normalise_header(cell) for cell in row} & KNOWN) > 1 for row in rows[:30]):
+    if any(len(row) == width and header_detection.has_known_headers(row, Columns(), at_least=2) for row in rows[:30]):
         return True
     if _separator_score(sample, separator)[0] < 0.9:
         return False

@@ -23,8 +23,7 @@ import python_calamine
 from pyproj.exceptions import CRSError
 
 from geotext.corpus import delimited, formats, gdal_files, header_detection, json_files, limits
-from geotext.corpus.column_names import KNOWN, normalise_header
-from geotext.corpus.options import ReadOptions, Source, Upload
+from geotext.corpus.options import Columns, ReadOptions, Source, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
 _JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js", ".topojson"}
@@ -253,7 +252,11 @@ def _read_text(name: str, data: bytes, options: ReadOptions, convert: _Convert) 
 def _choose_table(name: str, tables: dict[str, pd.DataFrame], wanted: str | None, what: str) -> pd.DataFrame:
     """Return the sheet or layer that was asked for, or the only one that looks like data."""
     filled = {title: table for title, table in tables.items() if len(table)}
-    likely = [title for title, table in filled.items() if len({normalise_header(c) for c in table} & KNOWN) > 1]
+    likely = [
+        title
+        for title, table in filled.items()
+        if header_detection.has_known_headers(list(table), Columns(), at_least=2)
+    ]
     titles = [wanted] if wanted in tables else likely or list(filled)
     if len(titles) > 1 or (wanted is not None and wanted not in tables and len(tables) > 1):
         question = f"{name} has several {what}s: {', '.join(filled)}. Which one is meant?"
