@@ -1,6 +1,5 @@
-"""What surrounds every page: navigation, styles, and turning a user's mistake into a message."""
+"""What surrounds every page: navigation, and turning a user's mistake into a message."""
 
-from pathlib import Path
 from urllib.parse import parse_qs
 
 import streamlit as st
@@ -11,11 +10,6 @@ from geotext.resources import ROOT
 from geotext.service.access import Access, Role
 from geotext.ui.server import gate, preload
 
-_STYLE = Path(__file__).with_name("page.css")
-_SCRIPT = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("history.js", "term_picker.js", "phone.js", "ended_link.js")
-)
 _PAGES = {
     "overview": ("Overview", "map", Role.VIEWER),
     "terms": ("Terms", "search", Role.VIEWER),
@@ -55,8 +49,6 @@ def main() -> None:
     """Run the page that the address names."""
     # An emoji, because a Material icon in the browser's tab would be fetched from the web.
     st.set_page_config(page_title="geotext", page_icon="🗺️", layout="wide")
-    st.html(_STYLE)
-    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     preload.wait()
     from geotext.ui.widgets import downloads, layout, text
 

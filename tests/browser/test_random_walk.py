@@ -38,7 +38,7 @@ READ_PAGE = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)].map((node) => node.value ?? node.textContent);
   const has = (selector) => all(selector).length > 0;
   return {
-    idle: window.geotextHistory && has("[data-test-script-state=notRunning]") && !has("[data-stale=true]"),
+    idle: has("[data-test-script-state=notRunning]") && !has("[data-stale=true]"),
     url: location.href, title: all("h1"), picker: all("input[aria-label=Corpus]"),
     banner: all(".st-key-banner .notice"),
     leads: all(".lead"), name: all(".heading"), progress: all("[data-testid=stProgress]"),

@@ -39,7 +39,6 @@ def scope(texts):
 def visit(page, url):
     page.goto(url)
     page.locator("h1").wait_for()
-    page.wait_for_function("window.geotextHistory")  # the page's own script, which may arrive after its title
     settle(page)
 
 

@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from geotext.errors import NotAllowedError, WorkspaceError
 from geotext.service import links
 from geotext.service.access import OWNER, REVOKED, Access, Role
-from geotext.ui.server import preload
+from geotext.ui.server import document, preload
 from geotext.workspace import link_store
 from geotext.workspace.database import Workspace
 
@@ -170,7 +170,8 @@ class Gate:
         headers = [pair for pair in scope["headers"] if pair[0].lower() != _HEADER.encode()]
         sealed = (_HEADER.encode(), " ".join([_SEAL, *held]).encode())
         reply = send if held == [_AS_PUBLIC] else _unframed(send)
-        return await self._app({**scope, "headers": [*headers, sealed]}, receive, reply)
+        app = document.serve if document.is_page(scope, path) else self._app
+        return await app({**scope, "headers": [*headers, sealed]}, receive, reply)
 
 
 async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:

@@ -52,7 +52,7 @@ def describe(results: Results, rows: pd.DataFrame) -> list[str]:
 
 def queue_message(said: str = "", *, remarks: Sequence[str] = (), problem: str = "") -> None:
     """Leave a message for `show_message`, which shows it once."""
-    st.session_state["outcome"] = (said, list(remarks), problem)
+    st.session_state["message"] = (said, list(remarks), problem)
 
 
 def record(results: Results, made: Sequence[Decision]) -> None:
@@ -91,8 +91,8 @@ def show_message(*, otherwise: str = "") -> None:
 
     It is one element whatever it holds, so the map below keeps its place.
     """
-    said, remarks, problem = st.session_state.pop("outcome", ("", [otherwise] if otherwise else [], ""))
-    with st.container(gap="xsmall"):
+    said, remarks, problem = st.session_state.pop("message", ("", [otherwise] if otherwise else [], ""))
+    with st.container(gap="xsmall", key="outcome"):
         if problem:
             text.notice(problem, problem=True)
         else:

@@ -1,6 +1,5 @@
 // Streamlit takes a refused connection or download for a network's fault. This asks the gate, and shows its answer.
-if (!window.geotextEndedLink) {
-  window.geotextEndedLink = true;
+{
   let retry, link = null;
   async function check() {
     clearTimeout(retry);
@@ -12,5 +11,8 @@ if (!window.geotextEndedLink) {
     else if (!reply?.ok) retry = setTimeout(check, 2000);  // the server is away for now
   }
   addEventListener("click", (event) => event.target.closest?.("[data-testid=stDownloadButton]") && check(), true);
-  new MutationObserver(check).observe(document.querySelector("[data-testid=stApp]") ?? document.body, { attributeFilter: ["data-test-connection-state"] });
+  // Not before it has connected, since until then the address may name someone else's link.
+  const wasConnected = (changes) => changes.some((change) => change.oldValue === "CONNECTED");
+  new MutationObserver((changes) => wasConnected(changes) && check())
+    .observe(document.body, { subtree: true, attributeOldValue: true, attributeFilter: ["data-test-connection-state"] });
 }

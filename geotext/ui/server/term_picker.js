@@ -1,6 +1,5 @@
 // In a box of terms, Enter takes what was typed. Streamlit would take its best match, so "snow" became "snowing".
-if (!window.geotextTermPicker) {
-  window.geotextTermPicker = true;
+{
   let hasMoved = false;  // with the arrows, since the last letter
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const press = async (box, key) => {

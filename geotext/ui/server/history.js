@@ -1,10 +1,9 @@
 // Streamlit adds a step to the browser's history whenever the address changes, and one action may change it twice: a
 // move to another page empties it before the view is put back. Here each action adds one step, so one Back undoes it.
-if (!window.geotextHistory) {
-  window.geotextHistory = true;
+{
   // An action is a gesture that reaches the server. Closing a popover is none, nor is a map's message that it has loaded.
   let hasGestured = false;  // since the last message
-  let hasActed = navigator.userActivation?.hasBeenActive ?? true;  // since the last step, or before this script arrived
+  let hasActed = false;  // since the last step
   for (const type of ["pointerdown", "click", "keydown", "input"]) addEventListener(type, () => { hasGestured = true; }, true);
   addEventListener("message", (event) => { hasGestured ||= !!event.data?.value?.last_clicked; }, true);  // from a map
   const send = WebSocket.prototype.send;
