@@ -13,7 +13,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, FrameLocator, Page, Route, ViewportSize, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    FrameLocator,
+    Locator,
+    Page,
+    Route,
+    ViewportSize,
+    sync_playwright,
+)
 
 PATIENCE_MS = 120_000
 _VIEWPORT = ViewportSize(width=1440, height=1000)
@@ -114,3 +123,26 @@ def choose(page: Page, label: str, option: str) -> None:
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def boxes_at_rest(page: Page, elements: Locator) -> list[dict[str, float]]:
+    """Return where elements are in the window, once they have stopped moving.
+
+    A map replaces its labels whenever its frame or its legend changes size.
+    """
+    measure = """all => all.map((element) => {
+        const { x, y, width, height } = element.getBoundingClientRect(), frame = frameElement?.getBoundingClientRect();
+        return { x: x + (frame?.x ?? 0), y: y + (frame?.y ?? 0), width, height };
+    })"""
+    before, deadline = None, time.monotonic() + PATIENCE_MS / 1000
+    while time.monotonic() < deadline:
+        boxes: list[dict[str, float]] = elements.evaluate_all(measure)
+        if boxes and boxes == before and all(box["width"] for box in boxes):
+            return boxes
+        before = boxes
+        page.wait_for_timeout(400)
+    raise TimeoutError(f"{elements} did not come to rest.")
+
+
+def middle(box: dict[str, float]) -> tuple[float, float]:
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from geotext.errors import GeotextError
-from geotext.service.analyses import changes, classify, documents, name_lists, places, temporal, topics
+from geotext.service.analyses import changes, classify, documents, name_lists, names, places, temporal, topics
 from geotext.service.results import Results
 
 type _Check = Callable[[Results], object]  # true if there is something to show; it may raise instead
+PAPERS_METHOD = "The paper's forest"  # a choice on several tabs
 _EXPERIMENT = "The paper's experiment"
 
 
@@ -40,6 +41,7 @@ def _has_geotagging(results: Results) -> bool:
 _CHECKS: Mapping[str, Mapping[str, _Check]] = {
     "names": {
         "Against your lists": _has_lists,
+        PAPERS_METHOD: lambda results: len(results.get(names.candidates, "paper")),
         "Who is left out": _has_polygons,
         _EXPERIMENT: lambda results: results.get(name_lists.experiment, (), splits=10),
     },

@@ -81,7 +81,7 @@ def correction(space: Space, found: Footprint | None, place: str) -> list[Layer]
         return [dot]
     click = shapely.Point(space.project(np.array([latitude]), np.array([longitude]))[0])
     nearest = min(found.places, key=lambda own: click.distance(own.outer))
-    label = Label(space.shape_in_degrees(nearest.outer), "Press W to put it here", 12)
+    label = Label(space.shape_in_degrees(nearest.outer), "It would be here", 12)
     return [outline_maps.result(space, Footprint((nearest,))), dot, layers.labels([label])]
 
 

@@ -17,11 +17,14 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import geotext
-from benchmarks.browser import SERVE, SHARE, Server, map_of, offline_context, settle
+from benchmarks.browser import SERVE, SHARE, Server, boxes_at_rest, map_of, middle, offline_context, settle
 from geotext.resources import ROOT
 from geotext.service import links
 from geotext.service.access import Role
+from geotext.service.analyses import documents, names
 from geotext.service.catalogue import Catalogue
+from geotext.service.results import Results
+from geotext.views import city_map
 from geotext.workspace.database import Workspace
 
 CITY = "city"
@@ -115,23 +118,27 @@ def tile_server():
 
 def test_tiles_line_up_are_credited_and_get_a_referer(page, catalogue, monkeypatch):
     secret = links.create(catalogue, CITY, Role.VIEWER)
+    shown = Results(catalogue.open(CITY)).for_the_public()
+    first = city_map.city(shown.get(documents.projection), shown.get(names.city_map))[1].spec["labels"][0]
     with tile_server() as (tiles, referers):
         monkeypatch.setenv("GEOTEXT_TILES", tiles + "/{z}/{x}/{y}.png")
         with Server(catalogue.workspace.path, SHARE) as server:
             page.goto(server.url + links.path(secret))
-            label = map_of(page).locator(".name", has_text="Fenwick")
-            expect(label).to_be_visible()
+            label = map_of(page).locator(".name").first
+            expect(label).to_have_text(first["text"])
             expect(map_of(page).locator(".leaflet-tile-loaded").first).to_be_attached()
             expect(map_of(page).get_by_role("link", name="OpenStreetMap")).to_be_in_viewport()
-            page.wait_for_timeout(1000)
-            # Where the tiles say that the name's label is, by the usual numbering of tiles.
-            box, tile = label.bounding_box(), map_of(page).locator(".leaflet-tile-loaded").last
-            (zoom, x, y), frame = map(int, re.findall(r"\d+", tile.get_attribute("src"))[-3:]), tile.bounding_box()
-    across = (x + (box["x"] + box["width"] / 2 - frame["x"]) / frame["width"]) / 2**zoom
-    down = (y + (box["y"] + box["height"] / 2 - frame["y"]) / frame["height"]) / 2**zoom
-    place = {"lat": [math.degrees(math.atan(math.sinh(math.pi * (1 - 2 * down))))], "lon": [across * 360 - 180]}
-    stored = geotext.load(CITY, workspace=catalogue.workspace.path)
-    assert geotext.label_points(stored, pd.DataFrame(place))["name"].tolist() == ["Fenwick"]
+            box, tile = boxes_at_rest(page, label)[0], map_of(page).locator(".leaflet-tile-loaded").last
+            (zoom, x, y), frame = (
+                map(int, re.findall(r"\d+", tile.get_attribute("src"))[-3:]),
+                boxes_at_rest(page, tile)[0],
+            )
+    # The first label has no other to make way for, so it is drawn exactly at its position.
+    latitude, longitude = first["at"]
+    across = (longitude / 360 + 0.5) * 2**zoom - x
+    down = (0.5 - math.asinh(math.tan(math.radians(latitude))) / math.tau) * 2**zoom - y
+    on_tiles = (frame["x"] + across * frame["width"], frame["y"] + down * frame["height"])
+    assert middle(box) == pytest.approx(on_tiles, abs=2)
     assert set(referers) == {f"{server.url}/"}
 
 
@@ -150,7 +157,7 @@ def test_a_public_dashboard_offers_only_what_it_can_show(page, catalogue):
                 tab.click()
                 settle(page)
                 assert not re.search("may not|worked out|This needs", page.get_by_test_id("stMain").inner_text())
-                assert page.locator(".sentence").count() == 0
+                assert page.locator(".sentence").count() == page.get_by_text("The paper's forest").count() == 0
         page.goto(f"{server.url}/time")
         expect(page.locator(".notice")).to_have_text("This needs dates, and the corpus has none.")
 
@@ -178,16 +185,29 @@ def test_a_revoked_link_says_so(browser, catalogue, event):
             expect(ended).to_be_visible()
 
 
+def test_an_address_that_was_copied_from_anothers_tab_opens(browser, catalogue):
+    links.create(catalogue, CITY, Role.REVIEWER, name="Tester")
+    theirs = links.list_all(catalogue)[-1].id
+    with Server(catalogue.workspace.path, SHARE) as server, offline_context(browser) as context:
+        page = context.new_page()
+        page.goto(server.url + links.path(links.create(catalogue, CITY, Role.VIEWER)))
+        expect(page.locator("h1")).to_have_text("What people call their city")
+        page.goto(f"{server.url}/names?corpus={CITY}&as={theirs}")
+        expect(map_of(page).locator(".name", has_text="Fenwick")).to_be_visible()
+        assert theirs not in page.url
+
+
 def test_the_report_prints_whole(page, saltmere, tmp_path):
     geotext.write_report(saltmere, file := tmp_path / "report.html")
     page.goto(file.as_uri())
-    names = page.locator(".scrolls a").all_inner_texts()
+    terms = page.locator(".scrolls a").all_inner_texts()
     page.pdf(path=tmp_path / "report.pdf", format="A4")
     command = [program("pdftotext"), "-layout", tmp_path / "report.pdf", "-"]
     pages = subprocess.check_output(command, text=True).split("\f")[:-1]
     assert all(own.strip() for own in pages)
-    assert len(names) > 15
-    assert all(words in " ".join("".join(pages).split()) for words in (*names, "For a paper", "geotext report"))
+    assert len(terms) > 15
+    assert all(words in " ".join("".join(pages).split()) for words in (*terms, "For a paper", "geotext report"))
     assert "Search for a name" not in pages[0]
     first_page = subprocess.check_output([program("pdfimages"), "-list", "-l", "1", tmp_path / "report.pdf"], text=True)
-    assert " image " in first_page.split("---")[-1]
+    widths = [int(line.split()[3]) for line in first_page.splitlines()[2:]]
+    assert page.get_by_alt_text("The map of names").evaluate("picture => picture.naturalWidth") in widths

@@ -4,7 +4,7 @@ import shapely
 from playwright.sync_api import expect
 
 import geotext
-from benchmarks.browser import Server, map_of, offline_context, settle
+from benchmarks.browser import Server, boxes_at_rest, map_of, offline_context, settle
 
 
 def test_a_reviewer_draws_by_touch_sees_the_result_and_undoes_it(browser, tmp_path):
@@ -44,7 +44,7 @@ def test_w_previews_a_click_and_stays_to_show_the_result(page, tmp_path):
         expect(map_of(page).locator(".legend")).to_be_visible()
         settle(page)
         map_of(page).locator(".leaflet-container").click(position={"x": 270, "y": 250})
-        expect(map_of(page).locator(".name", has_text="Press W")).to_be_visible()
+        expect(map_of(page).locator(".name", has_text="would be")).to_be_visible()
         settle(page)
         page.keyboard.press("w")
         expect(page.get_by_text("placed by a reviewer")).to_be_visible()
@@ -61,8 +61,8 @@ def test_munich_opens_whole_with_its_most_claimed_names_clear_of_the_legend(page
         for name in geotext.find_names(munich).nlargest(8, "claimants")["term"]:
             expect(map_of(page).locator(".name", has_text=name).first).to_be_visible()
         settle(page)
-        frame, legend = (map_of(page).locator(part).bounding_box() for part in (".leaflet-container", ".legend.strip"))
-        for shape in map_of(page).locator("path.leaflet-interactive").all()[1:]:
-            box = shape.bounding_box()
+        parts = (".leaflet-container", ".legend.strip", "path.leaflet-interactive")
+        (frame,), (legend,), shapes = (boxes_at_rest(page, map_of(page).locator(part)) for part in parts)
+        for box in shapes[1:]:
             assert frame["y"] < box["y"] and box["y"] + box["height"] < legend["y"]
             assert frame["x"] < box["x"] and box["x"] + box["width"] < frame["x"] + frame["width"]

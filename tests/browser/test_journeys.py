@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import Server, choose, map_of, settle
+from benchmarks.browser import Server, boxes_at_rest, choose, map_of, middle, settle
 
 
 def upload(page, server, path, name):
@@ -19,8 +19,8 @@ def load(page, name):
 
 
 def click_label(page, name):
-    box = map_of(page).locator(".name", has_text=name).first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    settle(page)
+    page.mouse.click(*middle(boxes_at_rest(page, map_of(page).locator(".name", has_text=name))[0]))
 
 
 def explore_term(page, term):
@@ -64,7 +64,7 @@ def test_washington_from_file_to_map(page, server, real_data):
     upload(page, server, real_data / "cities/washington-dc/listings.csv.gz", "washington")
     labels = map_of(page).locator(".name")
     expect(labels.filter(has_text="Petworth")).to_be_visible()
-    boxes = [label.bounding_box() for label in labels.all()]
+    boxes = boxes_at_rest(page, labels)
     assert len(boxes) > 25
     for i, a in enumerate(boxes):
         assert not any(

@@ -59,7 +59,7 @@ def test_a_click_shows_the_shape_that_w_will_give(city, catalogue):
     page, middle = city.review(name="fenwick"), city.shapes().geometry["Marrowgate"].centroid
     digest = catalogue.open(city.name).documents_digest
     page.app.session_state[f"review {digest}"] = {"last_clicked": {"lat": middle.y, "lng": middle.x}}
-    assert "Press W" in str(page.run().layers)
+    assert "would be" in str(page.run().layers)
     page.click("Right name, but it is where I clicked")
     assert city.shapes().geometry["Fenwick"].contains(middle)
 

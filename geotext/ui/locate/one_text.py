@@ -17,12 +17,13 @@ def show(results: Results) -> None:
             "Text",
             key="text",
             bind="query-params",
-            placeholder=f"Type or paste a text and press Enter. The map shows “{example}”.",
+            placeholder="Type or paste a text and press Enter",
             label_visibility="collapsed",
         )
         or example
     )
     answer = wait_for("Locating the text", results, locate.explain, asked)
+    text.caption("\xa0" if st.session_state["text"] else f"As an example, here is “{example}”.")
     text.lead(locate_views.verdict(answer))
     left, right = st.columns([7, 3], gap="large")
     with left:

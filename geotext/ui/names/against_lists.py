@@ -5,6 +5,7 @@ import streamlit as st
 from geotext.names.comparison import audit
 from geotext.service.analyses import name_lists
 from geotext.service.results import Results
+from geotext.ui import availability
 from geotext.ui.names.method_picker import METHODS, pick_method
 from geotext.ui.widgets import decision_widgets, downloads, tables, text
 from geotext.ui.widgets.progress import wait_for
@@ -12,7 +13,7 @@ from geotext.ui.widgets.progress import wait_for
 
 def show(results: Results) -> None:
     """Show the tab."""
-    result = wait_for("Matching names to the lists", results, name_lists.audit_names, pick_method())
+    result = wait_for("Matching names to the lists", results, name_lists.audit_names, pick_method(results))
     outcomes, wrong = result.outcomes, result.false_positives
     common = outcomes[outcomes["common"]]
     missed = common[common["outcome"] == audit.MISSED].sort_values("mentions", ascending=False)
@@ -35,6 +36,11 @@ def show(results: Results) -> None:
         columns = {"name": "Name", "cause": "Why", "mentions": "Texts that use it", "documents": "Texts from there"}
         tables.show(missed, columns, height=380)
         downloads.table("listed-names", lambda: outcomes.drop(columns=["key", "form"]), (".csv", ".gpkg"))
+    if availability.has_tab(results, "names", availability.PAPERS_METHOD):
+        _side_by_side(results)
+
+
+def _side_by_side(results: Results) -> None:
     st.subheader("The two methods side by side", anchor=False)
     both = wait_for("Running both methods", results, name_lists.side_by_side)
     columns = {
@@ -45,6 +51,6 @@ def show(results: Results) -> None:
     }
     tables.show(both.assign(method=both["method"].map(METHODS)), columns, width="content", csv="methods")
     text.caption(
-        "These counts include reviewers' decisions. Both models learned from Washington, Seattle, Montréal, Boston, "
-        "Vancouver, New York, Amsterdam and Valencia, so for those cities the counts flatter them."
+        "These counts include reviewers' decisions. They flatter a city that a model learned from. geotext's learned "
+        "from the 26 cities in the manual's page on accuracy, and the forest from the first eight of those."
     )

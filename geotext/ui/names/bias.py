@@ -14,7 +14,7 @@ from geotext.views import charts, name_maps, wording
 
 def show(results: Results) -> None:
     """Show the tab."""
-    method = pick_method()
+    method = pick_method(results)
     wait_for("Matching names to the lists", results, name_lists.audit_names, method)
     lists = results.get(name_lists.polygon_lists)
     left, right = st.columns([3, 2], gap="large")

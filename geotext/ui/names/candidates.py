@@ -21,7 +21,7 @@ _LEVELS = {0.1: "Map even the doubtful names", MIN_MAP_SCORE: "Map the likely na
 def show(results: Results) -> None:
     """Show the tab."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        method = pick_method()
+        method = pick_method(results)
         controls = st.container(horizontal=True, vertical_alignment="center")
     if method == "paper":
         _papers_phrases(results)

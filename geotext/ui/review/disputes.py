@@ -16,7 +16,7 @@ def show(results: Results) -> None:
     if agreement.empty:
         text.lead("No name has been judged by two reviewers yet.")
         text.caption(
-            "Each reviewer has a link in their name, from the Share page. "
+            "The owner gives each reviewer a link in their name. "
             "“Second opinions” offers them the names that others have judged."
         )
         return

@@ -25,7 +25,7 @@ def show(results: Results) -> None:
     if found.by_name.empty:
         text.lead("Nobody has drawn an outline yet.")
         text.caption(
-            "Press D on a name to draw it. To ask residents, send each a reviewer's link from the Share page. "
+            "Choose “Draw it” on a name. The owner can ask residents to draw too, with a reviewer's link for each. "
             "A name's footprint is then the ground inside at least half of their outlines."
         )
         decision_widgets.show_message()

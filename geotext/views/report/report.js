@@ -63,19 +63,31 @@
     about.replaceChildren(make("h3", entry.term, { dir: "auto" }), make("p", entry.says), ...quotes, ...curve, back);
   }
 
+  function open(entry) {
+    show(entry);
+    about.querySelector("p").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  }
+
   const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\p{P}\s]/gu, "").toLowerCase();
   (search.oninput = () => {
     const found = data.entries.filter((entry) => plain(entry.term + entry.also).includes(plain(search.value))).slice(0, 6);
-    const buttons = found.map((entry) => make("button", entry.term, { dir: "auto", onclick: () => show(entry) }));
+    const buttons = found.map((entry) => make("button", entry.term, { dir: "auto", onclick: () => open(entry) }));
     document.getElementById("found").replaceChildren(...found.length ? buttons : [make("span", "Nothing in this report matches.", { className: "quiet" })]);
   })();
   search.onkeydown = (event) => { if (event.key === "Enter") document.querySelector("#found button")?.click(); };
   for (const link of document.querySelectorAll("[data-entry]")) link.onclick = () => show(data.entries[link.dataset.entry]);
-  map.on("shapeclick", ({ tip }) => {
-    const entry = data.entries.find((own) => tip.startsWith(`${own.term}: `));
-    if (!entry) return;
-    show(entry);
-    about.querySelector("p").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  // A name's label may lie over another's area, or over none, and comes first.
+  let tapped;
+  map.on("shapeclick", ({ tip }) => { tapped = data.entries.find((own) => tip.startsWith(`${own.term}: `)); });
+  map.on("click", ({ originalEvent: { clientX: x, clientY: y } }) => {
+    const label = [...map.getContainer().querySelectorAll(".name, .landmark")].find((own) => {
+      const box = own.getBoundingClientRect();
+      return box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+    });
+    const spellings = [label?.textContent ?? "", label?.textContent.replace(/^or\s/, "") ?? ""].map(plain);
+    const entry = (label && data.entries.find((own) => spellings.includes(plain(own.term)))) ?? tapped;
+    tapped = undefined;
+    if (entry) open(entry);
   });
   show();
 
