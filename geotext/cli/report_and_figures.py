@@ -38,7 +38,8 @@ def draw(arguments: Namespace) -> None:
     owner = Results(sources.source_view(arguments, FORMATS + _SURFACES if arguments.term else FORMATS))
     space, suffix = owner.get(documents.projection), arguments.out.suffix.lower()
     if suffix == ".tif":
-        _save(to_geotiff(space, {arguments.term: _surface(owner, owner, arguments.term)}), arguments.out)
+        surfaces = {arguments.term: _surface(owner, owner, arguments.term)}
+        _save(to_geotiff(space, surfaces, run_record.of(arguments, owner.view).entries()), arguments.out)
         return
     if suffix in _SURFACES:
         layer = to_layer(space, {arguments.term: _surface(owner, owner, arguments.term)}, "term")
@@ -48,6 +49,7 @@ def draw(arguments: Namespace) -> None:
     if arguments.term:
         surface, bandwidth_m = _surface(owner, shown, arguments.term), shown.get(terms.bandwidth_choices_m)[1]
         drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
+        drawn.append(city_map.signposts(space, shown.get(names.context_labels)))
         title, notice = wording.term_title([arguments.term]), None
     else:
         name_map = shown.get(names.city_map, arguments.min_score)

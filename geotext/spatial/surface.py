@@ -87,7 +87,7 @@ def to_layer(space: Space, surfaces: Mapping[str, Surface], column: str) -> gpd.
     return pd.concat(frames, names=[column]).reset_index(column).reset_index(drop=True)
 
 
-def to_geotiff(space: Space, surfaces: Mapping[str, Surface]) -> bytes:
+def to_geotiff(space: Space, surfaces: Mapping[str, Surface], record: Mapping[str, str]) -> bytes:
     """Return a GeoTIFF with a band for each surface, described by its key and its meaning. They share their grids.
 
     It has an image for each settlement in which they have any value.
@@ -98,7 +98,7 @@ def to_geotiff(space: Space, surfaces: Mapping[str, Surface]) -> bytes:
         (grid, *_), values = zip(*own, strict=True)
         images.append(rasters.Image(dict(zip(descriptions, values, strict=True)), (grid.west, grid.south), grid.cell_m))
     filled = [image for image in images if any((values > 0).any() for values in image.bands.values())]
-    return rasters.to_bytes(filled or images[:1], space.crs)
+    return rasters.to_bytes(filled or images[:1], space.crs, record)
 
 
 def to_geoseries(space: Space, shapes: pd.Series) -> gpd.GeoSeries:

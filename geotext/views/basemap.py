@@ -11,11 +11,12 @@ from geotext.corpus import context
 from geotext.service.analyses.documents import Backdrop
 from geotext.views import layers
 from geotext.views.layers import Layer, Style
-from geotext.views.palette import LAND
+from geotext.views.palette import ALL_TEXTS, LAND
 
 LEAFLET_FOLDER = Path(leaflet.BASE_DIR)
 ASSETS_FOLDER = Path(__file__).with_name("assets")
 _DOTS = "#55626c"
+_POPULATED = Style(fill=_DOTS, opacity=0.1)
 _CONTEXT_COLOURS = {  # of polygons, and of lines
     "water": ("#c9dfec", "#a5c9df"),
     "park": ("#dbe8cf", "#bdd4a8"),
@@ -54,8 +55,12 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
     land += [(shape, _context_style(kind, shape), "") for kind, shape in backdrop.context]
     count = len(backdrop.points)
     opacity = min(0.45, 0.26 * (5000 / max(count, 1)) ** 0.35)
-    ground = layers.shapes([*land, (backdrop.populated, Style(fill=_DOTS, opacity=0.1), "")], z=250)
+    ground = layers.shapes([*land, (backdrop.populated, _POPULATED, "")], z=250)
     ground.spec["extent"] = _extent(backdrop)
+    if count:
+        ground.rows = [(ALL_TEXTS, "a text")]
+    elif backdrop.populated is not None:
+        ground.rows = [(_POPULATED, "where people write")]
     drawn = [
         layers.focus(backdrop.bounds, sea=backdrop.streets is not None),
         ground,
@@ -66,7 +71,9 @@ def base_layers(backdrop: Backdrop) -> list[Layer]:
 
 def _extent(backdrop: Backdrop) -> list[float]:
     """Return the bounds of all that a figure should show: where people write, and a boundary that is not far wider."""
-    written = shapely.multipoints(backdrop.points) if backdrop.populated is None else backdrop.populated
+    written = backdrop.populated
+    if written is None and len(backdrop.points):
+        written = shapely.box(*backdrop.points.min(axis=0), *backdrop.points.max(axis=0))
     frame = shapely.box(*shapely.total_bounds([shapely.box(*backdrop.bounds), written]))
     if backdrop.boundary is not None and backdrop.boundary.envelope.area < _MAX_BOUNDARY_AREA * frame.area:
         frame = frame.union(backdrop.boundary.envelope)

@@ -1,6 +1,7 @@
 """The map of a whole city's names, and its labels on other maps."""
 
 import copy
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
 FEW_CLAIMANTS, MANY_CLAIMANTS = 3, 40
 FAINTEST, FULLEST = 0.16, 0.72
 _FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
+_SIGNPOSTS = 70
 
 
 def city(space: Space, name_map: NameMap, landmarks: pd.DataFrame | None = None) -> list[Layer]:
@@ -52,6 +54,13 @@ def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None
     cores = space.shape_in_degrees(others["core"].to_numpy(object))
     named = [Label(core, term, 10.5, "minor") for core, term in zip(cores, others["term"], strict=True)]
     return layers.labels(_in_turn(named, space, landmarks), _settlement_titles(labelled))
+
+
+def signposts(space: Space, labelled: pd.DataFrame) -> Layer:
+    """Return a few names to steer by, for a figure of something else, which has no tiles."""
+    layer = context(space, labelled.head(_SIGNPOSTS))
+    layer.spec["optional"] = True  # those that find no room call for no inset
+    return layer
 
 
 def _fill_opacity(claimants: float) -> float:
@@ -117,8 +126,13 @@ def _name_labels(space: Space, places: pd.DataFrame) -> Iterator[Label]:
         else:
             rivals = places[places["name"].isin(row.rivals) & places["leads"] & (places["claimants"] >= row.claimants)]
             main = "" if row.leads or row.part_of >= 0 or rivals.empty else rivals["term"].iloc[0]
-            text = f"or {row.term}" if main else row.term
+            text = _as_rival(row.term) if main else row.term
             yield Label(space.shape_in_degrees(row.core), text, 10 + 1.5 * weight, "minor", main)
+
+
+def _as_rival(term: str) -> str:
+    """An English word would jar beside another script, and land on the wrong side of one that runs leftwards."""
+    return f"or {term}" if unicodedata.name(term[0], "").startswith(("LATIN", "DIGIT")) else f"({term})"
 
 
 def _in_turn(names: list[Label], space: Space, landmarks: pd.DataFrame | None) -> list[Label]:

@@ -91,7 +91,7 @@ def place(
 def crowded_part(layer: dict[str, Any], frame: Frame, typeface: Typeface, otherwise: Floats) -> tuple[Floats, bool]:
     """Return the corners of the part of a map with the most names that find no room, and whether they are many.
 
-    A map with no names gives the part around the position `otherwise`.
+    A map with no names, or only optional ones, gives the part around the position `otherwise`.
     """
     shown = {id(label.spec) for label in place(layer, frame, typeface)}
     names = [
@@ -100,7 +100,7 @@ def crowded_part(layer: dict[str, Any], frame: Frame, typeface: Typeface, otherw
         if spec["role"] != "landmark" and "beside" not in spec and frame.holds(xy)
     ][:_LEADING_NAMES]
     half = _WINDOW * (frame.high - frame.low).max() / 2
-    if not names:
+    if not names or layer.get("optional"):
         return otherwise + np.array([[-half], [half]]), False
     xy, is_left_out = (np.array(column) for column in zip(*names, strict=True))
     is_near = (np.abs(xy[:, None] - xy) <= half).all(axis=2)

@@ -107,4 +107,4 @@ def _label(axes: Axes, frame: Frame, label: PlacedLabel, typeface: Typeface) -> 
         **typeface.style(label.size, bold=role == "major", colour=colour),
     )
     if role in ("point", "landmark"):
-        axes.plot(*label.xy, "s" if role == "landmark" else "o", color=colour, markersize=1.8, zorder=620)
+        axes.plot(*label.xy, "o", color=colour, markersize=1.8, zorder=620)

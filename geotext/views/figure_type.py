@@ -20,7 +20,7 @@ _JAPANESE = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic")
 _KOREAN = ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic")
 _CHINESE = ("Noto Sans CJK SC", "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei")
 _SLANTS = re.compile(r"[\0-\u052f\u1e00-\u206f]*")  # Latin, Greek and Cyrillic; other scripts have no italics
-_BREAKS = re.compile(r"[^\s\u2e80-\ud7ff]{1,24}\s*|\S\s*")
+_BREAKS = re.compile(r"[^\s/\u2e80-\ud7ff]{1,30}/*\s*|\S\s*")
 _HINTING = 1.08  # small type that is fitted to pixels can be so much wider than it measures
 LINE_HEIGHT = 1.3
 
@@ -64,7 +64,7 @@ class Typeface:
         return np.array([size * max(_width_em(line, self.families, bold) for line in lines), size * 1.08 * len(lines)])
 
     def wrap(self, text: str, size: float, width: float, *, bold: bool = False) -> list[str]:
-        """Return a text's lines within a width in points. They break at spaces, or anywhere in Chinese."""
+        """Return a text's lines within a width in points. They break at spaces and slashes, or anywhere in Chinese."""
         lines, used = [""], 0.0
         for piece in _BREAKS.findall(" ".join(text.split())):
             own = size * (_width_em(piece.strip(), self.families, bold) + 0.35 * piece.endswith(" "))

@@ -80,7 +80,7 @@ def render(
     Where the map has buttons for several settlements, each of the twelve largest has a panel. `scope` says how the
     corpus was narrowed, and goes under the title. A `notice` goes above the map.
     """
-    key: _Key = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
+    key = _key(drawn)
     labels: dict[str, Any] = next(
         (layer.spec for layer in reversed(drawn) if layer.spec["kind"] == "labels"), {"labels": []}
     )
@@ -136,6 +136,13 @@ def render(
         metadata = {"Title": title, _METADATA_KEYS[suffix]: json.dumps(record.entries())}
         figure.savefig(file := io.BytesIO(), format=suffix.lstrip("."), dpi=options.dpi, metadata=metadata)
     return file.getvalue()
+
+
+def _key(drawn: Sequence[Layer]) -> _Key:
+    """Return the rows of the map's legend, and then those of the backdrop that it lacks."""
+    rows = next((layer.rows for layer in reversed(drawn) if layer.spec["kind"] == "legend"), ())
+    marks = [mark for mark, _ in rows]
+    return [*rows, *(row for layer in drawn if "extent" in layer.spec for row in layer.rows if row[0] not in marks)]
 
 
 def _panels(drawn: Sequence[Layer], options: FigureOptions) -> list[_Panel]:
@@ -248,10 +255,11 @@ class _Legend:
         widths = np.array([typeface.measure(words, size, bold=not mark)[0] + 4 * size for mark, words in key])
         fitting = (
             count
-            for count in range(len(key), 1, -1)
+            for count in range(2, len(key) + 1)
             if sum(column.max() for column in np.array_split(widths, count)) <= width
         )
-        return cls(key, typeface, size, next(fitting, 1))
+        # The fewest rows, and for those the fewest columns, so that the columns are even.
+        return cls(key, typeface, size, min(fitting, key=lambda count: math.ceil(len(key) / count), default=1))
 
     @property
     def height(self) -> float:

@@ -35,7 +35,7 @@ class Layer(MacroElement):
     def __init__(self, kind: str, data: bytes = b"", **description: Any) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.spec, self.raw = {"kind": kind, **description}, data
-        self.rows: Sequence[tuple[Style | str | None, str]] = ()  # of a legend, as they were given
+        self.rows: Sequence[tuple[Style | str | None, str]] = ()  # of a legend, or for a figure to add to one
 
     def render(self, **_: Any) -> str:
         """streamlit-folium takes the script from the template. folium would also compile it, megabytes and all."""

@@ -6,6 +6,7 @@ TERMS = (BLUE, VERMILION, GREEN)
 ZONES = ("#77aadd", "#ee8866", "#44bb99", "#eecc66", "#c3a0dc", "#ffaabb", "#99ddff", "#bbcc33")
 BROWN = "#9c755f"  # in plots, where ink would vanish on a dark page
 SIENNA = "#7a4b2a"  # landmarks, here and in map.css
+ALL_TEXTS = "#c4c8cb"  # as the faint dots under every map look
 INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
 
 

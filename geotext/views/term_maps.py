@@ -11,7 +11,7 @@ from geotext.spatial.surface import Surface
 from geotext.terms.density import SHARE_OF_AUTHORS
 from geotext.views import layers, wording
 from geotext.views.layers import Layer, Style
-from geotext.views.palette import INK
+from geotext.views.palette import ALL_TEXTS, INK
 
 _MANY_POINTS = 1500
 
@@ -28,7 +28,7 @@ def distributions(space: Space, groups: Sequence[tuple[str, str, Distribution]])
     for _, colour, points in sorted(dotted, key=lambda group: -len(group[2])):
         radius, opacity = (2.6, 0.7) if len(points) < _MANY_POINTS else (1.5, 0.55)
         drawn.append(layers.points(points, colour, radius=radius, opacity=opacity))
-    return [*drawn, layers.legend([*((colour, label) for label, colour, _ in dotted), ("#c4c8cb", "all other texts")])]
+    return [*drawn, layers.legend([*((colour, label) for label, colour, _ in dotted), (ALL_TEXTS, "all other texts")])]
 
 
 def surfaces(space: Space, drawn: Sequence[tuple[str, str, Surface]], bandwidth_m: float) -> list[Layer]:

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.service.analyses import documents, terms
+from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface
 from geotext.ui.widgets import downloads, layout, maps, tables, text
 from geotext.ui.widgets.progress import prepared_download, wait_for
 from geotext.ui.widgets.term_picker import colours_of, pick_terms
-from geotext.views import charts, term_maps, wording
+from geotext.views import charts, city_map, term_maps, wording
 from geotext.views.layers import Layer
 
 _POINTS, _DENSITY, _RELATIVE = "Points", "Density", "Share of local authors"
@@ -82,6 +82,9 @@ def _map(results: Results, used: dict[str, str], style: str, bandwidth_m: float)
         drawn = [(phrase, used[phrase], surface) for phrase, surface in surfaces().items()]
         return term_maps.surfaces(space, drawn, bandwidth_m)
 
+    def figure_layers() -> list[Layer]:
+        return [*term_layers(), city_map.signposts(space, results.get(names.context_labels))]
+
     drawn, spot = term_layers(), None
     if point := maps.chosen_spot(results, "terms"):
         spot = results.get(terms.typical_at, *point)
@@ -91,7 +94,7 @@ def _map(results: Results, used: dict[str, str], style: str, bandwidth_m: float)
         is_default = (style, bandwidth_m) == (_DENSITY, results.get(terms.bandwidth_choices_m)[1])
         as_command = {"term": next(iter(used))} if is_default and len(used) == 1 else None
         with st.container(horizontal=True):
-            downloads.figure(results, "term", wording.term_title(list(used)), term_layers, map_options=as_command)
+            downloads.figure(results, "term", wording.term_title(list(used)), figure_layers, map_options=as_command)
             downloads.surfaces(results, "term", surfaces)
     return spot
 

@@ -126,10 +126,14 @@ def _record(results: Results, settings: Mapping[str, str], command: Command | No
 
 def surfaces(results: Results, stem: str, build: Callable[[], Mapping[str, Surface]], *, column: str = "term") -> None:
     """Offer surfaces of one grid for a GIS: as one layer whose `column` has their keys, or as a GeoTIFF's bands."""
-    space = results.get(documents.projection)
+    space, settings = results.get(documents.projection), address.settings()
+
+    def geotiff() -> bytes:
+        return to_geotiff(space, build(), _record(results, settings, None, "").entries())
+
     with st.container(horizontal=True, width="content"):
         table(stem, lambda: to_layer(space, build(), column), (".gpkg", ".geojson"))
-        _button("GeoTIFF", lambda: to_geotiff(space, build()), file_name(stem, ".tif"))
+        _button("GeoTIFF", geotiff, file_name(stem, ".tif"))
 
 
 def _button(label: str, build: Callable[[], bytes], file: str, key: str = "") -> None:

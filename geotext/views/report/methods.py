@@ -20,7 +20,7 @@ _REFERENCES = {
     "Ripley, 1977": "Ripley (1977). Modelling spatial patterns. Journal of the Royal Statistical Society B 39(2), "
     "172–212.",
     "Schulz et al. (2017)": "Schulz, Guckelsberger and Janssen (2017). Semantic abstraction for generalization of "
-    "tweet classification: an evaluation of incident-related tweets. Semantic Web 8(3), 353–372.",
+    "tweet classification: an evaluation of incident-related tweets. Semantic Web, doi:10.3233/SW-150188.",
 }
 
 
