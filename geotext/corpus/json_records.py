@@ -70,9 +70,19 @@ def _from_list(name: str, items: list[Any], envelope: Record, options: ReadOptio
     if all(isinstance(cell, dict) for page in items for cell in page):
         return [record for page in items for record in page]
     if header := _header(envelope, len(items[0])):
-        return [dict(zip(header, row, strict=False)) for row in items]
+        return [dict(zip(header, map(_socrata_position, row), strict=False)) for row in items]
     rows = ([_cell(value) for value in row] for row in items)
     return list(header_detection.table(name, rows, options).to_dict("records"))
+
+
+def _socrata_position(cell: Any) -> Any:
+    """Socrata's location is an array of an address, a latitude, a longitude, a geocoder's reply and a flag."""
+    match cell:
+        case [str() | None, str(latitude), str(longitude), _, bool()]:
+            return f"{latitude}, {longitude}"
+        case [str() | None, None, None, _, bool()]:
+            return None
+    return cell
 
 
 def _cell(value: Any) -> str:

@@ -21,6 +21,11 @@ _REPLACEMENTS = (
 
 def strip(texts: pd.Series) -> pd.Series:
     """Return the texts without HTML. A tag that starts a block becomes a line break, so it still ends a sentence."""
+    has_any = texts.str.contains(r"[\r\x00<&]")  # most texts have none, and are spared the rest
+    return texts.mask(has_any, _without_markup(texts[has_any])).str.strip()
+
+
+def _without_markup(texts: pd.Series) -> pd.Series:
     texts = texts.str.replace("\r\n", "\n").str.replace("\r", "\n").str.replace("\0", "")
     tagged = texts.str.contains("<", regex=False)
     cleaned = texts[tagged]
@@ -29,7 +34,7 @@ def strip(texts: pd.Series) -> pd.Series:
     texts = texts.mask(tagged, cleaned)
     escaped = texts[texts.str.contains(_ENTITY.pattern)]
     plain = pd.Series([_ENTITY.sub(_unescape, text) for text in escaped], index=escaped.index, dtype="str")
-    return texts.mask(texts.index.isin(escaped.index), plain).str.strip()
+    return texts.mask(texts.index.isin(escaped.index), plain)
 
 
 def _unescape(entity: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ import re
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import shapely
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError, ProjError
@@ -15,7 +16,12 @@ from geotext.corpus.column_names import PLAIN_NUMERALS, normalise_header
 from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import AmbiguousInputError, InputError, OptionError
 
-SHAPE = r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
+# A line or an outline from ODK or Kobo: points of latitude, longitude, altitude and accuracy, with semicolons between.
+_TRACE = r"(?:-?\d+\.\d+ -?\d+\.\d+(?: [-\d.]+){0,2}; ?)+-?\d+\.\d+ -?\d"
+_STANDARD_SHAPE = (
+    r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
+)
+SHAPE = f"{_STANDARD_SHAPE}|{_TRACE}"
 # One half of a pair has a decimal point or a degree sign, or "2, 3" would be a position.
 _HALF = r"[NSEW]?\s?[-−+]?\d+(?:\.\d+\s*[°º]?|\s*[°º](?:[\d\s.'′’\"″”]*['′’\"″”])?)\s?[NSEW]?"
 # It may be an array, a vector of R or a geo: address, and may go on with an altitude and an accuracy.
@@ -43,7 +49,9 @@ _MAX_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not s
 
 def numbers(values: pd.Series) -> pd.Series:
     """Return coordinates as numbers, NaN where there is none: 38.9, "38,9", "38.9° N" and "38°54'N" are all 38.9."""
-    parsed = pd.to_numeric(values, errors="coerce").astype(float)
+    is_plain = values.str.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?")
+    parsed = pd.Series(pa.chunked_array(values.where(is_plain)).cast(pa.float64()).to_numpy().copy(), values.index)
+    parsed[~is_plain] = pd.to_numeric(values[~is_plain], errors="coerce").astype(float)
     unparsed = parsed.isna() & (values != "")
     parsed[unparsed] = [_parse_coordinate(value) for value in values[unparsed]]
     return parsed.where(np.isfinite(parsed))
@@ -65,8 +73,11 @@ def _parse_coordinate(value: str) -> float:
 
 
 def shapes(values: pd.Series) -> gpd.GeoSeries:
-    """Return geometry parsed from WKT, GeoJSON or hexadecimal WKB; None where a cell holds none."""
+    """Return geometry parsed from WKT, GeoJSON, hexadecimal WKB or ODK's traces; None where a cell holds none."""
     text = values.str.strip().str.replace(r"(?i)^SRID=\d+;", "", regex=True)
+    if text.str.match(_TRACE).any():
+        points = text.str.replace(r"([-\d.]+) ([-\d.]+)[-\d. ]*;? ?", r"(\2 \1),", regex=True).str.rstrip(",")
+        text = text.mask(text.str.match(r"-?\d+\."), "MULTIPOINT (" + points + ")")
     result = np.full(len(text), None, object)
     for start, parse in (("[A-Za-z]", shapely.from_wkt), (r"\{", shapely.from_geojson), ("0", shapely.from_wkb)):
         rows = text.str.match(start).to_numpy()

@@ -66,11 +66,13 @@ def _is_at_default_position(documents: pd.DataFrame, attributes: pd.DataFrame) -
 
     That is an exact position with far more authors than the corpus's others have, and which is not one place's.
     """
-    position = documents.groupby(["latitude", "longitude"], sort=False).ngroup().to_numpy()
-    # A hotel's hundred rooms have one author, who counts once.
-    repeated = documents.duplicated(["latitude", "longitude", "author"]) & (documents["author"] != "")
-    sizes = np.bincount(position[~repeated])
+    position = pd.factorize(documents["latitude"].to_numpy() + 1j * documents["longitude"].to_numpy())[0]
     shared = np.zeros(len(position), bool)
+    if np.bincount(position).max() < _MIN_AUTHORS_AT_DEFAULT:
+        return shared
+    # A hotel's hundred rooms have one author, who counts once.
+    pairs = pd.Series(position << 32 | pd.factorize(documents["author"])[0])
+    sizes = np.bincount(position[~(pairs.duplicated().to_numpy() & (documents["author"] != "").to_numpy())])
     if len(sizes) < 20:
         return shared
     usual = np.quantile(sizes, 0.95, method="lower")

@@ -11,6 +11,7 @@ _GEOCODED_WORDS = {"formatted", "geocoded", "geocode", "geocoder", "matched", "m
 _NEARLY_EMPTY = 0.3  # filled so seldom, beside a column of free text, a column is not the body whatever its header
 _MIN_WORDS_BESIDE_TITLE = 6
 _MAX_ADDRESS_HEADER_WORDS = 3
+_MAX_OPTIONS = 12
 _OF_THE_AUTHOR = ("user.", "author.", "owner.")  # such as a biography
 
 
@@ -39,7 +40,11 @@ def guess(sample: Mapping[str, pd.Series], filled: Mapping[str, float]) -> tuple
         is_headed_as_text = not _TEXT_WORDS.isdisjoint(field_name(column).split("_")) or column.endswith("?")
         return float(words[column] * filled[column] * variety**0.5 * (3 if is_headed_as_text else 1))
 
-    best = max((column for column in others if column not in addresses), key=amount, default=None)
+    candidates = [column for column in others if column not in addresses]
+    # However long a survey's options are, they are not the words of those who chose them.
+    if any(_is_free_text(sample[column], words[column]) and filled[column] >= _NEARLY_EMPTY for column in candidates):
+        candidates = [column for column in candidates if not _is_choice(sample[column])]
+    best = max(candidates, key=amount, default=None)
     if bodies:
         most_filled = max(filled[column] for column in bodies)
         if best and most_filled < _NEARLY_EMPTY * filled[best] and _is_free_text(sample[best], words[best]):
@@ -65,13 +70,18 @@ def _is_free_text(values: pd.Series, words: float) -> bool:
     return words >= _MIN_WORDS_BESIDE_TITLE - 1 and values.nunique() > len(values) / 2
 
 
+def _is_choice(values: pd.Series) -> bool:
+    return bool(values.nunique() <= min(_MAX_OPTIONS, len(values) / 2))
+
+
 def _is_address(column: str, values: pd.Series) -> bool:
     words = field_name(column).split("_")
     if len(words) <= _MAX_ADDRESS_HEADER_WORDS and not set(NAMES["address"]).isdisjoint(words):
         return "mail" not in field_name(column) and "?" not in column
-    # Under any header, a geocoder's lines are names, in several parts, and end alike.
+    # Under any header, a geocoder's lines are names, in several parts or with a number, and end alike.
     is_sentence = values.str.count(r" \p{Ll}") > values.str.count(" ") / 2
-    endings = values[(values.str.count(", ") >= 2) & ~is_sentence].str.replace(r"(?s).*, |\d", "", regex=True)
+    has_parts = (values.str.count(", ") >= 2) | values.str.match(r"\D{0,40}\d[^,]*(?: [^,\s]+){3}$")
+    endings = values[has_parts & ~is_sentence].str.replace(r"\S*\d\S*", "", regex=True).str.split().str[-1].dropna()
     return bool(len(endings) > 1 and endings.value_counts().iloc[0] > 0.7 * len(values))
 
 

@@ -1,6 +1,7 @@
 """Parses dates and times: ISO, written out in several languages, Unix times and spreadsheet day numbers."""
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from geotext.errors import AmbiguousInputError, InputError
 
 _DAY_AND_MONTH = r"^(?:[A-Za-z]+,? )?(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d{2})\b,?(.*)$"
 _COMMON_FORMATS = ("ISO8601", "%a %b %d %H:%M:%S %z %Y", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p")
+_PARSED_AT_ONCE = 200_000  # since pandas makes a Python string of each
 _UTC_OFFSET_HOURS = {
     "EDT": -4,
     "EST": -5,
@@ -51,15 +53,24 @@ def read(name: str, values: pd.Series, *, day_first: bool | None) -> pd.Series:
     if unparsed.str.contains("[SDE]T").any():
         for zone, hours in _UTC_OFFSET_HOURS.items():
             unparsed = unparsed.str.replace(rf"\b{zone}\b", f"{hours:+03}00", regex=True)
-    for form in (*_COMMON_FORMATS, "mixed"):
-        if form == "mixed":
-            unparsed = _in_english(unparsed)
-        with warnings.catch_warnings(action="ignore"):
-            parsed = pd.to_datetime(unparsed, format=form, utc=True, errors="coerce").dt.tz_localize(None)
-        parsed = parsed[parsed.dt.year.between(1000, 2200)]
-        times[parsed.index] = parsed.astype("datetime64[us]")
-        unparsed = unparsed.drop(parsed.index)
+    for first in range(0, len(unparsed), _PARSED_AT_ONCE):
+        for parsed in _parse(unparsed.iloc[first : first + _PARSED_AT_ONCE]):
+            times.iloc[parsed.index] = parsed
     return pd.Series(times.to_numpy()[codes], dtype="datetime64[us]")
+
+
+def _parse(text: pd.Series) -> Iterator[pd.Series]:
+    """Yield the times that each format reads, of those that the formats before it could not."""
+    for form in (*_COMMON_FORMATS, "mixed"):
+        if text.empty:
+            return
+        if form == "mixed":
+            text = _in_english(text)
+        with warnings.catch_warnings(action="ignore"):
+            parsed = pd.to_datetime(text, format=form, utc=True, errors="coerce").dt.tz_localize(None)
+        parsed = parsed[parsed.dt.year.between(1000, 2200)]
+        yield parsed.astype("datetime64[us]")
+        text = text.drop(parsed.index)
 
 
 def to_timestamp(given: object) -> pd.Timestamp:

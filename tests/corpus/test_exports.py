@@ -287,3 +287,45 @@ def test_the_fuller_of_two_positions_is_read():
     table = CLEAN.assign(geopoint=[f"{y} {x} 0 5" for _, y, x in ROWS])
     table.loc[1:, ["lat", "lon"]] = None
     assert_clean(geotext.read(table))
+
+
+def test_socratas_locations():
+    columns = [{"name": name} for name in ("sid", "Description", "Location")]
+    address = json.dumps({"address": "1 Wharf St", "city": "Saltmere"})
+    rows = [
+        [n, text, [(n and address) or None, str(lat), str(lon), None, False]] for n, (text, lat, lon) in enumerate(ROWS)
+    ]
+    rows.append([3, "Somewhere unknown", [address, None, None, None, True]])
+    assert_clean(read("rows.json", json.dumps({"meta": {"view": {"columns": columns}}, "data": rows})))
+
+
+def test_the_middles_of_overpasses_ways():
+    elements = [
+        {"type": "way" if n else "node", "id": n, "description": text}
+        | ({"center": {"lat": lat, "lon": lon}} if n else {"lat": lat, "lon": lon})
+        for n, (text, lat, lon) in enumerate(ROWS)
+    ]
+    assert_clean(read("overpass.json", json.dumps({"version": 0.6, "elements": elements})))
+
+
+@pytest.mark.parametrize("ending", [" 34.0 5.0;", " 0 0; ", ";"])
+def test_a_trace_stands_at_its_middle_point(ending):
+    traces = [
+        "".join(f"{lat + step:.5f} {lon + step:.5f}{ending}" for step in (-0.001, 0, 0.001)).rstrip("; " * (n % 2))
+        for n, (_, lat, lon) in enumerate(ROWS)
+    ]
+    assert_clean(read("odk.csv", pd.DataFrame({"text": TEXTS, "my_walk": traces}).to_csv(index=False)))
+
+
+def test_a_surveys_long_options_do_not_displace_its_free_text():
+    options = [
+        f"I {how} that my street has become a safer and more pleasant place to live" for how in ("agree", "deny")
+    ]
+    answers = [f"{TEXTS[n % 3]} {'ha' * n}" if n % 2 else "" for n in range(12)]
+    table = pd.DataFrame({"What is your view?": options * 6, "Q7": answers, "lat": 52.5, "lon": 13.4})
+    assert geotext.read(table).columns["text"] == ["Q7"]
+
+
+def test_an_address_without_commas_is_not_joined_to_a_title():
+    lines = [f"{n}2 North Wharf Street Old Town Saltmere SM{n} 4AB United Kingdom" for n in range(1, 4)]
+    assert_clean(geotext.read(CLEAN.rename(columns={"text": "title"}).assign(where=lines)))
