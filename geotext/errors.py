@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+CORRECTIONS = "Correct how it is read"  # the part of the Load page that has the controls which messages name
+
 
 class GeotextError(Exception):
     """A mistake or a limit that the user can act on."""

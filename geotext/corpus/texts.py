@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from geotext.arrays import Bools, Ints, to_indptr
+from geotext.corpus.batched import no_room
 from geotext.errors import WorkspaceError
 from geotext.parallel import shards
 
 BLOCK_BYTES = 250_000  # small, since a few dozen excerpts each cost a block
+HELD_BYTES = 100_000_000  # past this much in memory, gathered texts move to a temporary file
 PARTITION_BYTES = (1_000_000, 16_000_000)  # the least and the most
 
 
@@ -91,6 +93,17 @@ class Texts:
         fields = dict.fromkeys(field for part in parts for field in part.fields)
         return cls(tuple(fields), [block for part in parts for block in part.blocks])
 
+    @classmethod
+    def gather(cls, parts: Iterable[Texts]) -> Texts:
+        """Return the parts as `stack` does, but move them out of memory as they come, once they are large."""
+        spilled, held = [], list[Texts]()
+        for part in parts:
+            if sum(texts.size for texts in held) > HELD_BYTES:
+                spilled.append(cls.stack(held).spilled())
+                held = []
+            held.append(part)
+        return cls.stack([*spilled, *held])
+
     def __len__(self) -> int:
         return int(self._indptr[-1])
 
@@ -154,7 +167,7 @@ class Texts:
             file = tempfile.TemporaryFile()  # noqa: SIM115
             self.to_parquet(file)
         except OSError as error:
-            raise WorkspaceError(f"There is no room for the texts in {tempfile.gettempdir()} ({error}).") from None
+            raise no_room(error) from None
         return Texts.from_parquet(pa.PythonFile(file, "r"), "A temporary file cannot be read.")
 
 

@@ -33,7 +33,7 @@ def test_a_folder_of_parquet_reads_as_its_files_do(tmp_path, monkeypatch):
     pd.DataFrame({"title": ["a flat"], "body": ["by the sea"]}).to_parquet(tmp_path / "1.parquet")
     pd.DataFrame({"body": ["a room", "a loft"]}).to_parquet(tmp_path / "2.parquet")
     (tmp_path / "_SUCCESS").touch()
-    monkeypatch.setattr("geotext.corpus.reading._HELD_BYTES", 1)
+    monkeypatch.setattr("geotext.corpus.texts.HELD_BYTES", 1)
     assert geotext.read(tmp_path).text().tolist() == ["a flat\nby the sea", "a room", "a loft"]
 
 
