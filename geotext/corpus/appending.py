@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from geotext.corpus import suspect_positions, tables
+from geotext.corpus import suspect_positions
+from geotext.corpus.batched import stack
 from geotext.corpus.column_names import ROW_INDEX, normalise_header
 from geotext.corpus.columns import CHOOSE_AXES
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
@@ -64,8 +65,8 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
     )
     is_new = ~(repeats.by_id | repeats.by_content)
     added = new.take(is_new)
-    documents = tables.stack([old.documents, added.documents])
-    attributes = tables.stack([old.attributes, added.attributes]).reindex(documents.index)
+    documents = stack([old.documents, added.documents])
+    attributes = stack([old.attributes, added.attributes]).reindex(documents.index)
     documents["id"] = _ids(old, ours["id"], theirs.loc[is_new, "id"], added.documents["source"])
     is_added = documents.index >= len(old)
     if repeats.renumbered and _are_counted(added.documents["author"], len(new)):
@@ -81,7 +82,7 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
         columns=lambda header: f"{header} (file)" if header in ("reason", "file", "row") else header
     )
     changed = changed.assign(reason=CHANGED, file=new.documents["source"][repeats.changed], row=0)
-    set_aside = tables.stack([old.set_aside, new.set_aside, *([changed] if len(changed) else [])])
+    set_aside = stack([old.set_aside, new.set_aside, *([changed] if len(changed) else [])])
     set_aside = set_aside[~set_aside.duplicated() | (set_aside.index < len(old.set_aside))].reset_index(drop=True)
     notes = [note for note in (*old.notes, *new.notes) if not any(doubt in note for doubt in DOUBTS.values())]
     notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]

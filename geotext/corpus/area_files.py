@@ -12,6 +12,7 @@ import shapely
 from geotext.corpus import columns as guessing
 from geotext.corpus import delimited, positions, tables
 from geotext.corpus.areas import polygonal
+from geotext.corpus.batched import stack
 from geotext.corpus.column_names import KNOWN, NAMES, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Boundary, Columns, ReadOptions, Source
@@ -234,4 +235,4 @@ def read_features(source: Source, *, headers: tuple[str, ...] = ()) -> gpd.GeoDa
         shapes = np.where(shapely.area(shapes) > 0, polygonal(shapes), shapes)
         shapes[shapely.is_empty(shapes)] = None
         frames.append(gpd.GeoDataFrame(table.select_dtypes("str"), geometry=shapes, crs=4326))
-    return tables.stack(frames)
+    return stack(frames)

@@ -10,11 +10,11 @@ from geotext.corpus import place_boxes, positions, text_columns
 from geotext.corpus.column_names import NAMES, ROW_INDEX, headed_as, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns
-from geotext.errors import InputError, OptionError
+from geotext.errors import CORRECTIONS, InputError, OptionError
 
 _AIRBNB_TEXT = ("name", "description", "neighborhood_overview")
 _SAMPLE_ROWS = 500
-CHOOSE_AXES = "Choose “Latitude” and “Longitude” under “Correct how it is read”"
+CHOOSE_AXES = f"Choose “Latitude” and “Longitude” under “{CORRECTIONS}”"
 
 
 def is_inside_airbnb(table: pd.DataFrame) -> bool:
@@ -75,8 +75,7 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
 
 def _filled(cells: pd.Series) -> pd.Series:
     """Return the cells that are neither empty nor a program's mark for no value, such as NA."""
-    filled = cells[cells != ""]
-    return filled[~filled.str.fullmatch(positions.MISSING)]
+    return cells[~cells.str.fullmatch(positions.MISSING)]
 
 
 def _without_role(sample: dict[str, pd.Series], columns: Columns) -> dict[str, pd.Series]:

@@ -5,18 +5,19 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePosixPath
 from statistics import median_low
+from typing import IO
 
 import chardet
 import pandas as pd
 
 from geotext.corpus import formats, header_detection, limits
 from geotext.corpus.options import Columns, ReadOptions
-from geotext.errors import InputError, OptionError
+from geotext.errors import CORRECTIONS, InputError, OptionError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 LINE_SUFFIXES = (".txt", ".text", "")
@@ -38,23 +39,28 @@ def wrong_encoding(name: str, encoding: str, cause: Exception) -> OptionError:
     return OptionError(
         f"{name} cannot be read as {encoding} ({cause}).",
         flags="Name its encoding with --encoding.",
-        controls="Name its “Encoding” under “Correct how it is read”.",
+        controls=f"Name its “Encoding” under “{CORRECTIONS}”.",
     )
 
 
+def encoding_of(name: str, data: bytes) -> str:
+    """Return the encoding of a file's bytes, or raise InputError if they are not text."""
+    if encoding := detect_encoding(data):
+        return encoding
+    raise InputError(f"{name} is not text, nor a format that geotext reads.")
+
+
 @contextmanager
-def _decoding(name: str, data: bytes, encoding: str | None) -> Iterator[Callable[[], Iterator[str]]]:
+def decoding(name: str, open_file: Callable[[], IO[bytes]], encoding: str) -> Iterator[Callable[[], Iterator[str]]]:
     """Yield a function that iterates over the lines, since a large file as one string takes four times the room."""
-    encoding = encoding or detect_encoding(data)
-    if encoding is None:
-        raise InputError(f"{name} is not text, nor a format that geotext reads.")
 
     def lines() -> Iterator[str]:
-        stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        stream = opened.enter_context(io.TextIOWrapper(open_file(), encoding, newline=""))
         return chain([stream.readline().removeprefix("\ufeff")], stream)
 
     try:
-        yield lines
+        with ExitStack() as opened:
+            yield lines
     except (UnicodeError, LookupError) as error:
         raise wrong_encoding(name, encoding, error) from None
 
@@ -63,29 +69,36 @@ def decode(name: str, data: bytes, encoding: str | None) -> str:
     """Return a file's bytes as text, in the given encoding or a detected one."""
     if not data:
         return ""
-    with _decoding(name, data, encoding) as lines:
+    with decoding(name, lambda: io.BytesIO(data), encoding or encoding_of(name, data)) as lines:
         return "".join(lines())
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
     """Return a delimited file as a DataFrame of text."""
+    options = replace(options, encoding=options.encoding or encoding_of(name, data))
+    return header_detection.join(batches(name, lambda: io.BytesIO(data), options))
+
+
+def batches(name: str, open_file: Callable[[], IO[bytes]], options: ReadOptions) -> Iterator[pd.DataFrame]:
+    """Yield a delimited file's rows, some at a time. The options must give its encoding."""
     separator = {"tab": "\t", "\\t": "\t"}.get(options.separator or "", options.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"The separator must be one character, or the word tab, not {separator!r}.")
-    with _decoding(name, data, options.encoding) as lines:
-        sample = "".join(islice(lines(), 5_000))[:200_000]
+    with decoding(name, open_file, str(options.encoding)) as lines:
+        sample = "".join(line[:200_000] for line in islice(lines(), 5_000))[:200_000]
         if separator is None:
             separator = max(_SEPARATORS, key=lambda candidate: _separator_score(sample, candidate))
             suffix = PurePosixPath(name).suffix.lower()
             if suffix not in TABLE_SUFFIXES and not _is_table(sample, separator):
                 if suffix not in LINE_SUFFIXES:
                     raise formats.refusal(name, f"a {suffix} file")
-                return _read_lines(name, lines(), options)
+                yield from _read_lines(name, lines(), options)
+                return
         # Most programs write TSV with no quoting. Where every line is a whole row, an odd quotation mark is only text.
         widths = Counter(line.count("\t") for line in lines() if line.strip()) if separator == "\t" else Counter()
         line_by_line = len(widths) == 1 and widths.total() > 1
         rows = map(_tab_cells, lines()) if line_by_line else _csv_rows(name, lines(), separator)
-        return header_detection.table(name, rows, options)
+        yield from header_detection.batches(name, rows, options)
 
 
 def _is_table(sample: str, separator: str) -> bool:
@@ -102,12 +115,12 @@ def _is_table(sample: str, separator: str) -> bool:
     return sum(bool(_GOES_ON.match(cell)) for row in rows for cell in row[1:]) <= len(rows) / 2
 
 
-def _read_lines(name: str, lines: Iterator[str], options: ReadOptions) -> pd.DataFrame:
-    """Return a file with one text to a line. Its first line is a header only if it is one that is usual or named."""
+def _read_lines(name: str, lines: Iterator[str], options: ReadOptions) -> Iterator[pd.DataFrame]:
+    """Return the batches of a file with one text to a line. Its first line is a header only if usual or named."""
     first = next(lines)
     if options.header_row is None:
         options = replace(options, header_row=int(header_detection.has_known_headers([first], options.columns)))
-    return header_detection.table(name, ([line.rstrip("\r\n")] for line in chain([first], lines)), options)
+    return header_detection.batches(name, ([line.rstrip("\r\n")] for line in chain([first], lines)), options)
 
 
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:

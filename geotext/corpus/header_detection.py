@@ -1,13 +1,14 @@
 """Finds the table among a sheet's rows: past titles and empty rows, with or without a header."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from geotext.corpus import limits
 from geotext.corpus.column_names import KNOWN, normalise_header
@@ -15,7 +16,7 @@ from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import InputError
 
 OVERFLOW = "(cells past the header)"
-_BATCH_ROWS = 20_000
+_BATCH_CHARACTERS, _BATCH_CELLS = 8_000_000, 300_000
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
 _FIGURES = re.compile(r"[\W\dTZ]*\d[\W\dTZ]*")  # a number, a date or a position
 _QUESTION = re.compile(r"(?s).*[?？؟]\W*(\(.*\))?")
@@ -27,12 +28,30 @@ def table(name: str, rows: Iterable[Sequence[str]], options: ReadOptions, *, fir
 
     Cells to the right of the header are gathered in the column `OVERFLOW`.
     """
+    return join(batches(name, rows, options, first_row=first_row))
+
+
+def join(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Return what `batches` yields as one table."""
+    return without_unused_columns(pd.concat(list(frames) or [pd.DataFrame()]))
+
+
+def without_unused_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return a table without the columns that have neither a title nor a value. An untitled one goes by its number."""
+    untitled = [name for number, name in enumerate(frame, 1) if name in (OVERFLOW, str(number))]
+    return frame.drop(columns=[name for name in untitled if (frame[name] == "").all()])
+
+
+def batches(
+    name: str, rows: Iterable[Sequence[str]], options: ReadOptions, *, first_row: int = 1
+) -> Iterator[pd.DataFrame]:
+    """Yield the rows of `table` some at a time, with every column."""
     # A row of one empty cell is kept for now. In a table of one column it is an empty text, not a gap.
     kept_rows = ((n, row) for n, row in enumerate(rows, first_row) if len(row) == 1 or _is_filled(row))
     first_rows = list(islice(kept_rows, 400 + max(options.header_row or 0, 0)))
     top = {number: row for number, row in first_rows if _is_filled(row)}
     if not top:
-        return pd.DataFrame()
+        return
     header_row = _find_header(top, options.columns) if options.header_row is None else options.header_row
     if header_row in top:
         header, first = list(top[header_row]), _first_record(top, header_row)
@@ -45,31 +64,34 @@ def table(name: str, rows: Iterable[Sequence[str]], options: ReadOptions, *, fir
     limits.check_shape(name, 0, width)
 
     body = chain([pair for pair in first_rows if pair[0] >= first], kept_rows)
-    batches = []
-    numbers = []
-    count = 0
-    while numbered := list(islice(body, _BATCH_ROWS)):
+    names, count = [*unique_names(header), OVERFLOW], 0
+    while numbered := _next_batch(body, width):
         count += len(numbered)
         limits.check_shape(name, count, width)
-        numbered = [pair for pair in numbered if pair[1] != header]  # joined files repeat their header
-        if width > 1:
-            numbered = [pair for pair in numbered if len(pair[1]) > 1 or _is_filled(pair[1])]
-        batch = [row for _, row in numbered]
-        numbers.append(np.array([number for number, _ in numbered], np.int64))
-        overflow = [" ".join(row[width:]).strip() if len(row) > width else "" for row in batch]
-        cells = [*islice(zip_longest(*batch, fillvalue=""), width)]
-        cells += [("",) * len(batch)] * (width - len(cells))
-        arrays = [pa.array(column, pa.large_string()) for column in (*cells, overflow)]
-        batches.append(pa.table(arrays, names=[*unique_names(header), OVERFLOW]))
-    if not batches:
-        return pd.DataFrame()
-    frame = pa.concat_tables(batches).to_pandas().set_axis(np.concatenate(numbers))
+        # Joined files repeat their header.
+        kept = [(n, row) for n, row in numbered if row != header and (width == 1 or len(row) > 1 or _is_filled(row))]
+        yield _frame([row for _, row in kept], names).set_axis(np.array([number for number, _ in kept], np.int64))
+
+
+def _next_batch(rows: Iterator[tuple[int, Sequence[str]]], width: int) -> list[tuple[int, Sequence[str]]]:
+    batch, characters = list[tuple[int, Sequence[str]]](), 0
+    while characters < _BATCH_CHARACTERS and len(batch) * width < _BATCH_CELLS and (more := list(islice(rows, 50))):
+        characters += sum(map(len, chain.from_iterable(row for _, row in more)))
+        batch += more
+    return batch
+
+
+def _frame(rows: Sequence[Sequence[str]], names: Sequence[str]) -> pd.DataFrame:
+    width = len(names) - 1
+    overflow = [" ".join(row[width:]).strip() if len(row) > width else "" for row in rows]
+    cells = [*islice(zip_longest(*rows, fillvalue=""), width)]
+    cells += [("",) * len(rows)] * (width - len(cells))
+    arrays = [pa.array(column, pa.large_string()) for column in (*cells, overflow)]
     # The apostrophe that `writing` puts before a cell that begins like a formula is not part of the text.
-    for column, values in frame.items():
-        if values.str.startswith("'").any():
-            frame[column] = values.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True)
-    unnamed = [column for column, title in zip(frame, [*header, ""], strict=True) if not title.strip()]
-    return frame.drop(columns=[column for column in unnamed if (frame[column] == "").all()])
+    for number, values in enumerate(arrays):
+        if pc.any(pc.starts_with(values, "'")).as_py():
+            arrays[number] = pc.replace_substring_regex(values, r"^'('*[-=+@\t\r])", r"\1")
+    return pa.table(arrays, names=names).to_pandas()
 
 
 def unique_names(header: Iterable[object], *, ignore_case: bool = False) -> list[str]:
@@ -112,7 +134,7 @@ def _filled_cells(row: Sequence[str]) -> int:
 
 
 def _is_filled(row: Sequence[str]) -> bool:
-    return any(map(str.strip, row))
+    return bool(row and row[0].strip()) or any(map(str.strip, row))
 
 
 def has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int = 1) -> bool:

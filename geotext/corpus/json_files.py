@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +19,7 @@ _ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 _GEOMETRIES = {"Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection"}
 _TOPOLOGY = re.compile(r'"type"\s*:\s*"Topology"')
 _LAST_EPSG_CODE = 32_767
+_BATCH_CHARACTERS = 8_000_000
 
 
 def is_topojson(text: str) -> bool:
@@ -28,11 +29,30 @@ def is_topojson(text: str) -> bool:
 
 def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
     """Return JSON text as a DataFrame of text, or as a GeoDataFrame if it holds GeoJSON or Esri JSON."""
+    return _table(name, _values(name, text), options)
+
+
+def batches(name: str, lines: Iterator[str], options: ReadOptions) -> Iterator[pd.DataFrame]:
+    """Yield the tables of JSON Lines, some lines at a time."""
+    before = 0
+    while True:
+        batch, characters = [], 0
+        for line in lines:
+            batch.append(line)
+            if (characters := characters + len(line)) > _BATCH_CHARACTERS:
+                break
+        if not batch:
+            return
+        yield _table(name, ((value, False) for value, _ in _values(name, "".join(batch), before)), options)
+        before += len(batch)
+
+
+def _table(name: str, values: Iterable[tuple[Any, bool]], options: ReadOptions) -> pd.DataFrame:
     columns: dict[str, list[str]] = {}
     shapes: list[str | None] = []
     crs = "EPSG:4326"
     spatial = False
-    for value, is_whole_file in _values(name, text):
+    for value, is_whole_file in values:
         crs, boxes = _stated_crs(name, value) or crs, _place_boxes(value)
         for found in json_records.find(name, value, options, is_whole_file=is_whole_file):
             record, shape = _split_shape(found)
@@ -76,7 +96,7 @@ def _too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested more than {limits.NESTING} levels deep, which is the limit.")
 
 
-def _values(name: str, text: str) -> Iterator[tuple[Any, bool]]:
+def _values(name: str, text: str, lines_before: int = 0) -> Iterator[tuple[Any, bool]]:
     """Yield the top-level values, and whether each is the only one: JSON has one, and JSON Lines one a line."""
     decoder = json.JSONDecoder(strict=False)
     prefix = _ARCHIVE_PREFIX.match(text)
@@ -86,7 +106,7 @@ def _values(name: str, text: str) -> Iterator[tuple[Any, bool]]:
             value, at = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
             problem = f"not valid JSON ({error.msg}); the file may be incomplete"
-            raise InputError(f"{name}, line {error.lineno}: {problem}.") from None
+            raise InputError(f"{name}, line {lines_before + error.lineno}: {problem}.") from None
         except RecursionError:
             raise _too_deep(name) from None
         except ValueError:
@@ -124,6 +144,9 @@ def _split_shape(record: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         return {"id": record.get("id")} | properties, record.get("geometry")
     if isinstance(record.get("attributes"), dict) and record.keys() <= {"attributes", "geometry", "centroid"}:
         return record["attributes"], _esri_shape(record.get("geometry"))
+    if record.get("type") in ("way", "relation") and isinstance(record.get("center"), dict):
+        # Overpass gives a way's middle apart from where it gives a node's position.
+        return {key: value for key, value in record.items() if key != "center"} | record["center"], None
     return record, None
 
 

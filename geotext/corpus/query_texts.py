@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from geotext.corpus import columns as guessing
-from geotext.corpus import header_detection, markup, reading, tables
+from geotext.corpus import header_detection, markup, tables
+from geotext.corpus.batched import stack
 from geotext.corpus.inputs import HasCorpus, as_corpus
 from geotext.corpus.model import ROLES, Corpus
 from geotext.corpus.options import Columns, ReadOptions, Source
+from geotext.corpus.table_documents import identifiers
 from geotext.corpus.texts import join_fields
 from geotext.errors import InputError, OptionError
 
@@ -92,7 +94,7 @@ def from_tables(
 ) -> QueryTexts:
     """Return the texts in the tables from `parse`. Columns that are None are guessed."""
     ids, texts = _ids_and_texts(found, text, id_column)
-    rows = tables.stack([with_wkt(table) for _, table in found])
+    rows = stack([with_wkt(table) for _, table in found])
     return QueryTexts(rows, _row_numbers(len(rows)) if ids is None else ids, texts)
 
 
@@ -123,8 +125,8 @@ def _ids_and_texts(
             )
         refuse_ragged_rows(name, table)
         parts.append(pd.DataFrame({column: markup.strip(table[column]) for column in columns.text}))
-        ids += reading.identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
-    texts = tables.stack(parts)
+        ids += identifiers(table[columns.id]).tolist() if columns.id else [""] * len(table)
+    texts = stack(parts)
     if not any(ids):
         return None, texts
     given = pd.Series(ids, dtype="str")

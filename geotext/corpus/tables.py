@@ -10,25 +10,25 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pyogrio
 import python_calamine
 from pyproj.exceptions import CRSError
 
-from geotext.corpus import delimited, formats, gdal_files, header_detection, json_files, limits
+from geotext.corpus import delimited, formats, gdal_files, header_detection, json_files, limits, parquet_files
+from geotext.corpus.batched import stack
 from geotext.corpus.options import Columns, ReadOptions, Source, Upload
 from geotext.errors import AmbiguousInputError, InputError
 
 _JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl", ".js", ".topojson"}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
-_PARQUET = {".parquet", ".geoparquet", ".pq"}
+PARQUET = {".parquet", ".geoparquet", ".pq"}
 SUFFIXES = {
     *delimited.TABLE_SUFFIXES,
     ".txt",
@@ -38,7 +38,7 @@ SUFFIXES = {
     *formats.GDAL_SUFFIXES,
     *_JSON,
     *_WORKBOOKS,
-    *_PARQUET,
+    *PARQUET,
 }
 INPUTS = "inputs"  # in the `attrs` of a source's first table: the name and SHA-256 of its file and any sidecars
 LAYER, LAYERS = "layer", "layers"  # in a table's `attrs`: the sheet or layer that it is, and all that the file has
@@ -72,11 +72,9 @@ def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) ->
     The index holds the file's own row numbers: those that a spreadsheet shows, or else the records' from 1.
     """
     name = source_name(source)
-    try:
+    with explaining_damage(name):
         files = {} if isinstance(source, pd.DataFrame) else load(source)
-        found = [(name, _as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(files, options))
-    except _DAMAGED_FILE_ERRORS as error:
-        raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
+        found = [(name, as_text(source))] if isinstance(source, pd.DataFrame) else list(_open(files, options))
     tables = [(name, _number_from_one(table) if table.index[0] == 0 else table) for name, table in found if len(table)]
     if tables:
         tables[0][1].attrs[INPUTS] = [(file, hashlib.sha256(data).hexdigest()) for file, data in files.items()]
@@ -84,6 +82,15 @@ def read(source: Source, options: ReadOptions, *, may_be_empty: bool = False) ->
     if may_be_empty:
         return found
     raise InputError(f"{name} has no rows.")
+
+
+@contextmanager
+def explaining_damage(name: str) -> Iterator[None]:
+    """Return a context in which any library's complaint about a file becomes an InputError."""
+    try:
+        yield
+    except _DAMAGED_FILE_ERRORS as error:
+        raise InputError(f"{name} is incomplete or damaged ({error}). Download or save it again.") from None
 
 
 def read_typed(source: str | Path | Upload, options: ReadOptions) -> pd.DataFrame | None:
@@ -95,7 +102,7 @@ def read_typed(source: str | Path | Upload, options: ReadOptions) -> pd.DataFram
         with suppress(ValueError, KeyError, TypeError):
             properties = [feature["properties"] or {} for feature in json.loads(data)["features"]]
             return pd.DataFrame(properties, dtype=object).apply(lambda column: pd.array(column.tolist()))
-    if suffix not in (*_PARQUET, ".gpkg", ".shp", ".fgb", ".zip"):
+    if suffix not in (*PARQUET, ".gpkg", ".shp", ".fgb", ".zip"):
         return None
     frame = pd.concat([table for _, table in _open(files, options, convert=lambda frame: frame)], ignore_index=True)
     return pd.DataFrame(frame.select_dtypes(exclude="geometry"))
@@ -123,7 +130,7 @@ def _open(
     files: dict[str, bytes], options: ReadOptions, depth: int = 0, convert: _Convert | None = None
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yield each file's name and table, by its suffix and content. Typed columns become text, or as `convert` says."""
-    convert = convert or _as_text
+    convert = convert or as_text
     for folder in sorted({folder for name in files if (folder := _geodatabase(name))}):
         parts = {PurePosixPath(name).name: data for name, data in files.items() if _geodatabase(name) == folder}
         yield folder, _read_with_gdal(folder, gdal_files.GEODATABASE, parts, options, convert)
@@ -142,8 +149,8 @@ def _open(
             yield from _open(_unpack(name, data), options, depth + 1, convert)
         elif suffix == ".gz":  # some browsers unpack a download and keep its name
             yield from _open({str(path.with_suffix("")): data}, options, depth, convert)
-        elif suffix in _PARQUET:
-            yield name, convert(_read_parquet(name, data))
+        elif suffix in PARQUET:
+            yield name, convert(parquet_files.read(name, data))
         elif suffix in formats.GDAL_SUFFIXES:
             yield name, _read_with_gdal(name, suffix, _with_sidecars(path, files), options, convert)
         else:
@@ -194,17 +201,6 @@ def _open_zip(name: str, data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), len(data))
     return archive
-
-
-def _read_parquet(name: str, data: bytes) -> pd.DataFrame:
-    file = pq.ParquetFile(io.BytesIO(data), page_checksum_verification=True)
-    limits.check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
-    limits.check_bytes(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
-    # Arrow types, because numpy's would round a column of large ids that has a gap.
-    if b"geo" in (file.schema_arrow.metadata or {}):
-        types = {"types_mapper": pd.ArrowDtype}
-        return gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs=types, page_checksum_verification=True)
-    return file.read().to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
 
 
 def _read_workbook(name: str, data: bytes, options: ReadOptions) -> pd.DataFrame:
@@ -271,13 +267,7 @@ def _choose_table(name: str, tables: dict[str, pd.DataFrame], wanted: str | None
     return table
 
 
-def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """Return frames one below another. A text column that one of them lacks is empty there."""
-    frame = pd.concat(frames, ignore_index=True)
-    return frame.fillna(dict.fromkeys(frame.select_dtypes("str").columns, ""))
-
-
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+def as_text(frame: pd.DataFrame) -> pd.DataFrame:
     """Return typed columns as text, so that one piece of code decides what every format's columns mean."""
     geometry = frame.active_geometry_name if isinstance(frame, gpd.GeoDataFrame) else None
     columns = _named_index_levels(frame) + [(name, column) for name, column in frame.items() if name != geometry]

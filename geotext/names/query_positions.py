@@ -11,6 +11,7 @@ import pandas as pd
 
 from geotext.arrays import Floats
 from geotext.corpus import columns, positions, reading, tables
+from geotext.corpus.batched import stack
 from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike, HasCorpus, as_corpus
 from geotext.corpus.model import Corpus
@@ -153,7 +154,7 @@ def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -
             problem = str(error).partition(". Name ")[0]
             raise InputError(f"{problem}. Head its columns latitude and longitude.") from None
         degrees.append(_read_table(name, table, roles, options))
-    return tables.stack(parts), np.concatenate(degrees)
+    return stack(parts), np.concatenate(degrees)
 
 
 def _read_table(name: str, table: pd.DataFrame, roles: Columns, options: ReadOptions = _GUESSING) -> Floats:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from geotext.corpus import tables, times
+from geotext.corpus.batched import stack
 from geotext.corpus.column_names import normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns, ReadOptions, Source
@@ -47,7 +48,7 @@ def read(source: Source) -> DecisionFile:
     """Return the decisions in a file or a DataFrame. Only the columns `action` and `term` are needed."""
     file = tables.source_name(source)
     parts = tables.read(source, ReadOptions(columns=Columns(text=("action", "term"))), may_be_empty=True)
-    found = tables.stack([table for _, table in parts])
+    found = stack([table for _, table in parts])
     overflow = found.pop(OVERFLOW) if OVERFLOW in found else [""] * len(found)
     found = found.rename(columns=normalise_header)
     if found.empty:

@@ -9,6 +9,8 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +38,11 @@ def write_zip_bomb(path):
         archive.writestr("rows.csv", b"a" * 100_000_000)
 
 
+def write_parquet_bomb(path):
+    repeated = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["word " * 200_000])
+    pq.write_table(pa.table({"text": repeated}), path, store_schema=False)
+
+
 def write_huge(path):
     with path.open("wb") as file:
         file.truncate(limits.BYTES + 1)
@@ -47,6 +54,7 @@ def write_huge(path):
     [
         ("bomb.csv.gz", write_bomb, "more than 2 GB"),
         ("bomb.zip", write_zip_bomb, "unpacks to more than"),
+        ("bomb.parquet", write_parquet_bomb, "more than 2 GB"),
         ("huge.csv", write_huge, "more than 2 GB"),
         ("deep.json", lambda path: path.write_text('{"a":' * 100_000), "nested"),
         ("wide.csv", lambda path: path.write_text(("x," * 50_000 + "\n") * 3), "columns"),

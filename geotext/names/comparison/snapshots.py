@@ -9,7 +9,8 @@ import pandas as pd
 
 from geotext import earth
 from geotext.arrays import Bools
-from geotext.corpus import tables, times
+from geotext.corpus import times
+from geotext.corpus.batched import stack
 from geotext.corpus.column_names import NAMES, normalise_header
 from geotext.corpus.inputs import CorpusLike
 from geotext.corpus.model import Corpus
@@ -129,7 +130,7 @@ def _stack(earlier: Corpus, later: Corpus) -> tuple[Corpus, Bools]:
         texts = [_with_plain_fields(own) for own in texts]
         if _hold_the_same_text(*map(_lengths, texts)):
             texts = [Texts.of(part.text().to_frame(WHOLE)) for part in (earlier, later)]
-    documents = tables.stack([earlier.documents, later.documents])
+    documents = stack([earlier.documents, later.documents])
     both = Corpus(
         documents=documents,
         texts=Texts.stack(texts),
