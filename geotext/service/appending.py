@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import geopandas as gpd
-import pandas as pd
 
 from geotext.corpus import reading
 from geotext.corpus.appending import Addition, append
@@ -27,9 +26,7 @@ class PendingAddition:
     changes_anything: bool
 
 
-def prepare(
-    catalogue: Catalogue, name: str, found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions
-) -> PendingAddition:
+def prepare(catalogue: Catalogue, name: str, found: Sequence[reading.Parsed], options: ReadOptions) -> PendingAddition:
     """Return what some parsed files would add to a stored corpus. Nothing is stored yet.
 
     They are read with its boundary and, where they have them, with the columns that it was read by.
@@ -60,9 +57,9 @@ def commit(catalogue: Catalogue, pending: PendingAddition) -> None:
         catalogue.store(pending.entry.name, pending.addition.corpus, replacing=True, based_on=pending.entry)
 
 
-def _as_before(given: Columns, old: Corpus, found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
+def _as_before(given: Columns, old: Corpus, found: Sequence[reading.Parsed]) -> Columns:
     """Return the columns, with each role that is left to a guess given the column that it had before, if there."""
-    headers = set.intersection(*(set(table.columns) for _, table in found))
+    headers = set.intersection(*(set(table.sample) for _, table in found))
     known = {role.name: [own for own in old.columns.get(role.name, ()) if own in headers] for role in fields(Columns)}
     if given.lat or given.lon or given.position or not (known["lat"] and known["lon"]):
         known |= {"lat": [], "lon": []}
@@ -78,7 +75,7 @@ def _as_before(given: Columns, old: Corpus, found: Sequence[tuple[str, pd.DataFr
     }
     if known["text"]:  # the same source, so a column that had no role before is given none now
         unused = [role for role in ("id", "time", "author", "label", "group") if not old.columns.get(role)]
-        guessed = resolve(*found[0], replace(given, **chosen))
+        guessed = resolve(found[0][0], found[0][1].sample, replace(given, **chosen))
         chosen |= {
             role: "" for role in unused if getattr(given, role) is None and getattr(guessed, role) in old.attributes
         }

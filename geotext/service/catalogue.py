@@ -47,7 +47,7 @@ class Catalogue:
         columns = ["name", "title", "documents", "imported", "invented", "labelled", "decisions"]
         return pd.DataFrame(shared, columns=columns).set_index("name")
 
-    def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, pd.DataFrame]]:
+    def parse(self, sources: Sequence[Source], options: ReadOptions) -> list[reading.Parsed]:
         """Return the files as tables, which `assemble` can then read under any choice of columns."""
         self.access.require(Role.OWNER, "load files")
         return list(reading.parse(sources, options))
@@ -57,7 +57,7 @@ class Catalogue:
         self.access.require(Role.OWNER, "load files")
         return reading.read(sources, options)
 
-    def assemble(self, found: Sequence[tuple[str, pd.DataFrame]], options: ReadOptions) -> Corpus:
+    def assemble(self, found: Sequence[reading.Parsed], options: ReadOptions) -> Corpus:
         """Return the corpus in the tables that `parse` gave."""
         self.access.require(Role.OWNER, "load files")
         return reading.assemble(found, options)

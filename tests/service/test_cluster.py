@@ -46,7 +46,7 @@ def test_commands_give_the_local_results_and_hold_little_text(dask, saltmere, tm
 
     held, frame = [], Texts.frame
     monkeypatch.setattr(Texts, "frame", lambda texts: held.append(len(texts)) or frame(texts))
-    monkeypatch.setattr("geotext.corpus.reading._HELD_BYTES", 1)
+    monkeypatch.setattr("geotext.corpus.texts.HELD_BYTES", 1)
     main(["import", str(posts), "--name=posts", f"--workspace={catalogue.workspace.path}"])
     for command, table in expected.items():
         before, out = sum(tasks_done(client).values()), tmp_path / f"{command}.parquet"

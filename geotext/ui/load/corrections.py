@@ -8,10 +8,10 @@ import streamlit as st
 
 from geotext.corpus import tables as file_tables
 from geotext.corpus.options import Columns
-from geotext.errors import AmbiguousInputError
+from geotext.corpus.reading import Parsed
+from geotext.errors import CORRECTIONS, AmbiguousInputError
 from geotext.ui.widgets import tables, text
 
-TITLE = "Correct how it is read"
 ROLES = {
     "lat": "Latitude",
     "lon": "Longitude",
@@ -41,7 +41,7 @@ class Corrections:
 
     def __init__(self, upload: str) -> None:
         self._upload = upload
-        with st.expander(TITLE):
+        with st.expander(CORRECTIONS):
             places = [*st.columns(4), *st.columns(4)]
             self._rest = st.container()
         self.settings = {
@@ -77,8 +77,9 @@ class Corrections:
             st.session_state[self._key("layers")] = layers
             st.rerun()
 
-    def columns(self, found: Sequence[tuple[str, pd.DataFrame]]) -> Columns:
+    def columns(self, parsed: Sequence[Parsed]) -> Columns:
         """Show the first rows of the files' tables and a choice for each role, and return the choices."""
+        found = [(name, table.sample) for name, table in parsed]
         self._offer_layers([layer for _, table in found for layer in table.attrs.get(file_tables.LAYERS, ())])
         headers = list(dict.fromkeys(column for _, table in found for column in table.select_dtypes("str")))
         with self._rest:
@@ -98,7 +99,7 @@ class Corrections:
             self._offer_layers(list(error.choices))
         text.notice(error.question)
         if not error.choices:
-            text.caption(f"Give its code as “CRS”, under “{TITLE}”.")
+            text.caption(f"Give its code as “CRS”, under “{CORRECTIONS}”.")
             return
         key = self._key(f"answer {error.question}")
         arguments = (key, error.option, error.choices)

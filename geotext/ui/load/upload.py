@@ -87,7 +87,7 @@ def show() -> None:
 
             stem = PurePosixPath(files[0].name).name.split(".")[0]
             store = partial(storing.show, corpus, stem, read_replacement, prepare_addition, _loaded)
-            layers_read = [table.attrs[LAYER] for _, table in found if LAYER in table.attrs]
+            layers_read = [table.sample.attrs[LAYER] for _, table in found if LAYER in table.sample.attrs]
             _preview(corpus, layers_read, Results(view, catalogue.access), store)
 
 
