@@ -16,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake becomes one message and a non-zero exit."""
     arguments = build_parser().parse_args(argv)
     arguments.typed = sys.argv[1:] if argv is None else list(argv)
+    # Arrow's own allocator sets aside a gigabyte, and keeps what it has freed from numpy and Python.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # A command's module is imported only now, so that --help need not wait for the scientific libraries.
     module, function = arguments.handler.split(":")
     with without_garbage_collection():
