@@ -1,9 +1,12 @@
 """Results as dicts of named DataFrames, the form in which they are cached and returned."""
 
 from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import shapely
+from numpy.typing import NDArray
 
 Tables = dict[str, pd.DataFrame]
 
@@ -29,3 +32,8 @@ def shapes_from_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
     return table.assign(
         **{column: shapely.from_wkb(table[column].to_numpy(object, na_value=None)) for column in shapes}
     )
+
+
+def writable(column: pd.Series) -> NDArray[Any]:
+    """Return a column's numbers as an array that the kernels take, copied only if its memory is read-only."""
+    return np.require(np.asarray(column.array), requirements="W")

@@ -29,8 +29,11 @@ _UNSPACED_TOKENS_PER_WORD = 2.5
 class _LazyTokens:
     """Tokenises some texts on the first call, once however many threads ask."""
 
-    def __init__(self, texts: Texts, stream: TokenStream | None = None) -> None:
+    def __init__(
+        self, texts: Texts, stream: TokenStream | None = None, fetch: Callable[[], TokenStream] | None = None
+    ) -> None:
         self._texts = texts
+        self._fetch = fetch
         self._stream = stream
         self._lock = threading.Lock()
 
@@ -42,7 +45,7 @@ class _LazyTokens:
         with self._lock:
             if self._stream is None:
                 report("Cutting the texts into words")
-                self._stream = tokenise(self._texts, offsets=False)
+                self._stream = self._fetch() if self._fetch else tokenise(self._texts, offsets=False)
             return self._stream
 
 
@@ -107,6 +110,10 @@ class IndexedCorpus:
     def stream(self) -> TokenStream:
         """The tokens of all the documents."""
         return self._tokens()
+
+    def with_stream_from(self, fetch: Callable[[], TokenStream]) -> IndexedCorpus:
+        """Return the corpus with a quicker way to its `stream`, such as a copy on disk."""
+        return replace(self, _tokens=_LazyTokens(self.corpus.texts, fetch=fetch))
 
     def by_place(self) -> IndexedCorpus:
         """Return the corpus with its authors counted as independent witnesses to what places are called.

@@ -12,10 +12,12 @@ from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
 from geotext.parallel import distribute
+from geotext.result_tables import Tables, writable
 from geotext.text import scanner
 from geotext.text.normalisation import fold
 
 MAX_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
+_NUMBERS = ("word_of_spelling", "spelling", "gap", "indptr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,19 @@ class TokenStream:
             word_of_spelling=word_of_spelling.astype(np.int32),
             spelling=spelling.astype(np.int32),
         )
+
+    def to_tables(self) -> Tables:
+        """Return the stream, without its offsets, as plain tables."""
+        columns = {name: np.asarray(getattr(self, name)) for name in _NUMBERS}
+        texts = {"spellings": pd.array(self.spellings, "str"), "words": pd.array(self.words, "str")}
+        return {name: pd.DataFrame({name: values}, copy=False) for name, values in (columns | texts).items()}
+
+    @classmethod
+    def from_tables(cls, tables: Tables, *, fields: int) -> TokenStream:
+        """Return the stream that `to_tables` wrote."""
+        spellings, words = (tables[name][name].tolist() for name in ("spellings", "words"))
+        word_of_spelling, spelling, gap, indptr = (writable(tables[name][name]) for name in _NUMBERS)
+        return cls(spellings, words, word_of_spelling, spelling, gap, np.empty(0, np.int32), indptr, fields)
 
     def field(self, tokens: Ints) -> Ints:
         """Return the number of the field that each of these tokens is in."""

@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import json
+import re
 import shutil
 import uuid
 import zipfile
@@ -10,6 +12,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from geotext.resources import DATA, PACKAGE
@@ -17,16 +20,22 @@ from geotext.result_tables import Tables
 from geotext.workspace.database import Workspace
 
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
-_MAX_COMPRESSED_ROWS = 5_000_000  # a longer table is a model's weights, which do not compress
-_UNCOMPRESSED = {"compression": None, "use_dictionary": False}
+# A longer table of one column of numbers, such as a model's weights, is mapped into memory and not read.
+_MAX_READ_ROWS = 1_000_000
+_ALIGNMENT = 64
+_DATA_SUFFIXES = (".toml", ".json", ".npz", ".crfsuite")
+# A wheel's copy of the files beside the package, hidden files, and copies such as "names (1).py" or "names.old.py".
+_NOT_OURS = re.compile(r"^_bundle/|(^|/)\.|[^\w/.-]|\..*\.")
 
 
 @cache
 def code_version() -> str:
-    """Return a digest of the package's code and data, which any change to either alters."""
+    """Return a digest of the package's code and data, which is the same in a checkout and in its wheel."""
     digest = hashlib.sha256()
-    for path in sorted([*PACKAGE.rglob("*.py"), *DATA.rglob("*.*")]):
-        digest.update(path.read_bytes())
+    for folder, suffixes in ((PACKAGE, (".py",)), (DATA, _DATA_SUFFIXES)):
+        files = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix in suffixes)
+        for file in sorted(file.as_posix() for file in files if not _NOT_OURS.search(file.as_posix())):
+            digest.update((folder / file).read_bytes().replace(b"\r\n", b"\n"))  # as git may leave them on Windows
     return digest.hexdigest()[:16]
 
 
@@ -45,7 +54,7 @@ def read(workspace: Workspace, fingerprint: str, key: object) -> Tables | None:
         with zipfile.ZipFile(_path(workspace, fingerprint, key)) as archive:
             if archive.comment.decode() != " ".join(archive.namelist()):
                 return None
-            return {name: pd.read_parquet(io.BytesIO(archive.read(name))) for name in archive.namelist()}
+            return {member.filename: _read_table(archive, member) for member in archive.infolist()}
     except Exception:  # whatever is wrong with it, the remedy is to compute it again
         return None
 
@@ -64,11 +73,40 @@ def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -
             with zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = " ".join(tables).encode()
                 for name, table in tables.items():
-                    options = {} if len(table) < _MAX_COMPRESSED_ROWS else _UNCOMPRESSED
-                    archive.writestr(name, table.to_parquet(**options))
+                    _write_table(archive, name, table)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> None:
+    """Write a table as Parquet or, if it is to be mapped, as its bare numbers, with their type in a comment."""
+    is_numbers = table.shape[1] == 1 and isinstance(kind := table.dtypes.iloc[0], np.dtype) and kind.kind in "iuf"
+    if len(table) <= _MAX_READ_ROWS or not is_numbers or not table.index.equals(pd.RangeIndex(len(table))):
+        archive.writestr(name, table.to_parquet())
+        return
+    member, values = zipfile.ZipInfo(name), np.ascontiguousarray(table.iloc[:, 0])
+    member.comment = json.dumps([table.columns[0], values.dtype.str, len(values)]).encode()
+    with archive.open(member, "w", force_zip64=True) as content:
+        assert archive.fp
+        content.write(bytes(-archive.fp.tell() % _ALIGNMENT))
+        content.write(values.data)
+
+
+def _read_table(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> pd.DataFrame:
+    if not member.comment:
+        return pd.read_parquet(io.BytesIO(archive.read(member)))
+    column, kind, count = json.loads(member.comment)
+    assert archive.fp
+    with archive.open(member) as content:
+        start = archive.fp.tell()
+        while content.read(1 << 20):  # which tests the checksum
+            pass
+    offset = start + -start % _ALIGNMENT
+    if offset + count * np.dtype(kind).itemsize != start + member.file_size:
+        raise ValueError("The comment, which has no checksum, does not describe these bytes.")
+    # Copy-on-write, since numba would compile each kernel again for an array that is read-only.
+    return pd.DataFrame({column: np.asarray(np.memmap(archive.fp, kind, "c", offset, count))}, copy=False)
 
 
 def sweep(workspace: Workspace, fingerprints: Collection[str]) -> None:

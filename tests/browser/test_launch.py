@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import Server, map_of
 from geotext.resources import ROOT
+from geotext.workspace.result_store import code_version
 
 
 def assert_private(server):
@@ -43,16 +44,16 @@ def test_a_wheel_runs_outside_the_checkout(page, tmp_path, inputs, monkeypatch):
         check=True,
     )
     monkeypatch.setenv("PYTHONPATH", str(site))
+    for stray in ("_bundle/data/.DS_Store", "_bundle/data/models/notes.txt", "._earth.py", "earth (1).py"):
+        (site / "geotext" / stray).write_text("stray")
     script = (
         "from geotext.names.detection import scoring; from geotext.names.paper import random_forest; "
-        "scoring.shipped_model(); random_forest.shipped_forest(); print(random_forest.FOREST_FILE)"
+        "scoring.shipped_model(); random_forest.shipped_forest(); print(random_forest.FOREST_FILE); "
+        "from geotext.workspace.result_store import code_version; print(code_version())"
     )
-    assert (
-        str(site)
-        in subprocess.run(
-            [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
-        ).stdout
-    )
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert str(site) in printed
+    assert code_version() in printed  # or a worker from the wheel would be refused by a client from the checkout
     with Server(
         tmp_path / "workspace", [sys.executable, site / "bin/geotext", "serve", "--no-browser", "--port"], tmp_path
     ) as server:

@@ -1,18 +1,21 @@
 """A cached function's key is made for it, so no result outlives what it was made from."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import geotext
 from geotext.errors import NotPreparedError
+from geotext.result_tables import writable
 from geotext.review.decisions import Decision
 from geotext.service import cache, recording
 from geotext.service.analyses import documents
 from geotext.service.cache import cached
 from geotext.service.results import Results
 from geotext.service.view import NameLists
+from geotext.workspace import result_store
 
 
 @pytest.fixture
@@ -79,3 +82,36 @@ def test_optional_work_is_read_but_not_started(views):
     count(views["first"])
     with cache.without_optional_work():
         assert count(relaunched(views["first"])) == len(calls) == 1
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_long_columns_of_numbers_are_mapped_and_still_checked(catalogue, monkeypatch, damaged):
+    monkeypatch.setattr(result_store, "_MAX_READ_ROWS", 10)
+    tables = {
+        "bytes": pd.DataFrame({"gap": np.arange(101, dtype=np.int8)}),
+        "words": pd.DataFrame({"word": ["a", "b"] * 50}),
+        "weights": pd.DataFrame({"value": np.linspace(0, 1, 5000)}),
+    }
+    result_store.write(catalogue.workspace, "f" * 32, "key", tables)
+    if damaged:
+        (file,) = catalogue.workspace.path.rglob("*.zip")
+        file.write_bytes(file.read_bytes().replace(tables["weights"].to_numpy()[4000].tobytes(), bytes(8)))
+    kept = result_store.read(catalogue.workspace, "f" * 32, "key")
+    if damaged:
+        assert kept is None
+        return
+    for name, table in tables.items():
+        pd.testing.assert_frame_equal(kept[name], table)
+    weights = writable(kept["weights"]["value"])
+    assert weights.flags.aligned and not weights.flags.owndata
+
+
+def test_a_large_corpus_is_tokenised_once_for_all_launches(views, monkeypatch):
+    fresh = documents.indexed(relaunched(views["first"])).stream
+    monkeypatch.setattr(documents, "_MIN_BYTES_TO_KEEP_TOKENS", 0)
+    monkeypatch.setattr(result_store, "_MAX_READ_ROWS", 10)
+    documents.prepare_tokens(relaunched(views["first"]))
+    monkeypatch.setattr("geotext.text.stream.merge", None)
+    kept = documents.indexed(relaunched(views["first"])).stream
+    for part in fields(fresh):
+        np.testing.assert_array_equal(getattr(kept, part.name), getattr(fresh, part.name), strict=True)

@@ -11,6 +11,7 @@ from geotext.arrays import Floats, Ints
 from geotext.corpus.model import Corpus
 from geotext.demo import cities
 from geotext.earth import wrap
+from geotext.result_tables import Tables
 from geotext.service.cache import cached
 from geotext.service.view import View
 from geotext.spatial.density import default_bandwidth_m
@@ -20,12 +21,14 @@ from geotext.spatial.space import Space
 from geotext.spatial.thinning import thin
 from geotext.text import quotes
 from geotext.text.indexed import IndexedCorpus
+from geotext.text.stream import TokenStream, tokenise
 
 MAX_POINTS = 50_000
 _BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
 _CONTEXT_POINTS = 25_000
 _CONTEXT_TOLERANCE_DEGREES = 5e-5
 _MAX_CHOICES = 200
+_MIN_BYTES_TO_KEEP_TOKENS = 10_000_000  # less is tokenised about as fast as it would be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,16 @@ def corpus(view: View) -> Corpus:
 @cached(documents_only=True)
 def indexed(view: View) -> IndexedCorpus:
     """Return the indexed corpus, whose order numbers the documents of every result."""
-    return IndexedCorpus.of(corpus(view))
+    found = IndexedCorpus.of(corpus(view))
+    texts = found.corpus.texts
+    if view.narrowing or texts.size < _MIN_BYTES_TO_KEEP_TOKENS:
+        return found
+    return found.with_stream_from(lambda: TokenStream.from_tables(_token_tables(view), fields=len(texts.fields)))
+
+
+@cached(documents_only=True, on_disk=True, size=1)
+def _token_tables(view: View) -> Tables:
+    return tokenise(indexed(view).corpus.texts, offsets=False).to_tables()
 
 
 def has(view: View, role: str) -> bool:
