@@ -116,7 +116,7 @@ class DefaultLocator:
         uses = PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(sentences)
         sentence_scores = model.site_scores(TermMatrices.of(sentences, *uses, term_lengths[kept], context))
         coefficients = conditional_logit.fit(
-            np.concatenate([scores, sentence_scores], axis=1),
+            [scores, sentence_scores],
             sites,
             np.tile(space.xy[unseen], (2, 1)),
             np.append(weights, weights * _SENTENCE_WEIGHT),

@@ -15,6 +15,7 @@ from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
 from geotext.locate.term_traits import term_traits
 from geotext.locate.weight_network import WeightNetwork
+from geotext.parallel import map_parts
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
 from geotext.text.stream import TokenStream
@@ -22,6 +23,7 @@ from geotext.text.stream import TokenStream
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
 _MAX_COEFFICIENTS = 120_000_000
+_TERMS_AT_ONCE = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,10 @@ class TermModel:
             *self._ridge_scores(matrices, densities),
             *self._naive_bayes_scores(matrices),
         ]
-        return np.stack(scores, dtype=np.float32)
+        stacked = np.empty((len(scores), *scores[0].shape), np.float32)
+        for feature in reversed(stacked):
+            feature[:] = scores.pop()  # which frees each as it is copied
+        return stacked
 
     def use_features(self, matrices: TermMatrices) -> Floats:
         """Return what the network reads, with a row for each stored entry of `matrices.all_uses`."""
@@ -124,7 +129,10 @@ class TermModel:
             np.log(uses.data),
             np.log1p(strength),
             np.log1p(np.bincount(text, strength))[text],
-            *(np.isin(_cells(uses), _cells(part)) for part in (matrices.capitalised, matrices.first_sentence)),
+            *(
+                np.isin(_cells(uses), _cells(part), assume_unique=True)
+                for part in (matrices.capitalised, matrices.first_sentence)
+            ),
         ]
         return np.column_stack([*of_use, self.traits.to_numpy()[term]]).astype(np.float32)
 
@@ -145,7 +153,7 @@ class TermModel:
 
     def _density_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
         """Terms favour crowded sites already. These scores let the density count for less, the more terms there are."""
-        norm = _norms(matrices.all_uses, self.weight)[:, None]
+        norm = _norms(matrices.all_uses, self.weight)[:, None].astype(np.float32)
         return [norm / (norm + self.median_norm / 2) * np.log(density) for density in densities]
 
     def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
@@ -165,14 +173,21 @@ class TermModel:
             (matrices.all_uses, matrices.capitalised, matrices.first_sentence),
             (matrices.all_uses,),
         ]
-        scores = []
-        for bandwidth, learned in enumerate(self.learned_weights(matrices)):
-            log_ratios = self.log_ratios(used, bandwidth)
-            scores.append(learned[:, used] @ log_ratios)
+        learned = self.learned_weights(matrices)
+
+        def at_bandwidth(bandwidth: int) -> list[Floats]:
+            weights = [learned[bandwidth][:, used]]
             for texts in plain_by_bandwidth[bandwidth]:
                 weighted = texts[:, used].multiply(self.weight[used]).tocsr()
-                scores.append((weighted @ log_ratios) / np.sqrt(weighted.sum(axis=1) + 3)[:, None])
-        return scores
+                weights.append(weighted.multiply(1 / np.sqrt(weighted.sum(axis=1) + 3)[:, None]))
+            stacked = sparse.vstack(weights, format="csc", dtype=np.float32)
+            scores = np.zeros((stacked.shape[0], len(self.sites)), np.float32)
+            for first in range(0, len(used), _TERMS_AT_ONCE):
+                some = slice(first, first + _TERMS_AT_ONCE)
+                scores += stacked[:, some].tocsr() @ self.log_ratios(used[some], bandwidth)
+            return np.split(scores, len(weights))
+
+        return [score for scores in map_parts(at_bandwidth, range(len(learned))) for score in scores]
 
 
 def _cells(matrix: sparse.csr_array) -> Ints:

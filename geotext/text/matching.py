@@ -31,27 +31,35 @@ class PhraseMatcher:
         words = digests(list(chain.from_iterable(split)))
         starts = to_indptr(self.lengths)[:-1]
         hashes = words[starts]
+        beginnings = [hashes[:0]]
         for step in range(1, self.lengths.max(initial=0)):
             longer = self.lengths > step
+            beginnings.append(hashes[longer])
             hashes[longer] = hashes[longer] * _MULTIPLIER + words[starts[longer] + step]
-        self._codes = pd.Index(hashes)
+        # The phrases, and after them whatever else begins one. The last flag is for a hash that is not found.
+        self._codes = pd.Index(np.append(hashes, np.setdiff1d(np.concatenate(beginnings), hashes)))
+        self._goes_on = np.append(self._codes.isin(np.concatenate(beginnings)), False)
 
     def uses(self, stream: TokenStream) -> tuple[Ints, Ints]:
         """Return the phrase's number and the first token of each match, sorted by phrase and then in reading order."""
         word_hashes = digests(stream.words)
+        code_of_word = self._codes.get_indexer(word_hashes)
         phrases = [np.empty(0, np.int32)]
         firsts = [np.empty(0, np.int32)]
         for start in range(0, len(stream), _CHUNK_TOKENS):
-            tokens = np.arange(start, min(start + _CHUNK_TOKENS, len(stream)), dtype=np.int32)
-            hashes = word_hashes[stream.word[tokens]]
-            for length in range(1, self.lengths.max(initial=0) + 1):
-                found = self._codes.get_indexer(hashes)
-                phrases.append(found[found >= 0].astype(np.int32))
-                firsts.append(tokens[found >= 0])
+            words = stream.word[start : start + _CHUNK_TOKENS]
+            tokens = start + np.flatnonzero((code_of_word >= 0)[words]).astype(np.int32)
+            found, length = code_of_word[stream.word[tokens]], 1
+            while len(tokens):
+                is_phrase = (found >= 0) & (found < len(self.lengths))
+                phrases.append(found[is_phrase].astype(np.int32))
+                firsts.append(tokens[is_phrase])
                 following = (tokens + length) % len(stream)  # a text's first token is never joined to the one before
-                joined = stream.gap[following] < PAUSE
-                tokens = tokens[joined]
-                hashes = hashes[joined] * _MULTIPLIER + word_hashes[stream.word[following[joined]]]
+                joined = self._goes_on[found] & (stream.gap[following] < PAUSE)
+                hashes = (
+                    self._codes.to_numpy()[found[joined]] * _MULTIPLIER + word_hashes[stream.word[following[joined]]]
+                )
+                tokens, found, length = tokens[joined], self._codes.get_indexer(hashes), length + 1
         phrase, first = np.concatenate(phrases), np.concatenate(firsts)
         order = np.argsort(phrase, kind="stable")
         return phrase[order], first[order]

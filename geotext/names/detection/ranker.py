@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from geotext.arrays import Ints
 from geotext.errors import UnsuitableCorpusError
 from geotext.names.detection import claims, reranking
 from geotext.names.detection.merging import RankedPart, merge
@@ -10,6 +11,7 @@ from geotext.names.detection.parts import divide
 from geotext.names.detection.scoring import Ranking, RankingModel, score_phrases, shipped_model
 from geotext.names.occurrences import Occurrences
 from geotext.names.spelling.spellings import Vocabulary
+from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import PhraseMatcher
@@ -76,15 +78,16 @@ def _rank_part(indexed: IndexedCorpus, model: RankingModel) -> Ranking:
     phrases = ranking.phrases
     matcher = PhraseMatcher(phrases["key"].tolist())
     score = phrases["score"].to_numpy()
-    documents = phrases["documents"].to_numpy(copy=True)
-    mentions_by_sample = [ranking.mentions]
-    for number in range(1, n_samples):
-        report("Finding every mention of the names", number / n_samples)
+
+    def search(number: int) -> tuple[Ints, pd.DataFrame]:
         sample = indexed.take(sample_of_document == number)
         phrase, start = matcher.uses(sample.stream)
         uses = Occurrences(sample, len(phrases), phrase, start, (start + matcher.lengths[phrase]).astype(np.int32))
-        documents += np.diff(uses.document_matrix.indptr)
-        mentions_by_sample.append(claims.mentions(reranking.standalone_uses(uses, score), score))
+        return np.diff(uses.document_matrix.indptr), claims.mentions(reranking.standalone_uses(uses, score), score)
+
+    report("Finding every mention of the names")
+    counts, found = zip(*map_parts(search, range(1, n_samples)), strict=True)
+    documents, mentions_by_sample = phrases["documents"].to_numpy() + sum(counts), [ranking.mentions, *found]
     for number, mentions in enumerate(mentions_by_sample):
         mentions["document"] = np.flatnonzero(sample_of_document == number).astype(np.int32)[mentions["document"]]
     # In this order, pooling a name's spellings needs no sorting.
