@@ -84,6 +84,7 @@ CASES = [
     case(names.city_map, 0.1, owner_sees=[RARE_NAME, FEW]),
     case(names.context_labels),
     case(names.landmarks),
+    case(names.context_landmarks),
     case(shortfall.notice),
     case(names.candidates, owner_sees=[RARE_NAME, "rare spelling", "note", FEW]),
     case(names.candidates, "paper", owner_sees=[REPEATED, POSITION]),

@@ -217,3 +217,11 @@ def test_a_name_outside_the_filter_is_not_said_to_be_unused_in_the_corpus(catalo
     early = Results(catalogue.open("example-saltmere", geotext.Narrowing(before=pd.Timestamp("2024-06-01"))))
     with pytest.raises(InputError, match="No text that the filter leaves uses"):
         decide(early, "add", "Lantern Quarter")
+
+
+def test_landmarks_to_steer_by_are_placed_once_and_follow_the_review(catalogue, monkeypatch):
+    results = Results(catalogue.open("example-saltmere"))
+    first, second, *others = results.get(names.context_landmarks)["term"]
+    monkeypatch.setattr(names, "find_landmarks", None)
+    recording.decide(results, "Owner", [Decision("accept", first), Decision("rename", second, "The Old Mill")])
+    assert results.refreshed().get(names.context_landmarks)["term"].tolist() == ["The Old Mill", *others]

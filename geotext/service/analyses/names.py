@@ -126,11 +126,27 @@ def draw(names: Gazetteer, threshold: float) -> NameMap:
 @cached(size=2)
 def landmarks(view: View) -> pd.DataFrame:
     """Return the best-known landmarks, stations and streets, each with its point. See `find_landmarks`."""
-    return shapes_from_wkb(_landmark_tables(view)["landmarks"], "point")
+    tables = _landmark_tables if view.decisions.rows else _unreviewed_landmark_tables
+    return shapes_from_wkb(tables(view)["landmarks"], "point")
+
+
+def context_landmarks(view: View) -> pd.DataFrame:
+    """Return the landmarks that still stand, for labels on other maps. As `context_labels`, they are placed once."""
+    found, reviewed = landmarks(view.without_decisions()), gazetteer(view).names
+    return found.drop(columns="term").merge(reviewed.loc[reviewed["score"] < MIN_MAP_SCORE, ["key", "term"]])
 
 
 @cached(on_disk=True, size=1)
 def _landmark_tables(view: View) -> Tables:
+    return _locate_landmarks(view)
+
+
+@cached(documents_only=True, on_disk=True)
+def _unreviewed_landmark_tables(view: View) -> Tables:
+    return _locate_landmarks(view)
+
+
+def _locate_landmarks(view: View) -> Tables:
     return {"landmarks": shapes_to_wkb(find_landmarks(gazetteer(view), documents.indexed(view).anonymity), "point")}
 
 

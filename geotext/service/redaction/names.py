@@ -77,6 +77,11 @@ def _landmark_tables(view: View) -> Tables:
     return {"landmarks": shapes_to_wkb(found[found["key"].isin(safe_keys(view))], "point")}
 
 
+@replaces(names.context_landmarks)
+def _context_landmarks(view: View) -> pd.DataFrame:
+    return _landmarks(view)
+
+
 @replaces(names.context_labels)
 def _context_labels(view: View) -> pd.DataFrame:
     return safe_city_map(view, MIN_LIKELY_SCORE).cores()

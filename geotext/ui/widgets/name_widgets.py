@@ -121,7 +121,8 @@ def show_names_at(
 def context_labels(results: Results, *, without: str = "") -> Layer:
     """Return the surest names and the landmarks as labels to steer by, less the name with the key `without`."""
     labelled = wait_for("Drawing the map", results, names.context_labels)
-    return city_map.context(results.get(documents.projection), labelled, results.get(names.landmarks), without=without)
+    landmarks = results.get(names.context_landmarks)
+    return city_map.context(results.get(documents.projection), labelled, landmarks, without=without)
 
 
 def footprint_layers(results: Results, evidence: NameEvidence) -> list[Layer]:
