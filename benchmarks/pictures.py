@@ -4,6 +4,7 @@ import io
 import tempfile
 from pathlib import Path
 
+import pandas as pd
 from PIL import Image
 
 import geotext
@@ -23,6 +24,7 @@ VIEWS = {
     "compare": "compare",
     "topics": "locate?tab=Topics+and+directions",
     "classify": "classify",
+    "paper": "names?method=The+paper's+forest",
 }
 
 
@@ -41,6 +43,15 @@ def main() -> None:
             map_of(page).locator(".legend").first.wait_for()
             settle(page)
             save(name)
+        page.goto(f"{server.url}/names?tab=Your+own+names")
+        page.locator("textarea").fill("Fenwick\nQuillmoor\nOld Wharf\nWesterholm")
+        page.keyboard.press("Control+Enter")
+        map_of(page).locator(".name").first.wait_for()
+        save("own-names")
+        page.goto(f"{server.url}/classify?tab=The+paper's+experiment")
+        page.get_by_test_id("stDataFrame").first.wait_for()
+        settle(page)
+        save("abstraction")
         geotext.write_report(geotext.load("example-saltmere", workspace=folder), report := Path(folder, "report.html"))
         page.goto(report.as_uri())
         page.get_by_label("Search").fill("Fenwick")
@@ -53,9 +64,11 @@ def main() -> None:
         page.locator("input[type=file]").first.set_input_files(file)
         page.get_by_text("can be loaded").wait_for()
         save("load")
-        cli.main(
-            ["map", "example-saltmere", "--dpi=110", f"--workspace={folder}", f"--out={ROOT}/docs/pictures/figure.png"]
-        )
+        towns = [geotext.load(f"example-{own}", workspace=folder).corpus.to_frame() for own in ("saltmere", "tarnholm")]
+        pd.concat(towns).drop(columns="id").to_csv(both := Path(folder, "towns.csv"), index=False)
+        for source, name in (("example-saltmere", "figure"), (str(both), "towns")):
+            options = ("--dpi=110", "--credit=An invented example", f"--workspace={folder}")
+            cli.main(["map", source, *options, f"--out={ROOT}/docs/pictures/{name}.png"])
 
 
 if __name__ == "__main__":
