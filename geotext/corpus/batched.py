@@ -13,6 +13,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from geotext.corpus.positions import MISSING
 from geotext.errors import WorkspaceError
 
 _SAMPLE_STEP = 20
@@ -44,12 +45,15 @@ class BatchedTable:
         for frame in frames:
             rows = [*range(0, len(frame), _SAMPLE_STEP), *range(0 if batches else min(len(frame), _FIRST_ROWS))]
             for name in frame.columns.difference(filled):  # lest the sample miss a column that is nearly empty
-                if len(own := np.flatnonzero(frame[name].notna() & (frame[name] != ""))):
+                if len(own := np.flatnonzero(_is_filled(frame[name]))):
                     filled.add(name)
                     rows.append(own[0])
             samples.append(frame.take(np.unique(rows).astype(int)))
             batches.append(_Batch(frame.index, {name: spool.put(cells.array) for name, cells in frame.items()}))
-        return cls(stack(samples, keep_index=True) if samples else pd.DataFrame(), batches)
+        sample = stack(samples, keep_index=True) if samples else pd.DataFrame()
+        for spatial in [own for own in samples if isinstance(own, gpd.GeoDataFrame)][:1]:  # the first may have no shape
+            sample = sample.set_geometry(spatial.active_geometry_name, crs=spatial.crs)
+        return cls(sample, batches)
 
     @property
     def row_numbers(self) -> pd.Index:
@@ -70,7 +74,9 @@ class BatchedTable:
             yield pd.DataFrame(cells, index)
 
     def _blank(self, name: str, index: pd.Index) -> pd.Series:
-        return pd.Series(None if name in self.geometry else "", index, self.sample[name].dtype)
+        if name in self.geometry:
+            return gpd.GeoSeries([None] * len(index), index, crs=self.sample.crs)
+        return pd.Series("", index, "str")
 
     @property
     def geometry(self) -> list[str]:
@@ -85,6 +91,10 @@ class BatchedTable:
     def column(self, name: str) -> pd.Series:
         """Return one column whole."""
         return self.select([name])[name]
+
+
+def _is_filled(cells: pd.Series) -> pd.Series:
+    return ~cells.str.fullmatch(MISSING) if cells.dtype == "str" else cells.notna()
 
 
 def stack(frames: Sequence[pd.DataFrame], *, keep_index: bool = False) -> pd.DataFrame:

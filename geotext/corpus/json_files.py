@@ -9,6 +9,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 import shapely
+from pyproj import CRS
 
 from geotext.corpus import json_records, limits
 from geotext.corpus.options import ReadOptions
@@ -19,6 +20,7 @@ _ARCHIVE_PREFIX = re.compile(r"window\.YTD\.[\w.]+\s*=")
 _GEOMETRIES = {"Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection"}
 _TOPOLOGY = re.compile(r'"type"\s*:\s*"Topology"')
 _LAST_EPSG_CODE = 32_767
+_DEGREES = "EPSG:4326"
 _BATCH_CHARACTERS = 8_000_000
 
 
@@ -29,28 +31,34 @@ def is_topojson(text: str) -> bool:
 
 def read(name: str, text: str, options: ReadOptions) -> pd.DataFrame:
     """Return JSON text as a DataFrame of text, or as a GeoDataFrame if it holds GeoJSON or Esri JSON."""
-    return _table(name, _values(name, text), options)
+    return _table(name, _values(name, text), options, _DEGREES)
 
 
 def batches(name: str, lines: Iterator[str], options: ReadOptions) -> Iterator[pd.DataFrame]:
     """Yield the tables of JSON Lines, some lines at a time."""
+    crs: str | CRS = _DEGREES
     before = 0
-    while True:
-        batch, characters = [], 0
-        for line in lines:
-            batch.append(line)
-            if (characters := characters + len(line)) > _BATCH_CHARACTERS:
-                break
-        if not batch:
-            return
-        yield _table(name, ((value, False) for value, _ in _values(name, "".join(batch), before)), options)
-        before += len(batch)
+    for batch in _whole_records(lines):
+        table = _table(name, ((value, False) for value, _ in _values(name, "".join(batch), before)), options, crs)
+        before, crs = before + len(batch), table.crs if isinstance(table, gpd.GeoDataFrame) else crs
+        yield table
 
 
-def _table(name: str, values: Iterable[tuple[Any, bool]], options: ReadOptions) -> pd.DataFrame:
+def _whole_records(lines: Iterator[str]) -> Iterator[list[str]]:
+    """Yield runs of lines, each of which ends where a record does. The inner lines of one never begin with a brace."""
+    batch, characters = list[str](), 0
+    for line in lines:
+        if characters > _BATCH_CHARACTERS and line.startswith("{"):
+            yield batch
+            batch, characters = [], 0
+        batch.append(line)
+        characters += len(line)
+    yield batch
+
+
+def _table(name: str, values: Iterable[tuple[Any, bool]], options: ReadOptions, crs: str | CRS) -> pd.DataFrame:
     columns: dict[str, list[str]] = {}
     shapes: list[str | None] = []
-    crs = "EPSG:4326"
     spatial = False
     for value, is_whole_file in values:
         crs, boxes = _stated_crs(name, value) or crs, _place_boxes(value)

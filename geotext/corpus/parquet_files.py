@@ -44,15 +44,20 @@ def open_checked(name: str, stream: IO[bytes]) -> pq.ParquetFile:
     limits.check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
     limits.check_bytes(name, _stated_bytes(file), packed)
     # The size that a file states counts a text once, though its dictionary may repeat it a million times.
+    size = sum(file.metadata.num_rows * (column.length or 0) for column in file.schema)
+    limits.check_bytes(name, size, packed)
     texts = [column.path for column in file.schema if column.physical_type == "BYTE_ARRAY"]
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
-    by_prefix = {chunk.path_in_schema for chunk in chunks if "DELTA_BYTE_ARRAY" in chunk.encodings}
-    unexpanded = pq.ParquetFile(stream, read_dictionary=[own for own in texts if own not in by_prefix], **options)
-    size = 0
-    for batch in unexpanded.iter_batches(100 if by_prefix else _MEASURED_ROWS, columns=texts) if texts else ():
-        size += sum(map(_expanded_bytes, batch.columns))
-        limits.check_bytes(name, size, packed)
+    for number in range(file.num_row_groups if texts else 0):
+        group = file.metadata.row_group(number)
+        chunks = map(group.column, range(group.num_columns))
+        # These cannot be read as dictionaries, and are expanded a few rows at a time.
+        deltas = {own.path_in_schema for own in chunks if any("DELTA" in encoding for encoding in own.encodings)}
+        by_dictionary = [path for path in texts if path not in deltas]
+        unexpanded = pq.ParquetFile(stream, metadata=file.metadata, read_dictionary=by_dictionary, **options)
+        rows = _MEASURED_ROWS if by_dictionary == texts else 100
+        for batch in unexpanded.iter_batches(rows, row_groups=[number], columns=texts):
+            size += sum(map(_expanded_bytes, batch.columns))
+            limits.check_bytes(name, size, packed)
     return file
 
 
@@ -70,4 +75,5 @@ def _expanded_bytes(cells: pa.Array) -> int:
 
 def _to_frame(table: pa.Table | pa.RecordBatch) -> pd.DataFrame:
     """Arrow types, because numpy's would round a column of large ids that has a gap."""
-    return table.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    fields = [own.with_type(pa.large_string()) if own.type == pa.string_view() else own for own in table.schema]
+    return table.cast(pa.schema(fields)).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)

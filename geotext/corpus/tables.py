@@ -296,7 +296,8 @@ def _column_as_text(name: str, column: pd.Series) -> dict[str, pd.Series]:
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     first = next(iter(column.dropna().head(1)), None)
-    if isinstance(first, dict):
+    is_struct = isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_struct(column.dtype.pyarrow_dtype)
+    if isinstance(first, dict) or is_struct:
         records = [json_files.flatten(name, {name: value}) if isinstance(value, dict) else {} for value in column]
         return dict(pd.DataFrame(records, dtype="str").fillna("").items())
     if isinstance(first, str) or pd.api.types.is_integer_dtype(column):

@@ -1,6 +1,7 @@
 """A file that is read in batches gives what it would give if read whole."""
 
 import gzip
+import json
 
 import pandas as pd
 import pytest
@@ -89,3 +90,23 @@ def test_what_only_a_late_row_shows_holds_for_them_all(name, tmp_path, monkeypat
 def test_a_file_that_is_cut_short_is_refused_whole(name, content, message, tmp_path, monkeypatch):
     (path := tmp_path / name).write_bytes(content)
     assert message in assert_alike(path, monkeypatch)
+
+
+def feature(number):
+    point = {"type": "Point", "coordinates": [390_000 + number, 5_819_000]}
+    return {"type": "Feature", "properties": {"text": f"A bakery, number {number}"}, "geometry": point}
+
+
+def test_shapes_a_crs_and_indented_records_hold_across_batches(tmp_path, monkeypatch):
+    crs = {"crs": {"type": "name", "properties": {"name": "EPSG:25833"}}}
+    lines = [json.dumps(feature(n) | {"geometry": None}) for n in range(200)] + [json.dumps(feature(200) | crs)]
+    lines += [json.dumps(feature(n), indent=1) for n in range(201, 400)]
+    (path := tmp_path / "late.jsonl").write_text("\n".join(lines))
+    assert assert_alike(path, monkeypatch).documents["latitude"].round(1).tolist() == [52.5] * 200
+
+
+def test_a_few_positions_among_marks_for_none_are_found(tmp_path, monkeypatch):
+    table = pd.DataFrame({"text": [f"A bakery with a queue, number {n}" for n in range(400)]})
+    table.loc[[333, 334], ["lat", "lon"]] = [52.51, 13.4]
+    table.to_csv(path := tmp_path / "sparse.csv", index=False, na_rep="NA")
+    assert len(assert_alike(path, monkeypatch)) == 2

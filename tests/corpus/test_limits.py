@@ -43,6 +43,10 @@ def write_parquet_bomb(path):
     pq.write_table(pa.table({"text": repeated}), path, store_schema=False)
 
 
+def write_fixed_width_bomb(path):
+    pq.write_table(pa.table({"text": pa.array([b"a" * 100_000] * 1000, pa.binary(100_000))}), path)
+
+
 def write_huge(path):
     with path.open("wb") as file:
         file.truncate(limits.BYTES + 1)
@@ -55,6 +59,7 @@ def write_huge(path):
         ("bomb.csv.gz", write_bomb, "more than 2 GB"),
         ("bomb.zip", write_zip_bomb, "unpacks to more than"),
         ("bomb.parquet", write_parquet_bomb, "more than 2 GB"),
+        ("fixed.parquet", write_fixed_width_bomb, "unpacks to more than"),
         ("huge.csv", write_huge, "more than 2 GB"),
         ("deep.json", lambda path: path.write_text('{"a":' * 100_000), "nested"),
         ("wide.csv", lambda path: path.write_text(("x," * 50_000 + "\n") * 3), "columns"),
