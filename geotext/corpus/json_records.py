@@ -1,6 +1,7 @@
 """Finds the records in a JSON value: in a list, in an envelope, by column, by index or as rows of arrays."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ _HEADER_KEYS = ("columns", "fields", "headers", "header")
 _BODIES = set(NAMES["body"])
 _MAX_ENVELOPES = 5
 _SAMPLE = 20
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 
 
 def find(name: str, value: Any, options: ReadOptions, *, is_whole_file: bool) -> list[Record]:
@@ -78,7 +80,7 @@ def _from_list(name: str, items: list[Any], envelope: Record, options: ReadOptio
 def _socrata_position(cell: Any) -> Any:
     """Socrata's location is an array of an address, a latitude, a longitude, a geocoder's reply and a flag."""
     match cell:
-        case [str() | None, str(latitude), str(longitude), _, bool()]:
+        case [str() | None, str(latitude), str(longitude), _, bool()] if _DECIMAL.fullmatch(latitude):
             return f"{latitude}, {longitude}"
         case [str() | None, None, None, _, bool()]:
             return None

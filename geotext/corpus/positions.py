@@ -17,7 +17,7 @@ from geotext.corpus.options import Columns, ReadOptions
 from geotext.errors import AmbiguousInputError, InputError, OptionError
 
 # A line or an outline from ODK or Kobo: points of latitude, longitude, altitude and accuracy, with semicolons between.
-_TRACE = r"(?:-?\d+\.\d+ -?\d+\.\d+(?: [-\d.]+){0,2}; ?)+-?\d+\.\d+ -?\d"
+_TRACE = r"(?:-?\d+\.\d+ -?\d+\.\d+(?: [-\d.E]+){0,2}; ?)+-?\d+\.\d+ -?\d"
 _STANDARD_SHAPE = (
     r'(?i)\s*((SRID=\d+;)?(MULTI)?(POINT|POLYGON|LINESTRING)\s*[ZM]*\s*\(|\{.*"coordinates"|0[01]0[0-9A-F]{39})'
 )
@@ -49,9 +49,11 @@ _MAX_OFF_GLOBE = 0.1  # a larger share is a mistake about the whole table, not s
 
 def numbers(values: pd.Series) -> pd.Series:
     """Return coordinates as numbers, NaN where there is none: 38.9, "38,9", "38.9° N" and "38°54'N" are all 38.9."""
-    is_plain = values.str.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?")
-    parsed = pd.Series(pa.chunked_array(values.where(is_plain)).cast(pa.float64()).to_numpy().copy(), values.index)
-    parsed[~is_plain] = pd.to_numeric(values[~is_plain], errors="coerce").astype(float)
+    parsed = pd.Series(np.nan, values.index)
+    if values.dtype == "str":  # pandas would make a Python string of each
+        plain = values.where(values.str.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?"))
+        parsed[:] = pa.chunked_array(plain).cast(pa.float64()).to_numpy()
+    parsed[parsed.isna()] = pd.to_numeric(values[parsed.isna()], errors="coerce").astype(float).to_numpy()
     unparsed = parsed.isna() & (values != "")
     parsed[unparsed] = [_parse_coordinate(value) for value in values[unparsed]]
     return parsed.where(np.isfinite(parsed))
@@ -76,14 +78,20 @@ def shapes(values: pd.Series) -> gpd.GeoSeries:
     """Return geometry parsed from WKT, GeoJSON, hexadecimal WKB or ODK's traces; None where a cell holds none."""
     text = values.str.strip().str.replace(r"(?i)^SRID=\d+;", "", regex=True)
     if text.str.match(_TRACE).any():
-        points = text.str.replace(r"([-\d.]+) ([-\d.]+)[-\d. ]*;? ?", r"(\2 \1),", regex=True).str.rstrip(",")
-        text = text.mask(text.str.match(r"-?\d+\."), "MULTIPOINT (" + points + ")")
+        text = text.mask(is_points := text.str.match(r"-?\d+\."), text[is_points].map(_trace_as_wkt))
     result = np.full(len(text), None, object)
     for start, parse in (("[A-Za-z]", shapely.from_wkt), (r"\{", shapely.from_geojson), ("0", shapely.from_wkb)):
         rows = text.str.match(start).to_numpy()
         result[rows] = parse(text[rows].to_numpy(object), on_invalid="ignore")
     srid = re.match(r"(?i)\s*SRID=(\d+);", next(filter(None, values), ""))
     return gpd.GeoSeries(result, crs=parse_crs(f"EPSG:{srid[1]}") if srid else None)
+
+
+def _trace_as_wkt(trace: str) -> str:
+    """One that ends where it began is an outline."""
+    points = [" ".join(point.split()[1::-1]) for point in trace.split(";") if point.strip()]
+    joined = ", ".join(points)
+    return f"POLYGON (({joined}))" if len(points) > 3 and points[0] == points[-1] else f"MULTIPOINT ({joined})"
 
 
 def make_valid(geometry: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ from geotext.corpus import (
 from geotext.corpus.batched import BatchedTable, stack
 from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
 from geotext.corpus.options import ReadOptions, Source
-from geotext.corpus.table_documents import Part
+from geotext.corpus.table_documents import TablePart
 from geotext.corpus.texts import Texts
 from geotext.errors import BoundaryError, InputError
 from geotext.progress import report
@@ -65,7 +65,7 @@ def assemble(found: Iterable[Parsed], options: ReadOptions) -> Corpus:
     """Return one corpus from the tables that `parse` yields."""
     boundary = None if options.boundary is None else area_files.read_boundary(options.boundary)
     places = None if options.places is None else table_documents.read_places(options.places, options)
-    parts: list[Part] = []
+    parts: list[TablePart] = []
     inputs = []
 
     def read_each() -> Iterator[Texts]:
@@ -121,7 +121,7 @@ def assemble(found: Iterable[Parsed], options: ReadOptions) -> Corpus:
     return replace(corpus, references=lists, context=layers)
 
 
-def _columns_by_role(parts: Sequence[Part]) -> dict[str, list[str]]:
+def _columns_by_role(parts: Sequence[TablePart]) -> dict[str, list[str]]:
     """Return the columns that played each role in any of the tables."""
     by_role: dict[str, list[str]] = {}
     for part in parts:

@@ -25,7 +25,7 @@ _CAMERA_TITLE = r"(?i)_?(?:IMG|DSC[FN]?|PXL|DJI|GOPR|MVI)[-_ ]?\d[\d_-]*(?:\.\w{
 
 
 @dataclass(frozen=True)
-class Part:
+class TablePart:
     """What one table contributes to a corpus, apart from its texts."""
 
     documents: pd.DataFrame
@@ -57,7 +57,7 @@ class _Remarks:
 
 def read(
     name: str, table: BatchedTable, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
-) -> tuple[Part, Texts]:
+) -> tuple[TablePart, Texts]:
     """Return one table's documents and their texts, with the rows that cannot be used set aside.
 
     Texts and attributes go through a batch at a time. Positions and dates are read whole, since any row may be the one
@@ -101,7 +101,9 @@ def read(
     }
     documents |= _identities(name, table, columns, remarks)
     attributes, set_aside = _other_cells(name, table, columns, remarks)
-    part = Part(pd.DataFrame(documents | {"source": name}, copy=False), attributes, set_aside, columns, remarks.notes)
+    part = TablePart(
+        pd.DataFrame(documents | {"source": name}, copy=False), attributes, set_aside, columns, remarks.notes
+    )
     return part, texts.take(keep)
 
 

@@ -12,6 +12,7 @@ _NEARLY_EMPTY = 0.3  # filled so seldom, beside a column of free text, a column 
 _MIN_WORDS_BESIDE_TITLE = 6
 _MAX_ADDRESS_HEADER_WORDS = 3
 _MAX_OPTIONS = 12
+_NUMBER_AND_POSTCODE = r"[0-9] .*\b(?:[0-9]{4,6}|[0-9][A-Z]{2})\b"
 _OF_THE_AUTHOR = ("user.", "author.", "owner.")  # such as a biography
 
 
@@ -78,9 +79,9 @@ def _is_address(column: str, values: pd.Series) -> bool:
     words = field_name(column).split("_")
     if len(words) <= _MAX_ADDRESS_HEADER_WORDS and not set(NAMES["address"]).isdisjoint(words):
         return "mail" not in field_name(column) and "?" not in column
-    # Under any header, a geocoder's lines are names, in several parts or with a number, and end alike.
+    # Under any header, a geocoder's lines are names, in several parts or with a postcode, and end alike.
     is_sentence = values.str.count(r" \p{Ll}") > values.str.count(" ") / 2
-    has_parts = (values.str.count(", ") >= 2) | values.str.match(r"\D{0,40}\d[^,]*(?: [^,\s]+){3}$")
+    has_parts = (values.str.count(", ") >= 2) | values.str.contains(_NUMBER_AND_POSTCODE)
     endings = values[has_parts & ~is_sentence].str.replace(r"\S*\d\S*", "", regex=True).str.split().str[-1].dropna()
     return bool(len(endings) > 1 and endings.value_counts().iloc[0] > 0.7 * len(values))
 

@@ -145,7 +145,8 @@ def _read_array(data: object) -> Floats:
 def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -> tuple[pd.DataFrame, Floats]:
     """Return the rows of some files, and their positions."""
     parts, degrees = [], []
-    for name, table in reading.parse(sources, options):
+    for name, batched in reading.parse(sources, options):
+        table = batched.select(batched.sample).set_axis(batched.row_numbers)
         refuse_ragged_rows(name, table)
         parts.append(table)
         try:

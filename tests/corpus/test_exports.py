@@ -5,6 +5,8 @@ import shutil
 
 import geopandas as gpd
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import geotext
@@ -329,3 +331,37 @@ def test_a_surveys_long_options_do_not_displace_its_free_text():
 def test_an_address_without_commas_is_not_joined_to_a_title():
     lines = [f"{n}2 North Wharf Street Old Town Saltmere SM{n} 4AB United Kingdom" for n in range(1, 4)]
     assert_clean(geotext.read(CLEAN.rename(columns={"text": "title"}).assign(where=lines)))
+
+
+def test_an_outline_from_odk_stands_inside_itself():
+    corners = [(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)]
+    outlines = [
+        ";".join(f"{lat + north / 100:.5f} {lon + east / 100:.5f} 1.0E-4 5.0" for north, east in corners)
+        for _, lat, lon in ROWS
+    ]
+    assert_clean(read("odk.csv", pd.DataFrame({"text": TEXTS, "my_area": outlines}).to_csv(index=False)))
+
+
+def test_advertisements_that_end_alike_are_no_addresses():
+    ads = [
+        f"Sunny {n} Bedroom Flat With Quiet Garden In {area} London" for n, area in enumerate(("Soho", "Bow", "Kew"))
+    ]
+    assert geotext.read(CLEAN.drop(columns="text").assign(ad=ads, agent="Wharf Lettings")).columns["text"] == ["ad"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "options"),
+    [
+        (pa.array([["a", "b"], [], ["c"]]), {}),
+        (pa.array([{"a": "x"}, None, {"a": "y"}]), {}),
+        (pa.array([[("k", "v")]] * 3, pa.map_(pa.string(), pa.string())), {}),
+        (pa.array(["a", "b", "c"], pa.string_view()), {}),
+        (pa.array(["a", "b", "c"]), {"use_dictionary": False, "column_encoding": {"text": "DELTA_LENGTH_BYTE_ARRAY"}}),
+        (pa.array(["a", "b", "c"]), {"use_dictionary": False, "column_encoding": {"text": "DELTA_BYTE_ARRAY"}}),
+    ],
+    ids=["list", "struct", "map", "view", "delta-length", "delta"],
+)
+def test_parquet_of_any_types_and_encodings(extra, options, tmp_path):
+    table = pa.Table.from_pandas(CLEAN).append_column("extra", extra)
+    pq.write_table(table, path := tmp_path / "file.parquet", row_group_size=2, **options)
+    assert_clean(geotext.read(path))
