@@ -221,7 +221,11 @@ def test_a_name_outside_the_filter_is_not_said_to_be_unused_in_the_corpus(catalo
 
 def test_landmarks_to_steer_by_are_placed_once_and_follow_the_review(catalogue, monkeypatch):
     results = Results(catalogue.open("example-saltmere"))
-    first, second, *others = results.get(names.context_landmarks)["term"]
+    first, second, third, *others = results.get(names.context_landmarks)["term"]
     monkeypatch.setattr(names, "find_landmarks", None)
-    recording.decide(results, "Owner", [Decision("accept", first), Decision("rename", second, "The Old Mill")])
+    recording.decide(
+        results,
+        "Owner",
+        [Decision("accept", first), Decision("reject", third, "other"), Decision("rename", second, "The Old Mill")],
+    )
     assert results.refreshed().get(names.context_landmarks)["term"].tolist() == ["The Old Mill", *others]

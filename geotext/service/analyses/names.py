@@ -21,6 +21,7 @@ from geotext.names.mapping.name_map import NameMap
 from geotext.names.mapping.name_table import Correction
 from geotext.names.paper import random_forest
 from geotext.names.query_positions import QueryPoints
+from geotext.names.status import REJECTED
 from geotext.names.thresholds import MIN_LIKELY_SCORE, MIN_MAP_SCORE
 from geotext.progress import report
 from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
@@ -133,7 +134,8 @@ def landmarks(view: View) -> pd.DataFrame:
 def context_landmarks(view: View) -> pd.DataFrame:
     """Return the landmarks that still stand, for labels on other maps. As `context_labels`, they are placed once."""
     found, reviewed = landmarks(view.without_decisions()), gazetteer(view).names
-    return found.drop(columns="term").merge(reviewed.loc[reviewed["score"] < MIN_MAP_SCORE, ["key", "term"]])
+    stands = (reviewed["score"] < MIN_MAP_SCORE) & (reviewed["status"] != REJECTED)
+    return found.drop(columns="term").merge(reviewed.loc[stands, ["key", "term"]])
 
 
 @cached(on_disk=True, size=1)
