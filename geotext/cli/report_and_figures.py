@@ -49,7 +49,7 @@ def draw(arguments: Namespace) -> None:
     if arguments.term:
         surface, bandwidth_m = _surface(owner, shown, arguments.term), shown.get(terms.bandwidth_choices_m)[1]
         drawn = term_maps.surfaces(space, [(arguments.term, BLUE, surface)], bandwidth_m)
-        drawn.append(city_map.signposts(space, shown.get(names.context_labels)))
+        drawn += city_map.signposts(shown)
         title, notice = wording.term_title([arguments.term]), None
     else:
         name_map = shown.get(names.city_map, arguments.min_score)

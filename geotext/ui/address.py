@@ -29,7 +29,18 @@ _SELECTIONS: tuple[str, ...] = (
     "drawn",
 )  # picked on a page, and so of one corpus
 _SELECTIONS += ("areas", "hold", "shape", "place", "versus", "said", "theme", "number")
-_PRIVATE = ("as", "reviewer", "text", "near", "spot", "drawn", "shape")  # these tell of the visitor, not of a result
+# These tell of the visitor, or are words that they asked about, which a file has only if it is of them.
+_PRIVATE = (
+    "item",
+    "phrase",
+    "as",
+    "reviewer",
+    "text",
+    "near",
+    "spot",
+    "drawn",
+    "shape",
+)
 _REMEMBERED = "last address"
 _DAY = pd.Timedelta(days=1)
 

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext.errors import UnsuitableCorpusError
 from geotext.names.mapping.name_map import NameMap
-from geotext.service.analyses.documents import Backdrop
+from geotext.service.analyses.documents import Backdrop, projection
+from geotext.service.analyses.names import context_labels
+from geotext.service.results import Results
 from geotext.spatial.extent import Bounds
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
@@ -56,11 +59,15 @@ def context(space: Space, labelled: pd.DataFrame, landmarks: pd.DataFrame | None
     return layers.labels(_in_turn(named, space, landmarks), _settlement_titles(labelled))
 
 
-def signposts(space: Space, labelled: pd.DataFrame) -> Layer:
-    """Return a few names to steer by, for a figure of something else, which has no tiles."""
-    layer = context(space, labelled.head(_SIGNPOSTS))
+def signposts(results: Results) -> list[Layer]:
+    """Return any names that there are to steer by, for a figure of something else, which has no tiles."""
+    try:
+        labelled = results.get(context_labels)
+    except UnsuitableCorpusError:
+        return []
+    layer = context(results.get(projection), labelled.head(_SIGNPOSTS))
     layer.spec["optional"] = True  # those that find no room call for no inset
-    return layer
+    return [layer]
 
 
 def _fill_opacity(claimants: float) -> float:

@@ -173,3 +173,13 @@ def test_a_corpus_stored_without_hashes_names_its_files(file):
 
 def test_the_citation_is_of_this_version():
     assert f"\nversion: {geotext.__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+
+
+def test_a_terms_figure_has_names_to_steer_by_if_there_are_any(run, file, complaints, tmp_path, monkeypatch):
+    made = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: made.append(figure))
+    complaints.to_csv(nameless := tmp_path / "complaints.csv", index=False)
+    for source, term in ((file, "Fenwick"), (nameless, "pothole")):
+        assert run("map", source, "--term", term, "--out", tmp_path / "map.png").error is None
+        assert made[-1].legends[0].get_texts()[-1].get_text() == "where people write"
+    assert ["Fenwick" in {text.get_text() for text in figure.axes[0].texts} for figure in made] == [True, False]

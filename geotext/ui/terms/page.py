@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from geotext.service.analyses import documents, names, terms
+from geotext.service.analyses import documents, terms
 from geotext.service.results import Results
 from geotext.spatial.surface import Surface
 from geotext.ui.widgets import downloads, layout, maps, tables, text
@@ -83,7 +83,7 @@ def _map(results: Results, used: dict[str, str], style: str, bandwidth_m: float)
         return term_maps.surfaces(space, drawn, bandwidth_m)
 
     def figure_layers() -> list[Layer]:
-        return [*term_layers(), city_map.signposts(space, results.get(names.context_labels))]
+        return [*term_layers(), *city_map.signposts(results)]
 
     drawn, spot = term_layers(), None
     if point := maps.chosen_spot(results, "terms"):
