@@ -56,7 +56,8 @@ def test_a_tap_on_a_row_brings_its_map_into_view(phone, server, path):
     settle(phone)
     phone.locator(".dvn-scroller").evaluate("table => table.scrollIntoView({ block: 'start' })")
     phone.locator(".dvn-scroller").tap(position={"x": 40, "y": 125})
-    expect(phone.locator("iframe")).to_be_in_viewport(ratio=0.95)
+    expect(phone).to_have_url(re.compile("(term|name)="))
+    expect(phone.locator("iframe").first).to_be_in_viewport(ratio=0.95)
 
 
 def test_a_legend_folds_away(phone, server):
@@ -90,13 +91,13 @@ def test_review_has_the_name_its_map_and_the_verdicts_on_one_screen(phone, serve
     name, drawn, verdicts = (boxes_at_rest(phone, phone.locator(own))[0] for own in parts)
     assert name["y"] < drawn["y"] < verdicts["y"]
     for part in parts:
-        expect(phone.locator(part)).to_be_in_viewport(ratio=0.95)
+        expect(phone.locator(part).first).to_be_in_viewport(ratio=0.95)
     phone.get_by_role("button", name="Skip").tap()
     expect(phone.get_by_text("Saved: skipped")).to_be_in_viewport(ratio=1)
     settle(phone)
     phone.get_by_role("button", name="Draw it").tap()
     expect(phone.get_by_role("button", name="Save the outline")).to_be_in_viewport(ratio=0.95)
-    expect(phone.locator("iframe")).to_be_in_viewport(ratio=0.95)
+    expect(phone.locator("iframe").first).to_be_in_viewport(ratio=0.95)
 
 
 def test_a_tap_in_the_report_opens_the_names_card(phone, saltmere, tmp_path):

@@ -79,6 +79,7 @@ def test_the_language_model_fails_in_one_message_and_leaves_no_part(server, monk
     )
     for timeout in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
         monkeypatch.setattr(hub.constants, timeout, 0.2)
+    monkeypatch.setattr(hub.file_download, "_ETAG_RETRY_TIMEOUT", 0.2, raising=False)
     monkeypatch.setattr("time.sleep", lambda _: None)
     with pytest.raises(geotext.GeotextError, match="cannot be loaded"):
         embeddings._load.__wrapped__(None)

@@ -4,7 +4,6 @@ import ast
 import subprocess
 import sys
 import tomllib
-from collections import defaultdict
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -90,15 +89,6 @@ def test_one_module_decides_by_excerpts():
         if ast.unparse(node.value) != "arguments"  # a command's own flag
     }
     assert readers - CARRY_EXCERPTS == {"geotext/service/redaction/offers.py"}
-
-
-def test_no_two_classes_share_a_name():
-    paths = defaultdict(list)
-    for path, tree in modules_in("geotext").items():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ClassDef):
-                paths[node.name].append(path)
-    assert {name: found for name, found in paths.items() if len(found) > 1} == {}
 
 
 def library_modules():

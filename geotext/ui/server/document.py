@@ -6,7 +6,6 @@ As elements of a page they would arrive after its menu, and miss a quick first t
 from functools import cache
 from pathlib import Path
 
-from starlette.requests import Request
 from starlette.responses import HTMLResponse
 from starlette.types import Receive, Scope, Send
 from streamlit.file_util import get_static_dir
@@ -16,7 +15,7 @@ _SCRIPTS = ("history.js", "term_picker.js", "phone.js", "ended_link.js")
 
 def is_page(scope: Scope, path: str) -> bool:
     """Return whether a request is for a page, such as `/terms`, and not for a file or a service."""
-    return scope["type"] == "http" and Request(scope).method == "GET" and (path == "/" or path[1:].isalpha())
+    return scope["type"] == "http" and (path == "/" or path[1:].isalpha()) and scope["method"] == "GET"
 
 
 async def serve(scope: Scope, receive: Receive, send: Send) -> None:
