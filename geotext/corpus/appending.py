@@ -9,7 +9,8 @@ from geotext.corpus import suspect_positions
 from geotext.corpus.batched import stack
 from geotext.corpus.column_names import ROW_INDEX, normalise_header
 from geotext.corpus.columns import CHOOSE_AXES
-from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
+from geotext.corpus.doubts import DOUBTS, describe_doubts
+from geotext.corpus.model import Corpus
 from geotext.corpus.repeats import find_repeats, text_hashes
 from geotext.corpus.texts import Texts
 from geotext.errors import OptionError
@@ -85,7 +86,7 @@ def append(old: Corpus, new: Corpus, *, trust_positions: bool = False) -> Additi
     set_aside = stack([old.set_aside, new.set_aside, *([changed] if len(changed) else [])])
     set_aside = set_aside[~set_aside.duplicated() | (set_aside.index < len(old.set_aside))].reset_index(drop=True)
     notes = [note for note in (*old.notes, *new.notes) if not any(doubt in note for doubt in DOUBTS.values())]
-    notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
+    notes += describe_doubts(documents["doubt"])
     roles = dict.fromkeys([*old.columns, *new.columns])
     columns = {role: list(dict.fromkeys([*old.columns.get(role, ()), *new.columns.get(role, ())])) for role in roles}
     grown = replace(old, set_aside=set_aside)

@@ -15,23 +15,13 @@ import shapely
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
 from geotext.corpus.column_names import ROW_INDEX, headed_as, normalise_header
+from geotext.corpus.doubts import DOUBTS, describe_doubts
 from geotext.corpus.narrowing import Narrowing
 from geotext.corpus.texts import Texts, join_fields
 from geotext.errors import BoundaryError, InputError, UnsuitableCorpusError
 
 ROLES = ("id", "latitude", "longitude", "time", "author", "label", "group")
 _TEXT_ID_PREFIX = "text-"
-# Why a position may not be trusted: the values of the `doubt` column, and how each is put to the user.
-DOUBTS = {
-    "far": "far from all the others",
-    "shared": "at a position that looks like a default, such as a city hall",
-    "outside": "more than 1 km outside the boundary",
-}
-
-
-def describe_doubt(doubt: str, count: int) -> str:
-    """Return the note that tells the user why some documents are left off the maps."""
-    return f"{count:,} documents are {DOUBTS[doubt]}. They stay in the corpus, but out of maps and spatial statistics."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -319,8 +309,7 @@ class Corpus:
                 raise BoundaryError("No text lies within that boundary. Is it for another city?")
             doubt = doubt.mask((doubt == "") & ~inside, "outside")
         notes = [note for note in self.notes if DOUBTS["outside"] not in note]
-        if count := int((doubt == "outside").sum()):
-            notes.append(describe_doubt("outside", count))
+        notes += describe_doubts(doubt[doubt == "outside"])
         return replace(self, documents=self.documents.assign(doubt=doubt), boundary=boundary, notes=tuple(notes))
 
     def column(self, name: str) -> pd.Series:

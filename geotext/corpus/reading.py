@@ -23,7 +23,8 @@ from geotext.corpus import (
     tables,
 )
 from geotext.corpus.batched import BatchedTable, stack
-from geotext.corpus.model import DOUBTS, Corpus, describe_doubt
+from geotext.corpus.doubts import DOUBTS, describe_doubts
+from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions, Source
 from geotext.corpus.table_documents import TablePart
 from geotext.corpus.texts import Texts
@@ -101,7 +102,7 @@ def assemble(found: Iterable[Parsed], options: ReadOptions) -> Corpus:
         documents["doubt"] = ""
     else:
         documents["doubt"] = suspect_positions.doubts(documents, attributes, joined=places is not None)
-    notes += [describe_doubt(doubt, count) for doubt, count in documents["doubt"].value_counts().items() if doubt]
+    notes += describe_doubts(documents["doubt"])
     corpus = Corpus(
         documents=documents,
         texts=texts,
@@ -166,5 +167,5 @@ def clip_to_corpus(corpus: Corpus, names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
 
 def trusted_positions(corpus: Corpus) -> tuple[Floats, Floats]:
     """Return the latitudes and longitudes of the documents that are on the maps."""
-    placed = corpus.documents[corpus.documents["latitude"].notna() & (corpus.documents["doubt"] == "")]
+    placed = corpus.documents[corpus.is_mapped]
     return placed["latitude"].to_numpy(), placed["longitude"].to_numpy()

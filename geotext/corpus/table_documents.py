@@ -13,8 +13,8 @@ from geotext.corpus import areas, limits, markup, place_boxes, positions, tables
 from geotext.corpus import columns as guessing
 from geotext.corpus.batched import BatchedTable
 from geotext.corpus.column_names import normalise_header
+from geotext.corpus.doubts import DOUBTS
 from geotext.corpus.header_detection import OVERFLOW, unique_names
-from geotext.corpus.model import DOUBTS
 from geotext.corpus.options import Columns, ReadOptions, Source
 from geotext.corpus.texts import Texts
 from geotext.errors import CORRECTIONS, BoundaryError, InputError, OptionError

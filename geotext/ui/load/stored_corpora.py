@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from geotext.corpus.model import DOUBTS
+from geotext.corpus.doubts import DOUBTS
 from geotext.corpus.options import Upload
 from geotext.service.analyses import documents
 from geotext.service.catalogue import Catalogue
