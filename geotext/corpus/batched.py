@@ -45,13 +45,14 @@ class BatchedTable:
         for frame in frames:
             rows = [*range(0, len(frame), _SAMPLE_STEP), *range(0 if batches else min(len(frame), _FIRST_ROWS))]
             for name in frame.columns.difference(filled):  # lest the sample miss a column that is nearly empty
-                if len(own := np.flatnonzero(_is_filled(frame[name]))):
+                if len(own := np.flatnonzero(is_filled(frame[name]))):
                     filled.add(name)
                     rows.append(own[0])
             samples.append(frame.take(np.unique(rows).astype(int)))
             batches.append(_Batch(frame.index, {name: spool.put(cells.array) for name, cells in frame.items()}))
         sample = stack(samples, keep_index=True) if samples else pd.DataFrame()
-        for spatial in [own for own in samples if isinstance(own, gpd.GeoDataFrame)][:1]:  # the first may have no shape
+        spatial = next((own for own in samples if isinstance(own, gpd.GeoDataFrame)), None)
+        if spatial is not None:  # the first batch may have no shape
             sample = sample.set_geometry(spatial.active_geometry_name, crs=spatial.crs)
         return cls(sample, batches)
 
@@ -93,7 +94,8 @@ class BatchedTable:
         return self.select([name])[name]
 
 
-def _is_filled(cells: pd.Series) -> pd.Series:
+def is_filled(cells: pd.Series) -> pd.Series:
+    """Return a mask of the cells that are neither empty nor a program's mark for no value, such as NA."""
     return ~cells.str.fullmatch(MISSING) if cells.dtype == "str" else cells.notna()
 
 

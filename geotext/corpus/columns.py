@@ -7,6 +7,7 @@ import geopandas as gpd
 import pandas as pd
 
 from geotext.corpus import place_boxes, positions, text_columns
+from geotext.corpus.batched import is_filled
 from geotext.corpus.column_names import NAMES, ROW_INDEX, headed_as, normalise_header
 from geotext.corpus.header_detection import OVERFLOW
 from geotext.corpus.options import Columns
@@ -49,7 +50,7 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
     sample, filled_share = {}, {}
     for column in headers:
         if column not in columns.named():
-            filled = _filled(table[column])
+            filled = table[column][is_filled(table[column])]
             if len(filled):
                 filled_share[column] = len(filled) / len(table)
                 sample[column] = filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
@@ -71,11 +72,6 @@ def resolve(name: str, table: pd.DataFrame, given: Columns) -> Columns:
     if not columns.label and given.label is None and has_no_header:
         columns = replace(columns, label=_guess_label(_without_role(sample, columns)))
     return columns
-
-
-def _filled(cells: pd.Series) -> pd.Series:
-    """Return the cells that are neither empty nor a program's mark for no value, such as NA."""
-    return cells[~cells.str.fullmatch(positions.MISSING)]
 
 
 def _without_role(sample: dict[str, pd.Series], columns: Columns) -> dict[str, pd.Series]:

@@ -134,7 +134,7 @@ def _filled_cells(row: Sequence[str]) -> int:
 
 
 def _is_filled(row: Sequence[str]) -> bool:
-    return bool(row and row[0].strip()) or any(map(str.strip, row))
+    return any(map(str.strip, row))
 
 
 def has_known_headers(row: Sequence[str], columns: Columns, *, at_least: int = 1) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 import pandas as pd
+import pyarrow.parquet as pq
 
 from geotext.corpus import delimited, formats, header_detection, json_files, limits, parquet_files, tables
 from geotext.corpus.batched import BatchedTable
@@ -73,18 +74,22 @@ def _read(name: str, open_content: _Opener, options: ReadOptions) -> BatchedTabl
     with open_content() as content:
         head = content.read(_HEAD_BYTES)
         if suffix in tables.PARQUET:
-            if parquet_files.has_geometry(file := parquet_files.open_checked(name, content)):
+            if parquet_files.has_geometry(pq.ParquetFile(content)):
                 return None
-            return BatchedTable.spooled(_numbered(name, map(tables.as_text, parquet_files.batches(file))))
+            batches = parquet_files.batches(parquet_files.open_checked(name, content))
+            return BatchedTable.spooled(_numbered(name, map(tables.as_text, batches)))
     if head.startswith((b"PK", b"\x1f\x8b")) or formats.gdal_suffix(head):
         return None
     formats.refuse_others(name, head)
-    if suffix in _JSON_LINES and _is_json_lines(head):
-        with delimited.decoding(name, open_content, options.encoding or _encoding(name, open_content, head)) as lines:
-            return BatchedTable.spooled(_numbered(name, json_files.batches(name, lines(), options)))
-    if suffix not in (*delimited.TABLE_SUFFIXES, *delimited.LINE_SUFFIXES) or formats.is_json(head):
+    is_json_lines = suffix in _JSON_LINES and _is_json_lines(head)
+    is_delimited = suffix in (*delimited.TABLE_SUFFIXES, *delimited.LINE_SUFFIXES) and not formats.is_json(head)
+    if not (is_json_lines or is_delimited):
         return None
-    options = replace(options, encoding=options.encoding or _encoding(name, open_content, head))
+    encoding = options.encoding or _encoding(name, open_content, head)
+    if is_json_lines:
+        with delimited.decoding(name, open_content, encoding) as lines:
+            return BatchedTable.spooled(_numbered(name, json_files.batches(name, lines(), options)))
+    options = replace(options, encoding=encoding)
     table = BatchedTable.spooled(_reported(delimited.batches(name, open_content, options)))
     return replace(table, sample=header_detection.without_unused_columns(table.sample))
 

@@ -37,8 +37,9 @@ class PhraseMatcher:
             beginnings.append(hashes[longer])
             hashes[longer] = hashes[longer] * _MULTIPLIER + words[starts[longer] + step]
         # The phrases, and after them whatever else begins one. The last flag is for a hash that is not found.
-        self._codes = pd.Index(np.append(hashes, np.setdiff1d(np.concatenate(beginnings), hashes)))
-        self._goes_on = np.append(self._codes.isin(np.concatenate(beginnings)), False)
+        prefixes = np.concatenate(beginnings)
+        self._codes = pd.Index(np.append(hashes, np.setdiff1d(prefixes, hashes)))
+        self._goes_on = np.append(self._codes.isin(prefixes), False)
 
     def uses(self, stream: TokenStream) -> tuple[Ints, Ints]:
         """Return the phrase's number and the first token of each match, sorted by phrase and then in reading order."""

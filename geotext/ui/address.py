@@ -30,17 +30,7 @@ _SELECTIONS: tuple[str, ...] = (
 )  # picked on a page, and so of one corpus
 _SELECTIONS += ("areas", "hold", "shape", "place", "versus", "said", "theme", "number")
 # These tell of the visitor, or are words that they asked about, which a file has only if it is of them.
-_PRIVATE = (
-    "item",
-    "phrase",
-    "as",
-    "reviewer",
-    "text",
-    "near",
-    "spot",
-    "drawn",
-    "shape",
-)
+_PRIVATE = ("as", "reviewer", "text", "near", "spot", "drawn", "shape", "item", "phrase")
 _REMEMBERED = "last address"
 _DAY = pd.Timedelta(days=1)
 

@@ -85,7 +85,7 @@ def indexed(view: View) -> IndexedCorpus:
     """Return the indexed corpus, whose order numbers the documents of every result."""
     found = IndexedCorpus.of(corpus(view))
     texts = found.corpus.texts
-    if view.narrowing or texts.size < _MIN_BYTES_TO_KEEP_TOKENS:
+    if view.narrowing or not view.dataset.fingerprint or texts.size < _MIN_BYTES_TO_KEEP_TOKENS:
         return found
     return found.with_stream_from(lambda: TokenStream.from_tables(_token_tables(view), fields=len(texts.fields)))
 
