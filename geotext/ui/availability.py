@@ -85,7 +85,9 @@ def has_tab(results: Results, page: str, tab: str) -> bool:
 
 
 def has_page(results: Results, page: str) -> bool:
-    """Return whether a page has anything for a visitor who is not the owner."""
+    """Return whether a page has anything for this visitor."""
+    if results.access.is_owner:
+        return True
     if page in _ON_A_MAP and not results.get(documents.has, "latitude"):
         return False
     return page not in _ONLY_THESE or any(has_tab(results, page, tab) for tab in _CHECKS[page])

@@ -52,9 +52,7 @@ def show(results: Results) -> None:
             columns = {"term": "Name", "authors": name_widgets.AUTHORS}
             tables.show(areas, columns, height=250 if spot else 330, csv="names")
         for page, label in _NEXT_PAGES.items():
-            if shell.is_for(page, results.access.role) and (
-                results.access.is_owner or availability.has_page(results, page)
-            ):
+            if shell.is_for(page, results.access.role) and availability.has_page(results, page):
                 st.page_link(shell.page(page), label=label)
         if results.offers(documents.reading_remarks):
             upload.show_remarks(results, key="overview")
