@@ -1,11 +1,13 @@
 """Array types, the decorator of every numba kernel, and small array functions."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -32,6 +34,12 @@ def row_ids(indptr: Ints) -> Ints:
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
+def rows_of(matrix: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
+    """Return the `indptr` and `indices` of some consecutive rows of a sparse matrix."""
+    indptr = matrix.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    return indptr - indptr[0], matrix.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
+
+
 def renumber_by_size(labels: Ints) -> Ints:
     """Return labels from 0 up, numbered again so that the commonest is 0. Those of equal size keep their order."""
     by_size = np.argsort(-np.bincount(labels), kind="stable")
@@ -51,3 +59,10 @@ def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> fl
     if share <= 0 or not below[-1]:
         return float(values.min())
     return float(values[order[np.searchsorted(below / below[-1], share)]])
+
+
+def shards(costs: Ints | Floats, budget: float) -> list[slice]:
+    """Return consecutive slices of items that cost about `budget` each; one empty slice if there are no items."""
+    cost_before = (np.cumsum(costs) - costs).astype(float)
+    starts = np.flatnonzero(np.diff(np.floor(cost_before / budget))) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *starts.tolist(), len(costs)])]

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from geotext.arrays import Floats, Ints
+from geotext import paging
 from geotext.progress import report
 
 # A cluster takes a function and the arguments of each call, and yields the results in order.
@@ -39,26 +36,32 @@ def map_parts[Part, Result](function: Callable[[Part], Result], parts: Sequence[
 
     Parts never depend on the number of workers, so neither does the output.
     """
-    if len(parts) == 1:
-        return [function(parts[0])]
-    pool = ThreadPoolExecutor(workers())
-    try:
-        return _gather(pool.map(function, parts), len(parts))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return list(_in_threads(function, parts, len(parts)))
 
 
-def distribute[Result, Part](
+def map_lazily[Part, Result](function: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """Yield the results of `map_parts`, while holding only a few of them, and little of any mapped file."""
+    return _releasing(_in_threads(function, parts, 2 * workers()), len(parts))
+
+
+def distribute_lazily[Result, Part](
     function: Callable[..., Result], parts: Sequence[Part], arguments: Callable[[Part], tuple[Any, ...]]
-) -> list[Result]:
-    """Return `function(*arguments(part))` for each part, computed on the cluster if there is one, else in threads.
+) -> Iterator[Result]:
+    """Yield `function(*arguments(part))` for each part, computed on the cluster if there is one, else in threads.
 
     Only `function` and each part's arguments are sent to the cluster.
     """
     cluster = _cluster.get()
     if cluster is not None and len(parts) > 1:
-        return _gather(cluster(function, map(arguments, parts)), len(parts))
-    return map_parts(lambda part: function(*arguments(part)), parts)
+        return _releasing(_reporting(cluster(function, map(arguments, parts)), len(parts)), len(parts))
+    return map_lazily(lambda part: function(*arguments(part)), parts)
+
+
+def distribute[Result, Part](
+    function: Callable[..., Result], parts: Sequence[Part], arguments: Callable[[Part], tuple[Any, ...]]
+) -> list[Result]:
+    """Return the results of `distribute_lazily` as a list."""
+    return list(distribute_lazily(function, parts, arguments))
 
 
 @contextmanager
@@ -71,17 +74,28 @@ def using(cluster: Cluster) -> Iterator[None]:
         _cluster.reset(token)
 
 
-def _gather[Result](results: Iterator[Result], count: int) -> list[Result]:
-    """Return the results as a list, reporting progress after each."""
-    gathered = []
+def _in_threads[Part, Result](
+    function: Callable[[Part], Result], parts: Sequence[Part], ahead: int
+) -> Iterator[Result]:
+    if len(parts) <= 1:
+        yield from map(function, parts)
+        return
+    pool = ThreadPoolExecutor(workers())
+    try:
+        yield from _reporting(pool.map(function, parts, buffersize=ahead), len(parts))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _reporting[Result](results: Iterator[Result], count: int) -> Iterator[Result]:
+    for done, result in enumerate(results, 1):
+        yield result
+        report(done=done / count)
+
+
+def _releasing[Result](results: Iterator[Result], count: int) -> Iterator[Result]:
     for result in results:
-        gathered.append(result)
-        report(done=len(gathered) / count)
-    return gathered
-
-
-def shards(costs: Ints | Floats, budget: float) -> list[slice]:
-    """Return consecutive slices of items that cost about `budget` each; one empty slice if there are no items."""
-    cost_before = (np.cumsum(costs) - costs).astype(float)
-    starts = np.flatnonzero(np.diff(np.floor(cost_before / budget))) + 1
-    return [slice(start, stop) for start, stop in pairwise([0, *starts.tolist(), len(costs)])]
+        yield result
+        if count > 1:
+            paging.release()
+from geotext.arrays import shards  # noqa: E402, F401

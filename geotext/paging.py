@@ -1,0 +1,137 @@
+"""Arrays and tables that move to a temporary file once they are large, and are then mapped into memory."""
+
+import mmap
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import DTypeLike, NDArray
+from scipy import sparse
+
+from geotext.arrays import Bools, Ints, shards, to_indptr
+from geotext.errors import WorkspaceError
+
+HELD_BYTES = 32_000_000
+HELD_ROWS = 2_000_000
+BATCH_ROWS = 500_000
+_BLOCK_ENTRIES = 2_000_000
+_mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+_lock = threading.Lock()
+
+
+def mapped(file: IO[bytes], access: int = mmap.ACCESS_WRITE) -> mmap.mmap:
+    """Return a file's bytes, which take up memory only from when they are read until the next `release`."""
+    mapping = mmap.mmap(file.fileno(), 0, access=access)
+    with _lock:
+        _mappings.add(mapping)
+    return mapping
+
+
+def release() -> None:
+    """Give back the memory of all that is mapped. Whatever is used again is read again, as a rule from the cache."""
+    if hasattr(mmap, "MADV_DONTNEED"):
+        with _lock:
+            for mapping in _mappings:
+                mapping.madvise(mmap.MADV_DONTNEED)
+
+
+def no_room(error: OSError) -> WorkspaceError:
+    """Return the error for a temporary file that could not be written."""
+    return WorkspaceError(f"There is no room for temporary files in {tempfile.gettempdir()} ({error}).")
+
+
+class GrowingArray:
+    """A one-dimensional array that is written a piece at a time."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._dtype = np.dtype(dtype)
+        self._file = tempfile.SpooledTemporaryFile(HELD_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def __len__(self) -> int:
+        return self._file.tell() // self._dtype.itemsize
+
+    def extend(self, values: NDArray[Any]) -> None:
+        """Add some values at the end."""
+        try:
+            self._file.write(np.ascontiguousarray(values, self._dtype).data)
+            self._file.flush()
+        except OSError as error:
+            raise no_room(error) from None
+
+    def finish(self) -> NDArray[Any]:
+        """Return the array. Nothing more may be added."""
+        if self._file.tell() > HELD_BYTES:
+            return np.frombuffer(mapped(self._file), self._dtype)
+        self._file.seek(0)
+        return np.frombuffer(bytearray(self._file.read()), self._dtype)
+
+
+def stack_rows(blocks: Iterable[sparse.csr_array], columns: int, dtype: DTypeLike) -> sparse.csr_array:
+    """Return sparse matrices one below another, holding only one of them at a time."""
+    indices, values, lengths = GrowingArray(np.int32), GrowingArray(dtype), [np.empty(0, np.int64)]
+    for block in blocks:
+        indices.extend(block.indices)
+        values.extend(block.data)
+        lengths.append(np.diff(block.indptr))
+        release()
+    indptr = to_indptr(np.concatenate(lengths))
+    if indptr[-1] < 2**31:
+        indptr = indptr.astype(np.int32)  # or scipy would widen the column indices to match
+    return sparse.csr_array((values.finish(), indices.finish(), indptr), shape=(len(indptr) - 1, columns))
+
+
+def row_blocks(matrix: sparse.csr_array) -> list[slice]:
+    """Return consecutive slices of a matrix's rows, each small enough to hold."""
+    return shards(np.diff(matrix.indptr), _BLOCK_ENTRIES)
+
+
+def take_rows(matrix: sparse.csr_array, keep: Bools) -> sparse.csr_array:
+    """Return the rows that a mask marks, without holding them all."""
+    return stack_rows((matrix[rows][keep[rows]] for rows in row_blocks(matrix)), matrix.shape[1], matrix.dtype)
+
+
+def stack_tables(tables: Iterable[pa.Table]) -> pd.DataFrame:
+    """Return one or more tables with the same columns as one DataFrame, whose text stays in the file."""
+    written = GrowingArray(np.uint8)
+    for number, table in enumerate(tables):
+        messages = [] if number else [table.schema.serialize()]
+        for message in (*messages, *(batch.serialize() for batch in table.to_batches())):
+            written.extend(np.frombuffer(message, np.uint8))
+        release()
+    stacked = pa.ipc.open_stream(pa.py_buffer(written.finish())).read_all().to_pandas(split_blocks=True)
+    release()
+    return stacked
+
+
+def take(frame: pd.DataFrame, keep: Bools) -> pd.DataFrame:
+    """Return the rows that a mask marks, numbered from 0, without holding the text of a large table."""
+    if len(frame) <= HELD_ROWS or not len(frame.columns):
+        return frame[keep].reset_index(drop=True)
+    masks = np.split(keep, range(BATCH_ROWS, len(keep), BATCH_ROWS))
+    return stack_frames(batch[mask] for batch, mask in zip(batches(frame), masks, strict=True))
+
+
+def batches(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yield a table's rows, some at a time, releasing the memory of each batch after its turn."""
+    for first in range(0, len(frame), BATCH_ROWS):
+        yield frame.iloc[first : first + BATCH_ROWS]
+        release()
+
+
+def stack_frames(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Return what `stack_tables` does for DataFrames."""
+    return stack_tables(pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
+
+
+def factorize(column: pd.Series) -> Ints:
+    """Return a number for each text of a column, from 0 in the order in which they first come."""
+    encoded = pa.chunked_array(column).dictionary_encode()
+    codes = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded.chunks)])
+    release()
+    return codes
