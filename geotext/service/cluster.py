@@ -14,7 +14,7 @@ from geotext.errors import ClusterError
 from geotext.workspace.result_store import code_version
 
 _PATIENCE_S = 30
-_TASKS_PER_THREAD = 5
+_TASKS_PER_THREAD = 3
 
 
 @contextmanager
@@ -56,7 +56,7 @@ def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, .
             raise ClusterError("The cluster has lost all its workers. Nothing was changed.")
 
     try:
-        shared = submit(_same, (function,))  # sent once, since it holds every document's position
+        shared = submit(_same, (function,))  # sent once, since it may hold a vocabulary
         room, running = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1), deque[Any]()
         for arguments in calls:
             running.append(submit(shared, arguments))

@@ -33,7 +33,8 @@ class KAnonymity:
 
     def _are_safe(self, indptr: Ints, documents: Ints) -> Bools:
         rows = (indptr.astype(np.int64), documents.astype(np.int32, copy=False))
-        return _has_enough_distinct(*rows, self.author_ids) & _has_enough_distinct(*rows, self.space.position_ids)
+        by_author = has_enough_distinct(*rows, self.author_ids, MIN_AUTHORS_SHOWN)
+        return by_author & has_enough_distinct(*rows, self.space.position_ids, MIN_AUTHORS_SHOWN)
 
     def safe_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         """Return `is_safe` for each of `groups` groups, where `documents[i]` belongs to `group[i]`."""
@@ -68,14 +69,14 @@ def rounded(values: Floats) -> Floats:
 
 
 @kernel
-def _has_enough_distinct(indptr: Ints, documents: Ints, numbers: Ints) -> Bools:
-    """Return, for each row of documents, whether they have `MIN_AUTHORS_SHOWN` different `numbers`."""
+def has_enough_distinct(indptr: Ints, documents: Ints, numbers: Ints, least: int) -> Bools:
+    """Return, for each row of documents, whether they have at `least` so many different `numbers`."""
     enough = np.zeros(len(indptr) - 1, np.bool_)
-    seen = np.empty(MIN_AUTHORS_SHOWN, np.int64)
+    seen = np.empty(least, np.int64)
     for row in range(len(enough)):
         count = 0
         at = indptr[row]
-        while count < MIN_AUTHORS_SHOWN and at < indptr[row + 1]:
+        while count < least and at < indptr[row + 1]:
             seen[count] = numbers[documents[at]]
             is_new = True
             for earlier in range(count):
@@ -83,5 +84,5 @@ def _has_enough_distinct(indptr: Ints, documents: Ints, numbers: Ints) -> Bools:
             if is_new:
                 count += 1
             at += 1
-        enough[row] = count == MIN_AUTHORS_SHOWN
+        enough[row] = count == least
     return enough

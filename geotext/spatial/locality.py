@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints, kernel
-from geotext.parallel import distribute, shards
+from geotext.arrays import Floats, Ints, kernel, rows_of, shards
+from geotext.parallel import distribute
 from geotext.spatial.pattern_kernels import chord_to_arc
 from geotext.spatial.space import Space
 
+SHARD_USES = 500_000
 _BACKGROUND_POINTS = 1_000
 _CENTRES_TRIED = 24
 _RINGS = 48
@@ -30,33 +31,25 @@ def locality(space: Space, members: sparse.csr_array, author_ids: Ints) -> pd.Da
     # The corpus's own density is stood for by a systematic sample of documents, weighted by author.
     ranked = np.cumsum(author_weights(author_ids)[space.south_to_north])
     picks = np.searchsorted(ranked, (np.arange(_BACKGROUND_POINTS) + 0.5) / _BACKGROUND_POINTS * ranked[-1])
-    background = np.ascontiguousarray(space.points[space.south_to_north[picks]].T)
+    background = np.ascontiguousarray(space.to_cartesian(space.xy[space.south_to_north[picks]]).T)
     smallest_m = space.scale_m / (32 if space.planar else 256)
-    run = partial(_shard, space.points, author_ids, background, smallest_m, space.radius_m)
-    budget = max(500_000, len(author_ids))
-    parts = distribute(run, shards(np.diff(members.indptr) + 200, budget), partial(rows_of, members))
+
+    def arguments(rows: slice) -> tuple[Space, Ints, Ints, Ints]:
+        indptr, documents = rows_of(members, rows)
+        return space.shard(documents), indptr, documents, author_ids[documents]
+
+    runs = shards(np.diff(members.indptr) + 200, SHARD_USES)
+    parts = distribute(partial(_shard, background, smallest_m), runs, arguments)
     table = pd.DataFrame(np.concatenate(parts), columns=["authors", "centre", "radius_m", "share", "corpus_share"])
     table["locality"] = (table["share"] - table["corpus_share"] - 1.25 / np.sqrt(table["authors"])).clip(lower=0)
     return table.astype({"authors": int, "centre": int})
 
 
-def rows_of(members: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
-    """Return the `indptr` and `indices` of some consecutive rows of a sparse matrix."""
-    indptr = members.indptr[rows.start : rows.stop + 1].astype(np.int64)
-    return indptr - indptr[0], members.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
-
-
 def _shard(
-    points: Floats,
-    author_ids: Ints,
-    background: Floats,
-    smallest_m: float,
-    radius_m: float,
-    indptr: Ints,
-    documents: Ints,
+    background: Floats, smallest_m: float, uses: Space, indptr: Ints, documents: Ints, author_ids: Ints
 ) -> Floats:
     """Call the kernel from Python, since a kernel that is sent to a worker would be compiled again there."""
-    return _best_circles(indptr, documents, points, author_ids, background, smallest_m, radius_m)
+    return _best_circles(indptr, documents, uses.points, author_ids, background, smallest_m, uses.radius_m)
 
 
 @kernel
@@ -91,24 +84,27 @@ def _best_circles(
     smallest_m: float,
     radius_m: float,
 ) -> Floats:
-    """Return a row per term: its authors, and its best circle's centre, radius, share and corpus share."""
+    """Return a row per term: its authors, and its best circle's centre, radius, share and corpus share.
+
+    `documents`, `points` and `author_ids` each have an entry for every use.
+    """
     circles = np.zeros((len(indptr) - 1, 5))
-    documents_by_author = np.zeros(len(author_ids), np.int32)
+    documents_by_author = np.zeros(author_ids.max() + 1 if len(author_ids) else 0, np.int32)
     term_shares, corpus_shares = np.empty(_RINGS), np.empty(_RINGS)
     equal_weights = np.ones(background.shape[1])
     for term in range(len(circles)):
-        members = documents[indptr[term] : indptr[term + 1]]
-        n = len(members)
+        first, n = indptr[term], indptr[term + 1] - indptr[term]
         if n == 0:
             continue
+        authors = author_ids[first : first + n]
         axes, weights = np.empty((3, n)), np.empty(n)
-        for document in members:
-            documents_by_author[author_ids[document]] += 1
-        for i, document in enumerate(members):
-            axes[0, i], axes[1, i], axes[2, i] = points[document, 0], points[document, 1], points[document, 2]
-            weights[i] = 1 / documents_by_author[author_ids[document]]
-        for document in members:
-            documents_by_author[author_ids[document]] = 0
+        for author in authors:
+            documents_by_author[author] += 1
+        for i, author in enumerate(authors):
+            axes[0, i], axes[1, i], axes[2, i] = points[first + i, 0], points[first + i, 1], points[first + i, 2]
+            weights[i] = 1 / documents_by_author[author]
+        for author in authors:
+            documents_by_author[author] = 0
         # The centre is the document, of a few tried, with the most of the term close around it.
         centre, best = 0, -1.0
         for i in range(0, n, (n - 1) // _CENTRES_TRIED + 1):
@@ -126,7 +122,7 @@ def _best_circles(
             if term_shares[k] - corpus_shares[k] > term_shares[ring] - corpus_shares[ring]:
                 ring = k
         circles[term, 0] = round(weights.sum())
-        circles[term, 1] = members[centre]
+        circles[term, 1] = documents[first + centre]
         circles[term, 2] = chord_to_arc(smallest_m * 2 ** (ring / 4), radius_m)
         circles[term, 3] = term_shares[ring]
         circles[term, 4] = corpus_shares[ring]

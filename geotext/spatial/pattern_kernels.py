@@ -3,12 +3,16 @@
 `radius_m` is always `Space.radius_m`: the sphere's radius, or 0 on a plane.
 """
 
+import math
+
 import numpy as np
 
 from geotext.arrays import Floats, Ints, kernel
 
 _BINS = 4096
 _ONE_STRIP = 1_200
+# Of the series for arcsin(x) / x in powers of x², the highest first. Up to a half, it is right to 14 figures.
+_ARCSIN_SERIES = np.array([math.comb(2 * k, k) / 4**k / (2 * k + 1) for k in reversed(range(20))])
 
 
 @kernel
@@ -27,8 +31,23 @@ def _distances(x: Floats, y: Floats, z: Floats, offset: int, radius_m: float, ou
     for i in range(len(out)):
         out[i] = np.sqrt((x[i] - x2[i]) ** 2 + (y[i] - y2[i]) ** 2 + (z[i] - z2[i]) ** 2)
     if radius_m:
-        for i in range(len(out)):
-            out[i] = chord_to_arc(out[i], radius_m)
+        _chords_to_arcs(out, radius_m)
+
+
+@kernel
+def _chords_to_arcs(chords: Floats, radius_m: float) -> None:
+    """Apply `chord_to_arc` in place, by a series that the processor can sum for several chords at once."""
+    scale = 0.5 / radius_m
+    for i in range(len(chords)):
+        sine = min(chords[i] * scale, 1.0)
+        # Past a half the series is slow, so it is taken of half the angle that is left to a right angle.
+        reduced = min(sine, np.sqrt((1 - sine) / 2))
+        square = reduced * reduced
+        fourth, odd, even = square * square, 0.0, 0.0
+        for k in range(0, len(_ARCSIN_SERIES), 2):
+            odd, even = odd * fourth + _ARCSIN_SERIES[k], even * fourth + _ARCSIN_SERIES[k + 1]
+        angle = reduced * (even + square * odd)
+        chords[i] = 2 * radius_m * (np.pi / 2 - 2 * angle if sine > 0.5 else angle)
 
 
 @kernel
@@ -72,7 +91,8 @@ def pairs(
             counts[slots[i]] += 1
         if width > step_m:
             for distance in row:
-                steps[min(int(np.ceil(distance / step_m)), len(within))] += 1
+                if distance < len(within) * step_m:
+                    steps[int(np.ceil(distance / step_m))] += 1
     for slot in range(1, len(counts)):
         counts[slot] += counts[slot - 1]
     below = 0
@@ -148,8 +168,9 @@ def neighbours(points: Floats, radius_m: float) -> Floats:
                 for k in range(3):
                     ordered[start + i, k] = points[start + j, k]
                 along[start + i] = points[start + j, 1]
+    own = 0
     for i in range(n):
-        own = i // size * size
+        own = i if i == own + size else own
         first, second, third = _three_nearest(
             ordered, axis, i, own, min(own + size, n), i - 1, i + 1, np.inf, np.inf, np.inf
         )
@@ -161,8 +182,9 @@ def neighbours(points: Floats, radius_m: float) -> Floats:
                 at = start + int(np.searchsorted(along[start:stop], along[i]))
                 first, second, third = _three_nearest(ordered, axis, i, start, stop, at - 1, at, first, second, third)
                 start += step
-        for rank, squared in enumerate((first, second, third)):
-            nearest[rank, i] = chord_to_arc(np.sqrt(squared), radius_m)
+        nearest[0, i], nearest[1, i], nearest[2, i] = np.sqrt(first), np.sqrt(second), np.sqrt(third)
+    if radius_m:
+        _chords_to_arcs(nearest.ravel(), radius_m)
     return nearest
 
 

@@ -10,10 +10,10 @@ import pandas as pd
 import shapely
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints, kernel
-from geotext.parallel import distribute, shards
+from geotext.arrays import Floats, Ints, kernel, rows_of, shards
+from geotext.parallel import distribute
 from geotext.spatial import pattern_kernels
-from geotext.spatial.locality import rows_of
+from geotext.spatial.locality import SHARD_USES
 from geotext.spatial.space import Space
 
 EXACT_UP_TO = 1_000
@@ -98,32 +98,30 @@ def measure(
     With `pairs_only`, the standard distance, nearest neighbours and hull are skipped and left NaN.
     """
     window = space.window if window is None else window
-    edge_m = _distance_to_edge_m(space, window)[space.south_to_north] if settings.border else np.empty(0)
+    edge_m = _distance_to_edge_m(space, window) if settings.border else np.empty(0)
     seeds = np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
     budget = settings.exact_up_to * (settings.exact_up_to - 1) // 2
-    run = partial(_shard, space.in_order, edge_m, space.radius_m, float(settings.radii_m[1]), budget, pairs_only)
+
+    def arguments(rows: slice) -> tuple[Space, Ints, Floats, Ints]:
+        indptr, documents = rows_of(members, rows)
+        # One sort puts every term's documents in order from south to north.
+        ranks = np.repeat(np.arange(len(indptr) - 1) << 32, np.diff(indptr)) | space.rank_from_south[documents]
+        documents = space.south_to_north[np.sort(ranks) & 0xFFFFFFFF]
+        return space.shard(documents), indptr, edge_m[documents] if settings.border else edge_m, seeds[rows]
+
     sizes = np.diff(members.indptr).astype(float)
     costs = np.minimum(sizes**2 / 2, budget) + 100 * sizes
-    runs = shards(costs, max(5e6, costs.sum() / 200))
-    measured, shares = zip(*distribute(run, runs, lambda rows: (*rows_of(members, rows), seeds[rows])), strict=True)
+    runs = shards(costs, np.clip(costs.sum() / 200, 5e6, 100 * SHARD_USES))
+    run = partial(_shard, float(settings.radii_m[1]), budget, pairs_only)
+    measured, shares = zip(*distribute(run, runs, arguments), strict=True)
     return np.concatenate(measured), np.sqrt(space.area_m2(window) * np.concatenate(shares) / np.pi)
 
 
 def _shard(
-    in_order: tuple[Ints, Floats, Floats],
-    edge_m: Floats,
-    radius_m: float,
-    step_m: float,
-    budget: int,
-    pairs_only: bool,
-    indptr: Ints,
-    documents: Ints,
-    seeds: Ints,
+    step_m: float, budget: int, pairs_only: bool, uses: Space, indptr: Ints, edge_m: Floats, seeds: Ints
 ) -> tuple[Floats, Floats]:
-    rank, points, equal_area_xy = in_order
-    # One sort puts every term's documents in order from south to north.
-    ranks = np.sort(np.repeat(np.arange(len(indptr) - 1) << 32, np.diff(indptr)) | rank[documents]) & 0xFFFFFFFF
-    return _measure_patterns(indptr, ranks, points, equal_area_xy, edge_m, seeds, radius_m, step_m, budget, pairs_only)
+    points, equal_area_xy = uses.points, uses.equal_area(uses.xy)
+    return _measure_patterns(indptr, points, equal_area_xy, edge_m, seeds, uses.radius_m, step_m, budget, pairs_only)
 
 
 def _distance_to_edge_m(space: Space, window: shapely.Geometry) -> Floats:
@@ -135,7 +133,6 @@ def _distance_to_edge_m(space: Space, window: shapely.Geometry) -> Floats:
 @kernel
 def _measure_patterns(
     indptr: Ints,
-    documents: Ints,
     points: Floats,
     equal_area_xy: Floats,
     edge_m: Floats,
@@ -151,16 +148,11 @@ def _measure_patterns(
     shares = np.full((terms, BINS * STEPS_PER_BIN + 1), np.nan)
     scratch = np.empty(max(budget, len(points)))
     for term in range(terms):
-        members = documents[indptr[term] : indptr[term + 1]]
-        n = len(members)
+        first, last = indptr[term], indptr[term + 1]
+        pattern, xy, n = points[first:last], equal_area_xy[first:last], last - first
         measured[term, 0] = n
         if n == 0:
             continue
-        pattern, xy, edges = np.empty((n, 3)), np.empty((n, 2)), np.empty(n)
-        for i, document in enumerate(members):
-            pattern[i, 0], pattern[i, 1], pattern[i, 2] = points[document, 0], points[document, 1], points[document, 2]
-            xy[i, 0], xy[i, 1] = equal_area_xy[document, 0], equal_area_xy[document, 1]
-            edges[i] = edge_m[document] if len(edge_m) else 0.0
         if not pairs_only:
             measured[term, 1] = pattern_kernels.standard_distance(pattern, radius_m)
             measured[term, 10] = pattern_kernels.hull_area(xy)
@@ -175,5 +167,7 @@ def _measure_patterns(
         )
         measured[term, 8], measured[term, 9] = mean, median
         if len(edge_m):
-            pattern_kernels.border_shares(pattern, edges, radius_m, step_m, max(budget, 500 * n), shares[term])
+            pattern_kernels.border_shares(
+                pattern, edge_m[first:last], radius_m, step_m, max(budget, 500 * n), shares[term]
+            )
     return measured, shares

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
-from geotext.spatial.locality import rows_of
+from geotext.arrays import Floats, Ints, kernel, rows_of, shards
+from geotext.parallel import map_parts
 from geotext.spatial.space import Space
 
 MEASURES = (

@@ -54,8 +54,7 @@ class Space:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle without the cached arrays, which are several times the size of `xy`."""
-        # After `without_documents` the scale cannot be computed again.
-        state = {"scale_m": self.scale_m} if "scale_m" in vars(self) else None
+        state = {name: value for name, value in vars(self).items() if name in ("scale_m", "diameter_m")}
         return Space, (self.xy, self.crs, self.planar, self.meridian, self.boundary), state
 
     @cached_property
@@ -109,6 +108,12 @@ class Space:
         """Return the space of some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
 
+    def shard(self, documents: Ints) -> Space:
+        """Return what a worker needs to measure some documents: their positions, and the scale of the whole."""
+        part = replace(self, xy=self.xy.take(documents, axis=0), boundary=None)
+        vars(part).update(scale_m=self.scale_m, diameter_m=self.diameter_m)
+        return part
+
     def without_documents(self, scale_m: float | None = None) -> Space:
         """Return the projection and the scale alone, or another `scale_m`, with no document's position."""
         empty = replace(self, xy=self.xy[:0].copy())
@@ -158,7 +163,7 @@ class Space:
 
     def equal_area(self, xy: Floats) -> Floats:
         """Return points of the plane in an equal-area projection."""
-        return xy if self.planar else np.column_stack([xy[:, 0], self.to_cartesian(xy)[:, 0]])
+        return xy if self.planar else np.column_stack([xy[:, 0], np.sin(xy[:, 1] / earth.RADIUS_M) * earth.RADIUS_M])
 
     def nearest(self, xy: Floats, count: int) -> Ints:
         """Return, for each point of the plane, a row of its nearest documents: `count` of them, or all there are."""
@@ -191,25 +196,28 @@ class Space:
     @cached_property
     def south_to_north(self) -> Ints:
         """The documents' row numbers, sorted by y and then by x."""
-        # Complex numbers sort by their real part, and then by their imaginary part.
-        return np.argsort(self.xy[:, 1] + 1j * self.xy[:, 0], kind="stable")
+        order = np.argsort(self.xy[:, 1]).astype(np.int32)
+        # That sort is quick but not stable, so those that are equally far north are sorted again.
+        is_tie = np.diff(self.xy[order, 1]) == 0
+        tied = np.flatnonzero(np.append(is_tie, False)[: len(order)] | np.append(False, is_tie)[: len(order)])
+        order[tied] = order[tied][np.lexsort((order[tied], *self.xy[order[tied]].T))]
+        return order
 
     @cached_property
-    def in_order(self) -> tuple[Ints, Floats, Floats]:
-        """Each document's rank from south to north and, in that order, `points` and their equal-area positions."""
-        order = self.south_to_north
+    def rank_from_south(self) -> Ints:
+        """Each document's place in `south_to_north`."""
         rank = np.empty(len(self), np.int32)
-        rank[order] = np.arange(len(self))
-        return rank, self.points[order], self.equal_area(self.xy)[order]
+        rank[self.south_to_north] = np.arange(len(self), dtype=np.int32)
+        return rank
 
     @cached_property
     def _hull(self) -> shapely.Geometry:
         # Going north, only a point further east or west than all before it, or all after it, can be a corner.
-        xy = self.xy[self.south_to_north]
-        outer = np.zeros(len(xy), bool)
+        order = self.south_to_north
+        x, outer = self.xy[order, 0], np.zeros(len(order), bool)
         for extreme in (np.minimum, np.maximum):
-            outer |= (xy[:, 0] == extreme.accumulate(xy[:, 0])) | (xy[:, 0] == extreme.accumulate(xy[::-1, 0])[::-1])
-        return shapely.convex_hull(shapely.linestrings(np.vstack([xy[outer], xy[:1]])))
+            outer |= (x == extreme.accumulate(x)) | (x == extreme.accumulate(x[::-1])[::-1])
+        return shapely.convex_hull(shapely.linestrings(self.xy[np.append(order[outer], order[:1])]))
 
     @cached_property
     def window(self) -> shapely.Geometry:

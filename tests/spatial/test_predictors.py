@@ -143,6 +143,6 @@ def test_neighbours_by_strips_and_the_hull_equal_the_libraries(count, reach):
     space = Space.of(degrees[0], 2 * degrees[1])
     expected = space.along_surface_m(KDTree(space.points).query(space.points, [2, 3, 4])[0].T)
     np.testing.assert_allclose(
-        np.sort(pattern_kernels.neighbours(space.in_order[1], space.radius_m)), np.sort(expected)
+        np.sort(pattern_kernels.neighbours(space.points[space.south_to_north], space.radius_m)), np.sort(expected)
     )
     assert space.window.equals(shapely.MultiPoint(space.xy).convex_hull)
