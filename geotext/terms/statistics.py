@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from geotext import paging
 from geotext.errors import InputError, UnsuitableCorpusError
-from geotext.parallel import shards
+from geotext.parallel import map_lazily
 from geotext.progress import report
 from geotext.spatial.locality import locality
 from geotext.spatial.predictors import RipleySettings, predictors
-from geotext.text import ngrams, phrase_filters
+from geotext.text import ngrams, partitioned_ngrams, phrase_filters
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.ngrams import NgramCounts
 
@@ -26,7 +27,7 @@ def count_terms(indexed: IndexedCorpus, min_count: int | None = None, *, paper: 
     report("Counting phrases")
     if paper:
         return ngrams.paper_index(stream, min_uses=min_count or ngrams.PAPER_MIN_USES).counts()
-    return ngrams.build(stream, min_documents=min_count or ngrams.default_min_documents(len(indexed))).counts()
+    return partitioned_ngrams.count(stream, min_documents=min_count or ngrams.default_min_documents(len(indexed)))
 
 
 def hot_spots(indexed: IndexedCorpus, counts: NgramCounts) -> pd.DataFrame:
@@ -72,7 +73,9 @@ def measure_terms(
         circles = hot_spots(indexed, counts)
     report("Measuring how each term is spread")
     measured = predictors(indexed.space, counts.matrix, counts.terms["key"].tolist(), RipleySettings(border=border))
-    longitude, latitude = indexed.corpus.documents[["longitude", "latitude"]].to_numpy()[circles["centre"]].T
+    longitude, latitude = (
+        indexed.corpus.documents[axis].to_numpy()[circles["centre"]] for axis in ("longitude", "latitude")
+    )
     parts = [
         counts.terms[["term", "documents", "uses", "words"]],
         circles[["authors", "locality", "radius_m"]],
@@ -88,12 +91,12 @@ def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.Da
     Each has its hot spot and its `author_share` of the corpus. `circles` are the `hot_spots`, if known already.
     """
     is_whole, members = phrase_filters.is_whole_phrase(counts.terms), counts.matrix
-    authors = np.concatenate(
-        [members[rows].astype(bool) @ indexed.weights for rows in shards(np.diff(members.indptr), 5e6)]
-    )
+    weights, blocks = indexed.weights, paging.row_blocks(members)
+    authors = np.concatenate(list(map_lazily(lambda rows: members[rows].astype(bool) @ weights, blocks)))
     if circles is None:
         report("Finding the most local terms")
-        circles = locality(indexed.space, members[is_whole], indexed.author_ids).set_axis(np.flatnonzero(is_whole))
+        of_whole = paging.take_rows(members, is_whole)
+        circles = locality(indexed.space, of_whole, indexed.author_ids).set_axis(np.flatnonzero(is_whole))
     table = counts.terms[is_whole].join(circles).assign(author_share=authors[is_whole] / indexed.weights.sum())
     return table.sort_values(["locality", "documents"], ascending=False, kind="stable")
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Ints, kernel, to_indptr
-from geotext.parallel import map_parts, shards
+from geotext.arrays import Bools, Ints, kernel, shards, to_indptr
+from geotext.parallel import map_parts
 from geotext.text.normalisation import THAI_LETTERS
 from geotext.text.scanner import JOINERS, PAUSE
 from geotext.text.stream import TokenStream
@@ -75,12 +75,23 @@ def default_min_documents(documents: int) -> int:
     return max(2, round(0.14 * documents**0.5))
 
 
+def longest_phrase(max_words: int) -> int:
+    """Return the most tokens that a phrase can have, which a Thai one may reach."""
+    return max(max_words, _MAX_THAI_TOKENS) if max_words > 1 else 1
+
+
 def build(
-    stream: TokenStream, *, min_documents: int = 1, min_uses: int = 1, max_words: int = 3, every_word: bool = False
+    stream: TokenStream,
+    *,
+    min_documents: int = 1,
+    min_uses: int = 1,
+    max_words: int = 3,
+    every_word: bool = False,
+    starts: Ints | None = None,
 ) -> NgramIndex:
     """Return the index of all phrases of up to `max_words` words that have enough documents and uses.
 
-    With `every_word`, a single word needs only one use.
+    With `every_word`, a single word needs only one use. With `starts`, a phrase counts only from those tokens.
 
     Phrases grow a word at a time. Only a frequent phrase can start a frequent one, so no other is counted. A Thai
     token is less than a syllable, so Thai phrases grow to twelve.
@@ -98,16 +109,16 @@ def build(
 
     def grow(length: int, tokens: Ints, indptr: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         least = (1, 1) if every_word and length == 1 else (min_documents, min_uses)
-        longer, starts, documents = _extend(
+        longer, offsets, documents = _extend(
             tokens, indptr, length - 1, stream.word, stream.gap, stream.document, len(words), *least
         )
-        example = _commonest_spelling(longer, starts, length, stream.spelling, stream.gap)
-        return longer, np.diff(starts), documents, example
+        example = _commonest_spelling(longer, offsets, length, stream.spelling, stream.gap)
+        return longer, np.diff(offsets), documents, example
 
     # The start is one empty phrase, which is used at every token.
-    tokens = np.arange(len(stream), dtype=np.int32)
-    uses = np.array([len(stream)])
-    for length in range(1, max(max_words, _MAX_THAI_TOKENS if max_words > 1 else 0) + 1):
+    tokens = np.arange(len(stream), dtype=np.int32) if starts is None else starts
+    uses = np.array([len(tokens)])
+    for length in range(1, longest_phrase(max_words) + 1):
         indptr = to_indptr(uses)
         runs = [indptr[run.start : run.stop + 1] for run in shards(uses, max(_SHARD_USES, len(words)))]
         parts = map_parts(lambda run: grow(length, tokens[run[0] : run[-1]], run - run[0]), runs)  # noqa: B023

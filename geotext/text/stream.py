@@ -1,6 +1,6 @@
 """The token stream: the one tokenisation from which n-grams, contexts and excerpts all derive."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,8 @@ import pyarrow as pa
 from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
-from geotext.parallel import distribute
+from geotext.paging import GrowingArray
+from geotext.parallel import distribute_lazily
 from geotext.result_tables import Tables, writable
 from geotext.text import scanner
 from geotext.text.normalisation import fold
@@ -95,8 +96,8 @@ class TokenStream:
 
     def take(self, documents: Bools | Ints) -> TokenStream:
         """Return the stream of some documents. Words keep their numbers, so some may have no use."""
-        rows = np.arange(self.documents)[documents]
-        lengths = np.diff(self.indptr).reshape(-1, self.fields)[rows]
+        rows = np.flatnonzero(documents) if documents.dtype == bool else documents.astype(np.int64)
+        lengths = np.diff(self.indptr[rows[:, None] * self.fields + np.arange(self.fields + 1)])
         indptr = to_indptr(lengths.ravel())
         shifts = (self.indptr[rows * self.fields] - indptr[: -1 : self.fields]).astype(np.int32)
         kept = np.repeat(shifts, lengths.sum(axis=1)) + np.arange(indptr[-1], dtype=np.int32)
@@ -155,7 +156,7 @@ def tokenise(texts: Texts | pd.DataFrame, *, offsets: bool = True) -> TokenStrea
     """
     if not isinstance(texts, Texts):
         texts = Texts.of(texts)
-    partitions = distribute(tokenise_partition, texts.partitions(), lambda part: (part.frame(), offsets))
+    partitions = distribute_lazily(tokenise_partition, texts.partitions(), lambda part: (part.frame(), offsets))
     return merge(partitions, fields=len(texts.fields))
 
 
@@ -179,28 +180,31 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
     return Partition(spellings, spelling, gap, offset.astype(np.int32), lengths)
 
 
-def merge(partitions: Sequence[Partition], *, fields: int) -> TokenStream:
+def merge(partitions: Iterable[Partition], *, fields: int) -> TokenStream:
     """Return one stream from consecutive partitions, the same wherever the documents were divided."""
     spellings: dict[str, int] = {}
-    bounds = to_indptr(np.array([len(part.spelling) for part in partitions]))
-    if bounds[-1] > MAX_TOKENS:
-        raise UnsuitableCorpusError(
-            f"This has more than {MAX_TOKENS:,} words, the most that can be indexed. Narrow it."
-        )
-    renumbered = np.empty(bounds[-1], np.int32)
-    for part, start, stop in zip(partitions, bounds, bounds[1:], strict=False):
+    spelling, gap, offset, indptr = map(GrowingArray, (np.int32, np.uint8, np.int32, np.int64))
+    indptr.extend(np.zeros(1))
+    for part in partitions:
+        indptr.extend(len(spelling) + np.cumsum(part.lengths))
         numbers = np.array([spellings.setdefault(s, len(spellings)) for s in part.spellings], np.int32)
-        renumbered[start:stop] = numbers[part.spelling]
+        spelling.extend(numbers[part.spelling])
+        gap.extend(part.gap)
+        offset.extend(part.offset)
+        if len(spelling) > MAX_TOKENS:
+            raise UnsuitableCorpusError(
+                f"This has more than {MAX_TOKENS:,} words, the most that can be indexed. Narrow it."
+            )
     words: dict[str, int] = {}
     word_of_spelling = np.array([words.setdefault(fold(s), len(words)) for s in spellings], np.int32)
     return TokenStream(
         spellings=list(spellings),
         words=list(words),
         word_of_spelling=word_of_spelling,
-        spelling=renumbered,
-        gap=np.concatenate([part.gap for part in partitions]),
-        offset=np.concatenate([part.offset for part in partitions]),
-        indptr=to_indptr(np.concatenate([part.lengths for part in partitions])),
+        spelling=spelling.finish(),
+        gap=gap.finish(),
+        offset=offset.finish(),
+        indptr=indptr.finish(),
         fields=fields,
     )
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import mmap
 import re
 import shutil
 import uuid
@@ -15,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from geotext import paging
 from geotext.resources import DATA, PACKAGE
 from geotext.result_tables import Tables
 from geotext.workspace.database import Workspace
@@ -22,6 +24,7 @@ from geotext.workspace.database import Workspace
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
 # A longer table of one column of numbers, such as a model's weights, is mapped into memory and not read.
 _MAX_READ_ROWS = 1_000_000
+_WRITTEN_AT_ONCE = 16_000_000
 _ALIGNMENT = 64
 _DATA_SUFFIXES = (".toml", ".json", ".npz", ".crfsuite")
 # A wheel's copy of the files beside the package, hidden files, and copies such as "names (1).py" or "names.old.py".
@@ -90,7 +93,9 @@ def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> No
     with archive.open(member, "w", force_zip64=True) as content:
         assert archive.fp
         content.write(bytes(-archive.fp.tell() % _ALIGNMENT))
-        content.write(values.data)
+        for first in range(0, len(values), _WRITTEN_AT_ONCE):
+            content.write(values[first : first + _WRITTEN_AT_ONCE].data)
+            paging.release()
 
 
 def _read_table(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> pd.DataFrame:
@@ -106,7 +111,8 @@ def _read_table(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> pd.DataFra
     if offset + count * np.dtype(kind).itemsize != start + member.file_size:
         raise ValueError("The comment, which has no checksum, does not describe these bytes.")
     # Copy-on-write, since numba would compile each kernel again for an array that is read-only.
-    return pd.DataFrame({column: np.asarray(np.memmap(archive.fp, kind, "c", offset, count))}, copy=False)
+    values = np.frombuffer(paging.mapped(archive.fp, mmap.ACCESS_COPY), kind, count, offset)
+    return pd.DataFrame({column: values}, copy=False)
 
 
 def sweep(workspace: Workspace, fingerprints: Collection[str]) -> None:
