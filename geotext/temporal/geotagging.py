@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints
+from geotext.arrays import Bools, Floats, Ints, shards
 from geotext.errors import UnsuitableCorpusError
-from geotext.parallel import shards
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
 

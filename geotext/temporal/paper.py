@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.parallel import distribute, shards
+from geotext.arrays import Bools, Floats, Ints, kernel, shards
+from geotext.parallel import distribute
 from geotext.result_tables import Tables
 from geotext.spatial.pattern_kernels import chord_to_arc
 from geotext.temporal.least_squares import levenberg_marquardt

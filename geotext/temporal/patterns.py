@@ -3,15 +3,14 @@
 A spell is a run of windows in which a word is more local than chance would make it. `spread` defines the log spread.
 """
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.parallel import distribute, shards
+from geotext.arrays import Bools, Floats, Ints, kernel, rows_of, shards
+from geotext.parallel import distribute
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.temporal import periodicity, shuffle_tests, sinusoids, spread
 from geotext.temporal.periodicity import MAX_CYCLE_P_VALUE, MIN_CYCLES, CycleFits
@@ -26,7 +25,7 @@ _MIN_CHANGE = 0.12  # a swing or a move, as a share of the usual distance betwee
 _WORTH_TESTING = 0.05  # the p-value of a cycle by the spectrum
 _MAX_ODD_CYCLE_P_VALUE = 0.002
 _SPARKLINE_VALUES = 40
-_SHARD_USES = 4_000_000
+_SHARD_USES = 1_000_000
 _SPELL_COLUMNS = [
     "local_share",  # the share of the uses that are in spells
     "inside",  # the relative log spread in spells
@@ -52,9 +51,14 @@ class WordPatterns:
 
 def pattern_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.DataFrame:
     """Return the table of `find_patterns` for any number of words, with each one's sparkline as `spark`."""
-    word_shards = shards(np.diff(uses.indptr) + 10 * corpus_spread.timeline.windows, _SHARD_USES)
-    parts = distribute(partial(_shard_table, corpus_spread), word_shards, lambda rows: (uses[rows],))
-    table = pd.concat(parts, ignore_index=True)
+    timeline = corpus_spread.timeline
+
+    def arguments(rows: slice) -> tuple[CorpusSpread, Ints]:
+        indptr, ranks = rows_of(uses, rows)
+        return replace(corpus_spread, timeline=timeline.shard(ranks)), indptr
+
+    word_shards = shards(np.diff(uses.indptr) + 10 * timeline.windows, _SHARD_USES)
+    table = pd.concat(distribute(_shard_table, word_shards, arguments), ignore_index=True)
     return confirm_patterns(table, len(table))
 
 
@@ -73,7 +77,10 @@ def confirm_patterns(candidates: pd.DataFrame, words: int) -> pd.DataFrame:
     return table.assign(q_value=np.select([recurs, changes], [cycle_q, change_q], np.nan))
 
 
-def _shard_table(corpus_spread: CorpusSpread, uses: sparse.csr_array) -> pd.DataFrame:
+def _shard_table(corpus_spread: CorpusSpread, indptr: Ints) -> pd.DataFrame:
+    """Return the table of the words whose uses follow one another in a shard of the timeline."""
+    size = indptr[-1]
+    uses = sparse.csr_array((np.ones(size, bool), np.arange(size), indptr), shape=(len(indptr) - 1, size))
     found = find_patterns(corpus_spread, uses)
     return found.table.assign(spark=list(_sparklines(found.distance_m, found.count)))
 

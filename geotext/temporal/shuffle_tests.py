@@ -33,7 +33,7 @@ def change_p_values(corpus_spread: CorpusSpread, uses: ThinnedUses, words: Ints)
             skew = max(np.mean(((shuffled - np.mean(shuffled)) / deviation) ** 3), 0) + _EXTRA_SKEW
             shape, z = 4 / skew**2, (observed - np.mean(shuffled)) / deviation
             by_place[row] = special.gammaincc(shape, max(shape + z * np.sqrt(shape), 0))
-        by_use[row] = _kuiper_p_value((own + 0.5) / len(points))
+        by_use[row] = _kuiper_p_value(corpus_spread.timeline.share_before[own])
     return by_place, by_use
 
 
@@ -46,7 +46,7 @@ def cycle_p_values(corpus_spread: CorpusSpread, uses: ThinnedUses, words: Ints, 
     """
     timeline = corpus_spread.timeline
     steps, near_m = timeline.days / timeline.step_days, _NEAR * corpus_spread.usual_m + 1
-    sample = steps[:: len(steps) // 20_000 + 1]
+    sample = timeline.sample_days / timeline.step_days
     p_values = np.ones(len(words))
     for row, (word, own_omega) in enumerate(zip(words, omega, strict=True)):
         own = uses.documents[uses.indptr[word] : uses.indptr[word + 1]]

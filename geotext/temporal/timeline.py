@@ -1,14 +1,16 @@
 """A corpus's dated documents in time order, and the sliding windows over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints
+from geotext import paging
+from geotext.arrays import Floats, Ints, rows_of
 from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.parallel import map_lazily
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 
@@ -18,6 +20,7 @@ _MIN_WINDOWS = 8
 _MAX_WINDOWS = 400
 _MAX_WINDOWS_IF_GIVEN = 2_000
 _AUTHORS_PER_WINDOW = 300
+_SAMPLE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +44,10 @@ class Timeline:
         if times.isna().all():
             raise UnsuitableCorpusError("This needs dates, and the corpus has none.", "Load it with a time column.")
         ordered = _drop_outlying_dates(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
-        documents = ordered.index.to_numpy()
+        documents = ordered.index.to_numpy(np.int32)
         start = ordered.iloc[0].normalize()
         days = ((ordered - start) / pd.Timedelta(days=1)).to_numpy(float)
-        if len(np.unique(days)) < _MIN_WINDOWS:
+        if np.count_nonzero(np.diff(days)) + 1 < _MIN_WINDOWS:
             raise UnsuitableCorpusError(f"This needs texts from at least {_MIN_WINDOWS} different dates.")
         if window_days is None:
             window_days = _choose_window_days(days, author_ids[documents])
@@ -69,10 +72,10 @@ class Timeline:
         """Each document's step. Window t holds the steps from t to t + STEPS_PER_WINDOW - 1."""
         return (self.days / self.step_days + 1e-9).astype(np.int64)
 
-    @property
+    @cached_property
     def windows(self) -> int:
         """The number of windows."""
-        return max(int(self.step[-1]) + 2 - STEPS_PER_WINDOW, 1)
+        return max(int(self.days[-1] / self.step_days + 1e-9) + 2 - STEPS_PER_WINDOW, 1)
 
     @property
     def middles_days(self) -> Floats:
@@ -82,7 +85,25 @@ class Timeline:
     @cached_property
     def points(self) -> Floats:
         """The documents' positions in three dimensions, in time order."""
-        return np.ascontiguousarray(self.space.points[self.documents])
+        return self.space.to_cartesian(self.space.xy[self.documents])
+
+    @cached_property
+    def sample_days(self) -> Floats:
+        """An even sample of `days`."""
+        return self.days[:: len(self.days) // _SAMPLE + 1].copy()
+
+    @cached_property
+    def share_before(self) -> Floats:
+        """For each document, the share of the corpus's that are earlier."""
+        return (np.arange(len(self.days)) + 0.5) / len(self.days)
+
+    def shard(self, ranks: Ints) -> Timeline:
+        """Return what a worker needs to follow some words: the documents at these `ranks`, in the whole's windows."""
+        space, documents = self.space.shard(self.documents[ranks]), np.arange(len(ranks), dtype=np.int32)
+        part = replace(self, space=space, documents=documents, days=self.days[ranks], author_ids=self.author_ids[ranks])
+        share_before = (ranks + 0.5) / len(self.days)
+        vars(part).update(windows=self.windows, sample_days=self.sample_days, share_before=share_before)
+        return part
 
     def dates(self, days: Floats) -> pd.DatetimeIndex:
         """Return these days of the timeline as dates, to the second."""
@@ -96,13 +117,17 @@ class Timeline:
         """Return a matrix of words by documents as a boolean one, whose columns are this timeline's documents."""
         rank = np.full(matrix.shape[1], -1, np.int32)
         rank[self.documents] = np.arange(len(self.documents))
-        columns = rank[matrix.indices]
-        ordered = sparse.csr_array(
-            (columns >= 0, np.maximum(columns, 0), matrix.indptr.copy()), shape=(matrix.shape[0], len(self.documents))
-        )
-        ordered.eliminate_zeros()
-        ordered.sort_indices()
-        return ordered
+
+        def reordered(rows: slice) -> sparse.csr_array:
+            indptr, documents = rows_of(matrix, rows)
+            columns, shape = rank[documents], (len(indptr) - 1, len(self.documents))
+            ordered = sparse.csr_array((columns >= 0, np.maximum(columns, 0), indptr), shape=shape)
+            ordered.eliminate_zeros()
+            ordered.sort_indices()
+            return ordered
+
+        blocks = map_lazily(reordered, paging.row_blocks(matrix))
+        return paging.stack_rows(blocks, len(self.documents), bool)
 
 
 def _drop_outlying_dates(times: pd.Series) -> pd.Series:
@@ -117,13 +142,15 @@ def _choose_window_days(days: Floats, author_ids: Ints) -> float:
     """Return the shortest window in which a typical document has enough other authors, within what the span allows."""
     span = days[-1] - days[0]
     # Dates that give only the month, say, cannot fill a window of a week.
-    finest = max(span / _MAX_WINDOWS, 0.9 * float(np.median(np.diff(np.unique(days)))))
+    steps = np.diff(days)
+    finest = max(span / _MAX_WINDOWS, 0.9 * float(np.median(steps[steps > 0])))
     choices = [window for window in _WINDOW_CHOICES_DAYS if window >= finest] or [finest]
-    id_range = int(author_ids.max()) + 1
     for window, wider in zip(choices, [*choices[1:], np.inf], strict=True):
-        window_ids = (days / window).astype(np.int64)
-        window_author_pairs = pd.unique(window_ids * id_range + author_ids)
-        authors = np.bincount(window_author_pairs // id_range)
-        if np.median(authors[window_ids]) >= _AUTHORS_PER_WINDOW or span / wider < 3 * _MIN_WINDOWS:
+        by_window = np.split(author_ids, np.flatnonzero(np.diff((days / window).astype(np.int32))) + 1)
+        authors = np.array([len(pd.unique(own)) for own in by_window], np.int32)
+        if (
+            np.median(np.repeat(authors, [len(own) for own in by_window])) >= _AUTHORS_PER_WINDOW
+            or span / wider < 3 * _MIN_WINDOWS
+        ):
             break
     return window

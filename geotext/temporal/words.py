@@ -5,15 +5,18 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
+from geotext import paging
+from geotext.arrays import Bools, rows_of
 from geotext.corpus.inputs import CorpusLike
 from geotext.errors import InputError, UnsuitableCorpusError
+from geotext.parallel import map_lazily
 from geotext.progress import report
 from geotext.result_tables import Tables
-from geotext.spatial.anonymity import KAnonymity
+from geotext.spatial.anonymity import KAnonymity, has_enough_distinct
 from geotext.temporal import paper, patterns, periodicity
 from geotext.temporal.spread import CorpusSpread
 from geotext.temporal.timeline import Timeline
-from geotext.text import ngrams
+from geotext.text import partitioned_ngrams
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.ngrams import NgramCounts
 
@@ -82,7 +85,7 @@ def check_method(method: str, window_days: float | None = None) -> None:
 
 def count_words(indexed: IndexedCorpus) -> NgramCounts:
     """Return the word-by-document counts of the single words that could have enough authors for the table."""
-    return ngrams.build(indexed.stream, min_documents=patterns.MIN_AUTHORS_PER_WORD, max_words=1).counts()
+    return partitioned_ngrams.count(indexed.stream, min_documents=patterns.MIN_AUTHORS_PER_WORD, max_words=1)
 
 
 def default_table(corpus_spread: CorpusSpread, word_counts: NgramCounts) -> pd.DataFrame:
@@ -90,15 +93,19 @@ def default_table(corpus_spread: CorpusSpread, word_counts: NgramCounts) -> pd.D
     report("Following each word through time")
     timeline = corpus_spread.timeline
     uses = timeline.in_time_order(word_counts.matrix)
-    documents_by_word = np.split(uses.indices, uses.indptr[1:-1])
-    authors = np.array([len(pd.unique(timeline.author_ids[documents])) for documents in documents_by_word])
-    enough = authors >= patterns.MIN_AUTHORS_PER_WORD
+    blocks = paging.row_blocks(uses)
+
+    def have_enough_authors(rows: slice) -> Bools:
+        return has_enough_distinct(*rows_of(uses, rows), timeline.author_ids, patterns.MIN_AUTHORS_PER_WORD)
+
+    enough = np.concatenate(list(map_lazily(have_enough_authors, blocks)))
     if not enough.any():
         raise UnsuitableCorpusError(
             f"This needs words that {patterns.MIN_AUTHORS_PER_WORD} authors use in dated texts, and none does."
         )
-    table = patterns.pattern_table(corpus_spread, uses[enough])
-    table = table.assign(term=word_counts.terms["term"][enough].to_numpy(), documents=np.diff(uses.indptr)[enough])
+    uses = paging.take_rows(uses, enough)
+    table = patterns.pattern_table(corpus_spread, uses)
+    table = table.assign(term=word_counts.terms["term"][enough].to_numpy(), documents=np.diff(uses.indptr))
     first_columns = [*COLUMNS, "documents"]
     table = table[[*first_columns, *table.columns.drop(first_columns)]]
     return table.sort_values("c_m", kind="stable", ignore_index=True)
@@ -115,7 +122,7 @@ def paper_fits(timeline: Timeline, word_counts: NgramCounts) -> Tables:
         )
     report("Fitting the paper's sinusoids")
     words = word_counts.terms[frequent]
-    fits = paper.fit_words(timeline, uses[frequent], paper.word_seeds(words["key"]))
+    fits = paper.fit_words(timeline, paging.take_rows(uses, frequent), paper.word_seeds(words["key"]))
     return {name: fit.set_axis(words.index).join(words[["term", "documents"]]) for name, fit in fits.items()}
 
 

@@ -30,6 +30,7 @@ def many_parts(monkeypatch):
     monkeypatch.setattr("geotext.corpus.texts.BLOCK_BYTES", 10_000)
     monkeypatch.setattr("geotext.corpus.texts.PARTITION_BYTES", (30_000, 30_000))
     monkeypatch.setattr("geotext.temporal.patterns._SHARD_USES", 40_000)
+    monkeypatch.setattr("geotext.text.partitioned_ngrams.PART_TOKENS", 20_000)
 
 
 def tasks_done(client):
