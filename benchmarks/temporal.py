@@ -19,7 +19,8 @@ from scipy import optimize
 import geotext
 from benchmarks import planted, real_data
 from benchmarks.scipy_fit import fit_with_scipy, sinusoid
-from geotext.parallel import map_parts, shards
+from geotext.arrays import shards
+from geotext.parallel import map_parts
 from geotext.temporal import paper, periodicity, sinusoids
 from geotext.temporal.experiment import evaluate_geotagging
 from geotext.temporal.least_squares import levenberg_marquardt

@@ -3,6 +3,7 @@
 import numpy as np
 from pyproj import CRS
 
+from geotext import paging
 from geotext.arrays import Floats
 
 RADIUS_M = 6_371_008.8
@@ -25,6 +26,9 @@ def centre(latitude: Floats, longitude: Floats) -> tuple[float, float]:
 
 def great_circle_m(latitude: Floats, longitude: Floats, to: tuple[float, float]) -> Floats:
     """Return the haversine distance from each position to `to`, a latitude and longitude."""
+    if np.size(latitude) > paging.BATCH_ROWS:  # spares the memory of the steps between
+        batches = (slice(first, first + paging.BATCH_ROWS) for first in range(0, len(latitude), paging.BATCH_ROWS))
+        return np.concatenate([great_circle_m(latitude[rows], longitude[rows], to) for rows in batches])
     a, b = np.radians(latitude), np.radians(to[0])
     haversine = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(np.radians(longitude - to[1]) / 2) ** 2
     distance: Floats = 2 * RADIUS_M * np.arcsin(np.sqrt(np.clip(haversine, 0, 1)))

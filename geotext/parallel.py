@@ -98,4 +98,3 @@ def _releasing[Result](results: Iterator[Result], count: int) -> Iterator[Result
         yield result
         if count > 1:
             paging.release()
-from geotext.arrays import shards  # noqa: E402, F401

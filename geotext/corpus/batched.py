@@ -13,8 +13,8 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from geotext import paging
 from geotext.corpus.positions import MISSING
-from geotext.errors import WorkspaceError
 
 _SAMPLE_STEP = 20
 _FIRST_ROWS = 50
@@ -106,6 +106,26 @@ def stack(frames: Sequence[pd.DataFrame], *, keep_index: bool = False) -> pd.Dat
     return frame.fillna(dict.fromkeys(gaps, "")) if gaps else frame
 
 
+class GrowingTable:
+    """Frames that are stacked as they come, and whose text moves to temporary files once there is much of it."""
+
+    def __init__(self) -> None:
+        self._spilled: list[pd.DataFrame] = []
+        self._held: list[pd.DataFrame] = []
+
+    def append(self, frame: pd.DataFrame) -> None:
+        """Add some rows at the end."""
+        self._held.append(frame)
+        if sum(map(len, self._held)) > paging.HELD_ROWS and len(frame.columns):
+            self._spilled.append(paging.stack_frames(paging.batches(stack(self._held))))
+            self._held.clear()
+
+    def finish(self) -> pd.DataFrame:
+        """Return all the rows, as `stack` does, and forget them."""
+        frames, self._spilled, self._held = [*self._spilled, *self._held], [], []
+        return stack(frames)
+
+
 class _Spool:
     """A temporary file without a name, which is deleted when nothing more can be read from it."""
 
@@ -121,15 +141,10 @@ class _Spool:
             pickle.dump(value, self._file, protocol=5)
             self._file.flush()
         except OSError as error:
-            raise no_room(error) from None
+            raise paging.no_room(error) from None
         return partial(self._get, start)
 
     def _get(self, start: int) -> Any:
         with self._lock:
             self._file.seek(start)
             return pickle.load(self._file)
-
-
-def no_room(error: OSError) -> WorkspaceError:
-    """Return the error for a temporary file that could not be written."""
-    return WorkspaceError(f"There is no room for the texts in {tempfile.gettempdir()} ({error}).")

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geotext import paging
 from geotext.arrays import Bools, Ints
 from geotext.corpus import areas
 from geotext.corpus.column_names import ROW_INDEX, headed_as, normalise_header
@@ -223,14 +224,27 @@ class Corpus:
     @cached_property
     def author_ids(self) -> Ints:
         """A number per document, the same for one author's. Identical anonymous texts count as one author."""
-        author_ids, _ = pd.factorize(self.documents["author"])
         anonymous = (self.documents["author"] == "").to_numpy()
-        if anonymous.any():
-            parts = (join_fields(part.frame()).to_numpy(object) for part in self.texts.take(anonymous).partitions())
-            digests = np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
-            author_ids[anonymous] = len(self) + pd.factorize(digests)[0]
+        if not anonymous.any():
+            return self.author_codes
+        parts = (join_fields(part.frame()).to_numpy(object) for part in self.texts.take(anonymous).partitions())
+        digests = np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
+        author_ids = self.author_codes.astype(np.int64)
+        author_ids[anonymous] = len(self) + pd.factorize(digests)[0]
         numbered: Ints = pd.factorize(author_ids)[0].astype(np.int32)
         return numbered
+
+    @cached_property
+    def author_codes(self) -> Ints:
+        """A number per document, the same where the `author` column is. So all anonymous documents share one."""
+        return paging.factorize(self.documents["author"])
+
+    @cached_property
+    def documents_by_author(self) -> pd.Series:
+        """How many documents each named author has, indexed by the row number of the first."""
+        codes = self.author_codes
+        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=np.int32(-1)))
+        return pd.Series(np.bincount(codes), firsts)[(self.documents["author"] != "").to_numpy()[firsts]]
 
     def take(self, keep: Bools) -> Corpus:
         """Return a corpus of some of the documents.
@@ -249,8 +263,7 @@ class Corpus:
         """
         if keep.all():
             return self
-        documents = self.documents[keep].reset_index(drop=True)
-        attributes = self.attributes[keep].reset_index(drop=True)
+        documents, attributes = paging.take(self.documents, keep), paging.take(self.attributes, keep)
         return replace(self, documents=documents, texts=self.texts.take(keep), attributes=attributes)
 
     @property

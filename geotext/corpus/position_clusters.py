@@ -1,18 +1,21 @@
 """Tells from positions alone whether a corpus is of one settlement or of several."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from geotext import earth
+from geotext import earth, paging
 from geotext.arrays import Floats, Ints, renumber_by_size
 
 MIN_POSITIONS = 50  # fewer are too few to find names in
 MAX_SETTLEMENTS = 60
 _GAP_M = 15_000  # the least stretch of empty country between two settlements
 _CELL_M = 2_000
+_STEPS_PER_DEGREE = 10_000_000
 _MIN_NEAR = 5  # positions within `_GAP_M`; fewer are strays, which link nothing
 _MIN_SEPARATION = 3  # the distance between two centres, over the sum of the two median radii
 _VILLAGE_SHARE = 0.1
@@ -61,10 +64,10 @@ def label_settlements(latitude: Floats, longitude: Floats) -> Ints:
     [1, 0]
     """
     undivided = np.zeros(len(latitude), np.int32)
-    position, distinct = pd.factorize(latitude + 1j * longitude)
+    distinct = _distinct(position_keys(latitude, longitude))
     if len(distinct) < 2 * MIN_POSITIONS:
         return undivided
-    cell, centres, counts = _cells(_cartesian(distinct.real, distinct.imag))
+    cell_keys, centres, counts = _cells(distinct)
     clusters = _dense_clusters(centres, counts)
     if not 1 < len(clusters) <= 4 * MAX_SETTLEMENTS:
         return undivided
@@ -77,7 +80,27 @@ def label_settlements(latitude: Floats, longitude: Floats) -> Ints:
         return undivided
     number = np.repeat(np.arange(len(clusters)), [len(cells) for cells in clusters])
     nearest_settled = KDTree(centres[np.concatenate(clusters)]).query(centres)[1]
-    return renumber_by_size(number[nearest_settled][cell[position]])
+    cells = (np.searchsorted(cell_keys, _cell_keys(own)) for own in _points(position_keys(latitude, longitude)))
+    return renumber_by_size(np.concatenate([number[nearest_settled][own] for own in cells]))
+
+
+def position_keys(latitude: Floats, longitude: Floats) -> Ints:
+    """Return a number for each position, the same for those that agree to a centimetre."""
+    keys = np.round(latitude * _STEPS_PER_DEGREE).astype(np.int64) << 32
+    keys += np.round((longitude + 180) * _STEPS_PER_DEGREE).astype(np.int64)
+    return keys
+
+
+def _distinct(keys: Ints) -> Ints:
+    keys.sort()
+    return np.asarray(keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]])
+
+
+def _points(keys: Ints) -> Iterator[Floats]:
+    """Yield the positions with these keys in three dimensions, some at a time."""
+    for first in range(0, len(keys), paging.BATCH_ROWS):
+        own = keys[first : first + paging.BATCH_ROWS]
+        yield _cartesian((own >> 32) / _STEPS_PER_DEGREE, (own & 0xFFFFFFFF) / _STEPS_PER_DEGREE - 180)
 
 
 def _cartesian(latitude: Floats, longitude: Floats) -> Floats:
@@ -86,12 +109,18 @@ def _cartesian(latitude: Floats, longitude: Floats) -> Floats:
     return unit * earth.RADIUS_M
 
 
-def _cells(points: Floats) -> tuple[Ints, Floats, Ints]:
-    """Return each point's cell of a cubic grid, and each cell's mean point and number of points."""
+def _cell_keys(points: Floats) -> Ints:
+    """Return a number for each point's cell of a cubic grid."""
     steps = np.floor((points + earth.RADIUS_M) / _CELL_M).astype(np.int64)
-    cell = pd.factorize(steps[:, 0] << 40 | steps[:, 1] << 20 | steps[:, 2], sort=True)[0]
-    counts = np.bincount(cell)
-    return cell, np.column_stack([np.bincount(cell, axis) / counts for axis in points.T]), counts
+    return np.asarray(steps[:, 0] << 40 | steps[:, 1] << 20 | steps[:, 2])
+
+
+def _cells(positions: Ints) -> tuple[Ints, Floats, Ints]:
+    """Return the keys of the cells that hold the positions, in order, and each one's mean point and number of them."""
+    sums = [pd.DataFrame(own).assign(count=1).groupby(_cell_keys(own)).sum() for own in _points(positions)]
+    total = pd.concat(sums).groupby(level=0).sum()
+    counts = total.pop("count").to_numpy()
+    return total.index.to_numpy(), total.to_numpy() / counts[:, None], counts
 
 
 def _dense_clusters(centres: Floats, counts: Ints) -> list[Ints]:

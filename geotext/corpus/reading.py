@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from geotext import paging
 from geotext.arrays import Floats
 from geotext.corpus import (
     area_files,
@@ -22,7 +23,7 @@ from geotext.corpus import (
     table_documents,
     tables,
 )
-from geotext.corpus.batched import BatchedTable, stack
+from geotext.corpus.batched import BatchedTable, GrowingTable, stack
 from geotext.corpus.doubts import DOUBTS, describe_doubts
 from geotext.corpus.model import Corpus
 from geotext.corpus.options import ReadOptions, Source
@@ -67,12 +68,16 @@ def assemble(found: Iterable[Parsed], options: ReadOptions) -> Corpus:
     boundary = None if options.boundary is None else area_files.read_boundary(options.boundary)
     places = None if options.places is None else table_documents.read_places(options.places, options)
     parts: list[TablePart] = []
-    inputs = []
+    inputs, sizes = [], []
+    all_documents, all_attributes = GrowingTable(), GrowingTable()
 
     def read_each() -> Iterator[Texts]:
         for name, table in found:
             inputs.extend(table.sample.attrs.get(tables.INPUTS, []))
-            part, texts = table_documents.read(name, table, options, boundary, places)
+            part, documents, attributes, texts = table_documents.read(name, table, options, boundary, places)
+            all_documents.append(documents)
+            all_attributes.append(attributes)
+            sizes.append(len(documents))
             parts.append(part)
             yield texts
 
@@ -80,24 +85,24 @@ def assemble(found: Iterable[Parsed], options: ReadOptions) -> Corpus:
     if not parts:
         raise InputError("There is no file to read.")
     set_aside = stack([part.set_aside for part in parts])
-    documents = stack([part.documents for part in parts])
+    documents, attributes = all_documents.finish(), all_attributes.finish()
     if documents.empty:
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in set_aside["reason"].value_counts().items())
         error = BoundaryError if (set_aside["reason"] == DOUBTS["outside"]).any() else InputError
         raise error(f"There are no rows that can be used: {reasons}.")
-    attributes = stack([part.attributes for part in parts])
     notes = [note for part in parts for note in part.notes]
-    repeated = repeats.repeats_of_earlier_files(documents, [len(part.documents) for part in parts], texts)
+    repeated = repeats.repeats_of_earlier_files(documents, sizes, texts)
     if repeated.any():
         for file, count in documents.loc[repeated, "source"].value_counts(sort=False).items():
             notes.append(f"{count:,} rows of {file} are in an earlier file too, and are read once.")
-        documents, attributes = (table[~repeated].reset_index(drop=True) for table in (documents, attributes))
+        documents, attributes = paging.take(documents, ~repeated), paging.take(attributes, ~repeated)
         texts = texts.take(~repeated)
     if (documents["id"] == "").any():
         numbers = pd.Series(pa.array(np.arange(1, len(documents) + 1)).cast(pa.large_string()), dtype="str")
         if any(part.columns.id for part in parts):
             numbers = "row-" + numbers  # so that a row's number is not taken for another row's id
         documents["id"] = documents["id"].where(documents["id"] != "", numbers)
+    paging.release()
     if options.trust_positions:
         documents["doubt"] = ""
     else:

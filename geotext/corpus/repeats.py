@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from geotext import earth
-from geotext.arrays import Bools, Ints
+from geotext import earth, paging
+from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.corpus.texts import Texts, join_fields
 
 _SAME_PLACE_M = 500  # sites move a listing by some hundred metres from one snapshot to the next
@@ -75,12 +75,18 @@ def repeats_of_earlier_files(documents: pd.DataFrame, file_sizes: list[int], tex
     repeated = np.zeros(len(documents), bool)
     if len(file_sizes) < 2:
         return repeated
-    file = np.repeat(np.arange(len(file_sizes)), file_sizes)
-    hashes = pd.util.hash_pandas_object(documents.drop(columns="source"), index=False)
-    rows = pd.DataFrame({"file": file, "roles": hashes.to_numpy()})
-    by_roles = rows.groupby("roles")["file"]
-    is_candidate = (by_roles.transform("min") < by_roles.transform("max")).to_numpy()
-    rows = rows[is_candidate].assign(text=text_hashes(texts.take(is_candidate)))
+    file = row_ids(to_indptr(np.array(file_sizes)))
+    batches = paging.batches(documents.drop(columns="source"))
+    hashes = np.concatenate([pd.util.hash_pandas_object(own, index=False, categorize=False) for own in batches])
+    in_order = np.sort(hashes)
+    alike = np.flatnonzero(pd.Series(hashes, copy=False).isin(in_order[1:][in_order[1:] == in_order[:-1]]))
+    rows = pd.DataFrame({"file": file[alike], "roles": hashes[alike]}, index=alike)
+    rows = rows[rows.groupby("roles")["file"].transform("nunique") > 1]
+    if rows.empty:
+        return repeated
+    is_candidate = np.zeros(len(documents), bool)
+    is_candidate[rows.index] = True
+    rows["text"] = text_hashes(texts.take(is_candidate))
     rows["copy"] = rows.groupby(["file", "roles", "text"]).cumcount()
     repeated[rows.index[rows.duplicated(["roles", "text", "copy"])]] = True
     is_whole = np.bincount(file, repeated, len(file_sizes)) == file_sizes

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from geotext import earth
+from geotext import earth, paging
 from geotext.arrays import Bools, Floats
 from geotext.corpus.column_names import normalise_header
-from geotext.corpus.position_clusters import label_settlements
+from geotext.corpus.position_clusters import label_settlements, position_keys
 
 _MAX_FAR_SHARE = 0.05
 _MIRROR_REACH_M = 10_000
@@ -15,13 +15,13 @@ _MIN_AUTHORS_AT_DEFAULT = 100
 
 def doubts(documents: pd.DataFrame, attributes: pd.DataFrame, *, joined: bool) -> pd.Series:
     """Return "far", "shared" or "" for each document. `joined` says that the positions came from a file of places."""
-    doubt = pd.Series("", index=documents.index, dtype="str")
-    placed = documents[documents["latitude"].notna()]
-    if len(placed):
-        doubt[placed.index[_is_far(placed)]] = "far"
-        if not joined:
-            doubt[placed.index[_is_at_default_position(placed, attributes.loc[placed.index])]] = "shared"
-    return doubt
+    is_placed, codes = documents["latitude"].notna().to_numpy(), np.zeros(len(documents), np.int8)
+    if not is_placed.all():
+        documents, attributes = paging.take(documents, is_placed), paging.take(attributes, is_placed)
+    if len(documents):
+        is_far = _is_far(documents)
+        codes[is_placed] = is_far if joined else np.where(_is_at_default_position(documents, attributes), 2, is_far)
+    return pd.Series(pd.array(["", "far", "shared"], "str").take(codes))
 
 
 def _is_far(documents: pd.DataFrame) -> Bools:
@@ -66,10 +66,11 @@ def _is_at_default_position(documents: pd.DataFrame, attributes: pd.DataFrame) -
 
     That is an exact position with far more authors than the corpus's others have, and which is not one place's.
     """
-    position = pd.factorize(documents["latitude"].to_numpy() + 1j * documents["longitude"].to_numpy())[0]
-    shared = np.zeros(len(position), bool)
-    if np.bincount(position).max() < _MIN_AUTHORS_AT_DEFAULT:
+    keys = position_keys(documents["latitude"].to_numpy(), documents["longitude"].to_numpy())
+    shared, in_order = np.zeros(len(keys), bool), np.sort(keys)
+    if not (in_order[_MIN_AUTHORS_AT_DEFAULT - 1 :] == in_order[: 1 - _MIN_AUTHORS_AT_DEFAULT]).any():
         return shared
+    position = pd.factorize(keys)[0]
     # A hotel's hundred rooms have one author, who counts once.
     pairs = pd.Series(position << 32 | pd.factorize(documents["author"])[0])
     sizes = np.bincount(position[~(pairs.duplicated().to_numpy() & (documents["author"] != "").to_numpy())])

@@ -26,10 +26,8 @@ _CAMERA_TITLE = r"(?i)_?(?:IMG|DSC[FN]?|PXL|DJI|GOPR|MVI)[-_ ]?\d[\d_-]*(?:\.\w{
 
 @dataclass(frozen=True)
 class TablePart:
-    """What one table contributes to a corpus, apart from its texts."""
+    """What one table contributes to a corpus, apart from its rows."""
 
-    documents: pd.DataFrame
-    attributes: pd.DataFrame
     set_aside: pd.DataFrame
     columns: Columns
     notes: list[str]
@@ -57,8 +55,8 @@ class _Remarks:
 
 def read(
     name: str, table: BatchedTable, options: ReadOptions, boundary: shapely.Geometry | None, places: pd.DataFrame | None
-) -> tuple[TablePart, Texts]:
-    """Return one table's documents and their texts, with the rows that cannot be used set aside.
+) -> tuple[TablePart, pd.DataFrame, pd.DataFrame, Texts]:
+    """Return one table's part, documents, attributes and texts, with the rows that cannot be used set aside.
 
     Texts and attributes go through a batch at a time. Positions and dates are read whole, since any row may be the one
     that shows how they are written.
@@ -101,10 +99,8 @@ def read(
     }
     documents |= _identities(name, table, columns, remarks)
     attributes, set_aside = _other_cells(name, table, columns, remarks)
-    part = TablePart(
-        pd.DataFrame(documents | {"source": name}, copy=False), attributes, set_aside, columns, remarks.notes
-    )
-    return part, texts.take(keep)
+    part = TablePart(set_aside, columns, remarks.notes)
+    return part, pd.DataFrame(documents | {"source": name}, copy=False), attributes, texts.take(keep)
 
 
 def _texts(name: str, table: BatchedTable, fields: tuple[str, ...], remarks: _Remarks) -> Iterator[Texts]:

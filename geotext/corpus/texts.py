@@ -12,10 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from geotext.arrays import Bools, Ints, to_indptr
-from geotext.corpus.batched import no_room
+from geotext.arrays import Bools, Ints, shards, to_indptr
 from geotext.errors import WorkspaceError
-from geotext.parallel import shards
+from geotext.paging import no_room
 
 BLOCK_BYTES = 250_000  # small, since a few dozen excerpts each cost a block
 HELD_BYTES = 100_000_000  # past this much in memory, gathered texts move to a temporary file

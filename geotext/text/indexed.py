@@ -124,7 +124,7 @@ class IndexedCorpus:
         """
         positions = self.space.position_ids
         anonymous = (self.corpus.documents["author"] == "").to_numpy()
-        author_ids = pd.factorize(self.corpus.documents["author"])[0]
+        author_ids = self.corpus.author_codes.astype(np.int64)
         signed = ~anonymous
         if 3 * len(pd.unique(positions[signed])) < len(pd.unique(author_ids[signed])):
             # Whoever has a position to themselves, as hosts do in a file that has listings too, stays one author.
@@ -136,9 +136,8 @@ class IndexedCorpus:
 
     def with_inferred_authors(self) -> IndexedCorpus:
         """Return the corpus with an author from `authorship.infer_authors` for each document that has none."""
-        authors = self.corpus.documents["author"]
-        anonymous = (authors == "").to_numpy()
-        return self._with_authors(pd.factorize(authors)[0], anonymous) if anonymous.any() else self
+        anonymous = (self.corpus.documents["author"] == "").to_numpy()
+        return self._with_authors(self.corpus.author_codes.astype(np.int64), anonymous) if anonymous.any() else self
 
     def _with_authors(self, author_ids: Ints, anonymous: Bools) -> IndexedCorpus:
         if anonymous.any():

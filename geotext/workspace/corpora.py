@@ -16,8 +16,10 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import shapely
 
+from geotext import paging
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 from geotext.errors import WorkspaceError
@@ -114,7 +116,7 @@ def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
         if _fingerprint({name: _checksum(folder / name) for name in _FINGERPRINTED}) != entry.fingerprint:
             raise ValueError("its files have changed since it was imported")
         texts = Texts.from_parquet(pa.OSFile(str(folder / "texts.parquet")), damaged)
-        tables = {table: pd.read_parquet(folder / f"{table}.parquet") for table in _TABLES}
+        tables = {table: _read_table(folder / f"{table}.parquet") for table in _TABLES}
     except _UNREADABLE as error:
         raise WorkspaceError(f"{damaged} ({error})") from None
     # With no columns, Parquet keeps no rows.
@@ -130,6 +132,13 @@ def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
         read_with=tuple(entry.details.get("read_with", ())),
         inputs=tuple((name, digest) for name, digest in entry.details.get("inputs", ())),  # format 1 had none
     )
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    with pq.ParquetFile(path, pre_buffer=False) as file:
+        if file.metadata.num_rows <= paging.HELD_ROWS or not file.metadata.num_columns:
+            return file.read().to_pandas()
+        return paging.stack_tables(pa.table(batch) for batch in file.iter_batches(paging.BATCH_ROWS))
 
 
 def load_geography(workspace: Workspace, entry: CorpusEntry) -> Geography:
@@ -184,7 +193,7 @@ def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> dict[str, str]
         folder.mkdir(parents=True)
         (folder / _UNFINISHED).touch()
         for table in _TABLES:
-            getattr(corpus, table).to_parquet(folder / f"{table}.parquet", index=False)
+            _write_table(folder / f"{table}.parquet", getattr(corpus, table))
         corpus.texts.to_parquet(folder / "texts.parquet")
         for i, names in enumerate(corpus.references.values()):
             names.to_parquet(folder / f"reference-{i}.parquet")
@@ -200,6 +209,15 @@ def _write(workspace: Workspace, folder: Path, corpus: Corpus) -> dict[str, str]
         raise WorkspaceError(
             f"The corpus could not be stored in {workspace.path} ({error}). Nothing there was changed."
         ) from None
+
+
+def _write_table(path: Path, table: pd.DataFrame) -> None:
+    if len(table) <= paging.HELD_ROWS:
+        table.to_parquet(path, index=False)
+        return
+    with pq.ParquetWriter(path, pa.Schema.from_pandas(table.head(1), preserve_index=False)) as writer:
+        for batch in paging.batches(table):
+            writer.write_table(pa.Table.from_pandas(batch, preserve_index=False))
 
 
 def _checksum(path: Path) -> str:

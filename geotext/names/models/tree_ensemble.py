@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Floats, Ints, kernel
-from geotext.parallel import map_parts, shards
+from geotext.arrays import Bools, Floats, Ints, kernel, shards
+from geotext.parallel import map_parts
 
 
 @dataclass(frozen=True, eq=False)

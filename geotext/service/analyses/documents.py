@@ -128,7 +128,7 @@ def summary(view: View) -> Summary:
     shown = corpus(view)
     times = shown.documents["time"]
     period = (times.min(), times.max()) if shown.has("time") else None
-    return Summary(len(shown), len(_documents_by_author(view)), period, shown.describe_scope())
+    return Summary(len(shown), len(shown.documents_by_author), period, shown.describe_scope())
 
 
 @cached(documents_only=True)
@@ -208,13 +208,8 @@ def narrowing_choices(view: View) -> NarrowingChoices:
         counts = shown.column(column).value_counts()
         if 1 < len(counts) <= _MAX_CHOICES:
             values[column] = [value for value in counts.index if value]
-    return NarrowingChoices(values, _documents_by_author(view).nlargest(_MAX_CHOICES).index.tolist())
-
-
-@cached(documents_only=True)
-def _documents_by_author(view: View) -> pd.Series:
-    counts = corpus(view).documents["author"].value_counts(sort=False)
-    return counts[counts.index != ""]
+    prolific = shown.documents_by_author.nlargest(_MAX_CHOICES).index
+    return NarrowingChoices(values, shown.documents["author"].iloc[prolific].tolist())
 
 
 def _degrees(view: View, documents: Ints | slice) -> Floats:

@@ -1,0 +1,57 @@
+"""A corpus that is too large to hold gives the same results as one that is held."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import geotext
+from geotext import paging
+from geotext.cli import main
+
+
+def everything(posts, folder):
+    def run(*arguments):
+        main([*map(str, arguments), f"--workspace={folder}"])
+
+    run("import", posts, "--name=posts")
+    tables = {}
+    for command in ("export", "terms", "time"):
+        run(command, "posts", f"--out={folder / 'out.parquet'}")
+        table = pd.read_parquet(folder / "out.parquet")
+        tables[command] = table.sort_values(table.columns[0], ignore_index=True)
+    stored = geotext.load("posts", workspace=folder).corpus
+    return tables | {"documents": stored.documents, "attributes": stored.attributes}
+
+
+def test_results_are_the_same_from_disk(saltmere, tmp_path, monkeypatch):
+    (posts := tmp_path / "posts").mkdir()
+    frame = saltmere.corpus.to_frame().assign(beds="2")
+    frame.loc[7, "latitude"] += 20
+    frame.loc[::9, "author"] = ""
+    for number, first in enumerate(range(0, len(frame), 700)):  # each file repeats a few rows of the last
+        frame[max(first - 5, 0) : first + 700].iloc[:, : None if number % 3 else -1].to_parquet(
+            posts / f"{number}.parquet"
+        )
+    expected = everything(posts, tmp_path / "held")
+    assert len(expected["documents"]) == len(frame)
+
+    for name, value in {"HELD_BYTES": 1_000, "HELD_ROWS": 900, "BATCH_ROWS": 400, "_BLOCK_ENTRIES": 5_000}.items():
+        monkeypatch.setattr(paging, name, value)
+    monkeypatch.setattr("geotext.text.partitioned_ngrams.PART_TOKENS", 20_000)
+    monkeypatch.setattr("geotext.temporal.patterns._SHARD_USES", 20_000)
+    monkeypatch.setattr("geotext.spatial.locality.SHARD_USES", 20_000)
+    for name, table in everything(posts, tmp_path / "paged").items():
+        pd.testing.assert_frame_equal(table, expected[name], obj=name)
+
+
+@pytest.mark.parametrize("count", [0, 250, 251, 5_000])
+def test_an_array_outlasts_the_release_of_its_memory(count, monkeypatch):
+    monkeypatch.setattr(paging, "HELD_BYTES", 1_000)
+    growing = paging.GrowingArray(np.int32)
+    for piece in np.array_split(np.arange(count), 7):
+        growing.extend(piece)
+    values = growing.finish()
+    del growing
+    values += 1
+    paging.release()
+    assert values.tolist() == list(range(1, count + 1))
