@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from geotext.arrays import Floats, Ints
-from geotext.locate.first_uses import FirstUses
+from geotext.arrays import Floats, Ints, kernel, rows_of
+from geotext.locate.term_authors import TermAuthors, mean_nearness
 from geotext.text.scanner import PAUSE, SENTENCE
 from geotext.text.stream import TokenStream
 
@@ -36,14 +36,19 @@ class ContextWeights:
     coefficients: Floats
 
     @classmethod
-    def fit(cls, stream: TokenStream, uses: FirstUses) -> ContextWeights:
-        """Return the ridge regression of how much nearer than usual a use lies to its term's other users."""
+    def fit(
+        cls, stream: TokenStream, authors: TermAuthors, lengths: Ints, term: Ints, token: Ints, site: Ints
+    ) -> ContextWeights:
+        """Return the ridge regression of how much nearer than usual a first use lies to its term's other users."""
         counts = np.bincount(stream.word[~stream.capital], minlength=len(stream.words))
         words = pd.Index(np.array(stream.words, object)[np.argsort(-counts, kind="stable")[:_WORDS]], dtype="str")
-        term, first, excess = _excess_nearness(uses)
-        if not len(first):
+        is_clue = (authors.concentration >= _MIN_CLUE_CONCENTRATION) & (authors.count >= _MIN_CLUE_AUTHORS)
+        clues = np.flatnonzero(is_clue[term])
+        if not len(clues):
             return cls(words, np.zeros(_FEATURES))
-        last, weight = first + uses.term_lengths[term] - 1, uses.concentration[term] / uses.term_lengths[term]
+        term, first, site = (column[clues[:: len(clues) // _MAX_CLUES + 1]] for column in (term, token, site))
+        excess = _excess_nearness(authors, term, site)
+        last, weight = first + lengths[term] - 1, authors.concentration[term] / lengths[term]
         contexts = _Contexts.of(stream, words)
         columns = np.column_stack([*contexts.before(first), *contexts.after(last)])
         root, width = np.sqrt(weight), columns.shape[1]
@@ -51,8 +56,8 @@ class ContextWeights:
         design = sparse.csr_array((np.repeat(root, width), entries), shape=(len(first), _FEATURES))
         return cls(words, lsqr(design, np.clip(excess, -1, 2) * root, damp=_DAMPING, iter_lim=30)[0])
 
-    def factors(self, stream: TokenStream, first: Ints, last: Ints) -> Floats:
-        """Return what to multiply each use by, given its first and last token."""
+    def factors(self, stream: TokenStream, term: Ints, first: Ints, lengths: Ints) -> Floats:
+        """Return what to multiply each use by, given its term, its first token, and the terms' lengths."""
         contexts, tokens = _Contexts.of(stream, self.words), np.arange(len(stream), dtype=np.int32)
         coefficients = (_GAIN * self.coefficients).astype(np.float32)
         # By token and not by use, since a token begins and ends several.
@@ -60,18 +65,25 @@ class ContextWeights:
         for total, features in ((before, contexts.before(tokens)), (after, contexts.after(tokens))):
             for feature in features:
                 total += coefficients[feature]
-        return np.asarray(np.exp(before[first] + after[last]))
+        return np.asarray(np.exp(before[first] + after[first + lengths.astype(np.int32)[term] - 1]))
 
 
-def _excess_nearness(uses: FirstUses) -> tuple[Ints, Ints, Floats]:
-    """Return some uses of concentrated terms: the term, the token, and its nearness over the term's mean, less 1."""
-    is_clue = (uses.concentration >= _MIN_CLUE_CONCENTRATION) & (uses.count >= _MIN_CLUE_AUTHORS)
-    term, token, site = (column[is_clue[uses.term]] for column in (uses.term, uses.token, uses.site))
-    nearby = uses.authors[is_clue] @ np.mean(uses.sites.kernels[1:3], axis=0)
-    nearness = np.maximum(nearby[np.cumsum(is_clue)[term] - 1, site] - 1, 0)  # without the use itself
-    excess = nearness / (pd.Series(nearness).groupby(term).transform("mean").to_numpy() + 1e-6) - 1
-    some = slice(None, None, len(term) // _MAX_CLUES + 1)
-    return term[some], token[some], excess[some]
+def _excess_nearness(authors: TermAuthors, term: Ints, site: Ints) -> Floats:
+    """Return each use's nearness to its term's other authors, over the term's mean, less 1."""
+    terms, row = np.unique(term, return_inverse=True)
+    by_site, nearness = authors.by_site[terms], np.mean(authors.sites.kernels[1:3], axis=0)
+    to_all = _summed_nearness(*rows_of(by_site, slice(0, len(terms))), by_site.data, nearness, row, site)
+    usual = mean_nearness(by_site, nearness)[row] * (authors.count[term] - 1)
+    return np.asarray(np.maximum(to_all - 1, 0) / (usual + 1e-6) - 1)  # less the use itself
+
+
+@kernel
+def _summed_nearness(indptr: Ints, sites: Ints, authors: Floats, nearness: Floats, term: Ints, site: Ints) -> Floats:
+    sums = np.zeros(len(term))
+    for use in range(len(term)):
+        for at in range(indptr[term[use]], indptr[term[use] + 1]):
+            sums[use] += authors[at] * nearness[site[use], sites[at]]
+    return sums
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,21 +7,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.arrays import Bools, Floats, Ints, row_ids, weighted_quantile
+from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.errors import UnsuitableCorpusError
 from geotext.locate import conditional_logit
 from geotext.locate.candidate_sites import CandidateSites
 from geotext.locate.context_weights import ContextWeights
-from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
 from geotext.locate.term_model import PRIOR_AUTHORS, TermModel
+from geotext.locate.term_traits import TermWords
+from geotext.locate.training_texts import TrainingTexts
 from geotext.locate.weight_network import WeightNetwork, shipped_network
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.result_tables import Tables
+from geotext.result_tables import Tables, writable
 from geotext.spatial.locality import author_weights
 from geotext.spatial.space import Space
-from geotext.text import near_duplicates, ngrams, phrase_filters
+from geotext.text import near_duplicates, partitioned_ngrams, phrase_filters
 from geotext.text.matching import PhraseMatcher
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
@@ -30,7 +31,9 @@ COVERAGE = 0.8  # the share of texts that lie within their radius
 _MIN_HELD_OUT = 10
 _MAX_HELD_OUT = 2000
 _REFIT_ABOVE_SHARE = 0.03  # with less than this held out, fitting again on every text gains too little
-_MAX_TOKENS = 8_000_000  # training takes about 300 bytes a token
+# A phrase needs two texts, and one more for each so many texts or tokens of the corpus, which bounds the terms.
+_TEXTS_PER_USE, _TOKENS_PER_USE = 250_000, 8_000_000
+_CSR_ARRAYS = ("data", "indices", "indptr")
 _SENTENCE_WEIGHT = 0.15
 _BATCH_TEXTS = 400
 _SHARPNESS = 1.3  # the point trusts the likeliest sites a little more than the radius does
@@ -79,13 +82,8 @@ class DefaultLocator:
     def train(
         cls, stream: TokenStream, space: Space, author_ids: Ints, *, network: WeightNetwork | None = None
     ) -> DefaultLocator:
-        """Return the locator for some texts, their positions and their authors. A very large corpus is sampled."""
+        """Return the locator for some texts, their positions and their authors."""
         network = network or shipped_network()
-        if len(stream) > _MAX_TOKENS:
-            sample = np.random.default_rng(0).random(len(space)) < _MAX_TOKENS / len(stream)
-            stream = stream.take(sample).compact()
-            space = space.take(sample)
-            author_ids = pd.factorize(author_ids[sample])[0]
         group_ids = near_duplicates.separable_groups(stream, author_ids)
         held_out = near_duplicates.hold_out(group_ids, min(len(space) / 5, _MAX_HELD_OUT))
         if held_out.sum() < _MIN_HELD_OUT:
@@ -93,28 +91,26 @@ class DefaultLocator:
                 f"Locating needs about {5 * _MIN_HELD_OUT} texts with positions, by different authors and not copies "
                 "of one another. This corpus has too few."
             )
-        seen, unseen = np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
         report("Finding the words that tell of place")
         sites = CandidateSites.of(space, author_weights(author_ids))
         site = sites.nearest(space.xy)
-        index = ngrams.build(stream, min_documents=2 + len(space) // 250_000, every_word=True)
-        first_uses = FirstUses.of(index, sites, site, author_ids)
-        seen_uses, term_lengths = first_uses.within(~held_out), first_uses.term_lengths
-        context = ContextWeights.fit(stream, seen_uses)
-        matrices = TermMatrices.of(stream, row_ids(index.indptr), index.tokens, term_lengths, context)
-        model, kept = TermModel.fit(
-            stream, seen_uses, matrices.all_uses[seen], context, site[seen], author_ids[seen], network
-        )
-        del seen_uses  # to free its memory
+        min_documents = 2 + len(space) // _TEXTS_PER_USE + len(stream) // _TOKENS_PER_USE
+        terms = partitioned_ngrams.count(stream, min_documents=min_documents, every_word=True).terms
+        spelt, matcher = TermWords.of(stream, terms), PhraseMatcher(terms["key"].tolist())
+        corpus = TrainingTexts(stream, sites, site, author_ids, matcher)
+        context = corpus.fit_context(~held_out)
+        counts, seen_texts, seen = corpus.read(~held_out, context)
+        model, kept = TermModel.fit(spelt, counts, [seen_texts], site[seen], author_ids[seen], network)
 
         report("Checking them on other authors")
-        scores = model.site_scores(matrices.take(unseen, kept))
+        unseen, whole_texts = np.flatnonzero(held_out), stream.take(held_out).compact()
         weights = author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so the logit is fitted to single sentences as well.
-        sentences = random_sentences(stream.take(held_out))
-        uses = PhraseMatcher(index.terms["key"].iloc[kept].tolist()).uses(sentences)
-        sentence_scores = model.site_scores(TermMatrices.of(sentences, *uses, term_lengths[kept], context))
+        scores, sentence_scores = (
+            model.site_scores(TermMatrices.of(own, *matcher.uses(own), matcher.lengths, context).take(terms=kept))
+            for own in (whole_texts, random_sentences(whole_texts))
+        )
         coefficients = conditional_logit.fit(
             [scores, sentence_scores],
             sites,
@@ -128,8 +124,10 @@ class DefaultLocator:
         if held_out.mean() > _REFIT_ABOVE_SHARE:
             report("Learning from every text")
             del model, scores, sentence_scores  # to free their memory first
-            model, kept = TermModel.fit(stream, first_uses, matrices.all_uses, context, site, author_ids, network)
-        terms = index.terms.loc[kept, ["key", "term"]].reset_index(drop=True)
+            more_counts, more_texts, more = corpus.read(held_out, context)
+            counts, rows = counts + more_counts, np.append(seen, more)
+            model, kept = TermModel.fit(spelt, counts, [seen_texts, more_texts], site[rows], author_ids[rows], network)
+        terms = terms.loc[kept, ["key", "term"]].reset_index(drop=True)
         return cls(terms, context, model, coefficients, circle_mass, region_mass)
 
     @property
@@ -203,13 +201,12 @@ class DefaultLocator:
     def to_tables(self) -> Tables:
         """Return the locator as plain tables, which `from_tables` reads."""
         model = self.term_model
-        authors = model.authors.tocoo()
         scalars = [model.median_norm, self.circle_mass, self.region_mass, *self.logit_coefficients]
         return {
             "terms": self.terms.assign(weight=model.weight),
             "traits": model.traits,
             "sites": pd.DataFrame(self.sites.xy, columns=["x", "y"]).assign(share=self.sites.share),
-            "authors": pd.DataFrame({"term": authors.row, "site": authors.col, "authors": authors.data}),
+            **{name: pd.DataFrame({"value": getattr(model.authors, name)}, copy=False) for name in _CSR_ARRAYS},
             "coefficients": pd.DataFrame({"value": model.coefficients.ravel()}, copy=False),
             "context_words": pd.DataFrame({"word": self.context.words}),
             "context": pd.DataFrame({"value": self.context.coefficients}),
@@ -219,10 +216,10 @@ class DefaultLocator:
     @classmethod
     def from_tables(cls, space: Space, tables: Tables) -> DefaultLocator:
         """Return the locator that `to_tables` wrote. `space` is the one that it was trained in."""
-        terms, counts = tables["terms"], tables["authors"]
+        terms = tables["terms"]
         sites = CandidateSites(space, tables["sites"][["x", "y"]].to_numpy(), tables["sites"]["share"].to_numpy())
-        shape = (len(terms), len(sites))
-        authors = sparse.csr_array((counts["authors"], (counts["term"], counts["site"])), shape=shape)
+        arrays = tuple(writable(tables[name]["value"]) for name in _CSR_ARRAYS)
+        authors = sparse.csr_array(arrays, shape=(len(terms), len(sites)))
         median_norm, circle_mass, region_mass, *logit_coefficients = tables["scalars"]["value"].tolist()
         coefficients = tables["coefficients"]["value"].to_numpy().reshape(-1, len(sites))
         model = TermModel(

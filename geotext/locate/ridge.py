@@ -1,57 +1,82 @@
 """Ridge regression from texts onto sites, in time that is linear in the texts."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from geotext.arrays import Floats, Ints, kernel
+from geotext.arrays import Floats, Ints, kernel, rows_of
+from geotext.paging import row_blocks
 from geotext.parallel import map_parts
 
 _BLOCK = 64  # sites at a time, whose weights then fit in the processor's cache
-_PASSES = 5
+_PASSES, _PASSES_IF_MANY, _MANY_TEXTS = 5, 3, 30_000
 
 
-def fit(texts: sparse.csr_array, site: Ints, site_count: int, penalty: Floats, *, passes: int = _PASSES) -> Floats:
+def fit(
+    texts: sparse.csr_array, site: Ints, site_count: int, penalty: Floats, *, passes: int = 0, packed: bool = False
+) -> NDArray[Any]:
     """Return the weights, as terms by sites, that predict 1 at each text's `site` and 0 at the others.
 
-    They minimise the sum of the squared weights, plus each text's squared error divided by its `penalty`.
+    They minimise the sum of the squared weights, plus each text's squared error divided by its `penalty`. If `packed`,
+    they take half the memory, and are read with `unpack`.
     """
-    weights = np.empty((texts.shape[1], site_count), np.float32)
-    random = np.random.default_rng(0)
-    order = np.concatenate([random.permutation(len(site)) for _ in range(passes)])
-    step = 1 / (texts.multiply(texts).sum(axis=1) + penalty)
-    indptr = texts.indptr.astype(np.int64)
-    terms = texts.indices.astype(np.int32)
-    values = texts.data.astype(np.float32)
+    count, random = len(site), np.random.default_rng(0)
+    passes = passes or (_PASSES_IF_MANY if count > _MANY_TEXTS else _PASSES)
+    order = np.concatenate([random.permutation(count) for _ in range(passes)])
+    step = 1 / (np.concatenate([texts[rows].power(2).sum(axis=1) for rows in row_blocks(texts)]) + penalty)
+    entries = (*rows_of(texts, slice(0, count)), texts.data.astype(np.float32, copy=False))
+    weights = np.empty((texts.shape[1], site_count), np.uint16 if packed else np.float32)
 
     def solve_block(first: int) -> None:
-        block = _dual_coordinate_descent(indptr, terms, values, site - first, penalty, step, order, len(weights))
-        weights[:, first : first + _BLOCK] = block[:, : site_count - first]
+        block, dual = _aligned_zeros(len(weights)), _aligned_zeros(count)
+        _dual_coordinate_descent(*entries, site - first, penalty, step, order, block, dual)
+        # Packed as bfloat16, which is the upper half of each number, rounded.
+        kept = (block.view(np.uint32) + np.uint32(0x8000)) >> 16 if packed else block
+        weights[:, first : first + _BLOCK] = kept[:, : site_count - first]
 
     map_parts(solve_block, range(0, site_count, _BLOCK))
     return weights
 
 
+def unpack(weights: Ints) -> Floats:
+    """Return packed weights as numbers, which are right to two or three figures."""
+    return (weights.astype(np.uint32) << 16).view(np.float32)
+
+
+def _aligned_zeros(rows: int) -> Floats:
+    """Return rows of a block's width, each of which starts a line of the processor's cache."""
+    room = np.zeros((rows + 1) * _BLOCK, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: rows * _BLOCK].reshape(rows, _BLOCK)
+
+
 @kernel
 def _dual_coordinate_descent(
-    indptr: Ints, terms: Ints, values: Floats, site: Ints, penalty: Floats, step: Floats, order: Ints, term_count: int
-) -> Floats:
-    """Return the weights of one block of sites. Each step of the descent fits one text exactly."""
-    weights = np.zeros((term_count, _BLOCK), np.float32)
-    dual = np.zeros((len(site), _BLOCK), np.float32)
+    indptr: Ints,
+    terms: Ints,
+    values: Floats,
+    site: Ints,
+    penalty: Floats,
+    step: Floats,
+    order: Ints,
+    weights: Floats,
+    dual: Floats,
+) -> None:
+    """Fill in the weights of one block of sites. Each step fits one text exactly."""
     change = np.empty(_BLOCK, np.float32)
     for text in order:
-        text_dual = dual[text]
+        text_dual, shrink = dual[text], np.float32(penalty[text])
         for k in range(_BLOCK):
-            change[k] = (site[text] == k) - penalty[text] * text_dual[k]
+            change[k] = np.float32(site[text] == k) - shrink * text_dual[k]
         for at in range(indptr[text], indptr[text + 1]):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 change[k] -= value * row[k]
         for k in range(_BLOCK):
-            change[k] *= step[text]
+            change[k] *= np.float32(step[text])
             text_dual[k] += change[k]
         for at in range(indptr[text], indptr[text + 1]):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 row[k] += value * change[k]
-    return weights

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -29,24 +30,14 @@ class TermMatrices:
 
         `lengths` are the terms', in words.
         """
-        document = stream.document[token]
-        firsts = np.flatnonzero((np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0))
-        text_start = stream.indptr[:: stream.fields][document]
-        sentence = np.cumsum(stream.gap >= SENTENCE, dtype=np.int32)
-        capitalised = stream.capital[token]
-        in_first_sentence = sentence[token] == sentence[text_start]
-        value = context.factors(stream, token, token + lengths.astype(np.int32)[term] - 1)
-        value *= (1 + (token - text_start).astype(np.float32) / 30) ** -0.15
-        value[capitalised] *= 1.37
-        value[in_first_sentence] *= 1.17
-
-        def matrix(values: Floats) -> sparse.csr_array:
-            strongest = np.maximum.reduceat(values, firsts)
-            uses = firsts[strongest > 0]
-            entries = (document[uses], term[uses])
-            return sparse.csr_array((strongest[strongest > 0], entries), shape=(stream.documents, len(lengths)))
-
+        value, capitalised, in_first_sentence = _values(stream, token, context.factors(stream, term, token, lengths))
+        matrix = partial(_strongest, stream, term, token, len(lengths))
         return cls(matrix(value), matrix(value * capitalised), matrix(value * in_first_sentence))
+
+    @staticmethod
+    def all_uses_of(stream: TokenStream, term: Ints, token: Ints, factors: Floats, terms: int) -> sparse.csr_array:
+        """Return `all_uses` alone, given the uses' `ContextWeights.factors`."""
+        return _strongest(stream, term, token, terms, _values(stream, token, factors)[0])
 
     def take(self, texts: Ints | slice = slice(None), terms: Ints | slice = slice(None)) -> TermMatrices:
         """Return some rows and columns of the matrices."""
@@ -59,3 +50,22 @@ class TermMatrices:
 
     def _map(self, function: Callable[[sparse.csr_array], sparse.csr_array]) -> TermMatrices:
         return TermMatrices(function(self.all_uses), function(self.capitalised), function(self.first_sentence))
+
+
+def _values(stream: TokenStream, token: Ints, factors: Floats) -> tuple[Floats, Bools, Bools]:
+    """Return each use's value, and whether it is capitalised, and in its text's first sentence."""
+    text_start = stream.indptr[:: stream.fields][stream.document]
+    sentence = np.cumsum(stream.gap >= SENTENCE, dtype=np.int32)
+    in_first_sentence = sentence == sentence[text_start]
+    by_token = (1 + (np.arange(len(stream)) - text_start).astype(np.float32) / 30) ** -0.15
+    by_token[stream.capital] *= 1.37
+    by_token[in_first_sentence] *= 1.17
+    return factors * by_token[token], stream.capital[token], in_first_sentence[token]
+
+
+def _strongest(stream: TokenStream, term: Ints, token: Ints, terms: int, values: Floats) -> sparse.csr_array:
+    document = stream.document[token]
+    firsts = np.flatnonzero((np.diff(term, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0))
+    strongest = np.maximum.reduceat(values, firsts)
+    uses = firsts[strongest > 0]
+    return sparse.csr_array((strongest[strongest > 0], (document[uses], term[uses])), shape=(stream.documents, terms))

@@ -1,5 +1,6 @@
 """What each term says about place, and the scores that a text's terms give to each candidate site."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,18 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from geotext import paging
 from geotext.arrays import Bools, Floats, Ints, row_ids
 from geotext.locate import ridge
 from geotext.locate.candidate_sites import CandidateSites
-from geotext.locate.context_weights import ContextWeights
-from geotext.locate.first_uses import FirstUses
 from geotext.locate.term_matrices import TermMatrices
-from geotext.locate.term_traits import term_traits
+from geotext.locate.term_traits import TermWords, term_traits
+from geotext.locate.training_texts import TermCounts
 from geotext.locate.weight_network import WeightNetwork
-from geotext.parallel import map_parts
+from geotext.parallel import map_lazily, map_parts
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
 from geotext.spatial.locality import author_weights
-from geotext.text.stream import TokenStream
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
@@ -41,7 +41,7 @@ class TermModel:
     traits
         By term: what the network is told about it.
     coefficients
-        The concentrated terms by sites: the ridge regression's.
+        The concentrated terms by sites: the ridge regression's, packed.
     median_norm
         The Euclidean length of a typical training text's weighted terms.
     """
@@ -50,39 +50,42 @@ class TermModel:
     weight: Floats
     authors: sparse.csr_array
     traits: pd.DataFrame
-    coefficients: Floats
+    coefficients: Ints
     median_norm: float
     network: WeightNetwork
 
     @classmethod
     def fit(
         cls,
-        stream: TokenStream,
-        uses: FirstUses,
-        texts: sparse.csr_array,
-        context: ContextWeights,
+        spelt: TermWords,
+        counts: TermCounts,
+        texts: Sequence[sparse.csr_array],
         site: Ints,
         author_ids: Ints,
         network: WeightNetwork,
     ) -> tuple[TermModel, Ints]:
-        """Return the model of some of the stream's texts, and the columns of `texts` that it kept."""
-        sites, count, concentration = uses.sites, uses.count, uses.concentration
+        """Return the model of some texts, which come in one or more matrices, and the columns that it kept."""
+        sites, count, concentration = counts.authors.sites, counts.authors.count, counts.authors.concentration
         rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
-        weight = concentration**0.35 * (count - 1) / (count + 0.5) * uses.term_lengths**-0.6 * rarity
+        weight = concentration**0.35 * (count - 1) / (count + 0.5) * spelt.lengths**-0.6 * rarity
 
         concentrated = np.flatnonzero(concentration >= _MIN_CONCENTRATION)
         most_useful_first = np.argsort(-(weight * np.sqrt(count))[concentrated], kind="stable")
         regressed = np.sort(concentrated[most_useful_first[: _MAX_COEFFICIENTS // len(sites)]])
-        kept = np.append(regressed, np.flatnonzero((count == 1) & (uses.term_lengths == 1)))
-        texts, regressed_weight = texts[:, regressed], weight[regressed].astype(np.float32)
+        kept = np.append(regressed, np.flatnonzero((count == 1) & (spelt.lengths == 1)))
+        regressed_weight = weight[regressed].astype(np.float32)
 
-        norms = _norms(texts, regressed_weight)
+        blocks = [(matrix, rows) for matrix in texts for rows in paging.row_blocks(matrix)]
+        cut = map_lazily(lambda block: block[0][block[1]][:, regressed], blocks)
+        scaled = paging.stack_rows(cut, len(regressed), np.float32)
+        norms = np.concatenate([_norms(scaled[rows], regressed_weight) for rows in paging.row_blocks(scaled)])
         median_norm = float(np.median(norms[norms > 0])) if norms.any() else 1.0
-        penalty = author_weights(author_ids) ** -0.5
-        coefficients = ridge.fit(_scaled(texts, regressed_weight, median_norm), site, len(sites), penalty)
-        traits = term_traits(stream, uses, context, kept)
-        weight = weight[kept].astype(np.float32)
-        return cls(sites, weight, uses.authors[kept], traits, coefficients, median_norm, network), kept
+        for rows in paging.row_blocks(scaled):
+            entries = slice(scaled.indptr[rows.start], scaled.indptr[rows.stop])
+            scaled.data[entries] = _scaled(scaled[rows], regressed_weight, median_norm).data
+        coefficients = ridge.fit(scaled, site, len(sites), author_weights(author_ids) ** -0.5, packed=True)
+        traits, authors = term_traits(spelt, counts, kept), counts.authors.by_site[kept]
+        return cls(sites, weight[kept].astype(np.float32), authors, traits, coefficients, median_norm, network), kept
 
     @cached_property
     def widely_used(self) -> Bools:
@@ -158,7 +161,10 @@ class TermModel:
 
     def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
         """Smooth the regression's output at each bandwidth, and give it both as a log ratio and as it is."""
-        predicted = self.scaled(matrices.all_uses)[:, : len(self.coefficients)] @ self.coefficients
+        texts = self.scaled(matrices.all_uses)[:, : len(self.coefficients)].tocsc()
+        used, predicted = np.flatnonzero(np.diff(texts.indptr)), np.zeros((texts.shape[0], len(self.sites)), np.float32)
+        for some in np.array_split(used, len(used) // _TERMS_AT_ONCE + 1):
+            predicted += texts[:, some].tocsr() @ ridge.unpack(self.coefficients[some])
         scores = []
         for weights, density in zip(self.sites.kernels, densities, strict=True):
             smoothed = predicted @ weights
@@ -196,7 +202,7 @@ def _cells(matrix: sparse.csr_array) -> Ints:
 
 
 def _norms(texts: sparse.csr_array, weight: Floats) -> Floats:
-    return np.asarray(np.sqrt(texts.multiply(texts) @ weight**2))
+    return np.asarray(np.sqrt(texts.power(2) @ weight**2))
 
 
 def _scaled(texts: sparse.csr_array, weight: Floats, median_norm: float) -> sparse.csr_array:

@@ -5,7 +5,7 @@ each use. A bucket then has every use of every phrase that starts with its words
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -25,15 +25,16 @@ from geotext.text.stream import TokenStream
 PART_TOKENS = 2_000_000
 
 
-def count(stream: TokenStream, *, min_documents: int, max_words: int = 3) -> NgramCounts:
+def count(stream: TokenStream, *, min_documents: int, max_words: int = 3, every_word: bool = False) -> NgramCounts:
     """Return the terms and the matrix of `ngrams.build`, though for a large stream in another order.
 
     Buckets are counted on the cluster, if there is one. A large matrix stays on disk.
     """
+    build = partial(ngrams.build, min_documents=min_documents, max_words=max_words, every_word=every_word)
     if len(stream) <= PART_TOKENS:
-        return ngrams.build(stream, min_documents=min_documents, max_words=max_words).counts()
+        return build(stream).counts()
     partitions = shards(np.diff(stream.indptr[:: stream.fields]), PART_TOKENS)
-    plan = _Plan.of(stream, partitions, min_documents, max_words)
+    plan = _Plan.of(stream, partitions, 1 if every_word else min_documents, max_words)
     spelling, gap, document = (paging.GrowingArray(kind) for kind in (np.int32, stream.gap.dtype, np.int32))
     bounds = []
     for own_spelling, own_gap, own_document, sizes in map_lazily(partial(plan.sorted_runs, stream), partitions):
@@ -49,7 +50,7 @@ def count(stream: TokenStream, *, min_documents: int, max_words: int = 3) -> Ngr
     terms = []
 
     def matrices() -> Iterator[sparse.csr_array]:
-        count_bucket = partial(_count_bucket, plan.vocabulary, stream.documents, min_documents, max_words)
+        count_bucket = partial(_count_bucket, build, plan.vocabulary, stream.documents)
         for counts in distribute_lazily(count_bucket, range(plan.buckets), read):
             terms.append(counts.terms)
             yield counts.matrix
@@ -122,10 +123,9 @@ def _tokens(stream: TokenStream, rows: slice) -> slice:
 
 
 def _count_bucket(
+    build: Callable[..., ngrams.NgramIndex],
     vocabulary: TokenStream,
     documents: int,
-    min_documents: int,
-    max_words: int,
     spelling: Ints,
     gap: Ints,
     document: Ints,
@@ -134,7 +134,7 @@ def _count_bucket(
     firsts = np.flatnonzero(np.diff(document, prepend=np.int32(-1)))
     runs = replace(vocabulary, spelling=spelling, gap=gap, indptr=np.append(firsts, len(gap)), fields=1)
     starts = np.flatnonzero(gap >= PAUSE).astype(np.int32)
-    index = ngrams.build(runs, min_documents=min_documents, max_words=max_words, starts=starts)
+    index = build(runs, starts=starts)
     own = index.matrix
     matrix = sparse.csr_array((own.data, document[firsts][own.indices], own.indptr), shape=(len(index), documents))
     return NgramCounts(index.terms, matrix)

@@ -74,9 +74,14 @@ class TokenStream:
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
+    def spelling_is_capital(self) -> Bools:
+        """For each of `spellings`, whether it starts with a capital."""
+        return np.array([spelling[0].isupper() for spelling in self.spellings], bool)
+
+    @cached_property
     def capital(self) -> Bools:
         """For each token, whether it starts with a capital."""
-        return np.array([spelling[0].isupper() for spelling in self.spellings], bool)[self.spelling]
+        return self.spelling_is_capital[self.spelling]
 
     def without(self, tokens: Bools) -> TokenStream:
         """Return the same documents without the marked tokens. No phrase spans the hole that one leaves."""

@@ -150,3 +150,22 @@ def test_training_finds_the_terms_that_tell_the_truth():
     )
     weights = network.weights(features)[:, 1]
     assert weights[is_honest].mean() > 0.5 > 2 * abs(weights[~is_honest].mean())
+
+
+def test_packed_weights_are_right_to_two_figures():
+    random = np.random.default_rng(1)
+    texts = sparse.random_array((60, 20), density=0.3, rng=random, format="csr")
+    problem = (texts, random.integers(0, 70, 60), 70, np.ones(60))
+    assert ridge.unpack(ridge.fit(*problem, packed=True)) == pytest.approx(ridge.fit(*problem), rel=2**-8)
+
+
+def test_a_corpus_that_is_read_in_parts_teaches_as_much(saltmere, monkeypatch):
+    city = saltmere.indexed
+    whole = DefaultLocator.train(city.stream, city.space, city.author_ids)
+    monkeypatch.setattr("geotext.locate.training_texts.PART_TOKENS", len(city.stream) // 7)
+    parted = DefaultLocator.train(city.stream, city.space, city.author_ids)
+    assert parted.terms.equals(whole.terms)
+    assert (parted.term_model.authors != whole.term_model.authors).nnz == 0
+    pd.testing.assert_frame_equal(parted.term_model.traits, whole.term_model.traits, atol=1e-5)
+    apart_m = city.space.distance_m(*(own.predict(city.stream)[["x", "y"]].to_numpy() for own in (whole, parted)))
+    assert np.median(apart_m) < whole.sites.spacing_m / 2

@@ -35,6 +35,6 @@ def test_any_texts_in_any_parts(rows, part_tokens, min_documents, phrases):
     assert_same_counts(stream, part_tokens, min_documents=min_documents, max_words=3 if phrases else 1)
 
 
-@pytest.mark.parametrize("max_words", [1, 3])
-def test_a_city(saltmere, max_words):
-    assert_same_counts(saltmere.indexed.stream, 9_000, min_documents=4, max_words=max_words)
+@pytest.mark.parametrize("settings", [{}, {"max_words": 1}, {"every_word": True}])
+def test_a_city(saltmere, settings):
+    assert_same_counts(saltmere.indexed.stream, 9_000, min_documents=4, **settings)
