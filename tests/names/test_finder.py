@@ -11,6 +11,7 @@ from geotext.demo.cities import EXAMPLES
 from geotext.names.detection import claims
 from geotext.service.analyses import documents, names, ranking
 from geotext.service.view import View
+from geotext.text.indexed import IndexedCorpus
 
 PLANTED = EXAMPLES["example-saltmere"]
 
@@ -148,3 +149,13 @@ def test_pooled_claims_equal_plain_grouping(saltmere):
         authors="size", claimants=lambda claim: (claim >= claims.CLAIM_THRESHOLD).sum()
     )
     assert found.names.loc[counts.index, counts.columns].to_dict() == counts.to_dict()
+
+
+def test_a_name_that_the_first_sample_lacks_is_found(saltmere, monkeypatch):
+    frame = saltmere.indexed.corpus.to_frame()
+    in_first = np.random.default_rng(0).permutation(len(frame)) % 2 == 0
+    frame["text"] = frame["text"].where(in_first, frame["text"].str.replace("Fenwick", "Quillby"))
+    indexed = IndexedCorpus.of(geotext.read(frame))
+    monkeypatch.setattr("geotext.names.detection.ranker.PART_TOKENS", len(indexed.stream) * 2 // 3)
+    found = geotext.find_names(indexed.corpus, min_score=0).set_index("term")["score"]
+    assert min(found["Fenwick"], found["Quillby"]) > 0.3

@@ -77,6 +77,26 @@ def merge(ranked: Sequence[RankedPart], n_documents: int) -> MergedRanking:
     scores = [
         _weighed_scores(own.ranking, weight) for own, weight in zip(ranked, weighing.parts["weight"], strict=True)
     ]
+    phrases, evidence, rows = _merge_phrases(ranked, scores)
+    spelt = rows[rows["spelling"]]
+    name_scores = spelt.groupby(["name", "part"], as_index=False)["score"].max()
+    part_scores = spelt.loc[spelt["is_own"], ["key", "name"]].drop_duplicates().merge(name_scores).drop(columns="name")
+    return MergedRanking(phrases, _mentions(ranked, rows), evidence, weighing.parts, weighing.documents, part_scores)
+
+
+def pool(samples: Sequence[RankedPart]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the `phrases` and `evidence` of a ranking, from those of random samples of one part.
+
+    A phrase has its mean score, which is 0 in a sample where it is no candidate.
+    """
+    mean = pd.concat([own.ranking.phrases for own in samples]).groupby("key")["score"].sum() / len(samples)
+    return _merge_phrases(samples, [own.ranking.phrases["key"].map(mean).to_numpy() for own in samples])[:2]
+
+
+def _merge_phrases(
+    ranked: Sequence[RankedPart], scores: Sequence[Floats]
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """Return the merged phrases, their evidence, and a row for each phrase of each part."""
     names = _part_names(ranked, scores)
     merged_name, name_of_key = _match_names(names)
 
@@ -105,17 +125,7 @@ def merge(ranked: Sequence[RankedPart], n_documents: int) -> MergedRanking:
     is_unchanged = rows["is_own"] | (~rows["spelling"] & owner.isna())
     as_head = rows["name"].map(head_of_name).where(rows["spelling"], -1)
     rows["phrase"] = rows["key"].map(position).where(is_unchanged, as_head)
-    spelt = rows[rows["spelling"]]
-    name_scores = spelt.groupby(["name", "part"], as_index=False)["score"].max()
-    part_scores = spelt.loc[spelt["is_own"], ["key", "name"]].drop_duplicates().merge(name_scores).drop(columns="name")
-    return MergedRanking(
-        phrases.reset_index(drop=True),
-        _mentions(ranked, rows),
-        evidence.reset_index(drop=True),
-        weighing.parts,
-        weighing.documents,
-        part_scores,
-    )
+    return phrases.reset_index(drop=True), evidence.reset_index(drop=True), rows
 
 
 def _weighed_scores(ranking: Ranking, weight: float) -> Floats:
