@@ -9,6 +9,7 @@ import shapely
 
 from geotext.places.association import HIGHER, LOWER
 from geotext.places.pairs import AreaPair
+from geotext.service.analyses.documents import Backdrop
 from geotext.views import charts, layers, place_wording
 from geotext.views.layers import Label, Layer, Style
 from geotext.views.palette import BLUE, GREY, VERMILION
@@ -52,6 +53,19 @@ def areas(shapes: pd.DataFrame, summary: pd.DataFrame, chosen: list[str], alike:
     key += [(_ALIKE, "described alike")] if alike else []
     key += [(_DESCRIBED, "has words of its own"), (_PLAIN, "none stands out"), (_THIN, "too few authors")]
     return [layers.shapes([*drawn, *on_top]), _labels(shapes, summary["authors"], chosen + alike), layers.legend(key)]
+
+
+def keeping_in_view(backdrop: Backdrop, shapes: pd.DataFrame, area: str) -> Layer:
+    """Return a focus on the map's first view or, if an area lies beyond it, on the nearest town and the area."""
+    shape = shapely.union_all(shapes.loc[shapes["area"] == area, "shape"].to_numpy(object))
+    views = [shapely.box(*bounds) for bounds in backdrop.settlements.values() or [backdrop.bounds]]
+    if shape.is_empty:
+        return layers.focus(backdrop.bounds)
+    largest = max(shapely.get_parts(shape), key=shapely.area)
+    view = min(views, key=largest.distance)
+    if view.contains(largest.centroid):
+        return layers.focus(view.bounds)
+    return layers.focus(shapely.total_bounds([view, largest]), margin=0.05)
 
 
 def two_areas(shapes: pd.DataFrame, summary: pd.DataFrame, first: str, second: str) -> list[Layer]:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from geotext.places.portraits import Portraits, most_telling
-from geotext.service.analyses import places
+from geotext.service.analyses import documents, places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.results import Results
 from geotext.ui.places import area_picker, evidence
@@ -38,6 +38,7 @@ def show(results: Results, query: AreaQuery) -> None:
         )
         alike = _of(found.alike, name)
         drawn = place_views.areas(shapes, found.areas, [name], alike["other"].tolist())
+        drawn.insert(0, place_views.keeping_in_view(results.get(documents.backdrop), shapes, name))
         maps.show(results, drawn, key="portrait", height=540, clicks=True)
         text.caption(f"{place_wording.coverage(found)} {_METHOD}")
         _downloads(results, query, found)
