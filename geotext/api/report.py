@@ -40,8 +40,8 @@ def write_report(
     >>> city = geotext.load("example-saltmere")
     >>> geotext.write_report(city, "report.html", summary="Two districts go by other names.")
     """
-    from geotext.views.report import page  # slow to import
+    from geotext.views.report import FORMATS, page  # slow to import
 
-    writing.check_format(Path(path), page.FORMATS)
+    writing.check_format(Path(path), FORMATS)
     contents = report.collect(Results(view_of(data)), excerpts=excerpts)
     writing.write_bytes(page.render(contents, title=title, summary=summary, credit=credit), Path(path))

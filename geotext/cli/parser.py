@@ -267,12 +267,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--kind", choices=["topics", "regions", "directions", "words"], default="topics", help="what to describe"
     )
 
-    report = analysis("report", "report_and_figures:report", "write the standalone report", "an .html file")
+    report = analysis("report", "report:report", "write the standalone report", "an .html file")
     report.add_argument("--summary", metavar="TEXT", help="your own words; those written on the Share page by default")
     report.add_argument("--excerpts", action="store_true", help="quote a few sentences for each name and term")
     figure = analysis(
         "map",
-        "report_and_figures:draw",
+        "figures:draw",
         "draw the map of names, or of a term",
         ".png, .pdf or .svg; for a term, also .tif, .gpkg or .geojson",
     )

@@ -131,6 +131,12 @@ def write(arguments: Namespace, view: View, table: pd.DataFrame, what: str, extr
     )
 
 
+def write_bytes(data: bytes, path: Path) -> None:
+    """Write a report or a figure, and say how large it is."""
+    writing.write_bytes(data, path)
+    say(f"Wrote {len(data) / 1e6:.1f} MB to {path}.")
+
+
 def say_written(table: pd.DataFrame, what: str, path: Path, layer: str | None) -> None:
     """Say how many of `what` went to a file, and to which layer if it has others."""
     say(f"Wrote {len(table):,} {what} to {path}" + (f", as its layer {layer}." if layer else "."))

@@ -1,5 +1,6 @@
 """The workspace's folder, and the SQLite file that says what is in it."""
 
+import hashlib
 import json
 import os
 import sqlite3
@@ -65,6 +66,11 @@ class Workspace:
         """Return the workspace in the given folder, else in GEOTEXT_WORKSPACE, else in the user's data folder."""
         path = path or os.environ.get("GEOTEXT_WORKSPACE") or platformdirs.user_data_path("geotext")
         return cls(Path(path).expanduser().resolve())
+
+    def digest(self) -> str:
+        """Return a hash of everything in the database."""
+        with self.transaction() as database:
+            return hashlib.sha256("".join(database.iterdump()).encode()).hexdigest()
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:

@@ -82,6 +82,16 @@ def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -
             draft.unlink(missing_ok=True)
 
 
+def stamps(workspace: Workspace, fingerprint: str, *, without: object) -> set[str]:
+    """Return a stamp for each of a corpus's kept results but one, which changes when the result is written again."""
+    other, found = _path(workspace, fingerprint, without), set()
+    for path in other.parent.glob(f"{code_version()}-*.zip"):
+        with suppress(OSError):
+            if path != other:
+                found.add(f"{path.name} {path.stat().st_ino} {path.stat().st_mtime_ns}")
+    return found
+
+
 def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> None:
     """Write a table as Parquet or, if it is to be mapped, as its bare numbers, with their type in a comment."""
     is_numbers = table.shape[1] == 1 and isinstance(kind := table.dtypes.iloc[0], np.dtype) and kind.kind in "iuf"

@@ -15,7 +15,6 @@ from geotext.views import basemap, city_map, figures, wording
 from geotext.views.figure_options import FigureOptions
 from geotext.views.report import entries, methods, optional_sections
 
-FORMATS = (".html", ".htm")
 _HERE = Path(__file__).parent
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_HERE), autoescape=True, undefined=jinja2.StrictUndefined

@@ -1,13 +1,9 @@
-"""The commands that make things for other people: the report and figures."""
+"""The command that writes figures, and surfaces for a GIS."""
 
 from argparse import Namespace
-from dataclasses import replace
-from pathlib import Path
 
 from geotext.cli import run_record, say, sources
-from geotext.corpus import writing
 from geotext.errors import InputError
-from geotext.service import report as reports
 from geotext.service import report_metadata
 from geotext.service.analyses import documents, names, shortfall, terms
 from geotext.service.results import Results
@@ -15,19 +11,8 @@ from geotext.spatial.surface import Surface, to_geotiff, to_layer
 from geotext.views import basemap, city_map, figures, term_maps, wording
 from geotext.views.figure_options import FORMATS, FigureOptions
 from geotext.views.palette import BLUE
-from geotext.views.report import page
 
 _SURFACES = (".tif", ".gpkg", ".geojson")
-
-
-def report(arguments: Namespace) -> None:
-    """Write the standalone report."""
-    view = sources.source_view(arguments, page.FORMATS)
-    contents = replace(
-        reports.collect(Results(view), excerpts=arguments.excerpts), record=run_record.of(arguments, view)
-    )
-    html = page.render(contents, title=arguments.title, summary=arguments.summary, credit=arguments.credit)
-    _save(html, arguments.out)
 
 
 def draw(arguments: Namespace) -> None:
@@ -39,7 +24,7 @@ def draw(arguments: Namespace) -> None:
     space, suffix = owner.get(documents.projection), arguments.out.suffix.lower()
     if suffix == ".tif":
         surfaces = {arguments.term: _surface(owner, owner, arguments.term)}
-        _save(to_geotiff(space, surfaces, run_record.of(arguments, owner.view).entries()), arguments.out)
+        sources.write_bytes(to_geotiff(space, surfaces, run_record.of(arguments, owner.view).entries()), arguments.out)
         return
     if suffix in _SURFACES:
         layer = to_layer(space, {arguments.term: _surface(owner, owner, arguments.term)}, "term")
@@ -66,7 +51,7 @@ def draw(arguments: Namespace) -> None:
         record=run_record.of(arguments, owner.view),
         options=options,
     )
-    _save(figure, arguments.out)
+    sources.write_bytes(figure, arguments.out)
     if notice:
         say(notice)
 
@@ -79,8 +64,3 @@ def _surface(owner: Results, shown: Results, text: str) -> Surface:
     if surface is None:
         raise InputError(f"Too few people use {text!r} for a figure to be passed on. --exact draws it.")
     return surface
-
-
-def _save(data: bytes, path: Path) -> None:
-    writing.write_bytes(data, path)
-    say(f"Wrote {len(data) / 1e6:.1f} MB to {path}.")
