@@ -1,11 +1,15 @@
 """Finds the passages that several authors share word for word, such as an agency's template."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from geotext import paging
 from geotext.arrays import Bools, Ints, kernel
+from geotext.parallel import map_lazily
+from geotext.result_tables import writable
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import digests
 from geotext.text.scanner import FIELD, SENTENCE
@@ -14,6 +18,7 @@ from geotext.text.scanner import FIELD, SENTENCE
 _RUN_WORDS, _SENTENCE_WORDS = 10, 7
 # A passage that more authors have than this is the site's own, such as a generated title, and no agency's.
 _MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE = 100, 0.02
+_PART_TOKENS = 4_000_000
 _MULTIPLIER = 0x3779B97F4A7C15
 
 
@@ -42,26 +47,35 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
     stream, author_ids = indexed.stream, indexed.author_ids
     hashes = digests(["0" if word[0].isdigit() else word for word in stream.words]).view(np.int64)
     halves = np.where(indexed.is_unspaced, 1, 2).astype(np.int8)
-    passage, first, last = _passages(stream.word, stream.gap, hashes, halves)
-    author, count = author_ids[stream.document], author_ids.max() + 1
-    priority = np.zeros(count, np.int64)
-    np.add.at(priority, author, digests(stream.words).view(np.int64)[stream.word])
-    rank = np.argsort(np.argsort(priority, kind="stable")).astype(np.int32)
-    numbers, distinct = pd.factorize(passage, size_hint=len(passage))
-    copied, shared, is_shared = _mark_copies(numbers, len(distinct), first, last, rank[author])
+    count, bounds = author_ids.max() + 1, np.ascontiguousarray(stream.indptr[:: stream.fields])
+    priority = _sums_by_author(stream.word, digests(stream.words).view(np.int64), bounds, author_ids, count)
+    by_rank = np.argsort(priority, kind="stable").astype(np.int32)
+    rank = np.argsort(by_rank).astype(np.int32)[author_ids]
+    copied, shared, in_sites = np.zeros((3, len(stream)), bool)
 
-    first, last = first[is_shared], last[is_shared]
-    uses = pd.DataFrame({"author": author[first], "passage": passage[is_shared]})
-    uses["spread"] = uses.groupby("passage")["author"].transform("nunique")
-    is_sites = (uses["spread"] > max(_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE * count)).to_numpy()
-    # So is one that runs on from the site's words into an author's own.
-    edges = np.bincount(first[is_sites], minlength=len(stream) + 1) - np.bincount(
-        last[is_sites] + 1, minlength=len(stream) + 1
+    # The passages are divided by their hashes, so that a part holds every use of its own.
+    parts = len(stream) // _PART_TOKENS + 1
+    found = map_lazily(
+        lambda part: _shared_uses(*_passages(stream.word, stream.gap, bounds, rank, hashes, halves, part, parts)),
+        range(parts),
     )
-    in_sites = np.cumsum(edges) > 0
-    uses = uses[~in_sites[first] & ~in_sites[last]]
-    widest = uses.sort_values(["spread", "passage"]).drop_duplicates("author", keep="last")
-    is_templated = 2 * np.bincount(author, shared, count) >= np.bincount(author, minlength=count)
+
+    def of_agencies() -> Iterator[pd.DataFrame]:
+        for uses in found:
+            is_sites = uses["spread"] > max(_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE * count)
+            for marks, own in ((shared, uses), (copied, uses[uses.pop("is_copy")]), (in_sites, uses[is_sites])):
+                _mark(marks, writable(own["first"]), writable(own["last"]))
+            yield uses[~is_sites]
+
+    widest = pd.DataFrame({"rank": [], "passage": [], "spread": []}, dtype=int)
+    for uses in paging.batches(paging.stack_frames(of_agencies())):
+        # A passage that runs on from the site's words into an author's own is no agency's either.
+        uses = pd.concat([widest, uses.loc[~in_sites[uses["first"]] & ~in_sites[uses["last"]], widest.columns]])
+        uses = uses[uses["spread"] == uses.groupby("rank")["spread"].transform("max")]
+        widest = uses.groupby("rank", as_index=False).max()
+    widest["author"] = by_rank[widest["rank"]]
+    shared_tokens = _sums_by_author(shared.view(np.int8), np.arange(2), bounds, author_ids, count)
+    is_templated = 2 * shared_tokens >= np.bincount(author_ids, np.diff(bounds), count)
     is_templated[author_ids[(indexed.corpus.documents["author"] == "").to_numpy()]] = True
     widest = widest[is_templated[widest["author"]]]
     joined = np.arange(count)
@@ -69,42 +83,60 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
     return Boilerplate(copied, pd.factorize(joined[author_ids])[0].astype(np.int32))
 
 
+def _shared_uses(passage: Ints, first: Ints, last: Ints, rank: Ints) -> pd.DataFrame:
+    """Return the uses of the passages that several authors have, with that number as `spread`.
+
+    A use `is_copy` unless its author has the highest rank of them.
+    """
+    number = pd.factorize(passage)[0]
+    pairs = np.sort(number << 32 | rank)
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    spread = np.bincount(pairs >> 32).astype(np.int32)
+    keeper = pairs[np.cumsum(spread) - 1] & 0xFFFFFFFF
+    is_shared = (spread > 1)[number]
+    number, rank = number[is_shared], rank[is_shared]
+    columns = {"passage": passage[is_shared], "first": first[is_shared], "last": last[is_shared], "rank": rank}
+    return pd.DataFrame(columns | {"spread": spread[number], "is_copy": keeper[number] != rank}, copy=False)
+
+
 @kernel
-def _passages(word: Ints, gap: Ints, hashes: Ints, halves: Ints) -> tuple[Ints, Ints, Ints]:
-    """Return the hash, first token and last token of each run of words, and of each sentence that is shorter."""
-    passage = np.empty(len(word) * 8 // 7 + 1, np.int64)
+def _passages(
+    word: Ints, gap: Ints, bounds: Ints, rank: Ints, hashes: Ints, halves: Ints, part: int, parts: int
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return the hash, first token, last token and author's rank of one part's runs of words and shorter sentences."""
+    passage = np.empty(len(word) * 8 // 7 + 1, np.int64)  # memory is taken only as it is filled
     firsts, lasts = np.empty(len(passage), np.int32), np.empty(len(passage), np.int32)
-    count = 0
-    for first in range(len(word)):
-        digest = length = 0
-        may_be_sentence = gap[first] >= SENTENCE
-        for last in range(first, len(word)):
-            digest = digest * _MULTIPLIER + hashes[word[last]]
-            length += halves[word[last]]
-            following = gap[last + 1] if last + 1 < len(word) else FIELD
-            is_run = length >= 2 * _RUN_WORDS
-            if is_run or (may_be_sentence and following >= SENTENCE and length >= 2 * _SENTENCE_WORDS):
-                passage[count], firsts[count], lasts[count] = digest, first, last
-                count += 1
-            may_be_sentence &= following < SENTENCE
-            if is_run or following == FIELD:
-                break
-    return passage[:count], firsts[:count], lasts[:count]
+    ranks, count = np.empty(len(passage), np.int32), 0
+    for document in range(len(rank)):
+        for first in range(bounds[document], bounds[document + 1]):
+            digest = length = 0
+            may_be_sentence = gap[first] >= SENTENCE
+            for last in range(first, len(word)):
+                digest = digest * _MULTIPLIER + hashes[word[last]]
+                length += halves[word[last]]
+                following = gap[last + 1] if last + 1 < len(word) else FIELD
+                is_run = length >= 2 * _RUN_WORDS
+                is_sentence = may_be_sentence and following >= SENTENCE and length >= 2 * _SENTENCE_WORDS
+                if (is_run or is_sentence) and (digest >> 32 & 0xFFFFFFFF) * parts >> 32 == part:
+                    passage[count], firsts[count], lasts[count], ranks[count] = digest, first, last, rank[document]
+                    count += 1
+                may_be_sentence &= following < SENTENCE
+                if is_run or following == FIELD:
+                    break
+    return passage[:count], firsts[:count], lasts[:count], ranks[:count]
 
 
 @kernel
-def _mark_copies(passage: Ints, passages: int, first: Ints, last: Ints, rank: Ints) -> tuple[Bools, Bools, Bools]:
-    """Return masks of the tokens that are copied, of those that are shared, and of the uses of shared passages."""
-    keeper, other = np.full(passages, -1, np.int32), np.full(passages, 2**31 - 1, np.int32)
-    for use in range(len(passage)):
-        keeper[passage[use]] = max(keeper[passage[use]], rank[first[use]])
-        other[passage[use]] = min(other[passage[use]], rank[first[use]])
-    is_shared = (keeper != other)[passage]
-    copied, shared = np.zeros(len(rank), np.bool_), np.zeros(len(rank), np.bool_)
-    for use in range(len(passage)):
-        if not is_shared[use]:
-            continue
-        shared[first[use] : last[use] + 1] = True
-        if keeper[passage[use]] != rank[first[use]]:
-            copied[first[use] : last[use] + 1] = True
-    return copied, shared, is_shared
+def _mark(marks: Bools, first: Ints, last: Ints) -> None:
+    for use in range(len(first)):
+        marks[first[use] : last[use] + 1] = True
+
+
+@kernel
+def _sums_by_author(kind: Ints, value: Ints, bounds: Ints, author_ids: Ints, authors: int) -> Ints:
+    """Return each author's sum of the `value` of each of their tokens' `kind`."""
+    sums = np.zeros(authors, np.int64)
+    for document, author in enumerate(author_ids):
+        for token in range(bounds[document], bounds[document + 1]):
+            sums[author] += value[kind[token]]
+    return sums
