@@ -40,6 +40,15 @@ def rows_of(matrix: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
     return indptr - indptr[0], matrix.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
 
 
+@kernel
+def count_by(group: Ints, marks: Bools, groups: int) -> Ints:
+    """Return how many items of each group are marked. Unlike `np.bincount`, it makes no wider copy of its input."""
+    counts = np.zeros(groups, np.int32)
+    for item in range(len(group)):
+        counts[group[item]] += marks[item]
+    return counts
+
+
 def renumber_by_size(labels: Ints) -> Ints:
     """Return labels from 0 up, numbered again so that the commonest is 0. Those of equal size keep their order."""
     by_size = np.argsort(-np.bincount(labels), kind="stable")

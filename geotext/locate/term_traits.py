@@ -7,13 +7,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from geotext.arrays import Floats, Ints
+from geotext.arrays import Floats, Ints, count_by
 from geotext.locate.training_texts import TermCounts
 from geotext.text.scanner import SENTENCE
 from geotext.text.stream import TokenStream
 
 _WORDS_READ = 3  # only a Thai phrase has more tokens
-_TOKENS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,7 @@ def term_traits(spelt: TermWords, counts: TermCounts, terms: Ints) -> pd.DataFra
 
 def _capitalised_shares(stream: TokenStream) -> Floats:
     """Return by word how often it has a capital within a sentence, shrunk where it is seldom there."""
-    uses = np.zeros(len(stream.spellings))
-    for first in range(0, len(stream), _TOKENS_AT_ONCE):
-        tokens = slice(first, first + _TOKENS_AT_ONCE)
-        uses += np.bincount(stream.spelling[tokens][stream.gap[tokens] < SENTENCE], minlength=len(uses))
+    uses = count_by(stream.spelling, stream.gap < SENTENCE, len(stream.spellings))
     word, size = stream.word_of_spelling, len(stream.words)
     capitalised = np.bincount(word, uses * stream.spelling_is_capital, size)
     return np.asarray((capitalised + 0.3) / (np.bincount(word, uses, size) + 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, count_by, row_ids, to_indptr
 from geotext.names.detection.kinds import OTHER
 from geotext.names.spelling.lexicon import CONTEXT, JOINED, KINDS, marked
 from geotext.names.status import APPROVED
@@ -56,7 +56,7 @@ def classify_tokens(tagged: TaggedCorpus, names: PlaceNames) -> Ints:
     indexed = tagged.indexed
     stream = indexed.stream
     is_proper = _is_proper(tagged) & ~tagged.is_capitalised_common_word
-    classes = np.where(is_proper[stream.word] | _in_capitalised_runs(tagged), LANDMARK, PLAIN).astype(np.int8)
+    classes = np.where(is_proper[stream.word] | _in_capitalised_runs(tagged), np.int8(LANDMARK), np.int8(PLAIN))
 
     tokens, phrase, length = _matches(tagged, names.others)
     is_uncased = _may_be_names_without_capitals(tagged, tokens, phrase, length)
@@ -69,7 +69,8 @@ def classify_tokens(tagged: TaggedCorpus, names: PlaceNames) -> Ints:
     classes[tokens[_mean_by(phrase, is_written_as_name) >= 0.15]] = AREA
     classes[_matches(tagged, names.areas)[0]] = AREA
     # What is left of a name that was shortened or misspelt, as "Stuy" is, is no landmark.
-    is_piece = _mean_by(stream.word, classes == AREA) >= _PIECE_SHARE
+    in_areas = count_by(stream.word, classes == AREA, len(stream.words))
+    is_piece = (in_areas / np.maximum(stream.uses, 1) >= _PIECE_SHARE)[stream.word]
     is_alone = ~np.append(classes[1:] == LANDMARK, False) & ~np.append(False, classes[:-1] == LANDMARK)
     classes[is_piece & is_alone & (classes == LANDMARK)] = AREA
     return classes
@@ -93,11 +94,11 @@ def _may_be_names_without_capitals(tagged: TaggedCorpus, tokens: Ints, phrase: I
 def _is_proper(tagged: TaggedCorpus) -> Bools:
     """Return a mask of the words that are names by their capitals or, with too little to go on, by their endings."""
     stream, tells, zipf = tagged.indexed.stream, tagged.case_tells, tagged.languages.zipf
-    uses = np.bincount(stream.word[tells], minlength=len(stream.words))
-    capitals = np.bincount(stream.word[tells], stream.capital[tells], len(stream.words))
+    uses = count_by(stream.word, tells, len(stream.words))
+    capitals = count_by(stream.word, tells & stream.capital, len(stream.words))
     is_compound = np.array([word[3:].endswith(_COMPOUND_ENDINGS) for word in stream.words], bool)
     # A few uses in titles, or by a German who writes English, do not make a name of a common noun.
-    is_told = uses >= np.maximum(2, 0.1 * np.bincount(stream.word, minlength=len(uses)))
+    is_told = uses >= np.maximum(2, 0.1 * stream.uses)
     # The rarer a word is in the language, the fewer capitals it takes.
     is_capitalised = capitals >= np.interp(zipf, [2.5, 3, 4], [0.35, 0.65, 0.85]) * uses
     return np.asarray(np.where(is_told, is_capitalised, is_compound & (zipf < _ORDINARY_ZIPF)) & tagged.is_content_word)
@@ -111,9 +112,11 @@ def _in_capitalised_runs(tagged: TaggedCorpus) -> Bools:
     )
     is_joined, is_link = stream.gap < PAUSE, marked(stream, CONTEXT["link"])[stream.word]
     is_content = tagged.is_content_word[stream.word]
+    may_be_capital = (count_by(stream.word, tells & stream.capital, len(stream.words)) > 0)[stream.word]
     in_run = np.zeros(len(stream), bool)
     for step in (1, 2):
-        first = np.flatnonzero(is_joined[step:])
+        # Only words that are both written with a capital somewhere can be a run.
+        first = np.flatnonzero(is_joined[step:] & may_be_capital[:-step] & may_be_capital[step:]).astype(np.int32)
         if step == 2:
             first = first[is_link[first + 1] & is_joined[first + 1]]
         is_named = tells[first] & tells[first + step] & stream.capital[first] & stream.capital[first + step]

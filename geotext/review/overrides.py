@@ -96,6 +96,8 @@ def apply(
         for name, members in groups.items()
     ]
     names, corrections = describe_names(entries, ranking, state.vocabulary)
+    if (same_names := model.with_same_spellings(names)) is not None:
+        return replace(same_names, corrections=corrections)
     unranked = [key for keys in names["keys"] for key in keys if key not in rows]
     mentions = _with_mentions_of(model.indexed, ranking, unranked)
     names, pooled = pool_mentions(model.indexed, names, [*phrase_keys, *unranked], mentions, excluded)

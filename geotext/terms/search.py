@@ -54,7 +54,7 @@ def find_term(indexed: IndexedCorpus, text: str) -> Term:
     (key,), stream = keys([text]), indexed.stream
     # Whoever types "B&B" or "Washington, DC" means the punctuation too.
     across = max(PAUSE, int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0)) + 1)
-    documents = pd.unique(stream.document[stream.find(key, across=across)])
+    documents = pd.unique(stream.documents_of(stream.find(key, across=across)))
     if pattern := _symbol_pattern(text, key):
         among = documents if key else np.arange(len(indexed), dtype=documents.dtype)
         documents = _matching(indexed.corpus.texts, among, pattern)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Floats, Ints
+from geotext.arrays import Bools, Floats, Ints, count_by
 from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
@@ -189,6 +189,10 @@ class IndexedCorpus:
         return np.cumsum(self.stream.gap >= SENTENCE, dtype=np.int32) - 1
 
     @cached_property
+    def _sentence_lengths(self) -> Ints:
+        return np.diff(np.flatnonzero(np.append(self.stream.gap >= SENTENCE, True))).astype(np.int32)
+
+    @cached_property
     def in_title(self) -> Bools:
         """For each token, whether it is in a title: a short field or, with one long field, a short first sentence."""
         stream = self.stream
@@ -205,7 +209,7 @@ class IndexedCorpus:
             return np.repeat((short & (words <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
         first = np.zeros(self.sentence[-1] + 1, bool)
         first[self.sentence[stream.indptr[:-1][lengths[:, 0] > 0]]] = True
-        return np.asarray((first & (np.bincount(self.sentence) <= _TITLE_TOKENS))[self.sentence])
+        return np.asarray((first & (self._sentence_lengths <= _TITLE_TOKENS))[self.sentence])
 
     @cached_property
     def can_be_capital(self) -> Bools:
@@ -223,13 +227,12 @@ class IndexedCorpus:
     @cached_property
     def case_is_informative(self) -> Bools:
         """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
-        share = np.bincount(self.sentence, self.stream.capital) / np.bincount(self.sentence)
+        share = count_by(self.sentence, self.stream.capital, len(self._sentence_lengths)) / self._sentence_lengths
         return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.can_be_capital
 
     @cached_property
     def capital_share(self) -> Floats:
         """Each word's share of capitals where `case_is_informative`, or a half if it never stands in such a place."""
-        word_ids = self.stream.word[self.case_is_informative]
-        vocabulary_size = len(self.stream.words)
-        capitalised = np.bincount(word_ids, self.stream.capital[self.case_is_informative], vocabulary_size)
-        return (capitalised + 0.5) / (np.bincount(word_ids, minlength=vocabulary_size) + 1)
+        stream, tells = self.stream, self.case_is_informative
+        capitalised = count_by(stream.word, tells & stream.capital, len(stream.words))
+        return (capitalised + 0.5) / (count_by(stream.word, tells, len(stream.words)) + 1)

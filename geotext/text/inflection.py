@@ -80,7 +80,7 @@ def _stemmers(words: Sequence[str], uses: Ints, languages: Sequence[str]) -> dic
 
 def base_words(stream: TokenStream, languages: Sequence[str]) -> Ints | None:
     """Return the number of each word's base form, or None if the languages' names take no endings."""
-    counts = np.bincount(stream.word, minlength=len(stream.words))
+    counts = stream.uses
     stemmer_of = _stemmers(stream.words, counts, languages)
     if not stemmer_of:
         return None

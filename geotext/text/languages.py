@@ -47,7 +47,7 @@ def detect(stream: TokenStream, *, most: int = 3, least_share: float = _LEAST_SH
     there a much used "w/" must not pass for Polish.
     """
     uses: Counter[str] = Counter()
-    for spelling, count in zip(stream.spellings, np.bincount(stream.spelling).tolist(), strict=False):
+    for spelling, count in zip(stream.spellings, stream.spelling_uses.tolist(), strict=False):
         if not spelling[0].isdigit():
             uses[spelling.casefold()] += count
     unclaimed = set(uses)

@@ -49,7 +49,7 @@ def lemmatise(stream: TokenStream, tags: LanguageTags) -> Lemmas:
     base = np.arange(len(stream.words)) if cased is None else cased
     by_stem: dict[tuple[str, str], int] = {}
     lemma = np.empty(len(base), np.int32)
-    commonest_first = np.argsort(-np.bincount(stream.word, minlength=len(base)), kind="stable")
+    commonest_first = np.argsort(-stream.uses, kind="stable")
     for word, language in zip(commonest_first.tolist(), tags.of_word[commonest_first].tolist(), strict=True):
         code = tags.codes[language]
         lemma[word] = by_stem.setdefault((code, _stemmer(code)(stream.words[word])), word)

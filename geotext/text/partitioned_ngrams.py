@@ -34,7 +34,7 @@ def count(stream: TokenStream, *, min_documents: int, max_words: int = 3, every_
     if len(stream) <= PART_TOKENS:
         return build(stream).counts()
     partitions = shards(np.diff(stream.indptr[:: stream.fields]), PART_TOKENS)
-    plan = _Plan.of(stream, partitions, 1 if every_word else min_documents, max_words)
+    plan = _Plan.of(stream, 1 if every_word else min_documents, max_words)
     spelling, gap, document = (paging.GrowingArray(kind) for kind in (np.int32, stream.gap.dtype, np.int32))
     bounds = []
     for own_spelling, own_gap, own_document, sizes in map_lazily(partial(plan.sorted_runs, stream), partitions):
@@ -80,11 +80,8 @@ class _Plan:
     buckets: int
 
     @classmethod
-    def of(cls, stream: TokenStream, partitions: list[slice], min_documents: int, max_words: int) -> _Plan:
-        uses = np.zeros(len(stream.spellings), np.int64)
-        for own in map_lazily(lambda rows: np.bincount(stream.spelling[_tokens(stream, rows)]), partitions):
-            uses[: len(own)] += own
-        kept = np.flatnonzero((np.bincount(stream.word_of_spelling, uses) >= min_documents)[stream.word_of_spelling])
+    def of(cls, stream: TokenStream, min_documents: int, max_words: int) -> _Plan:
+        uses, kept = stream.spelling_uses, np.flatnonzero((stream.uses >= min_documents)[stream.word_of_spelling])
         renumbered = np.full(len(uses), -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
         nothing = stream.take(np.empty(0, int))
@@ -101,7 +98,7 @@ class _Plan:
 
         Each token has a spelling, a gap and a document. A run starts with a pause, and ends before a rare word.
         """
-        tokens = _tokens(stream, rows)
+        tokens = slice(stream.indptr[rows.start * stream.fields], stream.indptr[rows.stop * stream.fields])
         spelling, gap = self.renumbered[stream.spelling[tokens]], stream.gap[tokens]
         document = row_ids(stream.indptr[:: stream.fields][rows.start : rows.stop + 1]) + np.int32(rows.start)
         ends = np.flatnonzero(np.append((gap[1:] >= PAUSE) | (spelling[1:] < 0), True)) + 1
@@ -116,10 +113,6 @@ class _Plan:
         gap = gap[picks]
         gap[indptr[:-1]] = PAUSE
         return spelling[picks], gap, document[picks], sizes
-
-
-def _tokens(stream: TokenStream, rows: slice) -> slice:
-    return slice(stream.indptr[rows.start * stream.fields], stream.indptr[rows.stop * stream.fields])
 
 
 def _count_bucket(

@@ -29,7 +29,7 @@ def sentences(indexed: IndexedCorpus, keys: Sequence[str], documents: Ints, *, a
 def sentences_at(indexed: IndexedCorpus, tokens: Ints, lengths: Ints, most: int) -> pd.DataFrame:
     """Return the rows of `sentences` for a sample of some uses, one for each author, given by their first tokens."""
     stream = indexed.stream
-    used, first = np.unique(stream.document[tokens], return_index=True)
+    used, first = np.unique(stream.documents_of(tokens), return_index=True)
     documents = one_per_author(indexed, used, most)
     chosen = first[np.searchsorted(used, documents)]
     texts = indexed.corpus.texts.rows(documents)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geotext.arrays import Bools, Floats, Ints
+from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.text import languages
 from geotext.text.indexed import IndexedCorpus
 
@@ -69,8 +69,12 @@ def _votes(zipf: Floats, words: list[str]) -> Ints:
     )
 
 
+@kernel
 def _tally(row: Ints, column: Ints, rows: int, columns: int) -> Ints:
-    return np.bincount(row.astype(np.int64) * columns + column, minlength=rows * columns).reshape(rows, columns)
+    counts = np.zeros((rows, columns), np.int32)
+    for item in range(len(row)):
+        counts[row[item], column[item]] += 1
+    return counts
 
 
 def _bits(votes: Ints) -> Ints:

@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from geotext.arrays import Bools, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Ints, kernel, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
-from geotext.paging import GrowingArray
+from geotext.paging import GrowingArray, release
 from geotext.parallel import distribute_lazily
 from geotext.result_tables import Tables, writable
 from geotext.text import scanner
 from geotext.text.normalisation import fold
 
 MAX_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
+_COUNTED_AT_ONCE = 8_000_000
 _NUMBERS = ("word_of_spelling", "spelling", "gap", "indptr")
 
 
@@ -67,6 +68,21 @@ class TokenStream:
     def document(self) -> Ints:
         """For each token, its document's row number."""
         return row_ids(self.indptr[:: self.fields])
+
+    @cached_property
+    def spelling_uses(self) -> Ints:
+        """For each of `spellings`, its number of tokens."""
+        uses = np.zeros(len(self.spellings), np.int64)
+        for first in range(0, len(self), _COUNTED_AT_ONCE):
+            uses += np.bincount(self.spelling[first : first + _COUNTED_AT_ONCE], minlength=len(uses))
+            if first:
+                release()
+        return uses
+
+    @cached_property
+    def uses(self) -> Ints:
+        """For each of `words`, its number of tokens."""
+        return np.bincount(self.word_of_spelling, self.spelling_uses, len(self.words)).astype(np.int64)
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
@@ -145,10 +161,26 @@ class TokenStream:
     def find(self, key: str, *, across: int = scanner.PAUSE) -> Ints:
         """Return the first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
         numbers = [self.word_numbers.get(word, -1) for word in key.split(" ")]
-        tokens = np.flatnonzero(self.word[: max(0, len(self) - len(numbers) + 1)] == numbers[0])
+        tokens = _marked(self.spelling[: max(0, len(self) - len(numbers) + 1)], self.word_of_spelling == numbers[0])
         for step, number in enumerate(numbers[1:], 1):
-            tokens = tokens[(self.word[tokens + step] == number) & (self.gap[tokens + step] < across)]
+            following = self.word_of_spelling[self.spelling[tokens + step]]
+            tokens = tokens[(following == number) & (self.gap[tokens + step] < across)]
         return tokens
+
+    def documents_of(self, tokens: Ints) -> Ints:
+        """Return the `document` of some tokens, without working out every token's."""
+        return ((np.searchsorted(self.indptr, tokens, side="right") - 1) // self.fields).astype(np.int32)
+
+
+@kernel
+def _marked(spelling: Ints, is_marked: Bools) -> Ints:
+    """Return the tokens whose spellings a mask marks."""
+    tokens, count = np.empty(len(spelling), np.int32), 0
+    for token in range(len(spelling)):
+        if is_marked[spelling[token]]:
+            tokens[count] = token
+            count += 1
+    return tokens[:count].astype(np.int64)
 
 
 def tokenise(texts: Texts | pd.DataFrame, *, offsets: bool = True) -> TokenStream:

@@ -199,7 +199,7 @@ def _outcomes(
         likeliest = matched.sort_values("model_score")["status"].groupby(level=0).last()
         rejected = (likeliest.reindex(listed.index) == REJECTED).to_numpy()
     stream = indexed.stream
-    counts = [_safe_count(np.unique(stream.document[stream.find(key)]), anonymity) for key in listed["key"]]
+    counts = [_safe_count(np.unique(stream.documents_of(stream.find(key))), anonymity) for key in listed["key"]]
     mentions = pd.Series(counts, listed.index, dtype=float)
     inside = _documents_inside(indexed, listed.geometry, anonymity)["documents"]
     found = score >= threshold

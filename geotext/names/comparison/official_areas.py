@@ -249,7 +249,7 @@ def _official_use(gazetteer: Gazetteer, keys: pd.Series, names: pd.Series) -> tu
     stream = gazetteer.indexed.stream
     says, claims = np.zeros((2, stream.documents))
     for key in keys:
-        says[stream.document[stream.find(key)]] = 1
+        says[stream.documents_of(stream.find(key))] = 1
     for name in names:
         documents, claim = gazetteer.claims_of(name)
         says[documents] = 1

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from geotext.arrays import Bools, Floats, Ints, kernel
+from geotext.arrays import Bools, Floats, Ints, kernel, row_ids, to_indptr
 from geotext.names.detection.claims import CLAIM_THRESHOLD, strength
 from geotext.names.detection.scoring import Ranking
 from geotext.names.mapping.consensus import drawn_places
@@ -21,6 +21,7 @@ from geotext.text.indexed import IndexedCorpus
 
 _MIN_CORRECTED_SUPPORT = 0.65  # the least weight of a mention in a footprint, where a reviewer says the name belongs
 _MIN_LOCAL_SHARE = 0.02
+_COUNTS = ("documents", "authors", "claimants")
 # All that a name's footprint depends on: its keys, and any correction.
 _FootprintKey = tuple[tuple[str, ...], Correction | None]
 
@@ -73,11 +74,25 @@ class Gazetteer:
 
     @cached_property
     def _indptr(self) -> Ints:
-        return np.searchsorted(self.claims["name"], np.arange(len(self.names) + 1))
+        return np.searchsorted(self.claims["name"], np.arange(len(self.names) + 1, dtype=np.int32))
 
     def find(self, key: str) -> int | None:
         """Return the row of the name that has a spelling with this key, or None."""
         return next((name for name, keys in enumerate(self.names["keys"]) if key in keys), None)
+
+    def with_same_spellings(self, names: pd.DataFrame) -> Gazetteer | None:
+        """Return the gazetteer of other `names` without counting mentions again, or None if any has new `keys`."""
+        row_of = {keys: name for name, keys in enumerate(self.names["keys"])}
+        rows = np.array([row_of.get(keys, -1) for keys in names["keys"]])
+        if not len(rows) or rows.min() < 0:
+            return None
+        slices = [slice(self._indptr[name], self._indptr[name + 1]) for name in rows]
+        claims = {"name": row_ids(to_indptr(np.diff(self._indptr)[rows]))}
+        for column in ("document", "claim"):
+            values = self.claims[column].to_numpy()
+            claims[column] = np.concatenate([values[own] for own in slices])
+        counts = {column: self.names[column].to_numpy()[rows] for column in _COUNTS}
+        return replace(self, names=names.assign(**counts), claims=pd.DataFrame(claims, copy=False))
 
     def claims_of(self, name: int) -> tuple[Ints, Floats]:
         """Return the documents that use a name, and the strength of each one's claim."""
@@ -210,7 +225,7 @@ def pool_mentions(
         name, document, strength(probability), order, len(names), indexed.author_ids, CLAIM_THRESHOLD
     )
     claims = pd.DataFrame({"name": name, "document": document, "claim": claim}, copy=False)
-    return names.assign(**dict(zip(("documents", "authors", "claimants"), counts.T, strict=True))), claims
+    return names.assign(**dict(zip(_COUNTS, counts.T, strict=True))), claims
 
 
 @kernel

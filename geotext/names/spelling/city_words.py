@@ -36,7 +36,7 @@ def without_city(key: str, indexed: IndexedCorpus) -> str:
 
 def _find(indexed: IndexedCorpus) -> Bools:
     stream = indexed.stream
-    uses = np.bincount(stream.word, minlength=len(stream.words))
+    uses = stream.uses
     is_cue = lexicon.marked(stream, frozenset().union(*lexicon.CONTEXT.values(), *lexicon.KINDS.values()))
     is_proper = indexed.capital_share > 0.7 if indexed.has_case else indexed.zipf < 5.3
     is_long = np.array([len(word) > 3 and word.isalpha() for word in stream.words], bool)

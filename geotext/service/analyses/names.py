@@ -287,7 +287,12 @@ def sentences_in(view: View, names: Gazetteer, name: int) -> pd.DataFrame:
     indexed, (used, claim) = documents.indexed(view), names.claims_of(name)
     is_claim = claim >= CLAIM_THRESHOLD
     chosen = quotes.one_per_author(indexed, used, _MAX_SENTENCES, priority=is_claim.astype(float))
-    return quotes.sentences(indexed, names.names.at[name, "keys"], chosen)
+    return _quoted(view, names.names.at[name, "keys"], tuple(chosen.tolist())).copy()
+
+
+@cached(documents_only=True, size=16)
+def _quoted(view: View, keys: tuple[str, ...], chosen: tuple[int, ...]) -> pd.DataFrame:
+    return quotes.sentences(documents.indexed(view), keys, np.array(chosen, np.int32))
 
 
 def spot_radius_m(view: View) -> float:

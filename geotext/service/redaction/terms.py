@@ -102,5 +102,5 @@ def _typical_at(view: View, latitude: float, longitude: float) -> terms.Spot:
     )
     space, stream = indexed(view).space, indexed(view).stream
     around, _ = space.within(space.project(np.array([latitude]), np.array([longitude]))[0], radius_m)
-    used_there = [np.intersect1d(stream.document[stream.find(key)], around) for key in table["key"]]
+    used_there = [np.intersect1d(stream.documents_of(stream.find(key)), around) for key in table["key"]]
     return terms.Spot(table[np.array([anonymity_of(view).is_safe(used) for used in used_there], bool)], radius_m)
