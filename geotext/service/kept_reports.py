@@ -1,5 +1,6 @@
 """Keeps a corpus's last report, for as long as nothing changes that could show in it."""
 
+import hashlib
 from collections.abc import Callable
 from datetime import date
 
@@ -18,15 +19,16 @@ def get(view: View, settings: object, make: Callable[[], bytes]) -> bytes:
     workspace, fingerprint = view.dataset.workspace, view.dataset.fingerprint
     if workspace is None:
         return make()
-    key = ("report", view.name)
-    state = repr((view.digest, workspace.digest(), date.today(), settings))
-    before = result_store.stamps(workspace, fingerprint, without=key)
+    key = result_store.ReportKey(view.name)
+    state = hashlib.sha256(repr((view.digest, workspace.digest(), date.today(), settings)).encode()).hexdigest()
+    before = result_store.stamps(workspace, fingerprint)
     kept = result_store.read(workspace, fingerprint, key)
     if kept and kept["report"].at[0, "state"] == state and set(kept["results"]["stamp"]) == before:
         return bytes(kept["report"].at[0, "html"])
     html = make()
-    # Making it adds results of its own. If any that it may have read has changed meanwhile, it is out of date already.
-    if (after := result_store.stamps(workspace, fingerprint, without=key)) >= before:
+    # Making it adds results. One that another process has written meanwhile may be missing from it.
+    after = result_store.stamps(workspace, fingerprint)
+    if after - before <= result_store.written_here:
         tables = {
             "report": pd.DataFrame({"state": [state], "html": [html]}),
             "results": pd.DataFrame({"stamp": [*after]}),

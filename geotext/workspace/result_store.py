@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import mmap
+import os
 import re
 import shutil
 import uuid
@@ -12,6 +13,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,29 +28,34 @@ EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which
 _MAX_READ_ROWS = 1_000_000
 _WRITTEN_AT_ONCE = 16_000_000
 _ALIGNMENT = 64
+_KEY_DIGITS = 24
+_CODE_SUFFIXES = (".py", ".html", ".css", ".js")
 _DATA_SUFFIXES = (".toml", ".json", ".npz", ".crfsuite")
 # A wheel's copy of the files beside the package, hidden files, and copies such as "names (1).py" or "names.old.py".
 _NOT_OURS = re.compile(r"^_bundle/|(^|/)\.|[^\w/.-]|\..*\.")
+written_here: set[str] = set()  # the `stamps` of the results that this process has written
 
 
 @cache
 def code_version() -> str:
     """Return a digest of the package's code and data, which is the same in a checkout and in its wheel."""
     digest = hashlib.sha256()
-    for folder, suffixes in ((PACKAGE, (".py",)), (DATA, _DATA_SUFFIXES)):
+    for folder, suffixes in ((PACKAGE, _CODE_SUFFIXES), (DATA, _DATA_SUFFIXES)):
         files = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix in suffixes)
         for file in sorted(file.as_posix() for file in files if not _NOT_OURS.search(file.as_posix())):
             digest.update((folder / file).read_bytes().replace(b"\r\n", b"\n"))  # as git may leave them on Windows
     return digest.hexdigest()[:16]
 
 
+class ReportKey(NamedTuple):
+    """The key of a corpus's kept report, which is made from the other results and so is not counted among them."""
+
+    corpus: str
+
+
 def _path(workspace: Workspace, fingerprint: str, key: object) -> Path:
-    return (
-        workspace.path
-        / "kept"
-        / fingerprint
-        / f"{code_version()}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.zip"
-    )
+    name = f"{code_version()}-{hashlib.sha256(repr(key).encode()).hexdigest()[:_KEY_DIGITS]}"
+    return workspace.path / "kept" / fingerprint / f"{name}{'-report' if isinstance(key, ReportKey) else ''}.zip"
 
 
 def read(workspace: Workspace, fingerprint: str, key: object) -> Tables | None:
@@ -77,19 +84,23 @@ def write(workspace: Workspace, fingerprint: str, key: object, tables: Tables) -
                 archive.comment = " ".join(tables).encode()
                 for name, table in tables.items():
                     _write_table(archive, name, table)
+            written_here.add(_stamp(path, draft.stat()))
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def stamps(workspace: Workspace, fingerprint: str, *, without: object) -> set[str]:
-    """Return a stamp for each of a corpus's kept results but one, which changes when the result is written again."""
-    other, found = _path(workspace, fingerprint, without), set()
-    for path in other.parent.glob(f"{code_version()}-*.zip"):
+def stamps(workspace: Workspace, fingerprint: str) -> set[str]:
+    """Return a stamp for each of a corpus's kept results but reports. It changes when the result is written again."""
+    found = set()
+    for path in (workspace.path / "kept" / fingerprint).glob(f"{code_version()}-{'?' * _KEY_DIGITS}.zip"):
         with suppress(OSError):
-            if path != other:
-                found.add(f"{path.name} {path.stat().st_ino} {path.stat().st_mtime_ns}")
+            found.add(_stamp(path, path.stat()))
     return found
+
+
+def _stamp(path: Path, status: os.stat_result) -> str:
+    return f"{path.name} {status.st_ino} {status.st_mtime_ns}"
 
 
 def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> None:
@@ -120,13 +131,17 @@ def _read_table(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> pd.DataFra
     offset = start + -start % _ALIGNMENT
     if offset + count * np.dtype(kind).itemsize != start + member.file_size:
         raise ValueError("The comment, which has no checksum, does not describe these bytes.")
-    # Copy-on-write, since numba would compile each kernel again for an array that is read-only.
+    # Copy-on-write, since numba would compile each kernel again for an array that is read-only. Nothing may
+    # write to it, for `paging.release` would undo that.
     values = np.frombuffer(paging.mapped(archive.fp, mmap.ACCESS_COPY), kind, count, offset)
     return pd.DataFrame({column: values}, copy=False)
 
 
 def sweep(workspace: Workspace, fingerprints: Collection[str]) -> None:
-    """Delete the kept results of every corpus whose fingerprint is not one of these."""
+    """Delete the kept results of every corpus whose fingerprint is not one of these, and every kept report."""
+    for report in (workspace.path / "kept").glob("*/*-report.zip"):
+        with suppress(OSError):
+            report.unlink()
     for folder in (workspace.path / "kept").glob("?" * 32):
         if folder.name not in fingerprints:
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,11 +1,15 @@
 """A report is made again whenever anything that it could show has changed, and not otherwise."""
 
+from functools import partial
+
+import pandas as pd
 import pytest
 
-from geotext.service import themes
+from geotext.service import kept_reports, themes
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
 from geotext.views.report import page
+from geotext.workspace import result_store
 from geotext.workspace.database import Workspace
 
 
@@ -33,3 +37,34 @@ def test_a_kept_report_ends_with_any_change(change, saltmere, run, tmp_path, mon
     elif change == "opened result":
         assert not run("time", "city", f"--out={tmp_path / 'words.csv'}").error
     assert report(*options) == made[1] != made[0]
+
+
+@pytest.fixture
+def twins(saltmere, tmp_path):
+    catalogue = Catalogue(Workspace.at(tmp_path / "twins"))
+    for name in ("first", "second"):
+        catalogue.store(name, saltmere.corpus)
+    return catalogue
+
+
+def test_twins_keep_a_report_each_until_one_is_removed(twins):
+    for made in (b"old", b"new"):
+        for name in ("first", "second"):
+            assert (
+                kept_reports.get(twins.open(name), (), partial(bytes, made + name.encode())) == b"old" + name.encode()
+            )
+    twins.remove("first")
+    assert not list((twins.workspace.path / "kept").glob("*/*"))
+
+
+def test_a_result_that_arrives_meanwhile_from_elsewhere_is_not_missed(twins, monkeypatch):
+    view = twins.open("first")
+
+    def make():
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setattr(result_store, "written_here", set())
+            result_store.write(twins.workspace, view.dataset.fingerprint, "words", {"words": pd.DataFrame({"n": [1]})})
+        return b"without words"
+
+    kept_reports.get(view, (), make)
+    assert kept_reports.get(view, (), lambda: b"with words") == b"with words"
