@@ -98,11 +98,13 @@ def take_rows(matrix: sparse.csr_array, keep: Bools) -> sparse.csr_array:
 
 def stack_tables(tables: Iterable[pa.Table]) -> pd.DataFrame:
     """Return one or more tables with the same columns as one DataFrame, whose text stays in the file."""
-    written = GrowingArray(np.uint8)
-    for number, table in enumerate(tables):
-        messages = [] if number else [table.schema.serialize()]
-        for message in (*messages, *(batch.serialize() for batch in table.to_batches())):
-            written.extend(np.frombuffer(message, np.uint8))
+    written, schema = GrowingArray(np.uint8), None
+    for table in tables:
+        if schema is None:
+            schema = table.schema
+            written.extend(np.frombuffer(schema.serialize(), np.uint8))
+        for batch in table.cast(schema).to_batches():
+            written.extend(np.frombuffer(batch.serialize(), np.uint8))
         release()
     stacked = pa.ipc.open_stream(pa.py_buffer(written.finish())).read_all().to_pandas(split_blocks=True)
     release()

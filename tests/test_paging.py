@@ -17,8 +17,9 @@ def everything(posts, folder):
     tables = {}
     for command in ("export", "terms", "time"):
         run(command, "posts", f"--out={folder / 'out.parquet'}")
-        table = pd.read_parquet(folder / "out.parquet")
-        tables[command] = table.sort_values(table.columns[0], ignore_index=True)
+        tables[command] = pd.read_parquet(folder / "out.parquet")
+    # Words that always come together tie but for rounding, which varies with the size of the shards.
+    tables["time"] = tables["time"].sort_values("term", ignore_index=True)
     stored = geotext.load("posts", workspace=folder).corpus
     return tables | {"documents": stored.documents, "attributes": stored.attributes}
 
@@ -55,3 +56,8 @@ def test_an_array_outlasts_the_release_of_its_memory(count, monkeypatch):
     values += 1
     paging.release()
     assert values.tolist() == list(range(1, count + 1))
+
+
+def test_a_table_of_other_types_is_refused_and_not_misread():
+    with pytest.raises(ValueError, match="truncated"):
+        paging.stack_frames([pd.DataFrame({"x": [1, 2]}), pd.DataFrame({"x": [1.5, 2.5]})])

@@ -82,7 +82,9 @@ def measure_terms(
         measured,
     ]
     table = pd.concat(parts, axis=1).assign(latitude=latitude, longitude=longitude)
-    return table.sort_values(["locality", "documents"], ascending=False, kind="stable", ignore_index=True)
+    return table.sort_values(
+        ["locality", "documents", "words"], ascending=[False, False, True], kind="stable", ignore_index=True
+    )
 
 
 def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -98,7 +100,7 @@ def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.Da
         of_whole = paging.take_rows(members, is_whole)
         circles = locality(indexed.space, of_whole, indexed.author_ids).set_axis(np.flatnonzero(is_whole))
     table = counts.terms[is_whole].join(circles).assign(author_share=authors[is_whole] / indexed.weights.sum())
-    return table.sort_values(["locality", "documents"], ascending=False, kind="stable")
+    return table.sort_values(["locality", "documents", "words"], ascending=[False, False, True], kind="stable")
 
 
 def most_local(phrases: pd.DataFrame, most: int = 300) -> pd.DataFrame:
