@@ -30,7 +30,8 @@ class TermMatrices:
 
         `lengths` are the terms', in words.
         """
-        value, capitalised, in_first_sentence = _values(stream, token, context.factors(stream, term, token, lengths))
+        factors = context.factors(stream, token, token + lengths.astype(np.int32)[term] - 1)
+        value, capitalised, in_first_sentence = _values(stream, token, factors)
         matrix = partial(_strongest, stream, term, token, len(lengths))
         return cls(matrix(value), matrix(value * capitalised), matrix(value * in_first_sentence))
 
