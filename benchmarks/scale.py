@@ -36,6 +36,7 @@ def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[t
             "list": [],
             "export": [NAME, table],
             "time": [NAME, table],
+            "describe": [NAME, table],
             "compare": [NAME, f"--at={DATE}", layer],
             **({"official": [NAME, layer]} if lists else {}),
             "locate": [NAME, texts, table],
