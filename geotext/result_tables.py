@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import shapely
 from numpy.typing import NDArray
 
@@ -32,6 +33,16 @@ def shapes_from_wkb(table: pd.DataFrame, *shapes: str) -> pd.DataFrame:
     return table.assign(
         **{column: shapely.from_wkb(table[column].to_numpy(object, na_value=None)) for column in shapes}
     )
+
+
+def arrow_file(data: bytes) -> pa.BufferReader:
+    """Return a copy of some bytes as a file in Arrow's own memory, for `read_parquet`.
+
+    That reader's threads may let go of their file late. If it is Python's and Python is exiting, the process hangs.
+    """
+    copy = pa.BufferOutputStream()
+    copy.write(data)
+    return pa.BufferReader(copy.getvalue())
 
 
 def writable(column: pd.Series) -> NDArray[Any]:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from geotext.corpus import limits
+from geotext.result_tables import arrow_file
 
 _BATCH_BYTES = 16_000_000
 _MEASURED_ROWS = 20_000
@@ -21,7 +22,7 @@ def read(name: str, data: bytes) -> pd.DataFrame:
     file = open_checked(name, io.BytesIO(data))
     if has_geometry(file):
         types = {"types_mapper": pd.ArrowDtype}
-        return gpd.read_parquet(io.BytesIO(data), to_pandas_kwargs=types, page_checksum_verification=True)
+        return gpd.read_parquet(arrow_file(data), to_pandas_kwargs=types, page_checksum_verification=True)
     return _to_frame(file.read())
 
 

@@ -1,7 +1,6 @@
 """Results kept on disk, by data, settings and code version. Any of them can be deleted at any time."""
 
 import hashlib
-import io
 import json
 import mmap
 import os
@@ -20,7 +19,7 @@ import pandas as pd
 
 from geotext import paging
 from geotext.resources import DATA, PACKAGE
-from geotext.result_tables import Tables
+from geotext.result_tables import Tables, arrow_file
 from geotext.workspace.database import Workspace
 
 EXAMPLES = "examples"  # stands for the fingerprint of the example cities, which the code version covers
@@ -121,7 +120,7 @@ def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> No
 
 def _read_table(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> pd.DataFrame:
     if not member.comment:
-        return pd.read_parquet(io.BytesIO(archive.read(member)))
+        return pd.read_parquet(arrow_file(archive.read(member)))
     column, kind, count = json.loads(member.comment)
     assert archive.fp
     with archive.open(member) as content:
