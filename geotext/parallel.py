@@ -1,11 +1,14 @@
 """Runs one function over partitions of text or shards of terms: in threads, or on a cluster."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from geotext import paging
 from geotext.progress import report
@@ -72,6 +75,31 @@ def using(cluster: Cluster) -> Iterator[None]:
         yield
     finally:
         _cluster.reset(token)
+
+
+class _OneBlasThread:
+    """Keeps BLAS to one thread while any thread is within the block.
+
+    On the short vectors of an optimiser, its threads mostly wait for one another, and for seconds if a core is busy.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.close()
+
+
+one_blas_thread = _OneBlasThread()
 
 
 def _in_threads[Part, Result](

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from geotext.arrays import Floats
+from geotext.parallel import one_blas_thread
 
 
 def fit(x: Floats | sparse.csr_array, target: Floats, *, weights: Floats, offset: Floats, ridge: float) -> Floats:
@@ -17,5 +18,6 @@ def fit(x: Floats | sparse.csr_array, target: Floats, *, weights: Floats, offset
         value = (weights * (np.logaddexp(0, logit) - target * logit)).sum() + ridge / 2 * (coefficients**2).sum()
         return value, x.T @ (weights * (special.expit(logit) - target)) + ridge * coefficients
 
-    result = optimize.minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 60})
+    with one_blas_thread:
+        result = optimize.minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 60})
     return np.asarray(result.x)
