@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, kernel, row_ids, to_indptr
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import PAUSE
 
@@ -62,8 +61,8 @@ class Occurrences:
     @cached_property
     def weight(self) -> Floats:
         """Each use's weight, such that one author's uses of a phrase add up to one."""
-        pair = pd.factorize(self.phrase.astype(np.int64) << 32 | self.indexed.author_ids[self.document])[0]
-        return np.asarray(1 / np.bincount(pair)[pair])
+        indptr = np.searchsorted(self.phrase, np.arange(self.n_phrases + 1, dtype=self.phrase.dtype))
+        return _author_shares(indptr, self.indexed.author_ids[self.document].astype(np.int32, copy=False))
 
     @cached_property
     def authors(self) -> Floats:
@@ -114,3 +113,22 @@ class Occurrences:
 
     def _words(self, tokens: Ints) -> Ints:
         return np.where(tokens >= 0, self.indexed.stream.word[tokens], -1)
+
+
+@kernel
+def _author_shares(indptr: Ints, author: Ints) -> Floats:
+    """Return, for each use, one over the number of its author's uses of the phrase."""
+    shares = np.empty(len(author))
+    most = 0
+    for number in author:
+        most = max(most, number)
+    uses = np.zeros(most + 1, np.int32)
+    for phrase in range(len(indptr) - 1):
+        own = range(indptr[phrase], indptr[phrase + 1])
+        for use in own:
+            uses[author[use]] += 1
+        for use in own:
+            shares[use] = 1 / uses[author[use]]
+        for use in own:
+            uses[author[use]] = 0
+    return shares
