@@ -10,7 +10,7 @@ from benchmarks import real_data
 from geotext.arrays import Floats, Ints, row_ids
 from geotext.locate.default import DefaultLocator, random_sentences
 from geotext.locate.weight_network import BANDWIDTHS, MODEL_FILE, WeightNetwork
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import TokenStream, tokenise
 

@@ -20,7 +20,7 @@ from geotext.locate.weight_network import WeightNetwork, shipped_network
 from geotext.parallel import map_parts
 from geotext.progress import report
 from geotext.result_tables import Tables, writable
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.text import near_duplicates, partitioned_ngrams, phrase_filters
 from geotext.text.matching import PhraseMatcher

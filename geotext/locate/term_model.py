@@ -18,7 +18,7 @@ from geotext.locate.training_texts import TermCounts
 from geotext.locate.weight_network import WeightNetwork
 from geotext.parallel import map_lazily, map_parts
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01

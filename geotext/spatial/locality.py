@@ -9,34 +9,27 @@ from scipy import sparse
 from geotext.arrays import Floats, Ints, kernel, rows_of, shards
 from geotext.parallel import distribute
 from geotext.spatial.pattern_kernels import chord_to_arc
+from geotext.spatial.population import Population
 from geotext.spatial.space import Space
 
 SHARD_USES = 500_000
-_BACKGROUND_POINTS = 1_000
 _CENTRES_TRIED = 24
 _RINGS = 48
 
 
-def author_weights(author_ids: Ints) -> Floats:
-    """Return a weight per document, such that each author's documents add up to one."""
-    return np.asarray(1 / np.bincount(author_ids)[author_ids])
-
-
-def locality(space: Space, members: sparse.csr_array, author_ids: Ints) -> pd.DataFrame:
+def locality(population: Population, members: sparse.csr_array) -> pd.DataFrame:
     """Return the circle in which each term is most over-represented. `members` marks a term's documents in each row.
 
     The circle has `radius_m` around the document `centre`. It holds `share` of the term's `authors` and
     `corpus_share` of everyone. `locality` is the difference, less what chance gives so few authors: from 0 to 1.
     """
-    # The corpus's own density is stood for by a systematic sample of documents, weighted by author.
-    ranked = np.cumsum(author_weights(author_ids)[space.south_to_north])
-    picks = np.searchsorted(ranked, (np.arange(_BACKGROUND_POINTS) + 0.5) / _BACKGROUND_POINTS * ranked[-1])
-    background = np.ascontiguousarray(space.to_cartesian(space.xy[space.south_to_north[picks]]).T)
+    space, author_ids = population.space, population.author_ids
+    background = np.ascontiguousarray(population.background.T)
     smallest_m = space.scale_m / (32 if space.planar else 256)
 
     def arguments(rows: slice) -> tuple[Space, Ints, Ints, Ints]:
         indptr, documents = rows_of(members, rows)
-        return space.shard(documents), indptr, documents, author_ids[documents]
+        return space.of_documents(documents), indptr, documents, author_ids[documents]
 
     runs = shards(np.diff(members.indptr) + 200, SHARD_USES)
     parts = distribute(partial(_shard, background, smallest_m), runs, arguments)

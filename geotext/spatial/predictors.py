@@ -107,7 +107,7 @@ def measure(
         # One sort puts every term's documents in order from south to north.
         ranks = np.repeat(np.arange(len(indptr) - 1) << 32, np.diff(indptr)) | space.rank_from_south[documents]
         documents = space.south_to_north[np.sort(ranks) & 0xFFFFFFFF]
-        return space.shard(documents), indptr, edge_m[documents] if settings.border else edge_m, seeds[rows]
+        return space.of_documents(documents), indptr, edge_m[documents] if settings.border else edge_m, seeds[rows]
 
     sizes = np.diff(members.indptr).astype(float)
     costs = np.minimum(sizes**2 / 2, budget) + 100 * sizes

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from geotext.arrays import Ints
 from geotext.spatial.density import round_figure
+from geotext.spatial.population import Population
 from geotext.spatial.predictors import PAPER, RipleySettings, measure
 from geotext.spatial.space import Space
 
@@ -20,22 +21,16 @@ def default_bin_m(space: Space) -> float:
     return PAPER.bin_m if 1_200 <= space.scale_m <= 15_000 else round_figure(space.scale_m / 6)
 
 
-def curve(space: Space, documents: Ints, author_ids: Ints, key: str, settings: RipleySettings) -> pd.DataFrame:
+def curve(population: Population, documents: Ints, key: str, settings: RipleySettings) -> pd.DataFrame:
     """Return L by `radius_m`: of all the term's documents (`l_m`), and of one document per author (`authors_l_m`).
 
     `low_m` and `high_m` bound L for random sets of as many of the corpus's authors, so `authors_l_m` above them
     means more clustered than the corpus itself. For speed the comparison draws at most 400 authors.
     """
     random = np.random.default_rng(zlib.crc32(key.encode()))
-
-    def one_per_author(among: Ints) -> Ints:
-        shuffled = random.permutation(among)
-        pick = np.full(len(author_ids), -1)
-        pick[author_ids[shuffled]] = shuffled
-        return pick[pick >= 0]
-
-    term_sample = random.permutation(one_per_author(documents))[:_MAX_POINTS]
-    everyone = one_per_author(np.arange(len(space)))
+    space, everyone = population.space, population.one_document_each
+    # The first authors to come up in a shuffle would be the prolific ones.
+    term_sample = random.permutation(population.one_per_author(documents, random))[:_MAX_POINTS]
     rows = [documents, term_sample, *(random.choice(everyone, len(term_sample), replace=False) for _ in range(SUBSETS))]
     indptr = np.cumsum([0, *map(len, rows)])
     members = sparse.csr_array(

@@ -108,9 +108,13 @@ class Space:
         """Return the space of some of the documents, on the same plane."""
         return replace(self, xy=self.xy[keep])
 
+    def of_documents(self, documents: Ints) -> Space:
+        """Return only the positions of some documents, which may repeat. It is all that most workers need."""
+        return replace(self, xy=self.xy.take(documents, axis=0), boundary=None)
+
     def shard(self, documents: Ints) -> Space:
-        """Return what a worker needs to measure some documents: their positions, and the scale of the whole."""
-        part = replace(self, xy=self.xy.take(documents, axis=0), boundary=None)
+        """Return `of_documents`, with the scale and the diameter of the whole."""
+        part = self.of_documents(documents)
         vars(part).update(scale_m=self.scale_m, diameter_m=self.diameter_m)
         return part
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, shards
 from geotext.errors import UnsuitableCorpusError
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 
 TRAINING_SHARE = 0.75

@@ -29,7 +29,7 @@ class AuthorDensity:
     @classmethod
     def of(cls, indexed: IndexedCorpus, bandwidth_m: float | None = None) -> AuthorDensity:
         """Smooth the corpus's authors, by default over a distance that suits its largest settlement."""
-        settlements = Settlements.of(indexed.space, indexed.corpus.documents)
+        settlements = indexed.settlements
         bandwidth_m = bandwidth_m or default_bandwidth_m(settlements.largest.space)
         grids = [own.grid_on_whole(margin_m=3 * bandwidth_m, cell_m=bandwidth_m / 3) for own in settlements.each]
         rasters = tuple((grid, kde(grid, indexed.space.xy, bandwidth_m, indexed.weights)) for grid in grids)

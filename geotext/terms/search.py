@@ -61,13 +61,13 @@ def find_term(indexed: IndexedCorpus, text: str) -> Term:
     if not len(documents):
         return Term(text, key, across, documents, None)
     members = sparse.csr_array((np.ones(len(documents)), documents, [0, len(documents)]), shape=(1, len(indexed)))
-    return Term(text, key, across, documents, locality(indexed.space, members, indexed.author_ids).iloc[0])
+    return Term(text, key, across, documents, locality(indexed.population, members).iloc[0])
 
 
 def l_curve(indexed: IndexedCorpus, term: Term, *, border: bool = False) -> pd.DataFrame:
     """Return the term's Ripley's L beside what chance gives, as `ripley.curve` does, at radii that suit the corpus."""
     settings = RipleySettings(bin_m=ripley.default_bin_m(indexed.space), border=border)
-    return ripley.curve(indexed.space, term.documents, indexed.author_ids, term.key, settings)
+    return ripley.curve(indexed.population, term.documents, term.key, settings)
 
 
 def sentences(indexed: IndexedCorpus, term: Term, most: int = 60) -> pd.DataFrame:

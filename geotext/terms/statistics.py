@@ -35,7 +35,7 @@ def hot_spots(indexed: IndexedCorpus, counts: NgramCounts) -> pd.DataFrame:
     if counts.terms.empty:
         raise UnsuitableCorpusError("No term is used often enough to measure. Lower the bar with --min-count.")
     report("Measuring where each term is used")
-    return locality(indexed.space, counts.matrix, indexed.author_ids)
+    return locality(indexed.population, counts.matrix)
 
 
 def measure_terms(
@@ -98,7 +98,7 @@ def whole_phrases(indexed: IndexedCorpus, counts: NgramCounts, *, circles: pd.Da
     if circles is None:
         report("Finding the most local terms")
         of_whole = paging.take_rows(members, is_whole)
-        circles = locality(indexed.space, of_whole, indexed.author_ids).set_axis(np.flatnonzero(is_whole))
+        circles = locality(indexed.population, of_whole).set_axis(np.flatnonzero(is_whole))
     table = counts.terms[is_whole].join(circles).assign(author_share=authors[is_whole] / indexed.weights.sum())
     return table.sort_values(["locality", "documents", "words"], ascending=[False, False, True], kind="stable")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.text import phrase_filters
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import PhraseMatcher

@@ -15,7 +15,8 @@ from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
 from geotext.progress import report
 from geotext.spatial.anonymity import KAnonymity
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import Population, author_weights
+from geotext.spatial.settlements import Settlements
 from geotext.spatial.space import Space
 from geotext.text import authorship, inflection, languages
 from geotext.text.normalisation import is_unspaced
@@ -162,6 +163,16 @@ class IndexedCorpus:
     def anonymity(self) -> KAnonymity:
         """The test of whether some of the documents have enough authors and positions to be shown."""
         return KAnonymity(self.space, self.author_ids)
+
+    @cached_property
+    def population(self) -> Population:
+        """All the authors and their positions."""
+        return Population(self.space, self.author_ids)
+
+    @cached_property
+    def settlements(self) -> Settlements:
+        """The separate settlements. Most corpora have one."""
+        return Settlements.of(self.space, self.corpus.documents)
 
     @cached_property
     def weights(self) -> Floats:

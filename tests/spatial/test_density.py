@@ -8,6 +8,7 @@ from scipy import sparse
 from geotext.spatial.contours import contour_polygons
 from geotext.spatial.density import Grid, kde
 from geotext.spatial.locality import locality
+from geotext.spatial.population import Population
 from geotext.spatial.space import Space
 
 
@@ -52,7 +53,7 @@ def test_locality_is_against_the_corpus_and_counts_an_author_once():
     author_ids = np.r_[np.arange(950), np.full(50, 950)].astype(np.int32)
     rows = np.arange(1000)
     members = sparse.csr_array(np.array([(rows >= 800) & (rows < 900), rows % 10 == 0, rows >= 950]))
-    local, everywhere, one_host = locality(Space(xy), members, author_ids).itertuples()
+    local, everywhere, one_host = locality(Population(Space(xy), author_ids), members).itertuples()
     assert local.locality > 0.6
     assert everywhere.locality < 0.05
     assert (one_host.authors, one_host.locality) == (1, 0)

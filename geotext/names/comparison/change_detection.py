@@ -13,7 +13,7 @@ from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.places import denominator_weights
 from geotext.progress import report
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 

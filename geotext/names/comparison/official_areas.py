@@ -16,7 +16,7 @@ from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.names.thresholds import MIN_MAP_SCORE, MIN_PLAUSIBLE_SCORE
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.spatial.surface import to_geoseries
 

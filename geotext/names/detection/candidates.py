@@ -70,8 +70,8 @@ def find_candidates(indexed: IndexedCorpus) -> Candidates:
 
     cues = find_cues(uses)
     claimed = uses.take(cues.inside | cues.head | (indexed.in_title[uses.start] & ~cues.near))
-    circles = locality(indexed.space, uses.document_matrix, indexed.author_ids)
-    claimed_circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
+    circles = locality(indexed.population, uses.document_matrix)
+    claimed_circles = locality(indexed.population, claimed.document_matrix)
     last_token = uses.stop - 1
     capitalised = np.nan_to_num(uses.mean(stream.capital[last_token], indexed.case_is_informative[last_token]), nan=0.5)
     promise = np.maximum(_excess_share(circles), _excess_share(claimed_circles)) + 0.3 * capitalised

@@ -6,7 +6,6 @@ import numpy as np
 
 from geotext.arrays import Ints
 from geotext.names.detection.sources import filled_fields, label_sources
-from geotext.spatial.settlements import Settlements
 from geotext.text.indexed import IndexedCorpus
 
 
@@ -31,7 +30,7 @@ class Part:
 def divide(indexed: IndexedCorpus) -> list[Part]:
     """Return a corpus's parts, those of the largest settlement first. Most corpora have one."""
     parts = []
-    for number, settlement in enumerate(Settlements.of(indexed.space, indexed.corpus.documents).each):
+    for number, settlement in enumerate(indexed.settlements.each):
         source = label_sources(indexed, settlement.documents)
         parts += [Part(number, settlement.documents[source == own]) for own in range(source.max() + 1)]
     return parts

@@ -179,7 +179,7 @@ def _claim_features(uses: Occurrences, score: Floats) -> pd.DataFrame:
     np.maximum.at(runner_up, document, weighted_claim * is_outdone)
     rival = np.where(is_outdone, best[document], runner_up[document])
     claimed = standalone.take(claim[standalone.mention_ids] >= claims.CLAIM_THRESHOLD)
-    circles = locality(indexed.space, claimed.document_matrix, indexed.author_ids)
+    circles = locality(indexed.population, claimed.document_matrix)
     nearest = indexed.space.nearest(indexed.space.xy[circles["centre"]], _HEARTLAND_DOCUMENTS)
     matrix = sparse.csr_array((claim, (phrase, document)), shape=uses.document_matrix.shape)
     phrase_of_cell = np.repeat(np.arange(uses.n_phrases), nearest.shape[1])

@@ -9,7 +9,7 @@ import pandas as pd
 from geotext.arrays import Floats, Ints
 from geotext.names.detection.claims import strength
 from geotext.names.detection.parts import Part
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 
 _FULL_WEIGHT_RATIO = 0.5  # a source that says where it is this often, against the leading one, counts in full
 _MIN_WEIGHT = 1e-4

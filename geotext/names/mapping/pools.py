@@ -14,7 +14,7 @@ from geotext.names.detection.merging import MergedRanking
 from geotext.names.detection.scoring import Ranking
 from geotext.names.detection.weighing import Weighing
 from geotext.names.thresholds import MIN_MAP_SCORE
-from geotext.spatial.locality import author_weights
+from geotext.spatial.population import author_weights
 from geotext.spatial.settlements import Settlement, Settlements
 from geotext.text.indexed import IndexedCorpus
 
@@ -76,7 +76,7 @@ class Pools:
     @classmethod
     def of(cls, indexed: IndexedCorpus, weighing: Weighing | None = None) -> Pools:
         """Return the pools of a corpus's weighed parts or, without those, a pool for each settlement."""
-        settlements = Settlements.of(indexed.space, indexed.corpus.documents)
+        settlements = indexed.settlements
         if weighing is None:
             each = tuple(Pool(number, settlement) for number, settlement in enumerate(settlements.each))
             return cls(each, settlements, indexed.author_ids, np.ones(len(indexed)))

@@ -46,7 +46,7 @@ def _find(indexed: IndexedCorpus) -> Bools:
     marked = np.zeros(len(uses), bool)
     if len(most_used):
         used_in = [np.bincount(stream.document[stream.word == word], minlength=len(indexed)) > 0 for word in most_used]
-        circles = locality(indexed.space, sparse.csr_array(np.array(used_in)), indexed.author_ids)
+        circles = locality(indexed.population, sparse.csr_array(np.array(used_in)))
         marked[most_used] = (circles["locality"] < _MAX_LOCALITY) & (indexed.zipf[most_used] < _MAX_ZIPF)
         marked[most_used[0]] = circles.at[0, "locality"] < _MAX_LOCALITY_OF_COMMONEST  # the centre uses it most
     return marked | lexicon.marked(stream, frozenset(stream.words[word] + "s" for word in np.flatnonzero(marked)))

@@ -105,10 +105,9 @@ def prepare_tokens(view: View) -> None:
     _ = indexed(view).stream
 
 
-@cached(documents_only=True)
 def settlements(view: View) -> Settlements:
     """Return the separate settlements of the documents on the map. Most corpora have one."""
-    return Settlements.of(indexed(view).space, indexed(view).corpus.documents)
+    return indexed(view).settlements
 
 
 def usual_bandwidth_m(view: View) -> float:
