@@ -18,7 +18,7 @@ from geotext.text.scanner import FIELD, SENTENCE
 _RUN_WORDS, _SENTENCE_WORDS = 10, 7
 # A passage that more authors have than this is the site's own, such as a generated title, and no agency's.
 _MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE = 100, 0.02
-_PART_TOKENS = 4_000_000
+_PART_TOKENS = 2_000_000
 _MULTIPLIER = 0x3779B97F4A7C15
 
 
@@ -51,7 +51,7 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
     priority = _sums_by_author(stream.word, digests(stream.words).view(np.int64), bounds, author_ids, count)
     by_rank = np.argsort(priority, kind="stable").astype(np.int32)
     rank = np.argsort(by_rank).astype(np.int32)[author_ids]
-    copied, shared, in_sites = np.zeros((3, len(stream)), bool)
+    copied, shared, in_sites = (np.zeros(len(stream), bool) for _ in range(3))
 
     # The passages are divided by their hashes, so that a part holds every use of its own.
     parts = len(stream) // _PART_TOKENS + 1
@@ -67,13 +67,13 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
                 _mark(marks, writable(own["first"]), writable(own["last"]))
             yield uses[~is_sites]
 
-    widest = pd.DataFrame({"rank": [], "passage": [], "spread": []}, dtype=int)
+    widest_spread, widest_passage = np.zeros(count, np.int32), np.zeros(count, np.int64)
     for uses in paging.batches(paging.stack_frames(of_agencies())):
         # A passage that runs on from the site's words into an author's own is no agency's either.
-        uses = pd.concat([widest, uses.loc[~in_sites[uses["first"]] & ~in_sites[uses["last"]], widest.columns]])
-        uses = uses[uses["spread"] == uses.groupby("rank")["spread"].transform("max")]
-        widest = uses.groupby("rank", as_index=False).max()
-    widest["author"] = by_rank[widest["rank"]]
+        is_own = ~in_sites[uses["first"]] & ~in_sites[uses["last"]]
+        columns = (uses[name].to_numpy()[is_own] for name in ("rank", "spread", "passage"))
+        _keep_widest(widest_spread, widest_passage, *columns)
+    widest = pd.DataFrame({"author": by_rank, "passage": widest_passage})[widest_spread > 0]
     shared_tokens = _sums_by_author(shared.view(np.int8), np.arange(2), bounds, author_ids, count)
     is_templated = 2 * shared_tokens >= np.bincount(author_ids, np.diff(bounds), count)
     is_templated[author_ids[(indexed.corpus.documents["author"] == "").to_numpy()]] = True
@@ -107,23 +107,45 @@ def _passages(
     passage = np.empty(len(word) * 8 // 7 + 1, np.int64)  # memory is taken only as it is filled
     firsts, lasts = np.empty(len(passage), np.int32), np.empty(len(passage), np.int32)
     ranks, count = np.empty(len(passage), np.int32), 0
+    powers = np.ones(2 * _RUN_WORDS, np.int64)
+    for exponent in range(1, len(powers)):
+        powers[exponent] = powers[exponent - 1] * _MULTIPLIER
     for document in range(len(rank)):
-        for first in range(bounds[document], bounds[document + 1]):
-            digest = length = 0
-            may_be_sentence = gap[first] >= SENTENCE
-            for last in range(first, len(word)):
-                digest = digest * _MULTIPLIER + hashes[word[last]]
-                length += halves[word[last]]
-                following = gap[last + 1] if last + 1 < len(word) else FIELD
-                is_run = length >= 2 * _RUN_WORDS
-                is_sentence = may_be_sentence and following >= SENTENCE and length >= 2 * _SENTENCE_WORDS
-                if (is_run or is_sentence) and (digest >> 32 & 0xFFFFFFFF) * parts >> 32 == part:
-                    passage[count], firsts[count], lasts[count], ranks[count] = digest, first, last, rank[document]
+        # The run is a window with a rolling hash, from `first` to just before `stop`.
+        stop, end, digest, length = bounds[document], bounds[document + 1], 0, 0
+        for first in range(bounds[document], end):
+            while length < 2 * _RUN_WORDS and stop < end and (stop == first or gap[stop] != FIELD):
+                digest = digest * _MULTIPLIER + hashes[word[stop]]
+                length += halves[word[stop]]
+                stop += 1
+            if gap[first] >= SENTENCE:
+                last, own_digest, own_length = first, hashes[word[first]], np.int64(halves[word[first]])
+                while last + 1 < stop and gap[last + 1] < SENTENCE:
+                    last += 1
+                    own_digest = own_digest * _MULTIPLIER + hashes[word[last]]
+                    own_length += halves[word[last]]
+                if 2 * _SENTENCE_WORDS <= own_length < 2 * _RUN_WORDS and _part_of(own_digest, parts) == part:
+                    passage[count], firsts[count], lasts[count], ranks[count] = own_digest, first, last, rank[document]
                     count += 1
-                may_be_sentence &= following < SENTENCE
-                if is_run or following == FIELD:
-                    break
+            if length >= 2 * _RUN_WORDS and _part_of(digest, parts) == part:
+                passage[count], firsts[count], lasts[count], ranks[count] = digest, first, stop - 1, rank[document]
+                count += 1
+            digest -= hashes[word[first]] * powers[stop - 1 - first]
+            length -= halves[word[first]]
     return passage[:count], firsts[:count], lasts[:count], ranks[:count]
+
+
+@kernel
+def _part_of(digest: int, parts: int) -> int:
+    return (digest >> 32 & 0xFFFFFFFF) * parts >> 32
+
+
+@kernel
+def _keep_widest(widest_spread: Ints, widest_passage: Ints, rank: Ints, spread: Ints, passage: Ints) -> None:
+    """Update each author's most widespread passage. Of equals, it is the one with the highest hash."""
+    for use, own in enumerate(rank):
+        if (spread[use], passage[use]) > (widest_spread[own], widest_passage[own]):
+            widest_spread[own], widest_passage[own] = spread[use], passage[use]
 
 
 @kernel
