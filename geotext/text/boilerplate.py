@@ -1,7 +1,6 @@
 """Finds the passages that several authors share word for word, such as an agency's template."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,6 @@ import pandas as pd
 from geotext import paging
 from geotext.arrays import Bools, Ints, kernel
 from geotext.parallel import map_lazily
-from geotext.result_tables import writable
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import digests
 from geotext.text.scanner import FIELD, SENTENCE
@@ -18,7 +16,7 @@ from geotext.text.scanner import FIELD, SENTENCE
 _RUN_WORDS, _SENTENCE_WORDS = 10, 7
 # A passage that more authors have than this is the site's own, such as a generated title, and no agency's.
 _MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE = 100, 0.02
-_PART_TOKENS = 2_000_000
+_PART_TOKENS = 3_000_000
 _MULTIPLIER = 0x3779B97F4A7C15
 
 
@@ -59,20 +57,23 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
         lambda part: _shared_uses(*_passages(stream.word, stream.gap, bounds, rank, hashes, halves, part, parts)),
         range(parts),
     )
-
-    def of_agencies() -> Iterator[pd.DataFrame]:
-        for uses in found:
-            is_sites = uses["spread"] > max(_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE * count)
-            for marks, own in ((shared, uses), (copied, uses[uses.pop("is_copy")]), (in_sites, uses[is_sites])):
-                _mark(marks, writable(own["first"]), writable(own["last"]))
-            yield uses[~is_sites]
+    of_agencies = {name: paging.GrowingArray(np.int32) for name in ("first", "last", "rank", "spread")}
+    of_agencies["passage"] = paging.GrowingArray(np.int64)
+    for uses in found:
+        is_sites = uses["spread"] > max(_MAX_TEMPLATE_AUTHORS, _MAX_TEMPLATE_SHARE * count)
+        for marks, own in ((shared, slice(None)), (copied, uses["is_copy"]), (in_sites, is_sites)):
+            _mark(marks, uses["first"][own], uses["last"][own])
+        for name, column in of_agencies.items():
+            column.extend(uses[name][~is_sites])
 
     widest_spread, widest_passage = np.zeros(count, np.int32), np.zeros(count, np.int64)
-    for uses in paging.batches(paging.stack_frames(of_agencies())):
+    columns = [column.finish() for column in of_agencies.values()]
+    for start in range(0, len(columns[0]), _PART_TOKENS):
+        first, last, *others = (column[start : start + _PART_TOKENS] for column in columns)
         # A passage that runs on from the site's words into an author's own is no agency's either.
-        is_own = ~in_sites[uses["first"]] & ~in_sites[uses["last"]]
-        columns = (uses[name].to_numpy()[is_own] for name in ("rank", "spread", "passage"))
-        _keep_widest(widest_spread, widest_passage, *columns)
+        is_own = ~in_sites[first] & ~in_sites[last]
+        _keep_widest(widest_spread, widest_passage, *(column[is_own] for column in others))
+        paging.release()
     widest = pd.DataFrame({"author": by_rank, "passage": widest_passage})[widest_spread > 0]
     shared_tokens = _sums_by_author(shared.view(np.int8), np.arange(2), bounds, author_ids, count)
     is_templated = 2 * shared_tokens >= np.bincount(author_ids, np.diff(bounds), count)
@@ -83,7 +84,7 @@ def find_boilerplate(indexed: IndexedCorpus) -> Boilerplate:
     return Boilerplate(copied, pd.factorize(joined[author_ids])[0].astype(np.int32))
 
 
-def _shared_uses(passage: Ints, first: Ints, last: Ints, rank: Ints) -> pd.DataFrame:
+def _shared_uses(passage: Ints, first: Ints, last: Ints, rank: Ints) -> dict[str, Any]:
     """Return the uses of the passages that several authors have, with that number as `spread`.
 
     A use `is_copy` unless its author has the highest rank of them.
@@ -96,7 +97,7 @@ def _shared_uses(passage: Ints, first: Ints, last: Ints, rank: Ints) -> pd.DataF
     is_shared = (spread > 1)[number]
     number, rank = number[is_shared], rank[is_shared]
     columns = {"passage": passage[is_shared], "first": first[is_shared], "last": last[is_shared], "rank": rank}
-    return pd.DataFrame(columns | {"spread": spread[number], "is_copy": keeper[number] != rank}, copy=False)
+    return columns | {"spread": spread[number], "is_copy": keeper[number] != rank}
 
 
 @kernel
