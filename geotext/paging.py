@@ -5,7 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -59,6 +59,8 @@ class GrowingArray:
     def extend(self, values: NDArray[Any]) -> None:
         """Add some values at the end."""
         try:
+            if values.nbytes > HELD_BYTES:
+                self._file.rollover()  # or they would first be copied in memory
             self._file.write(np.ascontiguousarray(values, self._dtype).data)
             self._file.flush()
         except OSError as error:
@@ -70,6 +72,16 @@ class GrowingArray:
             return np.frombuffer(mapped(self._file), self._dtype)
         self._file.seek(0)
         return np.frombuffer(bytearray(self._file.read()), self._dtype)
+
+
+def paged[Array: NDArray[Any]](values: Array) -> Array:
+    """Return a one-dimensional array as it is or, if it is large, a copy that is mapped from a temporary file."""
+    if values.nbytes <= HELD_BYTES:
+        return values
+    copy = GrowingArray(values.dtype)
+    copy.extend(values)
+    release()
+    return cast(Array, copy.finish())
 
 
 def stack_rows(blocks: Iterable[sparse.csr_array], columns: int, dtype: DTypeLike) -> sparse.csr_array:

@@ -48,3 +48,13 @@ def arrow_file(data: bytes) -> pa.BufferReader:
 def writable(column: pd.Series) -> NDArray[Any]:
     """Return a column's numbers as an array that the kernels take, copied only if its memory is read-only."""
     return np.require(np.asarray(column.array), requirements="W")
+
+
+def array_tables(**arrays: NDArray[Any]) -> Tables:
+    """Return a table of one column for each array, without copying it. A long one is kept in a form that is mapped."""
+    return {name: pd.DataFrame({name: values}, copy=False) for name, values in arrays.items()}
+
+
+def table_arrays(tables: Tables, *names: str) -> list[NDArray[Any]]:
+    """Return the arrays that `array_tables` was given under these names."""
+    return [writable(tables[name][name]) for name in names]

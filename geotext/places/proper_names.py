@@ -1,5 +1,7 @@
 """Marks the tokens that name a place, so that a portrait can tell "market" from "Eastern Market"."""
 
+import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +12,7 @@ from geotext.names.detection.kinds import OTHER
 from geotext.names.spelling.lexicon import CONTEXT, JOINED, KINDS, marked
 from geotext.names.status import APPROVED
 from geotext.names.thresholds import MIN_MAP_SCORE
+from geotext.paging import release
 from geotext.places.tagged import TaggedCorpus
 from geotext.text import grammar
 from geotext.text.matching import PhraseMatcher
@@ -17,6 +20,8 @@ from geotext.text.scanner import PAUSE
 
 PLAIN, LANDMARK, AREA = range(3)
 _RUN_SHARE = 0.4  # of the uses of a pair of words that have capitals, from which all of its uses are a name
+_MIN_RUNS = 3
+_TOKENS_AT_ONCE = 2_000_000
 _PIECE_SHARE = 0.7
 _PROSE_SHARE = 0.15  # of the tokens that are function words
 _MIN_CUE_SHARE = 0.1
@@ -45,6 +50,13 @@ class PlaceNames:
         others = keys(~is_area & (names["kind"] != OTHER))
         return cls(keys(names["status"].isin(APPROVED)), keys(is_area) | listed, others)
 
+    @property
+    def digest(self) -> str:
+        """A hash of the keys, which is the same in every process."""
+        return hashlib.sha256(
+            repr([sorted(keys) for keys in (self.areas, self.found, self.others)]).encode()
+        ).hexdigest()
+
 
 def classify_tokens(tagged: TaggedCorpus, names: PlaceNames) -> Ints:
     """Return `PLAIN`, `LANDMARK` or `AREA` for each token.
@@ -57,10 +69,11 @@ def classify_tokens(tagged: TaggedCorpus, names: PlaceNames) -> Ints:
     stream = indexed.stream
     is_proper = _is_proper(tagged) & ~tagged.is_capitalised_common_word
     classes = np.where(is_proper[stream.word] | _in_capitalised_runs(tagged), np.int8(LANDMARK), np.int8(PLAIN))
+    release()
 
     tokens, phrase, length = _matches(tagged, names.others)
     is_uncased = _may_be_names_without_capitals(tagged, tokens, phrase, length)
-    has_capitals = _mean_by(phrase, (stream.capital | ~tagged.is_content_word[stream.word])[tokens]) >= 0.7
+    has_capitals = _mean_by(phrase, stream.capital[tokens] | ~tagged.is_content_word[stream.word[tokens]]) >= 0.7
     is_rare = tagged.languages.zipf[stream.word[tokens]] < _ORDINARY_ZIPF
     classes[tokens[np.where(is_uncased, (length > 1) | is_rare, (length > 1) & has_capitals)]] = LANDMARK
 
@@ -110,23 +123,37 @@ def _in_capitalised_runs(tagged: TaggedCorpus) -> Bools:
     tells = (
         tagged.case_tells & ~tagged.indexed.in_title & ~marked(stream, grammar.words("en", "capitalised"))[stream.word]
     )
-    is_joined, is_link = stream.gap < PAUSE, marked(stream, CONTEXT["link"])[stream.word]
-    is_content = tagged.is_content_word[stream.word]
-    may_be_capital = (count_by(stream.word, tells & stream.capital, len(stream.words)) > 0)[stream.word]
+    is_link, is_content = marked(stream, CONTEXT["link"]), tagged.is_content_word
+    may_be_capital = count_by(stream.word, tells & stream.capital, len(stream.words)) > 0
+
+    def pairs(step: int) -> Iterator[tuple[Ints, Ints, Bools, Bools]]:
+        """Yield some pairs at a time: the first token, the two words, whether case tells, and whether it is a name."""
+        for start in range(0, len(stream) - step, _TOKENS_AT_ONCE):
+            word, gap = (own[start : start + _TOKENS_AT_ONCE + step] for own in (stream.word, stream.gap))
+            # Only words that are both written with a capital somewhere can be a run.
+            may_be = may_be_capital[word]
+            first = np.flatnonzero((gap[step:] < PAUSE) & may_be[:-step] & may_be[step:])
+            if step == 2:
+                first = first[is_link[word[first + 1]] & (gap[first + 1] < PAUSE)]
+            pair = word[first].astype(np.int64) << 32 | word[first + step]
+            first += start
+            both_tell = tells[first] & tells[first + step]
+            yield first, pair, both_tell, both_tell & stream.capital[first] & stream.capital[first + step]
+
     in_run = np.zeros(len(stream), bool)
     for step in (1, 2):
-        # Only words that are both written with a capital somewhere can be a run.
-        first = np.flatnonzero(is_joined[step:] & may_be_capital[:-step] & may_be_capital[step:]).astype(np.int32)
-        if step == 2:
-            first = first[is_link[first + 1] & is_joined[first + 1]]
-        is_named = tells[first] & tells[first + step] & stream.capital[first] & stream.capital[first + step]
-        pair = stream.word[first].astype(np.int64) << 32 | stream.word[first + step]
-        kinds, counts = np.unique(pair[is_named & is_content[first] & is_content[first + step]], return_counts=True)
-        kind = pd.Index(kinds).get_indexer(pair)
-        uses = np.bincount(kind[kind >= 0], (tells[first] & tells[first + step])[kind >= 0], len(kinds))
-        is_usually_named = np.append((counts >= _RUN_SHARE * uses) & (counts >= 3), False)[kind]
-        for offset in range(step + 1):
-            in_run[first[is_named | is_usually_named] + offset] = True
+        named = np.concatenate([np.empty(0, np.int64), *(pair[is_named] for _, pair, _, is_named in pairs(step))])
+        distinct, counts = np.unique(
+            named[is_content[named >> 32] & is_content[named & 0xFFFFFFFF]], return_counts=True
+        )
+        kinds, uses = pd.Index(distinct[counts >= _MIN_RUNS]), np.zeros(np.count_nonzero(counts >= _MIN_RUNS))
+        for _, pair, both_tell, _ in pairs(step):
+            uses += np.bincount(kinds.get_indexer(pair[both_tell]) + 1, minlength=len(kinds) + 1)[1:]
+        usually_named = kinds[counts[counts >= _MIN_RUNS] >= _RUN_SHARE * uses]
+        for first, pair, _, is_named in pairs(step):
+            runs = first[is_named | (usually_named.get_indexer(pair) >= 0)]
+            for offset in range(step + 1):
+                in_run[runs + offset] = True
     return in_run
 
 

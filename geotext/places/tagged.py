@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from geotext.arrays import Bools, Ints
+from geotext.paging import paged, release
+from geotext.result_tables import Tables, array_tables, table_arrays, writable
 from geotext.text import grammar
 from geotext.text.boilerplate import find_boilerplate
 from geotext.text.indexed import IndexedCorpus
@@ -34,8 +37,31 @@ class TaggedCorpus:
     def of(cls, indexed: IndexedCorpus) -> TaggedCorpus:
         """Return the corpus tagged. Its authors should be those of `IndexedCorpus.with_inferred_authors`."""
         stream, tags = indexed.stream, tag_languages(indexed)
+        release()
         copied, author_ids = find_boilerplate(indexed)
-        return cls(indexed, author_ids, tags, lemmatise(stream, tags), copied, negated_tokens(stream, tags))
+        copied, lemmas = paged(copied), lemmatise(stream, tags)
+        return cls(indexed, author_ids, tags, lemmas, copied, paged(negated_tokens(stream, tags)))
+
+    def to_tables(self) -> Tables:
+        """Return the tags as plain tables, which `from_tables` reads."""
+        tags, lemmas = self.languages, self.lemmas
+        by_word = {"language": tags.of_word, "zipf": tags.zipf, "lemma": lemmas.of_word, "base": lemmas.base_words}
+        return {
+            "codes": pd.DataFrame({"code": tags.codes}),
+            "words": pd.DataFrame(by_word),
+            "stems": lemmas.stems,
+            "documents": pd.DataFrame({"author": self.author_ids, "languages": tags.of_document}),
+            **array_tables(language=tags.of_token, is_copied=self.is_copied, is_negated=self.is_negated),
+        }
+
+    @classmethod
+    def from_tables(cls, indexed: IndexedCorpus, tables: Tables) -> TaggedCorpus:
+        """Return the corpus with the tags that `to_tables` wrote."""
+        of_word, zipf, lemma, base = (writable(column) for _, column in tables["words"].items())
+        author_ids, of_document = (writable(column) for _, column in tables["documents"].items())
+        of_token, copied, negated = table_arrays(tables, "language", "is_copied", "is_negated")
+        tags = LanguageTags(tables["codes"]["code"].tolist(), of_token, of_word, of_document, zipf)
+        return cls(indexed, author_ids, tags, Lemmas.of(indexed.stream, lemma, base, tables["stems"]), copied, negated)
 
     def listed(self, kind: str) -> Bools:
         """Return a mask of the words that are on one of the lists in `grammar`, each in its own language."""
@@ -58,7 +84,8 @@ class TaggedCorpus:
     @cached_property
     def case_tells(self) -> Bools:
         """For each token, whether a capital would suggest a name. It does not in German, where every noun has one."""
-        return self.indexed.case_is_informative & ~self.languages.tokens_in("de")
+        tells = self.indexed.case_is_informative
+        return paged(tells & ~self.languages.tokens_in("de")) if "de" in self.languages.codes else tells
 
     @cached_property
     def is_capitalised_common_word(self) -> Bools:

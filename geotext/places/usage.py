@@ -9,8 +9,10 @@ from scipy import sparse
 from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.names.spelling.lexicon import marked
 from geotext.names.spelling.string_similarity import GENERIC, KIND_WORDS, QUALIFIERS
+from geotext.paging import paged, release
 from geotext.places.proper_names import LANDMARK, PLAIN, PlaceNames, classify_tokens
 from geotext.places.tagged import TaggedCorpus
+from geotext.result_tables import Tables, array_tables, table_arrays
 from geotext.text import ngrams
 from geotext.text.stream import TokenStream
 
@@ -44,6 +46,23 @@ class TermUsage:
         """Return the documents that use a term."""
         return np.unique(self.tagged.indexed.stream.document[self.uses(term)])
 
+    def to_tables(self) -> Tables:
+        """Return the usage as plain tables, which `from_tables` reads."""
+        terms = self.terms.assign(content=pd.array([" ".join(words) for words in self.terms["content"]], "str"))
+        arrays = array_tables(
+            tokens=self.tokens, indptr=self.indptr, rows=self.matrix.indptr, columns=self.matrix.indices
+        )
+        return {"terms": terms, **arrays}
+
+    @classmethod
+    def from_tables(cls, tagged: TaggedCorpus, tables: Tables, *, place_names: bool) -> TermUsage:
+        """Return the usage that `to_tables` wrote."""
+        terms = tables["terms"]
+        terms = terms.assign(content=pd.Series([frozenset(words.split()) for words in terms["content"]], dtype=object))
+        tokens, indptr, rows, columns = table_arrays(tables, "tokens", "indptr", "rows", "columns")
+        matrix = sparse.csr_array((np.ones(len(columns), bool), columns, rows), (len(tagged.indexed), len(terms)))
+        return cls(tagged, terms, matrix, tokens, indptr, place_names)
+
 
 def count_usage(tagged: TaggedCorpus, names: PlaceNames, *, place_names: bool = False) -> TermUsage:
     """Return the terms that five authors use. The names of areas are left out, and other names are landmarks.
@@ -52,6 +71,7 @@ def count_usage(tagged: TaggedCorpus, names: PlaceNames, *, place_names: bool = 
     """
     stream = tagged.indexed.stream
     classes = classify_tokens(tagged, names)
+    release()
     is_word = (classes == PLAIN) | place_names
     parts = [
         _terms(tagged, tagged.lemmas.stream, is_word, WORD_KIND),
@@ -71,7 +91,7 @@ def count_usage(tagged: TaggedCorpus, names: PlaceNames, *, place_names: bool = 
     indptr = to_indptr(np.bincount(term, minlength=len(terms)))
     is_name = np.bincount(term, classes[tokens] != PLAIN, len(terms)) > np.diff(indptr) / 2
     terms["term"] = terms["term"].where(is_name | terms.pop("keeps_case"), terms["term"].str.lower())
-    return TermUsage(tagged, terms, matrix, tokens, indptr, place_names)
+    return TermUsage(tagged, terms, matrix, paged(tokens), indptr, place_names)
 
 
 def _terms(tagged: TaggedCorpus, stream: TokenStream, chosen: Bools, kind: str) -> tuple[pd.DataFrame, Ints]:
@@ -81,11 +101,13 @@ def _terms(tagged: TaggedCorpus, stream: TokenStream, chosen: Bools, kind: str) 
     least = max(MIN_TERM_AUTHORS, ngrams.default_min_documents(stream.documents) // 4)
     longest = 4 if kind == LANDMARK_KIND or is_unspaced.sum() > 0.05 * len(is_unspaced) else 3
     index = ngrams.build(stream.without(~chosen), min_documents=least, max_words=longest)
+    release()
     tokens = np.flatnonzero(chosen).astype(np.int32)[index.tokens]
     first = tokens[index.indptr[:-1]]
     length = index.terms["words"].to_numpy()
     # A row per term and a column per word, in which the last word fills the row.
-    words = stream.word[first[:, None] + np.minimum(np.arange(length.max(initial=1)), length[:, None] - 1)]
+    places = first[:, None] + np.minimum(np.arange(length.max(initial=1)), length[:, None] - 1)
+    words = stream.word_of_spelling[stream.spelling[places]]
     is_content = tagged.is_content_word[words]
     is_denial = tagged.listed("negator")[words[:, 0]] & tagged.is_negated[first + length - 1]
     is_whole = (is_content[:, 0] | is_denial) & is_content[:, -1] & ((length > 1) | ~is_unspaced[words[:, 0]])

@@ -3,10 +3,11 @@
 import re
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 import Stemmer
 
 from geotext.arrays import Ints
@@ -22,13 +23,21 @@ _ENGLISH_INFLECTION = re.compile(r"(?:^[bdgmnprt])?(?:ings?|ed)$|(?:ies|es|[eys]
 class Lemmas:
     """A `stream` in which each token's word is the commonest of its forms, and which word that is `of_word`.
 
-    In `base_forms` only case endings are taken off, as they are in the keys of found names.
+    In `base_forms` only case endings are taken off, as they are in the keys of found names. `stems` has the commonest
+    `word` for each `stem`, which starts with its language.
     """
 
     stream: TokenStream
     base_forms: TokenStream
     of_word: Ints
-    _by_stem: dict[tuple[str, str], int]
+    base_words: Ints
+    stems: pd.DataFrame
+
+    @classmethod
+    def of(cls, stream: TokenStream, of_word: Ints, base_words: Ints, stems: pd.DataFrame) -> Lemmas:
+        """Return the lemmas of a stream, given each word's lemma and its base form."""
+        lemmas, base_forms = (stream.with_words(words) for words in (of_word, base_words))
+        return cls(lemmas, base_forms, of_word, base_words, stems)
 
     def key(self, key: str, languages: Sequence[str]) -> str:
         """Return a phrase's key in the words of `stream`, even if the texts have only other forms of its words."""
@@ -37,8 +46,8 @@ class Lemmas:
             if word in self.stream.word_numbers:
                 found = [self.of_word[self.stream.word_numbers[word]]]
             else:
-                stems = [(language, _stemmer(language)(word)) for language in languages]
-                found = [self._by_stem[stem] for stem in stems if stem in self._by_stem]
+                stems = [f"{language} {_stemmer(language)(word)}" for language in languages]
+                found = [own for stem in stems for own in self.stems.loc[self.stems["stem"] == stem, "word"]]
             lemmas.append(self.stream.words[found[0]] if found else word)
         return " ".join(lemmas)
 
@@ -47,15 +56,14 @@ def lemmatise(stream: TokenStream, tags: LanguageTags) -> Lemmas:
     """Return the stream with the forms of each word joined, by the endings of that word's own language."""
     cased = inflection.base_words(stream, tags.codes)
     base = np.arange(len(stream.words)) if cased is None else cased
-    by_stem: dict[tuple[str, str], int] = {}
+    by_stem: dict[str, int] = {}
     lemma = np.empty(len(base), np.int32)
     commonest_first = np.argsort(-stream.uses, kind="stable")
     for word, language in zip(commonest_first.tolist(), tags.of_word[commonest_first].tolist(), strict=True):
         code = tags.codes[language]
-        lemma[word] = by_stem.setdefault((code, _stemmer(code)(stream.words[word])), word)
-    lemma = lemma[base]
-    base_forms = stream if cased is None else replace(stream, word_of_spelling=cased[stream.word_of_spelling])
-    return Lemmas(replace(stream, word_of_spelling=lemma[stream.word_of_spelling]), base_forms, lemma, by_stem)
+        lemma[word] = by_stem.setdefault(f"{code} {_stemmer(code)(stream.words[word])}", word)
+    stems = pd.DataFrame({"stem": pd.array(list(by_stem), "str"), "word": np.fromiter(by_stem.values(), np.int32)})
+    return Lemmas.of(stream, lemma[base], base.astype(np.int32), stems)
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geotext.arrays import Bools, Floats, Ints, kernel
+from geotext.paging import paged
 from geotext.text import languages
 from geotext.text.indexed import IndexedCorpus
 
@@ -55,7 +56,7 @@ def tag_languages(indexed: IndexedCorpus) -> LanguageTags:
     is_untold = (by_sentence.sum(axis=1) < 2)[indexed.sentence]
     of_token[is_untold] = main[stream.document[is_untold]]
     of_word = _tally(stream.word, of_token, len(stream.words), len(codes)).argmax(axis=1)
-    return LanguageTags(codes, of_token, of_word, _bits(by_document), zipf[np.arange(len(zipf)), of_word])
+    return LanguageTags(codes, paged(of_token), of_word, _bits(by_document), zipf[np.arange(len(zipf)), of_word])
 
 
 def _votes(zipf: Floats, words: list[str]) -> Ints:

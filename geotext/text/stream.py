@@ -11,9 +11,9 @@ import pyarrow as pa
 from geotext.arrays import Bools, Ints, kernel, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
-from geotext.paging import GrowingArray, release
+from geotext.paging import GrowingArray, paged, release
 from geotext.parallel import distribute_lazily
-from geotext.result_tables import Tables, writable
+from geotext.result_tables import Tables, array_tables, table_arrays
 from geotext.text import scanner
 from geotext.text.normalisation import fold
 
@@ -62,12 +62,12 @@ class TokenStream:
     @cached_property
     def word(self) -> Ints:
         """For each token, its index in `words`."""
-        return self.word_of_spelling[self.spelling]
+        return paged(self.word_of_spelling[self.spelling])
 
     @cached_property
     def document(self) -> Ints:
         """For each token, its document's row number."""
-        return row_ids(self.indptr[:: self.fields])
+        return paged(row_ids(self.indptr[:: self.fields]))
 
     @cached_property
     def spelling_uses(self) -> Ints:
@@ -97,7 +97,15 @@ class TokenStream:
     @cached_property
     def capital(self) -> Bools:
         """For each token, whether it starts with a capital."""
-        return self.spelling_is_capital[self.spelling]
+        return paged(self.spelling_is_capital[self.spelling])
+
+    def with_words(self, of_word: Ints) -> TokenStream:
+        """Return the stream in which each word counts as another, such as its lemma."""
+        if np.array_equal(of_word, np.arange(len(self.words))):
+            return self
+        changed = replace(self, word_of_spelling=of_word[self.word_of_spelling])
+        vars(changed)["word_numbers"] = self.word_numbers  # which is large, and the same
+        return changed
 
     def without(self, tokens: Bools) -> TokenStream:
         """Return the same documents without the marked tokens. No phrase spans the hole that one leaves."""
@@ -143,20 +151,22 @@ class TokenStream:
 
     def to_tables(self) -> Tables:
         """Return the stream, without its offsets, as plain tables."""
-        columns = {name: np.asarray(getattr(self, name)) for name in _NUMBERS}
         texts = {"spellings": pd.array(self.spellings, "str"), "words": pd.array(self.words, "str")}
-        return {name: pd.DataFrame({name: values}, copy=False) for name, values in (columns | texts).items()}
+        return array_tables(**{name: np.asarray(getattr(self, name)) for name in _NUMBERS}, **texts)
 
     @classmethod
     def from_tables(cls, tables: Tables, *, fields: int) -> TokenStream:
         """Return the stream that `to_tables` wrote."""
         spellings, words = (tables[name][name].tolist() for name in ("spellings", "words"))
-        word_of_spelling, spelling, gap, indptr = (writable(tables[name][name]) for name in _NUMBERS)
+        word_of_spelling, spelling, gap, indptr = table_arrays(tables, *_NUMBERS)
         return cls(spellings, words, word_of_spelling, spelling, gap, np.empty(0, np.int32), indptr, fields)
 
     def field(self, tokens: Ints) -> Ints:
         """Return the number of the field that each of these tokens is in."""
-        return (np.searchsorted(self.indptr, tokens, side="right") - 1) % self.fields
+        return self._cells(tokens) % self.fields
+
+    def _cells(self, tokens: Ints) -> Ints:
+        return np.searchsorted(self.indptr, tokens, side="right") - 1
 
     def find(self, key: str, *, across: int = scanner.PAUSE) -> Ints:
         """Return the first token of each use of a phrase, given as its `key`, with no gap of `across` or more in it."""
@@ -169,7 +179,7 @@ class TokenStream:
 
     def documents_of(self, tokens: Ints) -> Ints:
         """Return the `document` of some tokens, without working out every token's."""
-        return ((np.searchsorted(self.indptr, tokens, side="right") - 1) // self.fields).astype(np.int32)
+        return (self._cells(tokens) // self.fields).astype(np.int32)
 
 
 @kernel

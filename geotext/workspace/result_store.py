@@ -104,7 +104,7 @@ def _stamp(path: Path, status: os.stat_result) -> str:
 
 def _write_table(archive: zipfile.ZipFile, name: str, table: pd.DataFrame) -> None:
     """Write a table as Parquet or, if it is to be mapped, as its bare numbers, with their type in a comment."""
-    is_numbers = table.shape[1] == 1 and isinstance(kind := table.dtypes.iloc[0], np.dtype) and kind.kind in "iuf"
+    is_numbers = table.shape[1] == 1 and isinstance(kind := table.dtypes.iloc[0], np.dtype) and kind.kind in "biuf"
     if len(table) <= _MAX_READ_ROWS or not is_numbers or not table.index.equals(pd.RangeIndex(len(table))):
         archive.writestr(name, table.to_parquet())
         return
