@@ -25,6 +25,7 @@ _VERSION = "view_version"  # the table in which a kept result says which lists a
 class _Options:
     documents_only: bool
     on_disk: bool
+    latest_only: bool
     optional: bool
     size: int
 
@@ -68,8 +69,9 @@ class CachedFunction[**Arguments, Value]:
         fingerprint = view.dataset.fingerprint
         workspace = view.dataset.workspace if fingerprint else None
         owner = "" if self._options.documents_only else view.name
-        key = (self._function.__module__, self._function.__name__, view.documents_digest, owner, _token(settings))
-        version = view.digest
+        in_key, in_version = ((), settings) if self._options.latest_only else (settings, ())
+        key = (self._function.__module__, self._function.__name__, view.documents_digest, owner, _token(in_key))
+        version = f"{view.digest} {_token(in_version)}"
         kept = result_store.read(workspace, fingerprint, key) if workspace else None
         if kept and kept.pop(_VERSION).iat[0, 0] == version:
             return kept
@@ -82,7 +84,12 @@ class CachedFunction[**Arguments, Value]:
 
 
 def cached[**Arguments, Value](
-    *, documents_only: bool = False, on_disk: bool = False, optional: bool = False, size: int = 4
+    *,
+    documents_only: bool = False,
+    on_disk: bool = False,
+    latest_only: bool = False,
+    optional: bool = False,
+    size: int = 4,
 ) -> Callable[[Callable[Concatenate[View, Arguments], Value]], CachedFunction[Arguments, Value]]:
     """Cache a function by its view and its other arguments, which must be hashable.
 
@@ -92,12 +99,14 @@ def cached[**Arguments, Value](
         Call the function without the view's name lists and decisions, so that its result outlasts changes to them.
     on_disk
         Also keep the result in the workspace. It must be a dict of DataFrames.
+    latest_only
+        Keep on disk only the result for the last arguments, because it is large.
     optional
         Mark long work that no page needs to open, such as a paper's experiment. See `without_optional_work`.
     size
         How many results to hold in memory for each corpus and filter.
     """
-    options = _Options(documents_only, on_disk, optional, size)
+    options = _Options(documents_only, on_disk, latest_only, optional, size)
     return lambda function: CachedFunction(function, options)
 
 

@@ -14,6 +14,7 @@ from geotext import earth
 from geotext.arrays import Bools, Floats, Ints
 from geotext.corpus.areas import BUFFER_M
 from geotext.parallel import map_parts
+from geotext.result_tables import Tables, array_tables, table_arrays
 
 PLANAR_REACH_M = 250_000
 _PROJECTED_AT_ONCE = 100_000
@@ -46,8 +47,24 @@ class Space:
         meridian = centre[1] if planar or np.ptp(earth.wrap(longitude, centre[1])) < 200 else 0.0
         crs = earth.local_crs(*centre) if planar else CRS(f"+proj=eqc +lon_0={meridian} +R={earth.RADIUS_M}")
         empty = cls(np.empty((0, 2)), crs, planar, meridian)
-        projected = None if boundary is None else empty.project_shape(shapely.segmentize(boundary, 0.05))
-        return cls(empty.project(latitude, longitude), crs, planar, meridian, projected)
+        return replace(empty, xy=empty.project(latitude, longitude))._with_boundary(boundary)
+
+    def _with_boundary(self, degrees: shapely.Geometry | None) -> Space:
+        return (
+            self if degrees is None else replace(self, boundary=self.project_shape(shapely.segmentize(degrees, 0.05)))
+        )
+
+    def to_tables(self) -> Tables:
+        """Return the positions and the plane as plain tables, which `from_tables` reads."""
+        assert self.crs
+        plane = pd.DataFrame({"crs": [self.crs.srs], "planar": self.planar, "meridian": self.meridian})
+        return {"plane": plane, **array_tables(xy=self.xy.ravel())}
+
+    @classmethod
+    def from_tables(cls, tables: Tables, boundary: shapely.Geometry | None = None) -> Space:
+        """Return the space that `to_tables` wrote, with a boundary that is given in degrees."""
+        (xy,), (crs, planar, meridian) = table_arrays(tables, "xy"), tables["plane"].iloc[0]
+        return cls(xy.reshape(-1, 2), CRS(crs), bool(planar), float(meridian))._with_boundary(boundary)
 
     def __len__(self) -> int:
         return len(self.xy)

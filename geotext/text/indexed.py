@@ -13,6 +13,7 @@ from geotext.arrays import Bools, Floats, Ints, count_by
 from geotext.corpus.inputs import CorpusLike, as_corpus
 from geotext.corpus.model import Corpus
 from geotext.corpus.texts import Texts
+from geotext.paging import paged
 from geotext.progress import report
 from geotext.spatial.anonymity import KAnonymity
 from geotext.spatial.population import Population, author_weights
@@ -99,6 +100,11 @@ class IndexedCorpus:
         latitude, longitude = (corpus.documents[axis].to_numpy() for axis in ("latitude", "longitude"))
         return cls(corpus, Space.of(latitude, longitude, corpus.boundary), _LazyTokens(corpus.texts))
 
+    @classmethod
+    def on(cls, corpus: Corpus, space: Space, fetch: Callable[[], TokenStream]) -> IndexedCorpus:
+        """Return a `Corpus.mapped` whose space is known, with a quicker way to its `stream`, such as a copy on disk."""
+        return cls(corpus, space, _LazyTokens(corpus.texts, fetch=fetch))
+
     def __len__(self) -> int:
         return len(self.space)
 
@@ -111,10 +117,6 @@ class IndexedCorpus:
     def stream(self) -> TokenStream:
         """The tokens of all the documents."""
         return self._tokens()
-
-    def with_stream_from(self, fetch: Callable[[], TokenStream]) -> IndexedCorpus:
-        """Return the corpus with a quicker way to its `stream`, such as a copy on disk."""
-        return replace(self, _tokens=_LazyTokens(self.corpus.texts, fetch=fetch))
 
     def by_place(self) -> IndexedCorpus:
         """Return the corpus with its authors counted as independent witnesses to what places are called.
@@ -197,7 +199,8 @@ class IndexedCorpus:
     @cached_property
     def sentence(self) -> Ints:
         """For each token, the number of its sentence, counted through the whole corpus."""
-        return np.cumsum(self.stream.gap >= SENTENCE, dtype=np.int32) - 1
+        lengths = self._sentence_lengths
+        return paged(np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
 
     @cached_property
     def _sentence_lengths(self) -> Ints:
@@ -211,24 +214,24 @@ class IndexedCorpus:
             return np.zeros(0, bool)
         lengths = words = np.diff(stream.indptr).reshape(-1, stream.fields)
         if self.is_unspaced.any():
-            unspaced = np.diff(np.append(0, self.is_unspaced[stream.word].cumsum())[stream.indptr]).reshape(
-                lengths.shape
-            )
+            tokens = np.flatnonzero(self.is_unspaced[stream.word_of_spelling][stream.spelling])
+            unspaced = np.diff(np.searchsorted(tokens, stream.indptr)).reshape(lengths.shape)
             words = lengths - unspaced * (1 - 1 / _UNSPACED_TOKENS_PER_WORD)
         short = np.array([field.any() and np.median(field[field > 0]) <= _TITLE_TOKENS for field in words.T])
         if short.any() or stream.fields > 1:
-            return np.repeat((short & (words <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel())
+            return paged(np.repeat((short & (words <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel()))
         first = np.zeros(self.sentence[-1] + 1, bool)
         first[self.sentence[stream.indptr[:-1][lengths[:, 0] > 0]]] = True
-        return np.asarray((first & (self._sentence_lengths <= _TITLE_TOKENS))[self.sentence])
+        return paged(np.repeat(first & (self._sentence_lengths <= _TITLE_TOKENS), self._sentence_lengths))
 
     @cached_property
     def can_be_capital(self) -> Bools:
         """For each token, whether its script has capitals and the texts use them, which some sources do not."""
         stream = self.stream
         cased = np.array([spelling[0].lower() != spelling[0].upper() for spelling in stream.spellings], bool)
-        is_cased = cased[stream.spelling]
-        return np.asarray(is_cased & (0.01 * is_cased.sum() < stream.capital.sum() < 0.97 * is_cased.sum()))
+        is_cased: Bools = cased[stream.spelling]
+        is_cased &= 0.01 * is_cased.sum() < stream.capital.sum() < 0.97 * is_cased.sum()
+        return paged(is_cased)
 
     @cached_property
     def has_case(self) -> bool:
@@ -239,7 +242,9 @@ class IndexedCorpus:
     def case_is_informative(self) -> Bools:
         """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
         share = count_by(self.sentence, self.stream.capital, len(self._sentence_lengths)) / self._sentence_lengths
-        return (share < 0.75)[self.sentence] & (self.stream.gap < SENTENCE) & self.can_be_capital
+        return paged(
+            np.repeat(share < 0.75, self._sentence_lengths) & (self.stream.gap < SENTENCE) & self.can_be_capital
+        )
 
     @cached_property
     def capital_share(self) -> Floats:

@@ -108,7 +108,7 @@ def test_long_columns_of_numbers_are_mapped_and_still_checked(catalogue, monkeyp
 
 def test_a_large_corpus_is_tokenised_once_for_all_launches(views, monkeypatch):
     fresh = documents.indexed(relaunched(views["first"])).stream
-    monkeypatch.setattr(documents, "_MIN_BYTES_TO_KEEP_TOKENS", 0)
+    monkeypatch.setattr(documents, "_MIN_BYTES_TO_KEEP", 0)
     monkeypatch.setattr(result_store, "_MAX_READ_ROWS", 10)
     documents.prepare_tokens(relaunched(views["first"]))
     monkeypatch.setattr("geotext.text.stream.merge", None)

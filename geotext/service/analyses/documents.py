@@ -28,7 +28,7 @@ _BACKDROP_POINTS = 20_000  # fewer, since they travel again with every click
 _CONTEXT_POINTS = 25_000
 _CONTEXT_TOLERANCE_DEGREES = 5e-5
 _MAX_CHOICES = 200
-_MIN_BYTES_TO_KEEP_TOKENS = 10_000_000  # less is tokenised about as fast as it would be read
+_MIN_BYTES_TO_KEEP = 10_000_000  # less is tokenised about as fast as it would be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +83,24 @@ def corpus(view: View) -> Corpus:
 @cached(documents_only=True)
 def indexed(view: View) -> IndexedCorpus:
     """Return the indexed corpus, whose order numbers the documents of every result."""
-    found = IndexedCorpus.of(corpus(view))
-    texts = found.corpus.texts
-    if view.narrowing or not view.dataset.fingerprint or texts.size < _MIN_BYTES_TO_KEEP_TOKENS:
-        return found
-    return found.with_stream_from(lambda: TokenStream.from_tables(_token_tables(view), fields=len(texts.fields)))
+    if not is_worth_keeping(view):
+        return IndexedCorpus.of(corpus(view))
+    mapped = corpus(view).mapped()
+    space = Space.from_tables(_space_tables(view), mapped.boundary)
+    fields = len(mapped.texts.fields)
+    return IndexedCorpus.on(mapped, space, lambda: TokenStream.from_tables(_token_tables(view), fields=fields))
+
+
+def is_worth_keeping(view: View) -> bool:
+    """Return whether the view is of a whole stored corpus that is large enough to keep its tokens and the like."""
+    return bool(view.dataset.fingerprint) and not view.narrowing and corpus(view).texts.size >= _MIN_BYTES_TO_KEEP
+
+
+@cached(documents_only=True, on_disk=True, size=1)
+def _space_tables(view: View) -> Tables:
+    whole = corpus(view)
+    is_mapped = whole.is_mapped
+    return Space.of(*(whole.documents[axis].to_numpy()[is_mapped] for axis in ("latitude", "longitude"))).to_tables()
 
 
 @cached(documents_only=True, on_disk=True, size=1)

@@ -28,12 +28,14 @@ from geotext.places.tagged import TaggedCorpus
 from geotext.places.themes import Theme
 from geotext.places.usage import TermUsage, count_usage
 from geotext.progress import report
+from geotext.result_tables import Tables
 from geotext.review import outlines
 from geotext.service.analyses import documents, name_lists, names
 from geotext.service.cache import cached
 from geotext.service.view import NameLists, View
 from geotext.spatial.surface import to_geoseries
 from geotext.text import quotes
+from geotext.text.indexed import IndexedCorpus
 from geotext.workspace import theme_store
 
 _MAX_SENTENCES = 30
@@ -97,10 +99,25 @@ class ColumnChoices:
 @cached(documents_only=True)
 def tagged(view: View) -> TaggedCorpus:
     """Return the corpus with its languages, lemmas, boilerplate and negations."""
-    indexed = documents.indexed(view).with_inferred_authors()
-    _ = indexed.stream
+    if not documents.is_worth_keeping(view):
+        return _tag(view)
+    return TaggedCorpus.from_tables(_with_inferred_authors(view), _tag_tables(view))
+
+
+@cached(documents_only=True)
+def _with_inferred_authors(view: View) -> IndexedCorpus:
+    return documents.indexed(view).with_inferred_authors()
+
+
+@cached(documents_only=True, on_disk=True, size=1)
+def _tag_tables(view: View) -> Tables:
+    return _tag(view).to_tables()
+
+
+def _tag(view: View) -> TaggedCorpus:
+    documents.prepare_tokens(view)
     report("Finding each text's language and boilerplate")
-    return TaggedCorpus.of(indexed)
+    return TaggedCorpus.of(_with_inferred_authors(view))
 
 
 def found_names(view: View) -> tuple[Gazetteer, NameMap] | None:
@@ -122,6 +139,17 @@ def _place_names(view: View, file: NameLists | None) -> PlaceNames:
 
 @cached(documents_only=True, size=2)
 def _usage(view: View, place_names: PlaceNames, with_names: bool) -> TermUsage:
+    if with_names or not documents.is_worth_keeping(view):
+        return _count(view, place_names, with_names)
+    return TermUsage.from_tables(tagged(view), _usage_tables(view, place_names), place_names=False)
+
+
+@cached(documents_only=True, on_disk=True, latest_only=True, size=1)
+def _usage_tables(view: View, place_names: PlaceNames) -> Tables:
+    return _count(view, place_names, False).to_tables()
+
+
+def _count(view: View, place_names: PlaceNames, with_names: bool) -> TermUsage:
     corpus = tagged(view)
     report("Counting who uses each phrase")
     return count_usage(corpus, place_names, place_names=with_names)
