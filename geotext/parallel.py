@@ -3,15 +3,15 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from geotext import paging
-from geotext.progress import report
+from geotext.progress import listening, report
 
 # A cluster takes a function and the arguments of each call, and yields the results in order.
 Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
@@ -40,6 +40,30 @@ def map_parts[Part, Result](function: Callable[[Part], Result], parts: Sequence[
     Parts never depend on the number of workers, so neither does the output.
     """
     return list(_in_threads(function, parts, len(parts)))
+
+
+@contextmanager
+def meanwhile[Result](work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Do some work in another thread during the block, which waits for it at its end.
+
+    The work reports no progress. It stops at its next step if the block fails or is cancelled.
+    """
+    has_failed = threading.Event()
+
+    def stop_if_failed(*_: object) -> None:
+        if has_failed.is_set():
+            raise CancelledError
+
+    def run() -> Result:
+        with listening(stop_if_failed):
+            return work()
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            yield pool.submit(copy_context().run, run)
+        except BaseException:
+            has_failed.set()
+            raise
 
 
 def map_lazily[Part, Result](function: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:

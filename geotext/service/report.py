@@ -12,6 +12,7 @@ from geotext.names.comparison.changes import Changes
 from geotext.names.comparison.official_areas import OfficialComparison
 from geotext.names.mapping.name_map import NameMap
 from geotext.names.spelling.spellings import contains_phrase
+from geotext.parallel import meanwhile
 from geotext.places.association import Association
 from geotext.places.pairs import AreaPair
 from geotext.places.portraits import Portraits, most_telling
@@ -119,8 +120,10 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
     view, public, quoting = results.view, results.for_the_public(), results if excerpts else None
     backdrop = public.get(documents.backdrop)
     city_map = _if_available(lambda: public.get(names.city_map))
-    name_entries = _name_entries(public, city_map, quoting) if city_map else []
-    term_entries = _if_available(lambda: _term_entries(public, city_map, quoting)) if city_map else None
+    with meanwhile(lambda: _if_available(lambda: _areas_in_words(public)) if city_map else None) as areas_in_words:
+        name_entries = _name_entries(public, city_map, quoting) if city_map else []
+        term_entries = _if_available(lambda: _term_entries(public, city_map, quoting)) if city_map else None
+        report("Describing each area")
     report("Writing the report")
     with cache.without_long_work():
         time = _if_available(lambda: _words_in_time(public))
@@ -142,7 +145,7 @@ def collect(results: Results, *, excerpts: bool = False) -> ReportContents:
         landmarks=public.get(names.landmarks) if city_map else None,
         names=name_entries,
         terms=term_entries or [],
-        places=_if_available(lambda: _areas_in_words(public)) if city_map else None,
+        places=areas_in_words.result(),
         official=_if_available(lambda: public.get(name_lists.against_official)),
         changes=_if_available(lambda: public.get(changes.against_published)),
         time=time,

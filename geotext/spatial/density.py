@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from geotext import earth
-from geotext.arrays import Floats, Ints, kernel
+from geotext.arrays import Bools, Floats, Ints, kernel
 from geotext.spatial.space import Space
 
 _TRUNCATE = 4.5  # bandwidths; beyond, a Gaussian is under 1e-4 of its peak
@@ -52,6 +53,13 @@ class Grid:
         if self.planar:
             return self.cell_m * np.ones(self.rows)
         return np.asarray(self.cell_m * np.maximum(np.cos(self.y / earth.RADIUS_M), 0.05))
+
+    def nodes_in(self, shape: shapely.Geometry) -> Bools:
+        """Return a mask, by row and column, of the nodes inside a shape."""
+        inside, (west, south, east, north) = np.zeros((self.rows, self.columns), bool), shape.bounds
+        rows, columns = slice(*np.searchsorted(self.y, [south, north])), slice(*np.searchsorted(self.x, [west, east]))
+        inside[rows, columns] = shapely.contains_xy(shape, self.x[None, columns], self.y[rows, None])
+        return inside
 
     def place(self, xy: Floats) -> Floats:
         """Return the points in grid coordinates: a row of their fractional columns, and a row of their rows."""

@@ -56,10 +56,7 @@ class Surface:
     def anonymised(self, anonymity: KAnonymity, documents: Ints) -> Surface:
         """Return only the parts of the surface in which enough of the documents behind it lie together."""
         regions = [anonymity.safe_parts(shape, documents) for shape in self.regions]
-        masked = [
-            (grid, np.where(shapely.contains_xy(regions[0], *grid.nodes.T).reshape(values.shape), values, np.nan))
-            for grid, values in self.rasters
-        ]
+        masked = [(grid, np.where(grid.nodes_in(regions[0]), values, np.nan)) for grid, values in self.rasters]
         return replace(self._with_rasters(masked), regions=regions)
 
     def resampled_over(self, boxes: Mapping[int, Floats]) -> Surface:
@@ -78,7 +75,8 @@ def _resample(grid: Grid, values: Floats, corners: Floats) -> Raster:
     west, south = (low * grid.cell_m).tolist()
     columns, rows = (high - low + 1).astype(int).tolist()
     target = replace(grid, west=west, south=south, columns=columns, rows=rows)
-    return target, ndimage.map_coordinates(values, grid.place(target.nodes)[::-1], order=1).reshape(rows, columns)
+    offset = grid.place(np.array([[west, south]]))[::-1, 0]
+    return target, ndimage.affine_transform(values, np.ones(2), offset, (rows, columns), order=1)
 
 
 def to_layer(space: Space, surfaces: Mapping[str, Surface], column: str) -> gpd.GeoDataFrame:

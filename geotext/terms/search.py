@@ -16,7 +16,7 @@ from geotext.spatial.predictors import RipleySettings
 from geotext.text import quotes
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.scanner import PAUSE
-from geotext.text.stream import keys, tokenise
+from geotext.text.stream import tokenise
 
 _SYMBOL_CATEGORIES = ("Sc", "Sm", "So")
 _EMOJI_STYLE = "\ufe0f"  # follows some symbols, invisibly, on some keyboards
@@ -51,9 +51,10 @@ def find_term(indexed: IndexedCorpus, text: str) -> Term:
     >>> [find_term(indexed, text).documents.tolist() for text in ("cafe", "5", "5★", "★")]
     [[2], [0, 1], [0], [0, 2]]
     """
-    (key,), stream = keys([text]), indexed.stream
+    typed, stream = tokenise(pd.DataFrame({"text": pd.array([text], "str")}), offsets=False), indexed.stream
+    (key,) = typed.keys()
     # Whoever types "B&B" or "Washington, DC" means the punctuation too.
-    across = max(PAUSE, int(tokenise(pd.DataFrame({"text": [text]})).gap[1:].max(initial=0)) + 1)
+    across = max(PAUSE, int(typed.gap[1:].max(initial=0)) + 1)
     documents = pd.unique(stream.documents_of(stream.find(key, across=across)))
     if pattern := _symbol_pattern(text, key):
         among = documents if key else np.arange(len(indexed), dtype=documents.dtype)

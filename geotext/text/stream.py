@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -161,6 +162,11 @@ class TokenStream:
         word_of_spelling, spelling, gap, indptr = table_arrays(tables, *_NUMBERS)
         return cls(spellings, words, word_of_spelling, spelling, gap, np.empty(0, np.int32), indptr, fields)
 
+    def keys(self) -> list[str]:
+        """Return the words of each field, with a space between."""
+        words = [self.words[word] for word in self.word.tolist()]
+        return [" ".join(words[first:stop]) for first, stop in pairwise(self.indptr.tolist())]
+
     def field(self, tokens: Ints) -> Ints:
         """Return the number of the field that each of these tokens is in."""
         return self._cells(tokens) % self.fields
@@ -262,6 +268,4 @@ def keys(phrases: Sequence[str]) -> list[str]:
     >>> keys(["Côte-des-Neiges"])
     ['cote des neiges']
     """
-    stream = tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}))
-    words = [stream.words[word] for word in stream.word.tolist()]
-    return [" ".join(words[a:b]) for a, b in zip(stream.indptr[:-1], stream.indptr[1:], strict=True)]
+    return tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}), offsets=False).keys()

@@ -11,6 +11,8 @@ from geotext.views.name_maps import OUTCOME_COLOURS
 from geotext.views.palette import BLUE, GREY, TERMS, VERMILION, translucent
 from geotext.views.wording import PREDICTOR_NAMES
 
+L_AXES = ("Distance (km)", "Ripley's L (km)")
+
 
 def figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Figure:
     """Return a figure in the dashboard's layout, with the titles `x` and `y` on its axes."""
@@ -23,6 +25,11 @@ def figure(traces: Sequence[object], x: str, y: str, height: int = 360) -> go.Fi
         "yaxis": {"title": {"text": y}},
     }
     return go.Figure(traces, layout)
+
+
+def chance_colour(colour: str) -> str:
+    """Return the colour of the band that chance gives, beside a curve of this colour."""
+    return translucent(colour, 0.16)
 
 
 def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
@@ -38,7 +45,7 @@ def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
             go.Scatter(
                 y=km["high_m"],
                 fill="tonexty",
-                fillcolor=translucent(colour, 0.16),
+                fillcolor=chance_colour(colour),
                 name="chance",
                 showlegend=i == 0,
                 **band,
@@ -53,7 +60,7 @@ def l_curves(terms: Sequence[tuple[str, str, pd.DataFrame]]) -> go.Figure:
                 showlegend=i == 0,
             ),
         ]
-    return figure(traces, "Distance (km)", "Ripley's L (km)")
+    return figure(traces, *L_AXES)
 
 
 def thresholds(sweep: pd.DataFrame) -> go.Figure:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from geotext.earth import RADIUS_M
 from geotext.names import export
@@ -141,8 +140,7 @@ def _evidence(view: View, key: str) -> names.NameEvidence | None:
 def _within_outline(place: Place) -> Place:
     """Outside the outline, a lone claimant would show as a bump in the surfaces."""
     reach = place.outer.buffer(2 * place.grid.cell_m)
-    inside = shapely.contains_xy(reach, *place.grid.nodes.T).reshape(place.share.shape)
-    return replace(place, share=place.share * inside)
+    return replace(place, share=place.share * place.grid.nodes_in(reach))
 
 
 @replaces(names.membership_surface)

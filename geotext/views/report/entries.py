@@ -1,5 +1,6 @@
 """What the report's search finds: names and local terms, each with its map and its L curve, and landmarks."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,14 +27,10 @@ def pack(drawn: Sequence[Layer]) -> list[list[Any]]:
 
 def plot(figure: go.Figure) -> dict[str, Any]:
     """Return the little of a figure that report.js draws. Plotly's own script would fill the whole report."""
-
-    def numbers(values: Any) -> list[float | None]:
-        return [float(f"{value:.4g}") if np.isfinite(value) else None for value in np.asarray(values, float)]
-
     traces = [
         {
-            "x": numbers(trace.x),
-            "y": numbers(trace.y),
+            "x": _numbers(trace.x),
+            "y": _numbers(trace.y),
             "name": None if trace.showlegend is False else trace.name,
             "colour": trace.fillcolor or trace.line.color,
             "band": trace.fill == "tonexty",
@@ -97,7 +94,20 @@ def of_landmarks(space: Space, landmarks: pd.DataFrame, name_map: NameMap, radiu
 
 
 def _curve(l_curve: pd.DataFrame | None, label: str) -> dict[str, Any] | None:
-    return None if l_curve is None else plot(charts.l_curves([(label, BLUE, l_curve)]))
+    """Return the `plot` of an L curve. A report has hundreds, for which Plotly would take seconds."""
+    if l_curve is None:
+        return None
+    x, low, high, own = (_numbers(l_curve[name] / 1000) for name in ("radius_m", "low_m", "high_m", "authors_l_m"))
+    lines = [(low, None, None), (high, "chance", charts.chance_colour(BLUE)), (own, label, BLUE)]
+    traces = [
+        {"x": x, "y": y, "name": name, "colour": colour, "band": y is high, "dashed": False}
+        for y, name, colour in lines
+    ]
+    return {"traces": traces, "x": charts.L_AXES[0], "y": charts.L_AXES[1], "percent": False, "range": None}
+
+
+def _numbers(values: Any) -> list[float | None]:
+    return [float(f"{value:.4g}") if math.isfinite(value) else None for value in np.asarray(values, float).tolist()]
 
 
 def _quoted(sentences: pd.DataFrame | None) -> list[list[str]]:
