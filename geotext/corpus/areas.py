@@ -20,6 +20,14 @@ def polygonal[Shapes: (np.ndarray, shapely.Geometry)](shapes: Shapes) -> Shapes:
     return result
 
 
+def without_lines(shape: shapely.Geometry) -> shapely.Geometry:
+    """Return the result of an overlay without any lines or points, where two shapes only touched.
+
+    GEOS fails if such a mixture meets an empty shape in a later overlay.
+    """
+    return polygonal(shape) if isinstance(shape, shapely.GeometryCollection) else shape
+
+
 def dissolve_by_name(names: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Return a name list's polygons, dissolved to a row per `name`."""
     polygons = names.loc[shapely.area(names.geometry.to_numpy()) > 0, ["name", "geometry"]]

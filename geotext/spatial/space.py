@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from geotext import earth
 from geotext.arrays import Bools, Floats, Ints
-from geotext.corpus.areas import BUFFER_M
+from geotext.corpus.areas import BUFFER_M, without_lines
 from geotext.parallel import map_parts
 from geotext.result_tables import Tables, array_tables, table_arrays
 
@@ -50,9 +50,9 @@ class Space:
         return replace(empty, xy=empty.project(latitude, longitude))._with_boundary(boundary)
 
     def _with_boundary(self, degrees: shapely.Geometry | None) -> Space:
-        return (
-            self if degrees is None else replace(self, boundary=self.project_shape(shapely.segmentize(degrees, 0.05)))
-        )
+        if degrees is None:
+            return self
+        return replace(self, boundary=without_lines(self.project_shape(shapely.segmentize(degrees, 0.05))))
 
     def to_tables(self) -> Tables:
         """Return the positions and the plane as plain tables, which `from_tables` reads."""

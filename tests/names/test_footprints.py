@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 import geotext
 from geotext.corpus.name_files import read_own_names
 from geotext.names.mapping import name_map
+from geotext.names.mapping.places import Place, clip
 from geotext.names.own_names import own_gazetteer
+from geotext.spatial.density import Grid
+from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 
 DISTRICTS = ["Ashgrove", "Birchmoor", "Cedarholm", "Dunwick", "Elmstead", "Fernlea", "Gorsefield", "Hazelby", "Ivyton"]
@@ -98,3 +101,17 @@ def test_munich_gives_little_ground_to_thin_names_and_its_parts_areas_of_their_o
     areas = geotext.find_names(munich, shape="exclusive").set_index("term").geometry.dropna()
     assert {"Glockenbachviertel", "Schwabing", "Schwabing-West"} <= set(areas.index)
     assert shapely.union_all(areas.array).area == pytest.approx(shapely.area(areas.array).sum(), rel=1e-4)
+
+
+def test_a_zone_that_is_only_a_sliver_and_a_line_is_empty():
+    grid, space = Grid(0, 0, 50, 41, 41), Space(np.zeros((1, 2)))
+    strip_and_line = shapely.GeometryCollection([shapely.box(0, 0, 5, 900), shapely.LineString([(50, 0), (90, 0)])])
+    place = Place(grid, 300, np.zeros((41, 41)), strip_and_line, strip_and_line, strip_and_line, 9, 0.5)
+    assert name_map._zones({0: place}, space)[0].is_empty
+
+
+def test_a_boundary_that_was_cut_to_a_polygon_and_a_line_can_clip_an_empty_shape():
+    cut = shapely.GeometryCollection([shapely.box(4, 52, 4.1, 52.1), shapely.LineString([(4.2, 52), (4.3, 52)])])
+    space = Space.of(np.array([52.05]), np.array([4.05]), cut)
+    assert clip(shapely.Polygon(), space).is_empty
+    assert space.boundary.area == pytest.approx(76e6, rel=0.01)

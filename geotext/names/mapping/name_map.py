@@ -9,7 +9,7 @@ import shapely
 from scipy import ndimage
 
 from geotext.arrays import Floats
-from geotext.corpus.areas import polygonal
+from geotext.corpus.areas import polygonal, without_lines
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.local_claims import authors_near
@@ -249,15 +249,14 @@ def _zones(leading: dict[int, Place], space: Space) -> dict[int, shapely.Geometr
         own = leading[name]
         others = [other for other in leading if other != name and extents[other].intersects(extents[name])]
         taken = [zones[other] for other in others if other in zones]
-        zone = extents[name] - shapely.union_all([shapely.Polygon(), *taken])
+        zone = without_lines(extents[name] - shapely.union_all([shapely.Polygon(), *taken]))
         if own.drawn_by:  # what people drew is not trimmed by an estimate
             zones[name] = polygonal(zone)
             continue
         for other in others:
             if other not in zones:
-                zone -= (
-                    contour_polygons(own.grid, _share_on_grid(leading[other], own.grid) - own.share, 0) & extents[other]
-                )
+                more_claimed = contour_polygons(own.grid, _share_on_grid(leading[other], own.grid) - own.share, 0)
+                zone = without_lines(zone - without_lines(more_claimed & extents[other]))
         sliver_m = own.bandwidth_m / 6
         parts = shapely.get_parts(zone.buffer(-sliver_m).buffer(sliver_m) & zone)
         zones[name] = shapely.multipolygons(parts[shapely.area(parts) > 0.15 * shapely.area(parts).max(initial=0)])
