@@ -7,7 +7,7 @@ from scipy import optimize, special
 
 from geotext.arrays import Floats, to_indptr
 from geotext.locate.candidate_sites import CandidateSites, gaussian_kernel
-from geotext.parallel import map_parts
+from geotext.parallel import map_parts, one_blas_thread
 
 _BATCH = 40
 
@@ -32,7 +32,8 @@ def fit(scores: Sequence[Floats], sites: CandidateSites, true_xy: Floats, text_w
     batches = [part[:, first : first + _BATCH] for part in scores for first in range(0, part.shape[1], _BATCH)]
     bounds = to_indptr(np.array([batch.shape[1] for batch in batches]))
     # The features are much alike. In whitened coordinates the search takes tens of steps and not hundreds.
-    whitening = _whitening(scores)
+    with one_blas_thread:
+        whitening = _whitening(scores)
 
     def loss_and_gradient(whitened: Floats) -> tuple[float, Floats]:
         coefficients = whitening @ whitened

@@ -56,8 +56,8 @@ class ContextWeights:
         design = sparse.csr_array((np.repeat(root, width), entries), shape=(len(first), _FEATURES))
         return cls(words, lsqr(design, np.clip(excess, -1, 2) * root, damp=_DAMPING, iter_lim=30)[0])
 
-    def factors(self, stream: TokenStream, first: Ints, last: Ints) -> Floats:
-        """Return what to multiply each use by, given its first and last token."""
+    def factors(self, stream: TokenStream, first: Ints, length: Ints) -> Floats:
+        """Return what to multiply each use by, given its first token and its number of tokens."""
         contexts, tokens = _Contexts.of(stream, self.words), np.arange(len(stream), dtype=np.int32)
         coefficients = (_GAIN * self.coefficients).astype(np.float32)
         # By token and not by use, since a token begins and ends several.
@@ -65,7 +65,7 @@ class ContextWeights:
         for total, features in ((before, contexts.before(tokens)), (after, contexts.after(tokens))):
             for feature in features:
                 total += coefficients[feature]
-        return np.asarray(np.exp(before[first] + after[last]))
+        return np.asarray(np.exp(before[first] + after[first + length - 1]))
 
 
 def _excess_nearness(authors: TermAuthors, term: Ints, site: Ints) -> Floats:

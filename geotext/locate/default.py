@@ -31,6 +31,7 @@ COVERAGE = 0.8  # the share of texts that lie within their radius
 _MIN_HELD_OUT = 10
 _MAX_HELD_OUT = 2000
 _REFIT_ABOVE_SHARE = 0.03  # with less than this held out, fitting again on every text gains too little
+_DRAFT_PASSES, _DRAFT_ABOVE_TEXTS = 1, 20_000  # a first fit that only serves to calibrate can be rough
 # A phrase needs two texts, and one more for each so many texts or tokens of the corpus, which bounds the terms.
 _TEXTS_PER_USE, _TOKENS_PER_USE = 250_000, 8_000_000
 _CSR_ARRAYS = ("data", "indices", "indptr")
@@ -101,7 +102,9 @@ class DefaultLocator:
         corpus = TrainingTexts(stream, sites, site, author_ids, matcher)
         context = corpus.fit_context(~held_out)
         counts, seen_texts, seen = corpus.read(~held_out, context)
-        model, kept = TermModel.fit(spelt, counts, [seen_texts], site[seen], author_ids[seen], network)
+        will_refit = held_out.mean() > _REFIT_ABOVE_SHARE
+        passes = _DRAFT_PASSES if will_refit and len(space) > _DRAFT_ABOVE_TEXTS else 0
+        model, kept = TermModel.fit(spelt, counts, [seen_texts], site[seen], author_ids[seen], network, passes=passes)
 
         report("Checking them on other authors")
         unseen, whole_texts = np.flatnonzero(held_out), stream.take(held_out).compact()
@@ -121,7 +124,7 @@ class DefaultLocator:
         circle_mass = weighted_quantile(_circle_masses(sites, probabilities, space.xy[unseen]), weights, COVERAGE)
         region_mass = weighted_quantile(_region_masses(sites, probabilities, site[unseen]), weights, COVERAGE)
 
-        if held_out.mean() > _REFIT_ABOVE_SHARE:
+        if will_refit:
             report("Learning from every text")
             del model, scores, sentence_scores  # to free their memory first
             more_counts, more_texts, more = corpus.read(held_out, context)

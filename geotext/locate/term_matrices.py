@@ -30,7 +30,7 @@ class TermMatrices:
 
         `lengths` are the terms', in words.
         """
-        factors = context.factors(stream, token, token + lengths.astype(np.int32)[term] - 1)
+        factors = context.factors(stream, token, lengths.astype(np.int32)[term])
         value, capitalised, in_first_sentence = _values(stream, token, factors)
         matrix = partial(_strongest, stream, term, token, len(lengths))
         return cls(matrix(value), matrix(value * capitalised), matrix(value * in_first_sentence))

@@ -63,8 +63,13 @@ class TermModel:
         site: Ints,
         author_ids: Ints,
         network: WeightNetwork,
+        *,
+        passes: int = 0,
     ) -> tuple[TermModel, Ints]:
-        """Return the model of some texts, which come in one or more matrices, and the columns that it kept."""
+        """Return the model of some texts, which come in one or more matrices, and the columns that it kept.
+
+        The regression makes so many `passes` over the texts, or by default a number that suits them.
+        """
         sites, count, concentration = counts.authors.sites, counts.authors.count, counts.authors.concentration
         rarity = np.log(2 * len(np.unique(author_ids)) / np.maximum(count, 1))
         weight = concentration**0.35 * (count - 1) / (count + 0.5) * spelt.lengths**-0.6 * rarity
@@ -83,7 +88,7 @@ class TermModel:
         for rows in paging.row_blocks(scaled):
             entries = slice(scaled.indptr[rows.start], scaled.indptr[rows.stop])
             scaled.data[entries] = _scaled(scaled[rows], regressed_weight, median_norm).data
-        coefficients = ridge.fit(scaled, site, len(sites), author_weights(author_ids) ** -0.5, packed=True)
+        coefficients = ridge.fit(scaled, site, len(sites), author_weights(author_ids) ** -0.5, passes=passes, packed=True)
         traits, authors = term_traits(spelt, counts, kept), counts.authors.by_site[kept]
         return cls(sites, weight[kept].astype(np.float32), authors, traits, coefficients, median_norm, network), kept
 

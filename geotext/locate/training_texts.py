@@ -82,7 +82,7 @@ class TrainingTexts:
     def _read_part(self, documents: Ints, context: ContextWeights) -> tuple[TermCounts, sparse.csr_array]:
         stream, lengths = self.stream.take(documents).compact(), self.terms.lengths
         term, token = self.terms.uses(stream)
-        factors = context.factors(stream, token, token + lengths.astype(np.int32)[term] - 1)
+        factors = context.factors(stream, token, lengths.astype(np.int32)[term])
         matrix = TermMatrices.all_uses_of(stream, term, token, factors, len(lengths))
         is_first, site = self._first_uses(documents[stream.document[token]], term)
         term = term[is_first]

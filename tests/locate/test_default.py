@@ -84,7 +84,7 @@ def test_a_name_counts_for_more_where_a_text_claims_it():
     table = pd.DataFrame({"text": texts, "lat": random.normal(40, 0.002, 1500), "lon": random.normal(own / 30, 0.002)})
     context = fit_locator(geotext.read(table)).context
     stream = tokenise(pd.DataFrame({"text": ["We live inside Zed.", "We commute towards Zed."]}))
-    claimed, mentioned = context.factors(stream, np.array([3, 7]), np.array([3, 7]))
+    claimed, mentioned = context.factors(stream, np.array([3, 7]), np.array([1, 1]))
     assert claimed > 2 * mentioned
 
 
