@@ -88,7 +88,9 @@ class TermModel:
         for rows in paging.row_blocks(scaled):
             entries = slice(scaled.indptr[rows.start], scaled.indptr[rows.stop])
             scaled.data[entries] = _scaled(scaled[rows], regressed_weight, median_norm).data
-        coefficients = ridge.fit(scaled, site, len(sites), author_weights(author_ids) ** -0.5, passes=passes, packed=True)
+        coefficients = ridge.fit(
+            scaled, site, len(sites), author_weights(author_ids) ** -0.5, passes=passes, packed=True
+        )
         traits, authors = term_traits(spelt, counts, kept), counts.authors.by_site[kept]
         return cls(sites, weight[kept].astype(np.float32), authors, traits, coefficients, median_norm, network), kept
 

@@ -4,14 +4,17 @@ import pandas as pd
 import streamlit as st
 
 from geotext.errors import UnsuitableCorpusError
-from geotext.service.analyses import documents, shortfall, terms
+from geotext.names.thresholds import MIN_MAP_SCORE
+from geotext.service.analyses import documents, names, shortfall, terms
 from geotext.service.results import Results
 from geotext.ui import availability, shell
 from geotext.ui.load import upload
-from geotext.ui.widgets import layout, maps, name_widgets, tables, text
+from geotext.ui.server import warm_up
+from geotext.ui.widgets import layout, maps, name_widgets, progress, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import wording
 
+_MAP_HEIGHT = 680
 _NEXT_PAGES = {
     "names": "See the evidence for each name",
     "terms": "Map any word or phrase",
@@ -32,14 +35,24 @@ def show(results: Results) -> None:
     areas, searched, spot = pd.DataFrame(), None, None
     with left, layout.explain_errors():
         results.get(documents.backdrop)  # which says so, if there are no positions
+        waiting = st.container()
+        has_ground = _show_ground_if_names_are_slow(results)
         try:
-            areas = name_widgets.name_map(results).most_used_first()
+            with waiting:
+                areas = name_widgets.name_map(results).most_used_first()
+            if has_ground:
+                st.session_state["names were awaited"] = True
+                st.rerun()
             with search:
                 searched = _search(results)
-            spot = name_widgets.show_city_map(results, key="overview", zoom_to=searched)
+            spot = name_widgets.show_city_map(
+                results, key="overview", height=_MAP_HEIGHT, zoom_to=searched, notices=waiting
+            )
         except UnsuitableCorpusError as error:
-            text.notice(layout.message(error))
-            maps.show(results, [], key="overview")
+            with waiting:
+                text.notice(layout.message(error))
+            if not has_ground:
+                maps.show(results, [], key="overview", height=_MAP_HEIGHT)
     with answer:
         text.lead(_headline(results, areas))
     with right:
@@ -56,6 +69,17 @@ def show(results: Results) -> None:
                 st.page_link(shell.page(page), label=label)
         if results.offers(documents.reading_remarks):
             upload.show_remarks(results, key="overview")
+    warm_up.first_map_is_shown.set()
+
+
+def _show_ground_if_names_are_slow(results: Results) -> bool:
+    """Show where the texts are while their names are being found, and return whether that was needed."""
+    if st.session_state.pop("names were awaited", False) or not progress.is_slow(
+        results, names.city_map, MIN_MAP_SCORE
+    ):
+        return False
+    maps.show(results, [], key="overview", height=_MAP_HEIGHT)
+    return True
 
 
 def _headline(results: Results, areas: pd.DataFrame) -> str:

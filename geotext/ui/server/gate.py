@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from geotext.errors import NotAllowedError, WorkspaceError
 from geotext.service import links
 from geotext.service.access import OWNER, REVOKED, Access, Role
-from geotext.ui.server import document, preload
+from geotext.ui.server import document, preload, warm_up
 from geotext.workspace import link_store
 from geotext.workspace.database import Workspace
 
@@ -227,7 +227,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     if is_shared():
         link = f"http://{network_name()}:{st.get_option('server.port')}{links.path(_LAUNCH_SECRET)}"
         print(f"Shared: only links get in. The owner's, good until the server stops, is\n\n  {link}\n", flush=True)
-    preload.start(_prepare_shared if is_shared() else lambda: None)
+    preload.start(_prepare_shared if is_shared() else warm_up.after_the_first_map)
     yield
 
 

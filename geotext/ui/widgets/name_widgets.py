@@ -1,10 +1,12 @@
 """The pieces that several pages use to show names."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from geotext.names import export
 from geotext.names.mapping.name_map import NameMap
@@ -44,14 +46,16 @@ def show_city_map(
     threshold: float = MIN_MAP_SCORE,
     *,
     key: str,
-    height: int = 680,
+    height: int,
     zoom_to: tuple[float, float] | None = None,
+    notices: DeltaGenerator | None = None,
 ) -> tuple[float, float] | None:
     """Show the map of names with a ring round one spot, and return the spot: `zoom_to`, or else the last clicked."""
     space, radius_m = results.get(documents.projection), results.get(names.spot_radius_m)
-    drawn = city_layers(results, name_map(results, threshold))
-    if notice := wait_for("Finding names", results, shortfall.notice):
-        text.notice(notice)
+    with notices or nullcontext():
+        drawn = city_layers(results, name_map(results, threshold))
+        if notice := wait_for("Finding names", results, shortfall.notice):
+            text.notice(notice)
     spot = zoom_to or maps.chosen_spot(results, key)
     if spot:
         drawn.append(term_maps.spot(space, spot, radius_m))

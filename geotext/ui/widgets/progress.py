@@ -26,9 +26,20 @@ def wait_for[**Arguments, Value](
     **kwargs: Arguments.kwargs,
 ) -> Value:
     """Return `results.get` of an analysis. Visitors with the same rights who ask for the same thing share one job."""
-    rights = replace(results.access, name="", link="")
-    key = (results.view, rights, analysis, args, tuple(kwargs.items()))
-    return run_job(label, key, lambda: results.get(analysis, *args, **kwargs))
+    return run_job(label, _job_key(results, analysis, args, kwargs), lambda: results.get(analysis, *args, **kwargs))
+
+
+def is_slow(results: Results, analysis: Callable[..., object], /, *args: Hashable) -> bool:
+    """Start the job that `wait_for` would, and return whether it is still going after a moment."""
+    key = _job_key(results, analysis, args, {})
+    if hash(key) in st.session_state.get("stopped jobs", ()):
+        return False
+    job = jobs.start(key, lambda: results.get(analysis, *args))
+    return not futures.wait([job.future], _PATIENCE_S).done
+
+
+def _job_key(results: Results, analysis: object, args: tuple[object, ...], kwargs: dict[str, object]) -> Hashable:
+    return results.view, replace(results.access, name="", link=""), analysis, args, tuple(kwargs.items())
 
 
 def wait_for_texts(results: Results) -> None:

@@ -1,0 +1,37 @@
+"""Compiles the other pages' kernels behind the first one, on the first launch after installing.
+
+It has a process of its own, since numba's compiler would hold up every click in the server's. The imports are within
+the functions because the server starts before the libraries are loaded.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from typing import Any, cast
+
+first_map_is_shown = threading.Event()
+
+
+def after_the_first_map() -> None:
+    """Wait for that map, and then start the process if it had the tokeniser compiled, as a first one does."""
+    first_map_is_shown.wait()
+    from geotext.text import scanner
+
+    if cast(Any, scanner.find_tokens).stats.cache_misses:
+        quiet = subprocess.DEVNULL
+        subprocess.run([sys.executable, "-P", "-m", __name__], stdout=quiet, stderr=quiet, check=False)
+
+
+def _compile() -> None:
+    from geotext.demo import cities
+    from geotext.service import preparing
+    from geotext.service.view import View
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    preparing.main_results(View.of(cities.generate("example-tarnholm").corpus))
+
+
+if __name__ == "__main__":
+    _compile()
