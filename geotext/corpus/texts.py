@@ -141,10 +141,14 @@ class Texts:
 
     def rows(self, rows: Ints | slice) -> pd.DataFrame:
         """Return some documents as a DataFrame, in the order asked for and numbered from 0."""
-        wanted, order = np.unique(_all_rows(len(self))[rows], return_inverse=True)
-        keep = np.zeros(len(self), bool)
-        keep[wanted] = True
-        frame = self.take(keep).frame()
+        numbers = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else _all_rows(len(self))[rows]
+        wanted, order = np.unique(numbers, return_inverse=True)
+        bounds = np.searchsorted(wanted, self._indptr)
+        blocks = [
+            replace(self.blocks[n], rows=self.blocks[n].rows[wanted[bounds[n] : bounds[n + 1]] - self._indptr[n]])
+            for n in np.flatnonzero(np.diff(bounds))
+        ]
+        frame = replace(self, blocks=blocks).frame()
         return frame if np.array_equal(order, _all_rows(len(frame))) else frame.iloc[order].reset_index(drop=True)
 
     def partitions(self) -> list[Texts]:
