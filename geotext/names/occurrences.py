@@ -59,10 +59,13 @@ class Occurrences:
         return np.flatnonzero(np.diff(self.mention_ids, prepend=-1))
 
     @cached_property
+    def _indptr(self) -> Ints:
+        return np.searchsorted(self.phrase, np.arange(self.n_phrases + 1, dtype=self.phrase.dtype))
+
+    @cached_property
     def weight(self) -> Floats:
         """Each use's weight, such that one author's uses of a phrase add up to one."""
-        indptr = np.searchsorted(self.phrase, np.arange(self.n_phrases + 1, dtype=self.phrase.dtype))
-        return _author_shares(indptr, self.indexed.author_ids[self.document].astype(np.int32, copy=False))
+        return _author_shares(self._indptr, self.indexed.author_ids[self.document].astype(np.int32, copy=False))
 
     @cached_property
     def authors(self) -> Floats:
@@ -79,7 +82,10 @@ class Occurrences:
 
     def total(self, values: Floats | Bools | float) -> Floats:
         """Return each phrase's sum of the values of its uses, with each author counted once."""
-        return np.asarray(np.bincount(self.phrase, self.weight * values, self.n_phrases))
+        used = np.flatnonzero(np.diff(self._indptr))
+        totals = np.zeros(self.n_phrases)
+        totals[used] = np.add.reduceat(self.weight * values, self._indptr[used])
+        return totals
 
     def mean(self, values: Floats | Bools, where: Bools | Floats | None = None) -> Floats:
         """Return each phrase's mean of the values of its uses, with each author counted once.

@@ -72,13 +72,15 @@ def _tokens_of_uses(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
 def _containing_scores(uses: Occurrences, score: Floats) -> Floats:
     """Return for each use the best score among the longer phrases that contain it there."""
     length = uses.stop - uses.start
-    result = np.zeros(len(uses.start))
-    for size in range(2, int(length.max(initial=0)) + 1):
-        score_at = np.zeros(len(uses.indexed.stream), np.float32)
-        score_at[uses.start[length == size]] = score[uses.phrase[length == size]]
-        for shift in range(size):
-            holds = (length < size) & (shift + length <= size)
-            result[holds] = np.maximum(result[holds], score_at[uses.start[holds] - shift])
+    result, score_at = np.zeros(len(uses.start)), np.zeros(len(uses.indexed.stream), np.float32)
+    of_length = [np.flatnonzero(length == size) for size in range(int(length.max(initial=0)) + 1)]
+    for size, longer in list(enumerate(of_length))[2:]:
+        score_at[uses.start[longer]] = score[uses.phrase[longer]]
+        for own_size, own in enumerate(of_length[:size]):
+            start = uses.start[own]
+            around = [score_at[start - shift] for shift in range(size - own_size + 1)]
+            result[own] = np.maximum(result[own], np.max(around, axis=0))
+        score_at[uses.start[longer]] = 0
     return result
 
 
