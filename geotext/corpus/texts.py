@@ -146,7 +146,7 @@ class Texts:
         bounds = np.searchsorted(wanted, self._indptr)
         blocks = [
             replace(self.blocks[n], rows=self.blocks[n].rows[wanted[bounds[n] : bounds[n + 1]] - self._indptr[n]])
-            for n in np.flatnonzero(np.diff(bounds))
+            for n in np.flatnonzero(np.diff(bounds)).tolist()
         ]
         frame = replace(self, blocks=blocks).frame()
         return frame if np.array_equal(order, _all_rows(len(frame))) else frame.iloc[order].reset_index(drop=True)

@@ -11,7 +11,7 @@ from geotext.errors import NotPreparedError
 from geotext.result_tables import writable
 from geotext.review.decisions import Decision
 from geotext.service import cache, recording
-from geotext.service.analyses import documents
+from geotext.service.analyses import documents, places
 from geotext.service.cache import cached
 from geotext.service.results import Results
 from geotext.service.view import NameLists
@@ -115,3 +115,39 @@ def test_a_large_corpus_is_tokenised_once_for_all_launches(views, monkeypatch):
     kept = documents.indexed(relaunched(views["first"])).stream
     for part in fields(fresh):
         np.testing.assert_array_equal(getattr(kept, part.name), getattr(fresh, part.name), strict=True)
+
+
+def test_a_large_corpus_is_projected_tagged_and_counted_once_for_all_launches(catalogue, saltmere, monkeypatch):
+    catalogue.store("city", saltmere.corpus)
+    query, theme = places.AreaQuery(column="room_type"), places.Theme("quiet", ("quietest", "calms"))
+
+    def results():
+        view = relaunched(catalogue.open("city"))
+        space, found = documents.indexed(view).space, places.describe(view, query)
+        tables = [found.words, found.less, found.landmarks, places.theme_shares(view, query, theme).areas]
+        return [*tables, pd.DataFrame(space.xy).assign(crs=space.crs.to_wkt(), boundary=space.boundary.wkt)]
+
+    fresh = results()
+    assert len(fresh[0])
+    monkeypatch.setattr(documents, "_MIN_BYTES_TO_KEEP", 0)
+    monkeypatch.setattr(result_store, "_MAX_READ_ROWS", 10)
+    first = results()
+    for slow in ("analyses.documents.Space.of", "analyses.places._tag", "analyses.places._count"):
+        monkeypatch.setattr(f"geotext.service.{slow}", None)
+    for expected, *others in zip(fresh, first, results(), strict=True):
+        for table in others:
+            pd.testing.assert_frame_equal(table, expected)
+
+
+def test_only_the_latest_of_a_large_result_is_kept(views):
+    calls = []
+
+    @cached(on_disk=True, latest_only=True)
+    def doubled(_, number):
+        calls.append(number)
+        return {"table": pd.DataFrame({"value": [2 * number]})}
+
+    files = len(list(views["first"].dataset.workspace.path.rglob("*.zip")))
+    assert [doubled(relaunched(views["first"]), n)["table"].iat[0, 0] for n in (1, 1, 2, 2, 1)] == [2, 2, 4, 4, 2]
+    assert calls == [1, 2, 1]
+    assert len(list(views["first"].dataset.workspace.path.rglob("*.zip"))) == files + 1

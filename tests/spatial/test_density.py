@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 from KDEpy import FFTKDE
@@ -60,3 +61,12 @@ def test_locality_is_against_the_corpus_and_counts_an_author_once():
     inside = np.hypot(*(xy - xy[local.centre]).T) <= local.radius_m
     assert local.share == pytest.approx(inside[800:900].mean())
     assert local.corpus_share == pytest.approx(inside[:951].mean(), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [shapely.Point(130, 40).buffer(95), shapely.box(-50, 20, 100, 900), shapely.box(900, 0, 950, 9), shapely.Polygon()],
+)
+def test_the_nodes_in_a_shape_are_those_that_it_contains(shape):
+    grid = Grid(0, 0, 10, 30, 20)
+    assert grid.nodes_in(shape).ravel().tolist() == shapely.contains_xy(shape, *grid.nodes.T).tolist()
