@@ -56,7 +56,7 @@ def inflected_words(stream: TokenStream, languages: Sequence[str]) -> dict[str, 
     """Return, for each base form that has any, its other forms among the stream's words."""
     forms = defaultdict(list)
     if (base := base_words(stream, languages)) is not None:
-        for word in np.flatnonzero(base != np.arange(len(base))):
+        for word in np.flatnonzero(base != np.arange(len(base))).tolist():
             forms[stream.words[base[word]]].append(stream.words[word])
     return dict(forms)
 

@@ -1,5 +1,6 @@
 """Which of a corpus's languages each sentence, word and document is in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,7 +60,7 @@ def tag_languages(indexed: IndexedCorpus) -> LanguageTags:
     return LanguageTags(codes, paged(of_token), of_word, _bits(by_document), zipf[np.arange(len(zipf)), of_word])
 
 
-def _votes(zipf: Floats, words: list[str]) -> Ints:
+def _votes(zipf: Floats, words: Sequence[str]) -> Ints:
     """Return the language that each word tells of: one past the last if it is in none, and two if in several."""
     count, ordered = zipf.shape[1], np.sort(zipf, axis=1)
     is_known = ordered[:, -1] >= _KNOWN_ZIPF

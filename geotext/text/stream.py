@@ -15,11 +15,12 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.paging import GrowingArray, paged, release
 from geotext.parallel import distribute_lazily
 from geotext.result_tables import Tables, array_tables, table_arrays
-from geotext.text import scanner
+from geotext.text import packed_strings, scanner
 from geotext.text.normalisation import fold
 
 MAX_TOKENS = 2_000_000_000  # tokens are numbered in 32 bits
 _COUNTED_AT_ONCE = 8_000_000
+_TEXTS = ("spellings", "words")
 _NUMBERS = ("word_of_spelling", "spelling", "gap", "indptr")
 
 
@@ -43,8 +44,8 @@ class TokenStream:
     Field f of document d holds the tokens from `indptr[d * fields + f]` to the next entry of `indptr`.
     """
 
-    spellings: list[str]
-    words: list[str]
+    spellings: Sequence[str]
+    words: Sequence[str]
     word_of_spelling: Ints
     spelling: Ints
     gap: Ints
@@ -152,13 +153,13 @@ class TokenStream:
 
     def to_tables(self) -> Tables:
         """Return the stream, without its offsets, as plain tables."""
-        texts = {"spellings": pd.array(self.spellings, "str"), "words": pd.array(self.words, "str")}
-        return array_tables(**{name: np.asarray(getattr(self, name)) for name in _NUMBERS}, **texts)
+        texts = {name: packed_strings.to_series(getattr(self, name)).to_frame(name) for name in _TEXTS}
+        return texts | array_tables(**{name: np.asarray(getattr(self, name)) for name in _NUMBERS})
 
     @classmethod
     def from_tables(cls, tables: Tables, *, fields: int) -> TokenStream:
         """Return the stream that `to_tables` wrote."""
-        spellings, words = (tables[name][name].tolist() for name in ("spellings", "words"))
+        spellings, words = (packed_strings.from_arrow(pa.chunked_array(tables[name][name])) for name in _TEXTS)
         word_of_spelling, spelling, gap, indptr = table_arrays(tables, *_NUMBERS)
         return cls(spellings, words, word_of_spelling, spelling, gap, np.empty(0, np.int32), indptr, fields)
 
@@ -235,31 +236,46 @@ def tokenise_partition(texts: pd.DataFrame, offsets: bool) -> Partition:
 
 def merge(partitions: Iterable[Partition], *, fields: int) -> TokenStream:
     """Return one stream from consecutive partitions, the same wherever the documents were divided."""
-    spellings: dict[str, int] = {}
     spelling, gap, offset, indptr = map(GrowingArray, (np.int32, np.uint8, np.int32, np.int64))
     indptr.extend(np.zeros(1))
+    own_spellings, bounds = [], [0]
     for part in partitions:
         indptr.extend(len(spelling) + np.cumsum(part.lengths))
-        numbers = np.array([spellings.setdefault(s, len(spellings)) for s in part.spellings], np.int32)
-        spelling.extend(numbers[part.spelling])
+        own_spellings.append(pa.array(part.spellings, pa.large_string()))
+        spelling.extend(part.spelling)
+        bounds.append(len(spelling))
         gap.extend(part.gap)
         offset.extend(part.offset)
         if len(spelling) > MAX_TOKENS:
             raise UnsuitableCorpusError(
                 f"This has more than {MAX_TOKENS:,} words, the most that can be indexed. Narrow it."
             )
-    words: dict[str, int] = {}
-    word_of_spelling = np.array([words.setdefault(fold(s), len(words)) for s in spellings], np.int32)
+    spellings, numbers = _number(own_spellings)
+    tokens = spelling.finish()
+    for own, (first, stop) in zip(numbers, pairwise(bounds), strict=True):
+        tokens[first:stop] = own[tokens[first:stop]]
+        if first:
+            release()
+    folded = (list(map(fold, batch)) for batch in packed_strings.batches(spellings))
+    words, word_numbers = _number([pa.array(batch, pa.large_string()) for batch in folded])
     return TokenStream(
-        spellings=list(spellings),
-        words=list(words),
-        word_of_spelling=word_of_spelling,
-        spelling=spelling.finish(),
+        spellings=spellings,
+        words=words,
+        word_of_spelling=np.concatenate([np.empty(0, np.int32), *word_numbers]),
+        spelling=tokens,
         gap=gap.finish(),
         offset=offset.finish(),
         indptr=indptr.finish(),
         fields=fields,
     )
+
+
+def _number(parts: list[pa.Array]) -> tuple[Sequence[str], list[Ints]]:
+    """Return the distinct strings in the order in which they first come, and each part's strings as their numbers."""
+    encoded = pa.chunked_array(parts, pa.large_string()).dictionary_encode().chunks
+    numbers = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded)])
+    distinct = packed_strings.from_arrow(encoded[-1].dictionary) if encoded else []
+    return distinct, np.split(numbers, np.cumsum([len(part) for part in parts], dtype=int))[:-1]
 
 
 def keys(phrases: Sequence[str]) -> list[str]:

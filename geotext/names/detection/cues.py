@@ -109,7 +109,7 @@ def _flag_tokens(indexed: IndexedCorpus) -> Ints:
     for cues in (_WORDS, *(lexicon.ONLY_IN.get(language, {}) for language in indexed.languages)):
         for cue, words in cues.items():
             by_word[lexicon.marked(stream, words)] |= _BIT[cue]
-    for word in np.flatnonzero(indexed.is_unspaced):
+    for word in np.flatnonzero(indexed.is_unspaced).tolist():
         if _HIRAGANA.match(run := stream.words[word]):
             beginnings = {run[:stop] for stop in range(1, len(run) + 1)}
             by_word[word] |= _BIT["particle"] | sum(_BIT[cue] for cue in _WORDS if beginnings & _WORDS[cue])

@@ -85,7 +85,8 @@ def summarise(
         capitalised=~((evidence["capital_first"] <= 0.7) | (evidence["capital_last"] <= 0.7))
         & (evidence["capital_any"] > 0.5),
     )
-    city = [string_similarity.core_words(indexed.stream.words[word])[0] for word in np.flatnonzero(city_words(indexed))]
+    city_numbers = np.flatnonzero(city_words(indexed)).tolist()
+    city = [string_similarity.core_words(indexed.stream.words[word])[0] for word in city_numbers]
     stemmer = _stemmer(indexed.languages)
     summaries = []
     centres = indexed.space.to_cartesian(table[["x", "y"]].to_numpy()).tolist()

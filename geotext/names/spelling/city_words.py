@@ -49,4 +49,5 @@ def _find(indexed: IndexedCorpus) -> Bools:
         circles = locality(indexed.population, sparse.csr_array(np.array(used_in)))
         marked[most_used] = (circles["locality"] < _MAX_LOCALITY) & (indexed.zipf[most_used] < _MAX_ZIPF)
         marked[most_used[0]] = circles.at[0, "locality"] < _MAX_LOCALITY_OF_COMMONEST  # the centre uses it most
-    return marked | lexicon.marked(stream, frozenset(stream.words[word] + "s" for word in np.flatnonzero(marked)))
+    with_s = frozenset(stream.words[word] + "s" for word in np.flatnonzero(marked).tolist())
+    return marked | lexicon.marked(stream, with_s)
