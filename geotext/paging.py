@@ -5,6 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Any, cast
 
 import numpy as np
@@ -61,7 +62,7 @@ class GrowingArray:
         try:
             if values.nbytes > HELD_BYTES:
                 self._file.rollover()  # or they would first be copied in memory
-            self._file.write(np.ascontiguousarray(values, self._dtype).data)
+            self._file.write(np.ascontiguousarray(values, self._dtype).view(np.uint8).data)
             self._file.flush()
         except OSError as error:
             raise no_room(error) from None
@@ -109,18 +110,31 @@ def take_rows(matrix: sparse.csr_array, keep: Bools) -> sparse.csr_array:
 
 
 def stack_tables(tables: Iterable[pa.Table]) -> pd.DataFrame:
-    """Return one or more tables with the same columns as one DataFrame, whose text stays in the file."""
-    written, schema = GrowingArray(np.uint8), None
-    for table in tables:
-        if schema is None:
-            schema = table.schema
-            written.extend(np.frombuffer(schema.serialize(), np.uint8))
-        for batch in table.cast(schema).to_batches():
+    """Return one or more tables with the same columns as one DataFrame, whose text and numbers stay in files."""
+    tables = iter(tables)
+    first = next(tables)
+    # Arrow would join the pieces of such a column in memory.
+    numbers = {
+        field.name: GrowingArray(field.type.to_pandas_dtype()) for field in first.schema if _is_plain(field.type)
+    }
+    written = GrowingArray(np.uint8)
+    written.extend(np.frombuffer(first.drop_columns(list(numbers)).schema.serialize(), np.uint8))
+    for table in chain([first], tables):
+        table = table.cast(first.schema)
+        for name, column in numbers.items():
+            column.extend(table[name].to_numpy())
+        for batch in table.drop_columns(list(numbers)).to_batches():
             written.extend(np.frombuffer(batch.serialize(), np.uint8))
         release()
-    stacked = pa.ipc.open_stream(pa.py_buffer(written.finish())).read_all().to_pandas(split_blocks=True)
+    others = pa.ipc.open_stream(pa.py_buffer(written.finish())).read_all().to_pandas(split_blocks=True)
+    columns = {name: numbers[name].finish() if name in numbers else others[name] for name in first.column_names}
     release()
-    return stacked
+    return pd.DataFrame(columns, copy=False)
+
+
+def _is_plain(kind: pa.DataType) -> bool:
+    """Return whether numpy has this type, and a way to mark a missing value in it."""
+    return bool(pa.types.is_float64(kind) or (pa.types.is_timestamp(kind) and kind.tz is None))
 
 
 def take(frame: pd.DataFrame, keep: Bools) -> pd.DataFrame:

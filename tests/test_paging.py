@@ -15,9 +15,12 @@ def everything(posts, folder):
 
     run("import", posts, "--name=posts")
     tables = {}
-    for command in ("export", "terms", "time"):
+    for command in ("export", "terms", "time", "names", "describe"):
         run(command, "posts", f"--out={folder / 'out.parquet'}")
         tables[command] = pd.read_parquet(folder / "out.parquet")
+    (texts := folder / "texts.txt").write_text("A loft in Fenwick\nBy the pier\n")
+    run("locate", "posts", texts, f"--out={folder / 'out.parquet'}")
+    tables["locate"] = pd.read_parquet(folder / "out.parquet")
     # Words that always come together tie but for rounding, which varies with the size of the shards.
     tables["time"] = tables["time"].sort_values("term", ignore_index=True)
     stored = geotext.load("posts", workspace=folder).corpus
@@ -39,6 +42,9 @@ def test_results_are_the_same_from_disk(saltmere, tmp_path, monkeypatch):
     for name, value in {"HELD_BYTES": 1_000, "HELD_ROWS": 900, "BATCH_ROWS": 400, "_BLOCK_ENTRIES": 5_000}.items():
         monkeypatch.setattr(paging, name, value)
     monkeypatch.setattr("geotext.text.partitioned_ngrams.PART_TOKENS", 20_000)
+    monkeypatch.setattr("geotext.text.packed_strings.MAX_LISTED", 100)
+    monkeypatch.setattr("geotext.service.analyses.documents._MIN_BYTES_TO_KEEP", 0)
+    monkeypatch.setattr("geotext.places.proper_names._TOKENS_AT_ONCE", 9_001)
     monkeypatch.setattr("geotext.temporal.patterns._SHARD_USES", 20_000)
     monkeypatch.setattr("geotext.spatial.locality.SHARD_USES", 20_000)
     for name, table in everything(posts, tmp_path / "paged").items():

@@ -37,7 +37,7 @@ class ThinnedUses:
     def of(cls, timeline: Timeline, uses: sparse.csr_array) -> ThinnedUses:
         """Return the words' uses, thinned to one per author per window, and to a quota for each author."""
         indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
-        return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int64), timeline.step))
+        return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int32, copy=False), timeline.step))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class CorpusSpread:
     def of(cls, timeline: Timeline) -> CorpusSpread:
         """Measure the corpus as if it were one word that every document uses."""
         size, softening = len(timeline.days), softening_m(timeline)
-        author_ids = timeline.author_ids.astype(np.int64)
+        author_ids = timeline.author_ids.astype(np.int32, copy=False)
         indptr, documents, _ = _thin(np.array([0, size]), np.arange(size), author_ids, timeline.step)
         (log_spread,), (author_counts,) = _log_spread_by_window(
             indptr,

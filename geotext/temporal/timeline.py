@@ -55,7 +55,7 @@ class Timeline:
             shortest, longest = days[-1] / _MAX_WINDOWS_IF_GIVEN, days[-1] / _MIN_WINDOWS
             if not shortest <= window_days <= longest:
                 raise InputError(f"For this corpus a window can be {shortest:.2g} to {longest:.3g} days.")
-        return cls(space, documents, days, author_ids[documents], start, float(window_days))
+        return cls(space, documents, paging.paged(days), author_ids[documents], start, float(window_days))
 
     @classmethod
     def of_corpus(cls, indexed: IndexedCorpus, window_days: float | None = None) -> Timeline:
@@ -70,7 +70,7 @@ class Timeline:
     @cached_property
     def step(self) -> Ints:
         """Each document's step. Window t holds the steps from t to t + STEPS_PER_WINDOW - 1."""
-        return (self.days / self.step_days + 1e-9).astype(np.int64)
+        return paging.paged((self.days / self.step_days + 1e-9).astype(np.int64))
 
     @cached_property
     def windows(self) -> int:
@@ -85,7 +85,12 @@ class Timeline:
     @cached_property
     def points(self) -> Floats:
         """The documents' positions in three dimensions, in time order."""
-        return self.space.to_cartesian(self.space.xy[self.documents])
+        points = paging.GrowingArray(np.float64)
+        for first in range(0, len(self.documents), paging.BATCH_ROWS):
+            points.extend(
+                self.space.to_cartesian(self.space.xy[self.documents[first : first + paging.BATCH_ROWS]]).ravel()
+            )
+        return points.finish().reshape(-1, 3)
 
     @cached_property
     def sample_days(self) -> Floats:
@@ -111,7 +116,9 @@ class Timeline:
 
     def ranks(self, documents: Ints) -> Ints:
         """Return where these documents of the corpus stand in the timeline, earliest first, less the undated ones."""
-        return np.flatnonzero(np.isin(self.documents, documents))
+        is_among = np.zeros(len(self.space), bool)
+        is_among[documents] = True
+        return np.flatnonzero(is_among[self.documents])
 
     def in_time_order(self, matrix: sparse.csr_array) -> sparse.csr_array:
         """Return a matrix of words by documents as a boolean one, whose columns are this timeline's documents."""
