@@ -1,12 +1,15 @@
 """What a user waits for, timed in Chromium: python -m benchmarks.dashboard"""
 
+import os
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
+import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks import real_data
@@ -113,7 +116,8 @@ def measure(browser: Browser, workspace: Path, name: str) -> Iterator[tuple[str,
     with Server(workspace) as server:
         address = f"{server.url}/{{}}?corpus={name}".format
         page.goto(address(""))
-        map_of(page).locator(".legend, canvas").first.wait_for(state="attached")
+        has_names = "No neighbourhood name" not in page.locator(".lead").first.inner_text()
+        map_of(page).locator(".name" if has_names else "canvas").first.wait_for(state="attached")
         yield "launch to a painted map", f"{time.perf_counter() - start:.1f} s"
         for path in PAGES:
             yield f"/{path}", ", ".join(f"{_open(page, address(path)):.1f} s" for _ in range(2))
@@ -137,6 +141,19 @@ def file_to_names(browser: Browser, folder: Path) -> None:
         print(f"Washington, file to names on screen: {elapsed:.1f} s, {peak:.0f} MB")
 
 
+def first_launch(browser: Browser, folder: Path) -> None:
+    """With no kernel compiled and no result kept."""
+    page, start = offline_page(browser), time.perf_counter()
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "kernels")), Server(folder) as server:
+        page.goto(server.url)
+        for title, selector in {"a painted map": "canvas", "its names": ".name"}.items():
+            map_of(page).locator(selector).first.wait_for(state="attached")
+            print(f"The first launch, to {title}: {time.perf_counter() - start:.1f} s")
+        settle(page)
+        psutil.wait_procs(psutil.Process(server.process.pid).children())
+        print(f"The first launch, until the other pages are compiled: {time.perf_counter() - start:.0f} s")
+
+
 def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         catalogue = Catalogue(Workspace.at(folder))
@@ -146,6 +163,7 @@ def main() -> None:
             for work, figure in measure(browser, Path(folder), city):
                 print(f"{city:14} {work:28} {figure}", flush=True)
         file_to_names(browser, Path(folder, "empty"))  # last, so that the kernels are compiled
+        first_launch(browser, Path(folder, "first"))
 
 
 if __name__ == "__main__":

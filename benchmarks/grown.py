@@ -12,7 +12,8 @@ import geotext
 from benchmarks import real_data
 from geotext.arrays import Ints, row_ids, to_indptr
 
-SEEDS = {"city": "cities/washington-dc/listings.csv.gz", "world": "dated/osm-notes.parquet"}
+CITY = "san-diego"  # which no speed was tuned on
+SEEDS = {"city": f"cities/{CITY}/listings.csv.gz", "world": "dated/osm-notes.parquet"}
 _BATCH = 250_000
 _COINED_SHARE = 0.05
 _SYLLABLES = np.array([consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"])

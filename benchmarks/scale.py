@@ -23,7 +23,7 @@ _TEXTS = ["A quiet room near the park", "The bridge is closed"]
 def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[tuple[str, str]]:
     """In this order, each using what earlier ones kept. The `core` is import, terms and names."""
     table, layer = f"--out={folder / 'out.parquet'}", f"--out={folder / 'out.gpkg'}"
-    lists = sorted(real_data.folder("washington-dc").glob("reference/*.geojson")) * (extent == "city")
+    lists = sorted(real_data.folder(grown.CITY).glob("reference/*.geojson")) * (extent == "city")
     pd.DataFrame({"text": _TEXTS * 500}).to_csv(texts := folder / "texts.csv", index=False)
     runs: dict[str, list[object]] = {
         "import": [file, f"--name={NAME}", "--replace", *(f"--reference={path}" for path in lists)],
@@ -37,6 +37,7 @@ def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[t
             "export": [NAME, table],
             "time": [NAME, table],
             "describe": [NAME, table],
+            "label": [NAME, file, table],
             "compare": [NAME, f"--at={DATE}", layer],
             **({"official": [NAME, layer]} if lists else {}),
             "locate": [NAME, texts, table],
@@ -48,7 +49,7 @@ def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[t
             "evaluate locate": [NAME],
         }
     for command, arguments in runs.items():
-        keeps = command not in ("import", "--help", "list", "export", "classify")
+        keeps = command not in ("import", "--help", "list", "export", "label", "classify")
         try:
             figures = [real_data.run(*command.split(), *arguments, workspace=folder) for _ in range(1 + keeps)]
         except subprocess.CalledProcessError:
