@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Any
@@ -16,6 +16,7 @@ from geotext.progress import listening, report
 # A cluster takes a function and the arguments of each call, and yields the results in order.
 Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
+_POLL_S = 0.1
 
 
 def workers() -> int:
@@ -60,7 +61,9 @@ def meanwhile[Result](work: Callable[[], Result]) -> Iterator[Future[Result]]:
 
     with ThreadPoolExecutor(1) as pool:
         try:
-            yield pool.submit(copy_context().run, run)
+            yield (future := pool.submit(copy_context().run, run))
+            while not wait([future], _POLL_S).done:
+                report()
         except BaseException:
             has_failed.set()
             raise

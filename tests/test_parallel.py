@@ -1,6 +1,7 @@
 import os
 import threading
 import time
+from concurrent.futures import CancelledError
 from functools import partial
 
 import pytest
@@ -41,3 +42,17 @@ def test_blas_gets_its_threads_back_only_when_the_last_block_ends():
                 pass
             assert threads() == {1}
         assert threads() == before != {1}
+
+
+def test_work_meanwhile_can_be_cancelled_while_it_is_waited_for():
+    def cancel(*_):
+        raise CancelledError
+
+    def long_work():
+        for _ in range(6_000):
+            progress.report("Working")
+            time.sleep(0.01)
+
+    with pytest.raises(CancelledError), progress.listening(cancel), parallel.meanwhile(long_work) as future:
+        pass
+    assert isinstance(future.exception(), CancelledError)

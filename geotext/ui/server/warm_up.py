@@ -5,10 +5,13 @@ the functions because the server starts before the libraries are loaded.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import threading
 from typing import Any, cast
+
+from geotext.resources import PACKAGE
 
 first_map_is_shown = threading.Event()
 
@@ -19,11 +22,12 @@ def after_the_first_map() -> None:
     from geotext.text import scanner
 
     if cast(Any, scanner.find_tokens).stats.cache_misses:
-        quiet = subprocess.DEVNULL
-        subprocess.run([sys.executable, "-P", "-m", __name__], stdout=quiet, stderr=quiet, check=False)
+        # From the package's folder, so that it finds this copy even if geotext is not installed.
+        subprocess.run([sys.executable, "-m", __name__], cwd=PACKAGE.parent, check=False)
 
 
 def _compile() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C on the server ends this without a traceback
     from geotext.demo import cities
     from geotext.service import preparing
     from geotext.service.view import View
