@@ -169,3 +169,15 @@ def test_a_corpus_that_is_read_in_parts_teaches_as_much(saltmere, monkeypatch):
     pd.testing.assert_frame_equal(parted.term_model.traits, whole.term_model.traits, atol=1e-5)
     apart_m = city.space.distance_m(*(own.predict(city.stream)[["x", "y"]].to_numpy() for own in (whole, parted)))
     assert np.median(apart_m) < whole.sites.spacing_m / 2
+
+
+def test_a_rough_first_fit_leaves_the_regression_as_it_was_and_the_points_close(saltmere, monkeypatch):
+    texts = (saltmere.indexed.stream, saltmere.space, saltmere.indexed.author_ids)
+    thorough = DefaultLocator.train(*texts)
+    monkeypatch.setattr("geotext.locate.default._DRAFT_ABOVE_TEXTS", 0)
+    rough = DefaultLocator.train(*texts)
+    np.testing.assert_array_equal(rough.term_model.coefficients, thorough.term_model.coefficients)
+    assert not np.array_equal(rough.logit_coefficients, thorough.logit_coefficients)
+    some = saltmere.indexed.stream.take(np.arange(200))
+    points = [locator.predict(some)[["x", "y"]].to_numpy() for locator in (rough, thorough)]
+    assert np.median(saltmere.space.distance_m(*points)) < thorough.sites.spacing_m

@@ -17,13 +17,18 @@ first_map_is_shown = threading.Event()
 
 
 def after_the_first_map() -> None:
-    """Wait for that map, and then start the process if it had the tokeniser compiled, as a first one does."""
+    """Wait for that map, and then run the process if this is a first launch."""
     first_map_is_shown.wait()
-    from geotext.text import scanner
-
-    if cast(Any, scanner.find_tokens).stats.cache_misses:
+    if _had_to_compile():
         # From the package's folder, so that it finds this copy even if geotext is not installed.
         subprocess.run([sys.executable, "-m", __name__], cwd=PACKAGE.parent, check=False)
+
+
+def _had_to_compile() -> bool:
+    """Return whether the tokeniser, which nearly everything uses, was missing from numba's cache."""
+    from geotext.text import scanner
+
+    return bool(cast(Any, scanner.find_tokens).stats.cache_misses)
 
 
 def _compile() -> None:
