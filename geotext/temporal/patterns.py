@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, kernel, rows_of, shards
-from geotext.parallel import distribute
+from geotext.parallel import distribute, one_blas_thread
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.temporal import periodicity, shuffle_tests, sinusoids, spread
 from geotext.temporal.periodicity import MAX_CYCLE_P_VALUE, MIN_CYCLES, CycleFits
@@ -81,7 +81,8 @@ def _shard_table(corpus_spread: CorpusSpread, indptr: Ints) -> pd.DataFrame:
     """Return the table of the words whose uses follow one another in a shard of the timeline."""
     size = indptr[-1]
     uses = sparse.csr_array((np.ones(size, bool), np.arange(size), indptr), shape=(len(indptr) - 1, size))
-    found = find_patterns(corpus_spread, uses)
+    with one_blas_thread:  # the shards have the cores already
+        found = find_patterns(corpus_spread, uses)
     return found.table.assign(spark=list(_sparklines(found.distance_m, found.count)))
 
 

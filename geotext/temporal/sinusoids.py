@@ -6,12 +6,14 @@ number, and a gap is a weight of 0.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from geotext.arrays import Floats, kernel
 
 _OVERSAMPLING = 8
+_MAX_HELD_COLUMNS = 1_000  # whose grid takes 64 MB
 _CANDIDATE_SHARE = 0.9  # at that oversampling, no peak's top is a tenth higher than its best node
 
 
@@ -38,14 +40,21 @@ def fit(values: Floats, weights: Floats, c_bounds: Floats, omega_bounds: tuple[f
     `values` and `weights` have a row per series, and `c_bounds` a row of the least and greatest C.
     """
     columns = values.shape[1]
-    omegas = np.linspace(*omega_bounds, int(np.ptp(omega_bounds) * columns / (2 * np.pi) * _OVERSAMPLING) + 3)
-    angles = np.outer(np.arange(columns), omegas)
-    once = np.hstack([np.cos(angles), np.sin(angles)])
-    twice = np.hstack([np.cos(2 * angles), np.sin(2 * angles)])
+    omegas, once, twice = (_held_grid if columns <= _MAX_HELD_COLUMNS else _grid)(columns, *omega_bounds)
     weighted, mean = centred(values, weights)
     bounds = c_bounds - mean[:, None]
     omega = _best_omegas(weighted, weights, bounds, omegas, weights @ once, weights @ twice, weighted @ once)
     return _to_fit(_solve_each(weighted, weights, bounds, omega), mean, omega)
+
+
+def _grid(columns: int, lowest: float, highest: float) -> tuple[Floats, Floats, Floats]:
+    """Return the values of ω to try, the cosines and sines of ωt, and those of 2ωt."""
+    omegas = np.linspace(lowest, highest, int((highest - lowest) * columns / (2 * np.pi) * _OVERSAMPLING) + 3)
+    angles = np.outer(np.arange(columns), omegas)
+    return omegas, np.hstack([np.cos(angles), np.sin(angles)]), np.hstack([np.cos(2 * angles), np.sin(2 * angles)])
+
+
+_held_grid = lru_cache(1)(_grid)  # every shard of words has the same one, which takes longer to make than to use
 
 
 def fit_at(values: Floats, weights: Floats, c_bounds: Floats, omega: Floats) -> SinusoidFit:
