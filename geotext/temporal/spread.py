@@ -10,6 +10,7 @@ relative log spread is a word's less the whole corpus's in the same window.
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from geotext.arrays import Floats, Ints, kernel
@@ -37,7 +38,10 @@ class ThinnedUses:
     def of(cls, timeline: Timeline, uses: sparse.csr_array) -> ThinnedUses:
         """Return the words' uses, thinned to one per author per window, and to a quota for each author."""
         indptr, documents = uses.indptr.astype(np.int64), uses.indices.astype(np.int64)
-        return cls(*_thin(indptr, documents, timeline.author_ids.astype(np.int32, copy=False), timeline.step))
+        author_ids = timeline.author_ids
+        if author_ids.max(initial=0) > len(author_ids):  # as in a shard, whose tallies by author would be mostly gaps
+            author_ids = pd.factorize(author_ids)[0]
+        return cls(*_thin(indptr, documents, author_ids.astype(np.int32, copy=False), timeline.step))
 
 
 @dataclass(frozen=True, eq=False)

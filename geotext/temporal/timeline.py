@@ -85,6 +85,8 @@ class Timeline:
     @cached_property
     def points(self) -> Floats:
         """The documents' positions in three dimensions, in time order."""
+        if len(self.documents) <= paging.HELD_ROWS:
+            return self.space.to_cartesian(self.space.xy.take(self.documents, axis=0))
         points = paging.GrowingArray(np.float64)
         for first in range(0, len(self.documents), paging.BATCH_ROWS):
             points.extend(
