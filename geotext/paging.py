@@ -41,6 +41,12 @@ def release() -> None:
                 mapping.madvise(mmap.MADV_DONTNEED)
 
 
+def trim() -> None:
+    """`release`, and give back the freed memory that the allocator holds too. This is for after long work."""
+    release()
+    pa.default_memory_pool().release_unused()
+
+
 def no_room(error: OSError) -> WorkspaceError:
     """Return the error for a temporary file that could not be written."""
     return WorkspaceError(f"There is no room for temporary files in {tempfile.gettempdir()} ({error}).")
@@ -128,7 +134,7 @@ def stack_tables(tables: Iterable[pa.Table]) -> pd.DataFrame:
         release()
     others = pa.ipc.open_stream(pa.py_buffer(written.finish())).read_all().to_pandas(split_blocks=True)
     columns = {name: numbers[name].finish() if name in numbers else others[name] for name in first.column_names}
-    release()
+    trim()
     return pd.DataFrame(columns, copy=False)
 
 

@@ -12,6 +12,7 @@ from typing import Any, Concatenate, cast
 import numpy as np
 import pandas as pd
 
+from geotext import paging
 from geotext.errors import NotPreparedError
 from geotext.result_tables import Tables
 from geotext.service.lru import LruCache
@@ -80,6 +81,7 @@ class CachedFunction[**Arguments, Value]:
         tables: Tables = compute()
         if workspace:
             result_store.write(workspace, fingerprint, key, tables | {_VERSION: pd.DataFrame({"digest": [version]})})
+        paging.trim()
         return tables
 
 

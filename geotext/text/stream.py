@@ -256,6 +256,7 @@ def merge(partitions: Iterable[Partition], *, fields: int) -> TokenStream:
         tokens[first:stop] = own[tokens[first:stop]]
         if first:
             release()
+    del own_spellings, numbers
     folded = (list(map(fold, batch)) for batch in packed_strings.batches(spellings))
     words, word_numbers = _number([pa.array(batch, pa.large_string()) for batch in folded])
     return TokenStream(
