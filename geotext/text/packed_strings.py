@@ -1,4 +1,4 @@
-"""A vocabulary as a list or, once it has millions of words, packed into a quarter of the memory."""
+"""A vocabulary as a list or, once it has millions of words, packed to spare memory."""
 
 from collections.abc import Iterator, Sequence
 from typing import overload
