@@ -285,4 +285,6 @@ def keys(phrases: Sequence[str]) -> list[str]:
     >>> keys(["Côte-des-Neiges"])
     ['cote des neiges']
     """
+    if not len(phrases):  # as in an empty log of decisions, which then need not wait for numba to start
+        return []
     return tokenise(pd.DataFrame({"phrase": pd.array(list(phrases), dtype="str")}), offsets=False).keys()

@@ -18,12 +18,10 @@ from geotext.spatial.extent import Bounds
 from geotext.spatial.space import Space
 from geotext.views import layers, wording
 from geotext.views.layers import Label, Layer, Style
-from geotext.views.palette import INK, LAND, SIENNA, ZONES
+from geotext.views.palette import FAINTEST, FEW_CLAIMANTS, FULLEST, INK, LAND, MANY_CLAIMANTS, SIENNA, ZONES
 
 UNNAMED = Style(hatched=True, opacity=0.5)
 _PART = Style(fill="#ffffff", opacity=0.2, line=INK, width=0.9, dashed=True)
-FEW_CLAIMANTS, MANY_CLAIMANTS = 3, 40
-FAINTEST, FULLEST = 0.16, 0.72
 _FIRST_NAMES, _FIRST_LANDMARKS = 25, 6
 _SIGNPOSTS = 70
 

@@ -8,6 +8,9 @@ BROWN = "#9c755f"  # in plots, where ink would vanish on a dark page
 SIENNA = "#7a4b2a"  # landmarks, here and in map.css
 ALL_TEXTS = "#c4c8cb"  # as the faint dots under every map look
 INK, GREY, LAND = "#22303a", "#7d858b", "#fbfaf6"
+# A zone's opacity grows with the authors who claim its name.
+FEW_CLAIMANTS, MANY_CLAIMANTS = 3, 40
+FAINTEST, FULLEST = 0.16, 0.72
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -7,8 +7,7 @@ import jinja2
 
 from geotext.corpus.geopackage import Companion, Extras
 from geotext.names.export import Shape
-from geotext.views.city_map import FAINTEST, FEW_CLAIMANTS, FULLEST, MANY_CLAIMANTS
-from geotext.views.palette import ZONES
+from geotext.views.palette import FAINTEST, FEW_CLAIMANTS, FULLEST, MANY_CLAIMANTS, ZONES
 
 _LAYER_NAMES: dict[Shape, str] = {"exclusive": "exclusive", "outer": "outer", "core": "core", "point": "labels"}
 _STYLE = jinja2.Environment(loader=jinja2.PackageLoader("geotext.views", "assets"), autoescape=True)
