@@ -39,6 +39,7 @@ class CandidateSites:
             nearest = pd.factorize(KDTree(centres).query(points)[1])[0]
             centres = np.column_stack([np.bincount(nearest, weight * axis) for axis in points.T])
             centres /= np.bincount(nearest, weight)[:, None]
+        centres = centres[KDTree(centres, leafsize=1).indices]  # so that a run of sites covers a compact area
         unweighted = cls(space, space.from_cartesian(centres), np.empty(0))
         authors = np.bincount(unweighted.nearest(space.xy), weights, len(centres)) + 0.01
         return cls(space, unweighted.xy, authors / authors.sum())

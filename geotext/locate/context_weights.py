@@ -116,8 +116,16 @@ class _Contexts:
         return self._neighbours(last, _SLOT_AFTER)
 
     def _neighbours(self, tokens: Ints, slots: dict[int, int]) -> Iterator[Ints]:
-        own = self.sentence[tokens]
         for offset, slot in slots.items():
-            at = np.clip(tokens + offset, 0, len(self.kind) - 1)
-            is_inside = (self.sentence[at] == own) & (at == tokens + offset)
-            yield slot * _KINDS + np.where(is_inside, self.kind[at], _OUTSIDE)
+            yield _kinds_at(self.kind, self.sentence, tokens.astype(np.int32, copy=False), offset, slot * _KINDS)
+
+
+@kernel
+def _kinds_at(kind: Ints, sentence: Ints, tokens: Ints, offset: int, first_feature: int) -> Ints:
+    """Return the feature of the word at an offset from each token, which may lie outside its sentence."""
+    features = np.empty(len(tokens), np.int64)
+    for number, token in enumerate(tokens):
+        at = token + offset
+        is_inside = 0 <= at < len(kind) and sentence[at] == sentence[token]
+        features[number] = first_feature + (kind[at] if is_inside else _OUTSIDE)
+    return features

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from geotext import paging
 from geotext.arrays import Bools, Floats, Ints, weighted_quantile
 from geotext.errors import UnsuitableCorpusError
 from geotext.locate import conditional_logit
@@ -19,7 +20,7 @@ from geotext.locate.training_texts import TrainingTexts
 from geotext.locate.weight_network import WeightNetwork, shipped_network
 from geotext.parallel import map_parts
 from geotext.progress import report
-from geotext.result_tables import Tables, writable
+from geotext.result_tables import Tables, array_tables, table_arrays
 from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.text import near_duplicates, partitioned_ngrams, phrase_filters
@@ -100,6 +101,7 @@ class DefaultLocator:
         terms = partitioned_ngrams.count(stream, min_documents=min_documents, every_word=True).terms
         spelt, matcher = TermWords.of(stream, terms), PhraseMatcher(terms["key"].tolist())
         corpus = TrainingTexts(stream, sites, site, author_ids, matcher)
+        paging.trim()
         context = corpus.fit_context(~held_out)
         counts, seen_texts, seen = corpus.read(~held_out, context)
         will_refit = held_out.mean() > _REFIT_ABOVE_SHARE
@@ -111,9 +113,11 @@ class DefaultLocator:
         weights = author_weights(author_ids[unseen]) ** 0.5
         # People also ask about a line or two, so the logit is fitted to single sentences as well.
         scores, sentence_scores = (
-            model.site_scores(TermMatrices.of(own, *matcher.uses(own), matcher.lengths, context).take(terms=kept))
+            _all_scores(model, TermMatrices.of(own, *matcher.uses(own), matcher.lengths, context).take(terms=kept))
             for own in (whole_texts, random_sentences(whole_texts))
         )
+        if will_refit:
+            del model  # to free its memory
         coefficients = conditional_logit.fit(
             [scores, sentence_scores],
             sites,
@@ -126,7 +130,7 @@ class DefaultLocator:
 
         if will_refit:
             report("Learning from every text")
-            del model, scores, sentence_scores  # to free their memory first
+            del scores, sentence_scores, probabilities  # to free their memory first
             more_counts, more_texts, more = corpus.read(held_out, context)
             counts, rows = counts + more_counts, np.append(seen, more)
             model, kept = TermModel.fit(spelt, counts, [seen_texts, more_texts], site[rows], author_ids[rows], network)
@@ -204,16 +208,14 @@ class DefaultLocator:
     def to_tables(self) -> Tables:
         """Return the locator as plain tables, which `from_tables` reads."""
         model = self.term_model
-        scalars = [model.median_norm, self.circle_mass, self.region_mass, *self.logit_coefficients]
+        scalars = np.array([model.median_norm, self.circle_mass, self.region_mass, *self.logit_coefficients])
         return {
             "terms": self.terms.assign(weight=model.weight),
             "traits": model.traits,
             "sites": pd.DataFrame(self.sites.xy, columns=["x", "y"]).assign(share=self.sites.share),
-            **{name: pd.DataFrame({"value": getattr(model.authors, name)}, copy=False) for name in _CSR_ARRAYS},
-            "coefficients": pd.DataFrame({"value": model.coefficients.ravel()}, copy=False),
             "context_words": pd.DataFrame({"word": self.context.words}),
-            "context": pd.DataFrame({"value": self.context.coefficients}),
-            "scalars": pd.DataFrame({"value": scalars}),
+            **array_tables(**{name: getattr(model.authors, name) for name in _CSR_ARRAYS}),
+            **array_tables(ridge=model.coefficients.ravel(), context=self.context.coefficients, scalars=scalars),
         }
 
     @classmethod
@@ -221,15 +223,24 @@ class DefaultLocator:
         """Return the locator that `to_tables` wrote. `space` is the one that it was trained in."""
         terms = tables["terms"]
         sites = CandidateSites(space, tables["sites"][["x", "y"]].to_numpy(), tables["sites"]["share"].to_numpy())
-        arrays = tuple(writable(tables[name]["value"]) for name in _CSR_ARRAYS)
-        authors = sparse.csr_array(arrays, shape=(len(terms), len(sites)))
-        median_norm, circle_mass, region_mass, *logit_coefficients = tables["scalars"]["value"].tolist()
-        coefficients = tables["coefficients"]["value"].to_numpy().reshape(-1, len(sites))
+        ridge, context_coefficients, scalars = table_arrays(tables, "ridge", "context", "scalars")
+        authors = sparse.csr_array(tuple(table_arrays(tables, *_CSR_ARRAYS)), shape=(len(terms), len(sites)))
+        median_norm, circle_mass, region_mass, *logit_coefficients = scalars.tolist()
+        coefficients = ridge.reshape(-1, len(sites))
         model = TermModel(
             sites, terms["weight"].to_numpy(), authors, tables["traits"], coefficients, median_norm, shipped_network()
         )
-        context = ContextWeights(pd.Index(tables["context_words"]["word"]), tables["context"]["value"].to_numpy())
+        context = ContextWeights(pd.Index(tables["context_words"]["word"]), context_coefficients)
         return cls(terms[["key", "term"]], context, model, np.array(logit_coefficients), circle_mass, region_mass)
+
+
+def _all_scores(model: TermModel, matrices: TermMatrices) -> Floats:
+    """Return the `site_scores` as one array of features by texts by sites, which is on disk if it is large."""
+    scores = paging.GrowingArray(np.float32)
+    for feature in model.site_scores(matrices):
+        scores.extend(feature.ravel())
+    paging.trim()
+    return scores.finish().reshape(-1, matrices.all_uses.shape[0], len(model.sites))
 
 
 def random_sentences(stream: TokenStream) -> TokenStream:

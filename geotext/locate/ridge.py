@@ -12,26 +12,35 @@ from geotext.parallel import map_parts
 
 _BLOCK = 64  # sites at a time, whose weights then fit in the processor's cache
 _PASSES, _PASSES_IF_MANY, _MANY_TEXTS = 5, 3, 30_000
+_FAR_TEXTS, _LEAST_CHANCE = 8_000, 1 / 16
 
 
 def fit(
-    texts: sparse.csr_array, site: Ints, site_count: int, penalty: Floats, *, passes: int = 0, packed: bool = False
+    texts: sparse.csr_array, site: Ints, nearness: Floats, penalty: Floats, *, passes: int = 0, packed: bool = False
 ) -> NDArray[Any]:
     """Return the weights, as terms by sites, that predict 1 at each text's `site` and 0 at the others.
 
     They minimise the sum of the squared weights, plus each text's squared error divided by its `penalty`. If `packed`,
     they take half the memory, and are read with `unpack`.
+
+    Of many texts, each block of sites reads those near it and a weighted sample of the rest, which all say "not here".
+    `nearness` is that of each two sites, from 0 to 1, and is a text's least chance to be read.
     """
-    count, random = len(site), np.random.default_rng(0)
+    count, site_count = len(site), len(nearness)
     passes = passes or (_PASSES_IF_MANY if count > _MANY_TEXTS else _PASSES)
-    order = np.concatenate([random.permutation(count) for _ in range(passes)])
-    step = 1 / (np.concatenate([texts[rows].power(2).sum(axis=1) for rows in row_blocks(texts)]) + penalty)
+    squares = np.concatenate([texts[rows].power(2).sum(axis=1) for rows in row_blocks(texts)])
     entries = (*rows_of(texts, slice(0, count)), texts.data.astype(np.float32, copy=False))
     weights = np.empty((texts.shape[1], site_count), np.uint16 if packed else np.float32)
+    least_chance = min(max(_FAR_TEXTS / count, _LEAST_CHANCE), 1)
 
     def solve_block(first: int) -> None:
-        block, dual = _aligned_zeros(len(weights)), _aligned_zeros(count)
-        _dual_coordinate_descent(*entries, site - first, penalty, step, order, block, dual)
+        random = np.random.default_rng(first)
+        chance = np.maximum(nearness[first : first + _BLOCK].max(axis=0), least_chance)[site]
+        read = np.flatnonzero(random.random(count) < chance)
+        order = np.concatenate([random.permutation(len(read)) for _ in range(passes)])
+        own_penalty = penalty[read] * chance[read]
+        block, dual, step = _aligned_zeros(len(weights)), _aligned_zeros(len(read)), 1 / (squares[read] + own_penalty)
+        _dual_coordinate_descent(*entries, read, site[read] - first, own_penalty, step, order, block, dual)
         # Packed as bfloat16, which is the upper half of each number, rounded.
         kept = (block.view(np.uint32) + np.uint32(0x8000)) >> 16 if packed else block
         weights[:, first : first + _BLOCK] = kept[:, : site_count - first]
@@ -56,6 +65,7 @@ def _dual_coordinate_descent(
     indptr: Ints,
     terms: Ints,
     values: Floats,
+    read: Ints,
     site: Ints,
     penalty: Floats,
     step: Floats,
@@ -63,20 +73,21 @@ def _dual_coordinate_descent(
     weights: Floats,
     dual: Floats,
 ) -> None:
-    """Fill in the weights of one block of sites. Each step fits one text exactly."""
+    """Fill in the weights of one block of sites, from the rows that are `read`. Each step fits one text exactly."""
     change = np.empty(_BLOCK, np.float32)
     for text in order:
+        first, stop = indptr[read[text]], indptr[read[text] + 1]
         text_dual, shrink = dual[text], np.float32(penalty[text])
         for k in range(_BLOCK):
             change[k] = np.float32(site[text] == k) - shrink * text_dual[k]
-        for at in range(indptr[text], indptr[text + 1]):
+        for at in range(first, stop):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 change[k] -= value * row[k]
         for k in range(_BLOCK):
             change[k] *= np.float32(step[text])
             text_dual[k] += change[k]
-        for at in range(indptr[text], indptr[text + 1]):
+        for at in range(first, stop):
             row, value = weights[terms[at]], values[at]
             for k in range(len(change)):
                 row[k] += value * change[k]

@@ -1,6 +1,6 @@
 """What each term says about place, and the scores that a text's terms give to each candidate site."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,7 +23,7 @@ from geotext.spatial.population import author_weights
 PRIOR_AUTHORS = 3  # each term is smoothed as if this many more authors, spread like the corpus, had used it
 _MIN_CONCENTRATION = 0.01
 _MAX_COEFFICIENTS = 120_000_000
-_TERMS_AT_ONCE = 6000
+_TERMS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +88,9 @@ class TermModel:
         for rows in paging.row_blocks(scaled):
             entries = slice(scaled.indptr[rows.start], scaled.indptr[rows.stop])
             scaled.data[entries] = _scaled(scaled[rows], regressed_weight, median_norm).data
+        paging.trim()
         coefficients = ridge.fit(
-            scaled, site, len(sites), author_weights(author_ids) ** -0.5, passes=passes, packed=True
+            scaled, site, sites.kernels[1], author_weights(author_ids) ** -0.5, passes=passes, packed=True
         )
         traits, authors = term_traits(spelt, counts, kept), counts.authors.by_site[kept]
         return cls(sites, weight[kept].astype(np.float32), authors, traits, coefficients, median_norm, network), kept
@@ -114,21 +115,15 @@ class TermModel:
         """Return the texts as the ridge regression reads them: weighted by term, and partly normalised."""
         return _scaled(texts, self.weight, self.median_norm)
 
-    def site_scores(self, matrices: TermMatrices) -> Floats:
-        """Return an array of features by texts by sites. Each feature scores how well each text suits each site.
+    def site_scores(self, matrices: TermMatrices) -> Iterator[Floats]:
+        """Yield each feature as an array of texts by sites, which scores how well each text suits each site.
 
         For a text with no known term, each feature is the same at every site.
         """
         densities = self.sites.densities
-        scores = [
-            *self._density_scores(matrices, np.vstack([self.sites.share.astype(np.float32), densities[1:]])),
-            *self._ridge_scores(matrices, densities),
-            *self._naive_bayes_scores(matrices),
-        ]
-        stacked = np.empty((len(scores), *scores[0].shape), np.float32)
-        for feature in reversed(stacked):
-            feature[:] = scores.pop()  # which frees each as it is copied
-        return stacked
+        yield from self._density_scores(matrices, np.vstack([self.sites.share.astype(np.float32), densities[1:]]))
+        yield from self._ridge_scores(matrices, densities)
+        yield from self._naive_bayes_scores(matrices)
 
     def use_features(self, matrices: TermMatrices) -> Floats:
         """Return what the network reads, with a row for each stored entry of `matrices.all_uses`."""
@@ -161,22 +156,21 @@ class TermModel:
         ratios += 0.1
         return np.asarray(np.log(ratios, out=ratios))
 
-    def _density_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
+    def _density_scores(self, matrices: TermMatrices, densities: Floats) -> Iterator[Floats]:
         """Terms favour crowded sites already. These scores let the density count for less, the more terms there are."""
         norm = _norms(matrices.all_uses, self.weight)[:, None].astype(np.float32)
-        return [norm / (norm + self.median_norm / 2) * np.log(density) for density in densities]
+        return (norm / (norm + self.median_norm / 2) * np.log(density) for density in densities)
 
-    def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> list[Floats]:
+    def _ridge_scores(self, matrices: TermMatrices, densities: Floats) -> Iterator[Floats]:
         """Smooth the regression's output at each bandwidth, and give it both as a log ratio and as it is."""
         texts = self.scaled(matrices.all_uses)[:, : len(self.coefficients)].tocsc()
         used, predicted = np.flatnonzero(np.diff(texts.indptr)), np.zeros((texts.shape[0], len(self.sites)), np.float32)
         for some in np.array_split(used, len(used) // _TERMS_AT_ONCE + 1):
             predicted += texts[:, some].tocsr() @ ridge.unpack(self.coefficients[some])
-        scores = []
         for weights, density in zip(self.sites.kernels, densities, strict=True):
             smoothed = predicted @ weights
-            scores += [np.log(np.maximum(smoothed, 0) / density + 0.3), 5 * smoothed]
-        return scores
+            yield np.log(np.maximum(smoothed, 0) / density + 0.3)
+            yield 5 * smoothed
 
     def _naive_bayes_scores(self, matrices: TermMatrices) -> list[Floats]:
         """Sum the terms' log ratios: with the network's weights, and at the two middle bandwidths with their own."""

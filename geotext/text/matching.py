@@ -61,9 +61,10 @@ class PhraseMatcher:
                     self._codes.to_numpy()[found[joined]] * _MULTIPLIER + word_hashes[stream.word[following[joined]]]
                 )
                 tokens, found, length = tokens[joined], self._codes.get_indexer(hashes), length + 1
-        phrase, first = np.concatenate(phrases), np.concatenate(firsts)
-        order = np.argsort(phrase, kind="stable")
-        return phrase[order], first[order]
+        # One sort of the pairs takes a fraction of the time of a stable sort by phrase.
+        pairs = np.concatenate(phrases).astype(np.int64) << 32 | np.concatenate(firsts)
+        pairs.sort()
+        return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
     def covered(self, stream: TokenStream) -> Bools:
         """Return a mask of the tokens that are part of a match."""

@@ -3,15 +3,17 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
+from scipy import optimize, sparse, special
 
 import geotext
 from benchmarks import locator_training, score
-from geotext.locate import ridge
+from geotext.locate import conditional_logit, ridge
+from geotext.locate.candidate_sites import CandidateSites
 from geotext.locate.default import DefaultLocator
 from geotext.locate.prediction import fit_locator, predict_positions
 from geotext.locate.split import split_by_author
 from geotext.locate.weight_network import BANDWIDTHS
+from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
 from geotext.text.stream import tokenise
 
@@ -22,7 +24,38 @@ def test_ridge_reaches_the_exact_solution(seed, sites):
     texts = random.random((25, 12)) * (random.random((25, 12)) < 0.3)
     site, penalty = random.integers(0, sites, 25), random.uniform(0.5, 2, 25)
     exact = np.linalg.solve(texts.T / penalty @ texts + np.eye(12), texts.T / penalty @ np.eye(sites)[site])
-    assert ridge.fit(sparse.csr_array(texts), site, sites, penalty, passes=100) == pytest.approx(exact, abs=1e-4)
+    assert ridge.fit(sparse.csr_array(texts), site, np.eye(sites), penalty, passes=100) == pytest.approx(
+        exact, abs=1e-4
+    )
+
+
+def test_a_sample_of_the_far_texts_gives_nearly_the_same_ridge(monkeypatch):
+    random, sites = np.random.default_rng(0), 640
+    site = random.integers(0, sites, 20_000)
+    local, common = site // 8, 80 + random.integers(0, 5, len(site))
+    texts = sparse.csr_array(np.eye(85, dtype=np.float32)[local] + np.eye(85, dtype=np.float32)[common])
+    problem = (texts, site, np.eye(sites), np.ones(len(site)))
+    exact = np.linalg.solve((texts.T @ texts).toarray() + np.eye(85), texts.T @ np.eye(sites)[site])
+    monkeypatch.setattr(ridge, "_FAR_TEXTS", 2_000)
+    found = ridge.fit(*problem, passes=60)
+    assert np.linalg.norm(texts @ (found - exact)) < 0.03 * np.linalg.norm(texts @ exact)
+
+
+@pytest.mark.parametrize("count", [30, 1500])
+def test_the_logit_reaches_the_minimum_with_features_that_are_much_alike(count):
+    random = np.random.default_rng(count)
+    xy = np.column_stack([np.arange(50) * 1000.0, np.zeros(50)])
+    sites = CandidateSites(Space(xy), xy, np.full(50, 1 / 50))
+    scores = (random.normal(size=(count, 50)) + 0.3 * random.normal(size=(3, count, 50))).astype(np.float32)
+    true_site = np.argmax(np.tensordot([2.0, -1.0, 0.5], scores, 1) + random.gumbel(size=(count, 50)), axis=1)
+    target = np.exp(-0.5 * ((np.arange(50) - true_site[:, None]) / 0.45) ** 2)
+
+    def loss(coefficients):
+        logs = special.log_softmax(np.tensordot(coefficients, scores, 1), axis=1)
+        return (coefficients @ coefficients / 2 - (target / target.sum(axis=1, keepdims=True) * logs).sum()) / count
+
+    found = conditional_logit.fit([scores[:, :10], scores[:, 10:]], sites, xy[true_site], np.ones(count))
+    assert loss(found) == pytest.approx(optimize.minimize(loss, np.zeros(3)).fun, abs=2e-4)
 
 
 def test_unseen_authors_are_placed_and_their_radii_hold(saltmere):
@@ -155,7 +188,7 @@ def test_training_finds_the_terms_that_tell_the_truth():
 def test_packed_weights_are_right_to_two_figures():
     random = np.random.default_rng(1)
     texts = sparse.random_array((60, 20), density=0.3, rng=random, format="csr")
-    problem = (texts, random.integers(0, 70, 60), 70, np.ones(60))
+    problem = (texts, random.integers(0, 70, 60), np.eye(70), np.ones(60))
     assert ridge.unpack(ridge.fit(*problem, packed=True)) == pytest.approx(ridge.fit(*problem), rel=2**-8)
 
 
