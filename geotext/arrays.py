@@ -72,6 +72,6 @@ def weighted_quantile(values: Floats, weights: Floats, share: float = 0.5) -> fl
 
 def shards(costs: Ints | Floats, budget: float) -> list[slice]:
     """Return consecutive slices of items that cost about `budget` each; one empty slice if there are no items."""
-    cost_before = (np.cumsum(costs) - costs).astype(float)
-    starts = np.flatnonzero(np.diff(np.floor(cost_before / budget))) + 1
+    spent = np.cumsum(costs[:-1], dtype=float)
+    starts = np.unique(np.searchsorted(spent, budget * np.arange(1, spent.max(initial=0) // budget + 1))) + 1
     return [slice(start, stop) for start, stop in pairwise([0, *starts.tolist(), len(costs)])]

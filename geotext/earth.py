@@ -1,5 +1,7 @@
 """Positions on the globe, with no seam at the antimeridian."""
 
+from functools import partial
+
 import numpy as np
 from pyproj import CRS
 
@@ -17,20 +19,22 @@ def wrap(longitude: Floats, around: float = 0.0) -> Floats:
 
 def centre(latitude: Floats, longitude: Floats) -> tuple[float, float]:
     """Return the median latitude and longitude, which a few far-off points do not move."""
-    angle = np.radians(longitude)
-    mean = float(np.degrees(np.arctan2(np.sin(angle).sum(), np.cos(angle).sum())))
+    sine = paging.by_batch(lambda degrees: np.sin(np.radians(degrees)), longitude).sum()
+    cosine = paging.by_batch(lambda degrees: np.cos(np.radians(degrees)), longitude).sum()
     # Unwrapped around their circular mean, longitudes either side of the antimeridian are neighbours.
-    median_longitude = np.asarray(np.median(wrap(longitude, mean)))
+    unwrapped = paging.by_batch(partial(wrap, around=float(np.degrees(np.arctan2(sine, cosine)))), longitude)
+    median_longitude = np.asarray(np.median(unwrapped, overwrite_input=True))
     return float(np.median(latitude)), float(np.median(wrap(median_longitude)))
 
 
 def great_circle_m(latitude: Floats, longitude: Floats, to: tuple[float, float]) -> Floats:
     """Return the haversine distance from each position to `to`, a latitude and longitude."""
-    if np.size(latitude) > paging.BATCH_ROWS:  # spares the memory of the steps between
-        batches = (slice(first, first + paging.BATCH_ROWS) for first in range(0, len(latitude), paging.BATCH_ROWS))
-        return np.concatenate([great_circle_m(latitude[rows], longitude[rows], to) for rows in batches])
-    a, b = np.radians(latitude), np.radians(to[0])
-    haversine = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(np.radians(longitude - to[1]) / 2) ** 2
+    return paging.by_batch(_haversine_m, *np.broadcast_arrays(latitude, longitude, *to))
+
+
+def _haversine_m(latitude: Floats, longitude: Floats, to_latitude: Floats, to_longitude: Floats) -> Floats:
+    a, b, east = np.radians(latitude), np.radians(to_latitude), np.radians(longitude - to_longitude)
+    haversine = np.sin((a - b) / 2) ** 2 + np.cos(a) * np.cos(b) * np.sin(east / 2) ** 2
     distance: Floats = 2 * RADIUS_M * np.arcsin(np.sqrt(np.clip(haversine, 0, 1)))
     return distance
 

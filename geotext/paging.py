@@ -4,7 +4,7 @@ import mmap
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import IO, Any, cast
 
@@ -53,11 +53,11 @@ def no_room(error: OSError) -> WorkspaceError:
 
 
 class GrowingArray:
-    """A one-dimensional array that is written a piece at a time."""
+    """A one-dimensional array that is written a piece at a time. With `on_disk`, even a small one is not held."""
 
-    def __init__(self, dtype: DTypeLike) -> None:
-        self._dtype = np.dtype(dtype)
-        self._file = tempfile.SpooledTemporaryFile(HELD_BYTES)  # noqa: SIM115
+    def __init__(self, dtype: DTypeLike, *, on_disk: bool = False) -> None:
+        self._dtype, self._held_bytes = np.dtype(dtype), 1 if on_disk else HELD_BYTES
+        self._file = tempfile.SpooledTemporaryFile(self._held_bytes)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def __len__(self) -> int:
@@ -66,7 +66,7 @@ class GrowingArray:
     def extend(self, values: NDArray[Any]) -> None:
         """Add some values at the end."""
         try:
-            if values.nbytes > HELD_BYTES:
+            if values.nbytes > self._held_bytes:
                 self._file.rollover()  # or they would first be copied in memory
             self._file.write(np.ascontiguousarray(values, self._dtype).view(np.uint8).data)
             self._file.flush()
@@ -75,7 +75,7 @@ class GrowingArray:
 
     def finish(self) -> NDArray[Any]:
         """Return the array. Nothing more may be added."""
-        if self._file.tell() > HELD_BYTES:
+        if self._file.tell() > self._held_bytes:
             return np.frombuffer(mapped(self._file), self._dtype)
         self._file.seek(0)
         return np.frombuffer(bytearray(self._file.read()), self._dtype)
@@ -89,6 +89,19 @@ def paged[Array: NDArray[Any]](values: Array) -> Array:
     copy.extend(values)
     release()
     return cast(Array, copy.finish())
+
+
+def by_batch(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
+    """Return `function(*arrays)`, which must work row by row. Long arrays are given to it in batches, to spare memory."""
+    if np.size(arrays[0]) <= HELD_ROWS:
+        return function(*arrays)
+    firsts = range(0, len(arrays[0]), BATCH_ROWS)
+    parts = (function(*(array[first : first + BATCH_ROWS] for array in arrays)) for first in firsts)
+    result = GrowingArray((head := next(parts)).dtype)
+    for part in chain([head], parts):
+        result.extend(part.ravel())
+        release()
+    return result.finish().reshape(-1, *head.shape[1:])
 
 
 def stack_rows(blocks: Iterable[sparse.csr_array], columns: int, dtype: DTypeLike) -> sparse.csr_array:
@@ -121,7 +134,9 @@ def stack_tables(tables: Iterable[pa.Table]) -> pd.DataFrame:
     first = next(tables)
     # Arrow would join the pieces of such a column in memory.
     numbers = {
-        field.name: GrowingArray(field.type.to_pandas_dtype()) for field in first.schema if _is_plain(field.type)
+        field.name: GrowingArray(field.type.to_pandas_dtype(), on_disk=True)
+        for field in first.schema
+        if _is_plain(field.type)
     }
     written = GrowingArray(np.uint8)
     written.extend(np.frombuffer(first.drop_columns(list(numbers)).schema.serialize(), np.uint8))
@@ -163,9 +178,9 @@ def stack_frames(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return stack_tables(pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
 
 
-def factorize(column: pd.Series) -> Ints:
-    """Return a number for each text of a column, from 0 in the order in which they first come."""
-    encoded = pa.chunked_array(column).dictionary_encode()
-    codes = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded.chunks)])
+def factorize(strings: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
+    """Return a number for each string, from 0 in the order in which they first come, and the distinct strings."""
+    encoded = strings.dictionary_encode().chunks
+    codes = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded)])
     release()
-    return codes
+    return codes, encoded[-1].dictionary if encoded else pa.array([], strings.type)

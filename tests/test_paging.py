@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import geotext
-from geotext import paging
+from geotext import earth, paging
 from geotext.cli import main
 
 
@@ -67,3 +67,11 @@ def test_an_array_outlasts_the_release_of_its_memory(count, monkeypatch):
 def test_a_table_of_other_types_is_refused_and_not_misread():
     with pytest.raises(ValueError, match="truncated"):
         paging.stack_frames([pd.DataFrame({"x": [1, 2]}), pd.DataFrame({"x": [1.5, 2.5]})])
+
+
+def test_long_arrays_of_positions_each_meet_their_own_partner(monkeypatch):
+    latitude, longitude, *others = np.random.default_rng(0).uniform(-80, 80, (4, 1_000))
+    expected = earth.great_circle_m(latitude, longitude, tuple(others))
+    monkeypatch.setattr(paging, "HELD_ROWS", 100)
+    monkeypatch.setattr(paging, "BATCH_ROWS", 70)
+    assert earth.great_circle_m(latitude, longitude, tuple(others)) == pytest.approx(expected)

@@ -122,8 +122,13 @@ class GrowingTable:
 
     def finish(self) -> pd.DataFrame:
         """Return all the rows, as `stack` does, and forget them."""
-        frames, self._spilled, self._held = [*self._spilled, *self._held], [], []
-        return stack(frames)
+        spilled, held, self._spilled, self._held = self._spilled, self._held, [], []
+        if not spilled:
+            return stack(held)
+        # Or pandas would join the columns of numbers in memory.
+        columns = stack([frame.head(0) for frame in (*spilled, *held)])
+        batches = (batch for frame in (*spilled, *held) for batch in paging.batches(frame))
+        return paging.stack_frames(stack([columns, batch]) for batch in batches)
 
 
 class _Spool:

@@ -86,6 +86,10 @@ def label_settlements(latitude: Floats, longitude: Floats) -> Ints:
 
 def position_keys(latitude: Floats, longitude: Floats) -> Ints:
     """Return a number for each position, the same for those that agree to a centimetre."""
+    return paging.by_batch(_position_keys, latitude, longitude)
+
+
+def _position_keys(latitude: Floats, longitude: Floats) -> Ints:
     keys = np.round(latitude * _STEPS_PER_DEGREE).astype(np.int64) << 32
     keys += np.round((longitude + 180) * _STEPS_PER_DEGREE).astype(np.int64)
     return keys

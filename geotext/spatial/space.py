@@ -1,7 +1,7 @@
 """Where a corpus's documents are, in metres: on a plane for a city, on the sphere beyond."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import shapely
 from pyproj import CRS, Transformer
 from scipy.spatial import KDTree
 
-from geotext import earth
+from geotext import earth, paging
 from geotext.arrays import Bools, Floats, Ints
 from geotext.corpus.areas import BUFFER_M, without_lines
 from geotext.parallel import map_parts
@@ -44,10 +44,11 @@ class Space:
         """Return the positions, and a boundary in degrees, in a projection that is chosen to suit them."""
         centre = earth.centre(latitude, longitude)
         planar = bool(earth.great_circle_m(latitude, longitude, centre).max() <= PLANAR_REACH_M)
-        meridian = centre[1] if planar or np.ptp(earth.wrap(longitude, centre[1])) < 200 else 0.0
+        is_seamless = planar or np.ptp(paging.by_batch(partial(earth.wrap, around=centre[1]), longitude)) < 200
+        meridian = centre[1] if is_seamless else 0.0
         crs = earth.local_crs(*centre) if planar else CRS(f"+proj=eqc +lon_0={meridian} +R={earth.RADIUS_M}")
         empty = cls(np.empty((0, 2)), crs, planar, meridian)
-        return replace(empty, xy=empty.project(latitude, longitude))._with_boundary(boundary)
+        return replace(empty, xy=paging.by_batch(empty.project, latitude, longitude))._with_boundary(boundary)
 
     def _with_boundary(self, degrees: shapely.Geometry | None) -> Space:
         if degrees is None:

@@ -70,7 +70,7 @@ class Timeline:
     @cached_property
     def step(self) -> Ints:
         """Each document's step. Window t holds the steps from t to t + STEPS_PER_WINDOW - 1."""
-        return paging.paged((self.days / self.step_days + 1e-9).astype(np.int64))
+        return paging.by_batch(lambda days: (days / self.step_days + 1e-9).astype(np.int64), self.days)
 
     @cached_property
     def windows(self) -> int:
@@ -85,14 +85,7 @@ class Timeline:
     @cached_property
     def points(self) -> Floats:
         """The documents' positions in three dimensions, in time order."""
-        if len(self.documents) <= paging.HELD_ROWS:
-            return self.space.to_cartesian(self.space.xy.take(self.documents, axis=0))
-        points = paging.GrowingArray(np.float64)
-        for first in range(0, len(self.documents), paging.BATCH_ROWS):
-            points.extend(
-                self.space.to_cartesian(self.space.xy[self.documents[first : first + paging.BATCH_ROWS]]).ravel()
-            )
-        return points.finish().reshape(-1, 3)
+        return paging.by_batch(lambda own: self.space.to_cartesian(self.space.xy.take(own, axis=0)), self.documents)
 
     @cached_property
     def sample_days(self) -> Floats:

@@ -45,8 +45,11 @@ def count(stream: TokenStream, *, min_documents: int, max_words: int = 3, every_
     columns = [column.finish() for column in (spelling, gap, document)]
 
     def read(bucket: int) -> tuple[Ints, ...]:
-        return tuple(np.concatenate([column[own[bucket] : own[bucket + 1]] for own in bounds]) for column in columns)
+        runs = tuple(np.concatenate([column[own[bucket] : own[bucket + 1]] for own in bounds]) for column in columns)
+        paging.release()
+        return runs
 
+    paging.trim()
     terms = []
 
     def matrices() -> Iterator[sparse.csr_array]:
@@ -56,6 +59,7 @@ def count(stream: TokenStream, *, min_documents: int, max_words: int = 3, every_
             yield counts.matrix
 
     matrix = paging.stack_rows(matrices(), stream.documents, np.int16)
+    paging.trim()
     return NgramCounts(pd.concat(terms, ignore_index=True), matrix)
 
 

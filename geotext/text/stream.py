@@ -12,7 +12,7 @@ import pyarrow as pa
 from geotext.arrays import Bools, Ints, kernel, row_ids, to_indptr
 from geotext.corpus.texts import Texts
 from geotext.errors import UnsuitableCorpusError
-from geotext.paging import GrowingArray, paged, release
+from geotext.paging import GrowingArray, factorize, paged, release
 from geotext.parallel import distribute_lazily
 from geotext.result_tables import Tables, array_tables, table_arrays
 from geotext.text import packed_strings, scanner
@@ -273,10 +273,10 @@ def merge(partitions: Iterable[Partition], *, fields: int) -> TokenStream:
 
 def _number(parts: list[pa.Array]) -> tuple[Sequence[str], list[Ints]]:
     """Return the distinct strings in the order in which they first come, and each part's strings as their numbers."""
-    encoded = pa.chunked_array(parts, pa.large_string()).dictionary_encode().chunks
-    numbers = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded)])
-    distinct = packed_strings.from_arrow(encoded[-1].dictionary) if encoded else []
-    return distinct, np.split(numbers, np.cumsum([len(part) for part in parts], dtype=int))[:-1]
+    numbers, distinct = factorize(pa.chunked_array(parts, pa.large_string()))
+    return packed_strings.from_arrow(distinct), np.split(numbers, np.cumsum([len(part) for part in parts], dtype=int))[
+        :-1
+    ]
 
 
 def keys(phrases: Sequence[str]) -> list[str]:

@@ -85,7 +85,7 @@ def indexed(view: View) -> IndexedCorpus:
     """Return the indexed corpus, whose order numbers the documents of every result."""
     if not is_worth_keeping(view):
         return IndexedCorpus.of(corpus(view))
-    mapped = corpus(view).mapped()
+    mapped = _mapped(view)
     space = Space.from_tables(_space_tables(view), mapped.boundary)
     fields = len(mapped.texts.fields)
     return IndexedCorpus.on(mapped, space, lambda: TokenStream.from_tables(_token_tables(view), fields=fields))
@@ -96,11 +96,14 @@ def is_worth_keeping(view: View) -> bool:
     return bool(view.dataset.fingerprint) and not view.narrowing and corpus(view).texts.size >= _MIN_BYTES_TO_KEEP
 
 
+@cached(documents_only=True)
+def _mapped(view: View) -> Corpus:
+    return corpus(view).mapped()
+
+
 @cached(documents_only=True, on_disk=True, size=1)
 def _space_tables(view: View) -> Tables:
-    whole = corpus(view)
-    is_mapped = whole.is_mapped
-    return Space.of(*(whole.documents[axis].to_numpy()[is_mapped] for axis in ("latitude", "longitude"))).to_tables()
+    return IndexedCorpus.of(_mapped(view)).space.to_tables()
 
 
 @cached(documents_only=True, on_disk=True, size=1)
