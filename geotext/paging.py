@@ -92,7 +92,7 @@ def paged[Array: NDArray[Any]](values: Array) -> Array:
 
 
 def by_batch(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
-    """Return `function(*arrays)`, which must work row by row. Long arrays are given to it in batches, to spare memory."""
+    """Return `function(*arrays)`, which must work row by row. Long arrays go through in batches, to spare memory."""
     if np.size(arrays[0]) <= HELD_ROWS:
         return function(*arrays)
     firsts = range(0, len(arrays[0]), BATCH_ROWS)

@@ -11,7 +11,6 @@ from starlette.types import Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
 _SCRIPTS = ("history.js", "term_picker.js", "phone.js", "ended_link.js")
-_ELEMENTS = ("ComponentInstance", "Html", "Selectbox", "TextInput", "DataFrame", "PageLink", "DownloadButton")
 
 
 def is_page(scope: Scope, path: str) -> bool:
@@ -30,13 +29,4 @@ def _html() -> str:
         return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
     own = f"<style>{read('page.css')}</style>" + "".join(f"<script>{read(name)}</script>" for name in _SCRIPTS)
-    return (
-        Path(get_static_dir(), "index.html").read_text(encoding="utf-8").replace("</body>", f"{own}{_early()}</body>")
-    )
-
-
-def _early() -> str:
-    """Return a script that loads the elements of every page while it waits for the server, not when it meets each."""
-    files = [file.name for name in _ELEMENTS for file in Path(get_static_dir(), "static/js").glob(f"{name}.*.js")]
-    imports = "".join(f'import("./static/js/{file}").catch(() => {{}});' for file in files)
-    return f'<script type="module">{imports}</script>'
+    return Path(get_static_dir(), "index.html").read_text(encoding="utf-8").replace("</body>", f"{own}</body>")
