@@ -38,6 +38,7 @@ _WAITED_MS = """() => {
     const last = Math.max(seen.ended, seen.drawn ?? 0);
     return performance.now() - last > 400 && last - seen.began;
 }"""
+_DRAWN_S = "() => (seen.drawn - seen.began) / 1000"
 
 
 def _timed(page: Page, act: Callable[[], object]) -> float:
@@ -99,7 +100,9 @@ def _clicks(page: Page, address: Callable[[str], str], phrases: list[str]) -> It
     _open(page, f"{address('places')}&tab=Themes")
     yield "a theme", [typed(words, "Its words") for words in ("sunny, bright", "loft", "family, kids", "cozy, small")]
     _open(page, address("review"))
-    yield "a decision", [_timed(page, partial(page.keyboard.press, key)) for key in "a1a2au"]
+    decisions = [(_timed(page, partial(page.keyboard.press, key)), page.evaluate(_DRAWN_S)) for key in "a1a2au"]
+    yield "a decision", [whole for whole, _ in decisions]
+    yield "the next card's map", [painted for _, painted in decisions[:-1]]  # the last key was Undo
     _open(page, address("time"))
     if page.locator(".st-key-word").count():
         yield "a word in time", [_choose(page, "word", phrase.split()[0]) for phrase in phrases[::2]]

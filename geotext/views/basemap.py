@@ -32,7 +32,7 @@ _CREDIT = '© <a href="https://www.openstreetmap.org/copyright" target="_blank">
 def basemap(backdrop: Backdrop, *, leaflet_url: str, assets_url: str) -> folium.Map:
     """Return a folium map of the backdrop. The addresses are where `LEAFLET_FOLDER` and `ASSETS_FOLDER` are served."""
     base = folium.Map(location=(0, 0), tiles=None, control_scale=True, zoom_snap=0.25, zoom_delta=0.5, max_zoom=18)
-    scripts = [("geotext", f"{assets_url}/map.js"), ("draw", f"{assets_url}/draw.js")]
+    scripts = [(name, f"{assets_url}/{name}.js") for name in ("map", "scene", "draw")]
     base.default_js = [("leaflet", f"{leaflet_url}/leaflet.js"), *scripts]
     base.default_css = [("leaflet", f"{leaflet_url}/leaflet.css"), ("geotext", f"{assets_url}/map.css")]
     if backdrop.streets is None and (tiles := os.environ.get("GEOTEXT_TILES", _TILES)):

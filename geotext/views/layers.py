@@ -7,10 +7,12 @@ description travels as base64, which is inert in a template, a script and a page
 import base64
 import json
 import textwrap
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+import folium
 import numpy as np
 import shapely
 from branca.element import MacroElement
@@ -28,7 +30,7 @@ class Layer(MacroElement):
     """One layer of a map: a `spec` that map.js and `figures.render` both draw, and any `raw` bytes of points."""
 
     _template = Template(
-        '{% macro script(this, kwargs) %}geotext("{{ this.spec_base64 }}", "{{ this.points_base64 }}")'
+        '{% macro script(this, kwargs) %}{{ this.function }}("{{ this.spec_base64 }}", "{{ this.points_base64 }}")'
         ".addTo({{ this._parent.get_name() }});{% endmacro %}"
     )
 
@@ -40,6 +42,11 @@ class Layer(MacroElement):
     def render(self, **_: Any) -> str:
         """streamlit-folium takes the script from the template. folium would also compile it, megabytes and all."""
         return ""
+
+    @property
+    def function(self) -> str:
+        """The script's function that draws it: on the base map, or in the scene that changes over that."""
+        return "geotext" if isinstance(self._parent, folium.Map) else "geotext.inScene"
 
     @property
     def spec_base64(self) -> str:
@@ -163,6 +170,14 @@ def focus(bounds: Sequence[float], *, margin: float = 0.0, sea: bool = False) ->
     low, high = np.reshape(bounds, (2, 2))
     corners = np.array([low - margin * (high - low), high + margin * (high - low)])
     return Layer("focus", bounds=corners[:, ::-1].round(5).tolist(), sea=sea)
+
+
+def ahead(scene: Iterable[Layer]) -> Layer:
+    """Return a layer that holds the scene which is expected next, for the page to show without waiting.
+
+    No two are alike, so the server's next answer always replaces a wrong guess, even if nothing else has changed.
+    """
+    return Layer("ahead", layers=[(layer.spec_base64, layer.points_base64) for layer in scene], id=uuid.uuid4().hex)
 
 
 def settlements(bounds: Mapping[int, Sequence[float]]) -> Layer:

@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+from base64 import b64decode
 from dataclasses import replace
 
 import geopandas as gpd
@@ -125,7 +126,11 @@ def drawn(monkeypatch):
     found = []
 
     def note(layers):
-        found.extend(layer_contents(layer.spec, layer.raw) for layer in layers if isinstance(layer, Layer))
+        for layer in (layer for layer in layers if isinstance(layer, Layer)):
+            packed = (
+                layer.spec["layers"] if layer.spec["kind"] == "ahead" else [(layer.spec_base64, layer.points_base64)]
+            )
+            found.extend(layer_contents(json.loads(b64decode(spec)), b64decode(raw)) for spec, raw in packed)
 
     def note_map(base, *, feature_group_to_add, **_):
         note([*base._children.values(), *feature_group_to_add._children.values()])

@@ -13,9 +13,9 @@ from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.review.decisions import Decision
 from geotext.service.analyses import documents, review
 from geotext.service.results import Results
-from geotext.ui.review import drawing
+from geotext.ui.review import drawing, next_cards
 from geotext.ui.widgets import decision_widgets, maps, name_widgets, text
-from geotext.views import name_maps
+from geotext.views import layers, name_maps
 
 _MAP = "review"
 
@@ -99,8 +99,8 @@ class _ShownCard:
         return refusal
 
 
-def show(results: Results, details: review.Card) -> None:
-    """Show a candidate's map, evidence and buttons, and put it in the address."""
+def show(results: Results, details: review.Card, next_key: str | None = None) -> None:
+    """Show a candidate's map, evidence and buttons, and put it in the address. A verdict leads to `next_key`."""
     card = _ShownCard(results, details)
     if st.query_params.get("name") != card.row["key"]:
         stay_on(card.row["key"])
@@ -112,6 +112,7 @@ def show(results: Results, details: review.Card) -> None:
     corrected = results.get(review.corrected_footprint, card.row["key"], place) if place else None
     if place:
         drawn += name_maps.correction(results.get(documents.projection), corrected, place)
+    drawn.append(layers.ahead(next_cards.map_if_ready(results, next_key) if next_key else ()))
     left, right = st.container(key="card").columns([5, 6], gap="large")
     with left:
         maps.show(results, drawn, key=_MAP, height=600, clicks=True)

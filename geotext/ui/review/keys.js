@@ -25,6 +25,22 @@ if (!window.geotextKeys) {
     }
   }, true);
 
+  // As soon as a verdict has reached the server, the map turns to the next name. The rest of the card follows.
+  let verdictAt = -Infinity;
+  addEventListener("keydown", (event) => {
+    verdictAt = /^[asm1-9]$/i.test(event.key) && !event.target.matches("input, textarea") ? performance.now() : -Infinity;
+  }, true);
+  addEventListener("click", (event) => {
+    const verdicts = ".st-key-rejections button, :is([class*=st-key-accept-], [class*=st-key-skip-], [class*=st-key-merge-]) button";
+    verdictAt = event.target.closest(verdicts) ? performance.now() : -Infinity;
+  }, true);
+  const app = document.querySelector("[data-testid=stApp]");
+  new MutationObserver(() => {
+    if (app.dataset.testScriptState !== "running" || performance.now() - verdictAt > 250) return;
+    verdictAt = -Infinity;
+    document.querySelector(".st-key-card iframe")?.contentWindow.geotext?.showAhead?.();
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+
   // A box that appears at the press of a key takes the focus, so that the reviewer can type on.
   const seen = new WeakSet();
   const take = (box) => {

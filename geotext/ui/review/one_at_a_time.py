@@ -1,22 +1,19 @@
 """The Review page's first tab: the queue of names, one card at a time."""
 
-import time
 from pathlib import Path
 
 import streamlit as st
 
 from geotext.review.decisions import Decision
-from geotext.service import jobs, recording
+from geotext.service import recording
 from geotext.service.analyses import review
 from geotext.service.results import Results
 from geotext.text.stream import keys
-from geotext.ui.review import card
+from geotext.ui.review import card, next_cards
 from geotext.ui.widgets import decision_widgets, name_widgets, reviewer_name, text
 from geotext.ui.widgets.progress import wait_for_texts
 from geotext.views import wording
 
-_CARDS_AHEAD = 2
-_PAINTING_S = 0.15  # for the page to be sent first
 _KEYS = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
 
 
@@ -50,17 +47,10 @@ def show(results: Results) -> None:
         text.lead("No name is waiting for you. The doubtful rest are under “All candidates”.")
         card.undo_button(results)
     else:
-        card.show(results, shown)
-    coming = [key for key in queue.waiting["key"].head(_CARDS_AHEAD + 1) if key != st.query_params.get("name")]
-    jobs.start((results.view, "next cards", *coming), lambda: _prepare(results, coming))
+        coming = [key for key in queue.waiting["key"] if key != shown.evidence.row["key"]][: next_cards.CARDS_AHEAD]
+        card.show(results, shown, coming[0] if coming else None)
+        next_cards.prepare(results, coming)
     st.html(f"<script>{_KEYS}</script>", unsafe_allow_javascript=True)
-
-
-def _prepare(results: Results, coming: list[str]) -> None:
-    """Draw the next cards' footprints and find their sentences, which outlast a decision, while this one is read."""
-    time.sleep(_PAINTING_S)
-    for key in coming:
-        results.get(review.card, key)
 
 
 def _go_to(key_of: dict[str, str]) -> None:

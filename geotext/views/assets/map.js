@@ -225,10 +225,11 @@ window.geotext = (() => {
     });
   }
 
+  const specOf = (description) => description.kind ? description : JSON.parse(new TextDecoder().decode(bytes(description)));
   const geotext = (description, data) => {
-    const spec = description.kind ? description : JSON.parse(new TextDecoder().decode(bytes(description)));
+    const spec = specOf(description);
     const layer = kinds[spec.kind](spec, bytes(data));
     return spec.titles || spec.jumps ? withJumps(layer, spec) : layer;
   };
-  return Object.assign(geotext, { kinds, report });
+  return Object.assign(geotext, { kinds, report, specOf });
 })();

@@ -1,0 +1,53 @@
+"""A map redraws only what has changed, and a review turns to the next name's map without waiting for the server."""
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import Server, boxes_at_rest, map_of, settle
+
+OUTLINES = "frame => [...frame.querySelectorAll('path')].map((path) => path.getAttribute('d')).join()"
+
+
+def test_a_click_leaves_the_city_drawn_and_moves_only_its_ring(page, server):
+    page.goto(server.url)
+    city, shapes, ring = (
+        map_of(page).locator(".leaflet-container"),
+        ".leaflet-z400-pane path",
+        ".leaflet-z500-pane path",
+    )
+    boxes_at_rest(page, map_of(page).locator(".name"))
+    settle(page)
+    count = map_of(page).locator(shapes).evaluate_all("all => all.map((path) => { path.dataset.old = 1; }).length")
+    for x in (300, 400):
+        city.click(position={"x": x, "y": 300})
+        settle(page)
+        (box,) = boxes_at_rest(page, map_of(page).locator(ring))
+        assert abs(box["x"] + box["width"] / 2 - city.bounding_box()["x"] - x) < 3
+    assert map_of(page).locator(shapes).count() == map_of(page).locator(f"{shapes}[data-old]").count() == count > 0
+
+
+def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_path):
+    def outlines():
+        settle(page)
+        boxes_at_rest(page, map_of(page).locator(".name"))
+        return map_of(page).locator(".leaflet-z400-pane").evaluate(OUTLINES)
+
+    def show_ahead():
+        map_of(page).locator("body").evaluate("() => geotext.showAhead()")
+
+    with Server(tmp_path / "ahead") as server:
+        page.goto(f"{server.url}/review")
+        first, name = outlines(), page.locator(".heading").inner_text()
+        show_ahead()
+        guessed = outlines()
+        assert guessed != first
+        page.get_by_label("Note").fill("This runs the page again, on the same name")
+        page.keyboard.press("Enter")
+        assert outlines() == first
+
+        map_of(page).locator("body").evaluate(
+            "() => { const show = geotext.showAhead; geotext.showAhead = () => { window.turned = true; show(); }; }"
+        )
+        page.keyboard.press("s")
+        expect(page.locator(".heading")).not_to_have_text(name)
+        assert outlines() == guessed
+        assert map_of(page).locator("body").evaluate("() => window.turned")
