@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from geotext.arrays import Bools, Floats, Ints
 from geotext.classify import domain_shift, embeddings, linear_svms
 from geotext.classify.domain_shift import FAMILIAR, Familiarity, Shift
-from geotext.classify.features import MIN_POSTS, count_features
-from geotext.classify.post_features import is_word, post_features
+from geotext.classify.features import MIN_POSTS
+from geotext.classify.post_features import PostFeatures
+from geotext.parallel import map_lazily
 from geotext.progress import report
 
 MIN_TO_ADAPT = 20
@@ -36,7 +36,7 @@ class SelfTrainingSVM:
     """
 
     classes: np.ndarray
-    vectorizer: CountVectorizer
+    feature_names: pd.Index
     embedded: bool
     scale: Floats
     weights: Floats
@@ -69,9 +69,9 @@ class SelfTrainingSVM:
         post_weights = np.where(np.arange(len(texts)) < given, 1.0, _TAUGHT_WEIGHT)
         size = len(class_ids)
         texts = pd.concat([texts, _sample_to_adapt_to(unlabelled, texts.iloc[given:])])
-        features = list(post_features(texts))
-        counts, names = _count_shared_features(features)
-        is_single_word = np.array(list(map(is_word, names)))
+        features = PostFeatures.of(texts)
+        names = _shared_names(features)
+        counts, is_single_word = features.only(names), names.isin(features.names[features.is_word])
 
         is_adapting = len(texts) > size
         if is_adapting:
@@ -90,13 +90,12 @@ class SelfTrainingSVM:
         weights[-1] += margins
 
         is_known = (counts[:size].sum(axis=0) >= MIN_POSTS) & is_single_word
-        familiarity = Familiarity.of(counts[:size] @ is_known, _word_counts(features[:size]))
+        familiarity = Familiarity.of(counts[:size] @ is_known, features.word_counts[:size])
         # Each label that the user gives takes away some of the doubt, and a hundred take half.
         reliability = 1 - (1 - shift.reliability) * 100 / (100 + size - given)
-        vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=np.float32, vocabulary=names)
         return cls(
             classes,
-            vectorizer,
+            names,
             embedded,
             shift.scale,
             weights,
@@ -109,16 +108,18 @@ class SelfTrainingSVM:
 
     def scores(self, texts: pd.Series) -> tuple[Floats, Floats]:
         """Return the logits by text and class, and from 0 to 1 how far each text's can be trusted."""
-        logits: list[Floats] = [np.empty((0, len(self.classes)))]
-        reliabilities: list[Floats] = [np.empty(0)]
-        for first in range(0, len(texts), _BATCH):
-            report("Classifying", first / len(texts))
+
+        def of_batch(first: int) -> tuple[Floats, Floats]:
             batch = texts.iloc[first : first + _BATCH]
-            features = list(post_features(batch))
-            counts = sparse.csr_array(self.vectorizer.transform(features))
-            scaled = counts.multiply(self.scale).tocsr()
-            logits.append(_design_matrix(scaled, batch, embedded=self.embedded) @ self.weights)
-            reliabilities.append(self.familiarity.reliability(counts @ self.is_known, _word_counts(features)))
+            features = PostFeatures.of(batch)
+            counts = features.only(self.feature_names)
+            logits = _design_matrix(counts.multiply(self.scale).tocsr(), batch, embedded=self.embedded) @ self.weights
+            return logits, self.familiarity.reliability(counts @ self.is_known, features.word_counts)
+
+        if texts.empty:
+            return np.empty((0, len(self.classes))), np.empty(0)
+        report("Classifying")
+        logits, reliabilities = zip(*map_lazily(of_batch, range(0, len(texts), _BATCH)), strict=True)
         return np.vstack(logits) / self.temperature, np.concatenate(reliabilities) * self.reliability
 
     def probabilities(self, texts: pd.Series) -> tuple[Floats, Bools]:
@@ -157,28 +158,21 @@ def _sample_to_adapt_to(unlabelled: pd.Series | None, taught: pd.Series) -> pd.S
     return ordered.iloc[:: len(ordered) // _MAX_TO_ADAPT + 1]
 
 
-def _count_shared_features(features: list[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
-    """Return which posts have each feature that several have, and those features' names."""
-    counts, names = count_features(features, binary=True)
-    shared = counts.sum(axis=0) >= MIN_POSTS
-    # An empty feature is added, since the vectorizer refuses an empty vocabulary.
-    empty = sparse.csr_array((len(features), 1))
-    return sparse.hstack([counts[:, shared], empty], format="csr"), np.append(names[shared], "")
+def _shared_names(features: PostFeatures) -> pd.Index:
+    """Return the names of the features that several posts have, in order."""
+    # An empty feature is added, so that there is always one to fit.
+    return features.names[features.marks.sum(axis=0) >= MIN_POSTS].sort_values().append(pd.Index([""], dtype="str"))
 
 
 def _measure_shift(
-    counts: sparse.csr_array, names: np.ndarray, is_single_word: Bools, texts: pd.Series, class_ids: Ints, classes: int
+    counts: sparse.csr_array, names: pd.Index, is_single_word: Bools, texts: pd.Series, class_ids: Ints, classes: int
 ) -> Shift:
     """Return the shift from the first rows of `counts`, which are the labelled `texts`, to the others."""
     labelled, new = counts[: len(texts)], counts[len(texts) :]
     plain = linear_svms.fit(_design_matrix(labelled, texts, embedded=False), class_ids, classes)
     novel = domain_shift.novel_share(labelled[:, is_single_word], class_ids, new[:, is_single_word])
-    is_small = domain_shift.small_words(names, texts)
+    is_small = domain_shift.small_words(names.to_numpy(), texts)
     return domain_shift.measure_shift(labelled, new, np.abs(plain[:-1]).sum(axis=1), is_small, novel)
-
-
-def _word_counts(features: list[list[str]]) -> Floats:
-    return np.array([sum(map(is_word, set(own))) for own in features], float)
 
 
 def _design_matrix(counts: sparse.csr_array, texts: pd.Series, *, embedded: bool) -> sparse.csr_array:

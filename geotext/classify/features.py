@@ -40,9 +40,9 @@ def bigrams(tokens: Sequence[str]) -> list[str]:
     return [f"{first} {second}" for first, second in pairwise(tokens)]
 
 
-def count_features(features: Iterable[list[str]], *, binary: bool = False) -> tuple[sparse.csr_array, np.ndarray]:
+def count_features(features: Iterable[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
     """Return the matrix of posts by features, and the features' names."""
-    vectorizer = CountVectorizer(analyzer=list, binary=binary, dtype=np.float32)
+    vectorizer = CountVectorizer(analyzer=list, dtype=np.float32)
     # One more row, since the vectorizer refuses an empty vocabulary.
     matrix = sparse.csr_array(vectorizer.fit_transform([*features, [""]]))
     return matrix[:-1, 1:], vectorizer.get_feature_names_out()[1:]

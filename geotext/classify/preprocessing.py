@@ -29,7 +29,8 @@ class TokenisedPosts:
         """Clean and tokenise the texts."""
         # Some exports double each apostrophe, as SQL does.
         texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")
-        texts = texts.str.replace(r"(?i)(https?:|\bwww\.)\S*", f" {_LINK} ", regex=True)
+        may_link = texts.str.contains(r"(?i)https?:|www\.")  # which is far quicker to find
+        texts = texts.mask(may_link, texts[may_link].str.replace(r"(?i)(https?:|\bwww\.)\S*", f" {_LINK} ", regex=True))
         return cls(texts, tokenise(texts.to_frame()))
 
     def __len__(self) -> int:
