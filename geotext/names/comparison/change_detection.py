@@ -6,19 +6,23 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, weighted_quantile
+from geotext.arrays import Bools, Floats, Ints, shards, weighted_quantile
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.mapping.places import denominator_weights
+from geotext.parallel import map_lazily, map_parts
 from geotext.progress import report
 from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
+from geotext.text.scanner import SENTENCE
 
 SIDES = ("before", "after")
 PERMUTATIONS = 10_000
+_PERMUTATIONS_AT_ONCE, _AUTHORS_AT_ONCE = 500, 1_000  # whose coins then fit in the processor's cache
+_TOKENS_AT_ONCE = 2_000_000
 _AUTHORS_PER_BLOCK = 24
 _ABSENT_RATIO = 0.1  # a name is new or gone if its share in one period is at most this times that in the other
 _MAX_MOVED_RATIO = 1.5  # a name whose share changed by this factor has grown or shrunk, even if it also shifted
@@ -174,15 +178,23 @@ def _classify(table: pd.DataFrame, growth: Floats, p_share: Floats, p_shift: Flo
 def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     """Return the share of the later period's words that are in sentences which their author had already written."""
     stream = indexed.stream
-    starts = np.flatnonzero(np.diff(indexed.sentence, prepend=-1))
-    position = np.arange(len(stream)) - starts[indexed.sentence]
-    # A hash per sentence, of its words in order and its author.
-    digest = np.add.reduceat(pd.util.hash_array(stream.word.astype(np.int64) << 24 | position), starts)
-    document = stream.document[starts]
+    bounds = np.flatnonzero(np.append(stream.gap >= SENTENCE, True))
+    words, document = np.diff(bounds), stream.documents_of(bounds[:-1])
+
+    def digests(sentences: slice) -> Ints:
+        """Return a hash per sentence, of its words in order."""
+        starts, tokens = (
+            bounds[:-1][sentences] - bounds[sentences.start],
+            slice(*bounds[[sentences.start, sentences.stop]]),
+        )
+        word = stream.word_of_spelling[stream.spelling[tokens]].astype(np.int64)
+        position = np.arange(len(word)) - np.repeat(starts, words[sentences])
+        return np.add.reduceat(pd.util.hash_array(word << 24 | position), starts)
+
+    digest = np.concatenate(list(map_lazily(digests, shards(words, _TOKENS_AT_ONCE))))
     digest += pd.util.hash_array(indexed.corpus.author_ids[document])  # the writers, even if positions stand for them
     is_later = later[document]
     is_repeated = is_later & np.isin(digest, digest[~is_later])
-    words = np.diff(starts, append=len(stream))
     return float(words[is_repeated].sum() / max(words[is_later].sum(), 1))
 
 
@@ -220,15 +232,27 @@ def _permutation_test(
     by_author = (statistics @ sparse.csr_array((sign, (np.arange(len(author)), author)))).astype(np.float32)
     real = np.zeros(len(chance), np.float32)
     real[author[later]] = 1
-    random = np.random.default_rng(0)
-    batch = 500
-    null = []
-    for done in range(0, PERMUTATIONS, batch):
-        report(done=done / PERMUTATIONS)
-        null.append(by_author @ (random.random((len(chance), batch), np.float32) < chance[:, None]).astype(np.float32))
-    values = np.column_stack([by_author @ real, *null]) - (by_author @ chance)[:, None]
+    null = _shuffled_sums(by_author, chance)
+    values = np.column_stack([by_author @ real, null]) - (by_author @ chance)[:, None]
     z = (values / (values[:, 1:].std(axis=1, keepdims=True) + 1e-9)).reshape(-1, 3, PERMUTATIONS + 1)
     return z[:, 0, 0], _p_values(z[:, 0] ** 2), _p_values(z[:, 1] ** 2 + z[:, 2] ** 2)
+
+
+def _shuffled_sums(by_author: sparse.csr_array, chance: Floats) -> Floats:
+    """Return a column per permutation: each row's sum over the authors whose coin, at their `chance`, came up."""
+    columns = by_author.tocsc()
+    runs = [slice(first, first + _AUTHORS_AT_ONCE) for first in range(0, len(chance), _AUTHORS_AT_ONCE)]
+    blocks = [(columns[:, run].tocsr(), chance[run, None]) for run in runs]
+
+    def of_batch(done: int) -> Floats:
+        # Each batch takes up one sequence of random numbers where the last left off. A draw makes two coins.
+        random = np.random.Generator(np.random.PCG64(0).advance(done * len(chance) // 2))
+        sums = np.zeros((by_author.shape[0], _PERMUTATIONS_AT_ONCE), np.float32)
+        for block, odds in blocks:
+            sums += block @ (random.random((len(odds), _PERMUTATIONS_AT_ONCE), np.float32) < odds).astype(np.float32)
+        return sums
+
+    return np.hstack(map_parts(of_batch, range(0, PERMUTATIONS, _PERMUTATIONS_AT_ONCE)))
 
 
 def _p_values(statistic: Floats) -> Floats:
