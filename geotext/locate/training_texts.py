@@ -61,11 +61,14 @@ class TrainingTexts:
 
         def matrices() -> Iterator[sparse.csr_array]:
             for counts, matrix in map_lazily(lambda documents: self._read_part(documents, context), parts):
-                totals[:] = [sum(totals, counts)]
+                totals.append(counts)
+                # Like sizes are added first, since an addition costs as much as the larger of the two holds.
+                while len(totals) > 1 and totals[-2].authors.by_site.nnz < 3 * totals[-1].authors.by_site.nnz:
+                    totals.append(totals.pop() + totals.pop())
                 yield matrix
 
         texts = paging.stack_rows(matrices(), len(self.terms.lengths), np.float32)
-        return totals[0], texts, np.concatenate(parts)
+        return sum(totals[-2::-1], totals[-1]), texts, np.concatenate(parts)
 
     def _parts(self, among: Bools, tokens: int) -> list[Ints]:
         """Divide the marked documents among parts at random, keeping each author's together."""

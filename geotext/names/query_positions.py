@@ -150,7 +150,7 @@ def _read_sources(sources: Sequence[Source], options: ReadOptions = _GUESSING) -
         refuse_ragged_rows(name, table)
         parts.append(table)
         try:
-            roles = columns.resolve(name, table, options.columns)
+            roles = columns.resolve(name, batched.sample, options.columns)
         except InputError as error:
             problem = str(error).partition(". Name ")[0]
             raise InputError(f"{problem}. Head its columns latitude and longitude.") from None

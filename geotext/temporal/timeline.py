@@ -85,7 +85,7 @@ class Timeline:
     @cached_property
     def points(self) -> Floats:
         """The documents' positions in three dimensions, in time order."""
-        return paging.by_batch(lambda own: self.space.to_cartesian(self.space.xy.take(own, axis=0)), self.documents)
+        return paging.by_batch(lambda own: self.space.of_documents(own).points, self.documents)
 
     @cached_property
     def sample_days(self) -> Floats:
