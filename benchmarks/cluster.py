@@ -1,4 +1,4 @@
-"""Short posts on a Dask cluster of two workers on loopback: python -m benchmarks.cluster [POSTS]"""
+"""Short posts on a Dask cluster of two workers on loopback: python -m benchmarks.cluster [POSTS [COMMAND]]"""
 
 import json
 import subprocess
@@ -44,7 +44,7 @@ def main() -> None:
             batch.to_parquet(parts / f"{number:04}.parquet", index=False)
         print("import: {:.0f} s, {:,.0f} MB".format(*real_data.run("import", parts, "--name=posts", workspace=folder)))
         with on_loopback(folder) as (address, processes):
-            for command in ("terms", "time"):
+            for command in sys.argv[2:] or ("terms", "time"):
                 options = (f"--out={folder / 'out.parquet'}", f"--scheduler={address}")
                 seconds, mb = real_data.run(command, "posts", *options, workspace=folder)
                 others = ", ".join(f"{real_data.peak_mb(process.pid):,.0f}" for process in processes)
