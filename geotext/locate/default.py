@@ -99,6 +99,7 @@ class DefaultLocator:
         site = sites.nearest(space.xy)
         min_documents = 2 + len(space) // _TEXTS_PER_USE + len(stream) // _TOKENS_PER_USE
         terms = partitioned_ngrams.count(stream, min_documents=min_documents, every_word=True).terms
+        terms = terms.sort_values("key", ignore_index=True)  # so that no sum depends on how the corpus was divided
         spelt, matcher = TermWords.of(stream, terms), PhraseMatcher(terms["key"].tolist())
         corpus = TrainingTexts(stream, sites, site, author_ids, matcher)
         paging.trim()
