@@ -119,8 +119,8 @@ def load(workspace: Workspace, entry: CorpusEntry) -> Corpus:
         tables = {table: _read_table(folder / f"{table}.parquet") for table in _TABLES}
     except _UNREADABLE as error:
         raise WorkspaceError(f"{damaged} ({error})") from None
-    # With no columns, Parquet keeps no rows.
-    tables["attributes"] = tables["attributes"].reindex(tables["documents"].index)
+    if tables["attributes"].columns.empty:  # Parquet then keeps no rows
+        tables["attributes"] = pd.DataFrame(index=tables["documents"].index, columns=tables["attributes"].columns)
     return Corpus(
         **tables,
         texts=texts,
