@@ -1,4 +1,4 @@
-"""What the limits on memory cost in accuracy: python -m benchmarks.sampling names | locate
+"""What the limits on memory cost in accuracy: python -m benchmarks.sampling names | stop | locate
 
 No real corpus reaches the limits, so they are lowered until a corpus is two, or eight, times too large.
 """
@@ -15,6 +15,7 @@ from geotext.locate import default, training_texts
 from geotext.names.detection import ranker
 from geotext.names.detection.scoring import RankingModel
 from geotext.names.export import candidate_table
+from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.text.indexed import IndexedCorpus
 
 TIMES_TOO_LARGE = (1, 2, 8)
@@ -45,7 +46,25 @@ def median_error_m(city: str) -> dict[int, float]:
     return figures
 
 
+def agreement_on_stopping() -> pd.Series:
+    """How alike the names are when only the first half of Boston's reports is scored, and when both are.
+
+    These are the only real texts from one city that fill two parts of the size at which scoring stops.
+    """
+    indexed, scores = IndexedCorpus.of(real_data.root() / "dated/boston-311.csv.gz").by_place(), {}
+    for name, enough in {"stopped": 1, "all": len(indexed)}.items():
+        with patch.multiple(ranker, PART_TOKENS=len(indexed.stream) // 2 + 1, _ENOUGH_DOCUMENTS=enough):
+            scores[name] = ranker.rank(indexed).phrases.set_index("key")["score"]
+    table = pd.DataFrame(scores).fillna(0)
+    on_map = table >= MIN_MAP_SCORE
+    change = (table["stopped"] - table["all"])[on_map.any(axis=1)].abs().mean()
+    return pd.Series({**on_map.sum(), "both": on_map.all(axis=1).sum(), "mean change in score": change})
+
+
 def main(subject: str) -> None:
+    if subject == "stop":
+        print(agreement_on_stopping().round(3).to_string())
+        return
     if subject == "names":
         model = build_models.trainer().fit(without=[FOLD])
         figures = {city: average_precision(city, model) for city in build_models.FOLDS[FOLD]}
@@ -56,6 +75,6 @@ def main(subject: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["names"], ["locate"]):
+    if sys.argv[1:] not in (["names"], ["stop"], ["locate"]):
         sys.exit(__doc__)
     main(sys.argv[1])
