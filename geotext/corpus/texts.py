@@ -56,7 +56,7 @@ class Texts:
         fields = tuple(map(str, frame))
         columns = [pa.chunked_array(column.astype("str")).cast(pa.large_string()) for _, column in frame.items()]
         table = pa.table(columns, fields)
-        sizes = np.sum([pc.binary_length(column).to_numpy() + 8 for column in columns], axis=0)
+        sizes = np.sum([pc.binary_length(column).fill_null(0).to_numpy() + 8 for column in columns], axis=0)
         blocks = []
         for rows in shards(sizes, BLOCK_BYTES):
             count = rows.stop - rows.start

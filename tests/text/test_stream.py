@@ -91,3 +91,7 @@ def test_an_excerpt_is_the_sentence_as_written():
     table = texts("Très calme. Près du Vieux-Port, à pied! Autre chose.")
     found = excerpts(table, ["port", "vieux port"])
     assert found.iloc[0].tolist() == [0, "Près du ", "Vieux-Port", ", à pied"]
+
+
+def test_a_missing_phrase_has_no_words():
+    assert keys(["Old Town", None, float("nan"), "Fenwick"]) == ["old town", "", "", "fenwick"]
