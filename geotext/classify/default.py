@@ -109,17 +109,19 @@ class SelfTrainingSVM:
     def scores(self, texts: pd.Series) -> tuple[Floats, Floats]:
         """Return the logits by text and class, and from 0 to 1 how far each text's can be trusted."""
 
-        def of_batch(first: int) -> tuple[Floats, Floats]:
-            batch = texts.iloc[first : first + _BATCH]
+        def count(batch: pd.Series) -> tuple[sparse.csr_array, Floats]:
             features = PostFeatures.of(batch)
-            counts = features.only(self.feature_names)
-            logits = _design_matrix(counts.multiply(self.scale).tocsr(), batch, embedded=self.embedded) @ self.weights
-            return logits, self.familiarity.reliability(counts @ self.is_known, features.word_counts)
+            return features.only(self.feature_names), features.word_counts
 
-        if texts.empty:
-            return np.empty((0, len(self.classes))), np.empty(0)
         report("Classifying")
-        logits, reliabilities = zip(*map_lazily(of_batch, range(0, len(texts), _BATCH)), strict=True)
+        batches = [texts.iloc[first : first + _BATCH] for first in range(0, len(texts), _BATCH)]
+        logits: list[Floats] = [np.empty((0, len(self.classes)))]
+        reliabilities: list[Floats] = [np.empty(0)]
+        # Embedding stays in this thread, where it can report its progress and be stopped.
+        for batch, (counts, word_counts) in zip(batches, map_lazily(count, batches), strict=True):
+            scaled = counts.multiply(self.scale).tocsr()
+            logits.append(_design_matrix(scaled, batch, embedded=self.embedded) @ self.weights)
+            reliabilities.append(self.familiarity.reliability(counts @ self.is_known, word_counts))
         return np.vstack(logits) / self.temperature, np.concatenate(reliabilities) * self.reliability
 
     def probabilities(self, texts: pd.Series) -> tuple[Floats, Bools]:
