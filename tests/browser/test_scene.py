@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 from benchmarks.browser import Server, boxes_at_rest, map_of, settle
 
 OUTLINES = "frame => [...frame.querySelectorAll('path')].map((path) => path.getAttribute('d')).join()"
+SECOND_KEY = """() => new MutationObserver((_, observer) => {
+    observer.disconnect();
+    const key = { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true };
+    for (const type of ['keydown', 'keyup']) document.body.dispatchEvent(new KeyboardEvent(type, key));
+    window.wasPressed = true;
+}).observe(document.body, { attributeFilter: ['data-turning'] })"""
 
 
 def test_a_click_leaves_the_city_drawn_and_moves_only_its_ring(page, server):
@@ -28,7 +34,7 @@ def test_a_click_leaves_the_city_drawn_and_moves_only_its_ring(page, server):
 def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_path):
     def outlines():
         settle(page)
-        boxes_at_rest(page, map_of(page).locator(".name"))
+        boxes_at_rest(page, map_of(page).locator(".leaflet-z400-pane path"))
         return map_of(page).locator(".leaflet-z400-pane").evaluate(OUTLINES)
 
     def show_ahead():
@@ -36,6 +42,8 @@ def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_pa
 
     with Server(tmp_path / "ahead") as server:
         page.goto(f"{server.url}/review")
+        outlines()
+        map_of(page).locator("body").evaluate("() => { map.setZoom(15, { animate: false }); }")
         first, name = outlines(), page.locator(".heading").inner_text()
         show_ahead()
         guessed = outlines()
@@ -44,10 +52,15 @@ def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_pa
         page.keyboard.press("Enter")
         assert outlines() == first
 
-        map_of(page).locator("body").evaluate(
-            "() => { const show = geotext.showAhead; geotext.showAhead = () => { window.turned = true; show(); }; }"
-        )
+        assert map_of(page).locator("body").evaluate("() => map.getZoom()") == 15
+
+        # A second key, pressed at the sight of the next map, must not reach the last name's buttons.
+        page.evaluate(SECOND_KEY)
         page.keyboard.press("s")
         expect(page.locator(".heading")).not_to_have_text(name)
         assert outlines() == guessed
-        assert map_of(page).locator("body").evaluate("() => window.turned")
+        assert page.evaluate("() => window.wasPressed")
+        expect(page.get_by_text(f"Saved: skipped {name}.")).to_be_visible()
+        expect(page.get_by_text("0 decided")).to_be_visible()
+        page.keyboard.press("a")
+        expect(page.get_by_text("1 decided")).to_be_visible()

@@ -25,20 +25,25 @@ if (!window.geotextKeys) {
     }
   }, true);
 
-  // As soon as a verdict has reached the server, the map turns to the next name. The rest of the card follows.
+  // As soon as a verdict has reached the server, the map turns to the next name. Until the rest of the card follows, its
+  // buttons are still the last name's, so they are dimmed and take no key.
+  const app = document.querySelector("[data-testid=stApp]"), page = document.body;
   let verdictAt = -Infinity;
   addEventListener("keydown", (event) => {
-    verdictAt = /^[asm1-9]$/i.test(event.key) && !event.target.matches("input, textarea") ? performance.now() : -Infinity;
+    const key = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key;
+    if (page.hasAttribute("data-turning") && /^[asmwdn1-9]$/i.test(key)) event.stopImmediatePropagation();
+    else verdictAt = /^[asm1-9]$/i.test(key) ? performance.now() : -Infinity;
   }, true);
   addEventListener("click", (event) => {
     const verdicts = ".st-key-rejections button, :is([class*=st-key-accept-], [class*=st-key-skip-], [class*=st-key-merge-]) button";
-    verdictAt = event.target.closest(verdicts) ? performance.now() : -Infinity;
+    if (page.hasAttribute("data-turning") && event.target.closest(".st-key-card button")) event.stopImmediatePropagation();
+    else verdictAt = event.target.closest(verdicts) ? performance.now() : -Infinity;
   }, true);
-  const app = document.querySelector("[data-testid=stApp]");
   new MutationObserver(() => {
-    if (app.dataset.testScriptState !== "running" || performance.now() - verdictAt > 250) return;
+    if (app.dataset.testScriptState !== "running") return page.removeAttribute("data-turning");
+    if (performance.now() - verdictAt > 250) return;
     verdictAt = -Infinity;
-    document.querySelector(".st-key-card iframe")?.contentWindow.geotext?.showAhead?.();
+    page.toggleAttribute("data-turning", !!document.querySelector(".st-key-card iframe")?.contentWindow.geotext?.showAhead?.());
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
 
   // A box that appears at the press of a key takes the focus, so that the reviewer can type on.
