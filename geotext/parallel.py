@@ -17,6 +17,7 @@ from geotext.progress import listening, report
 Cluster = Callable[[Callable[..., Any], Iterator[tuple[Any, ...]]], Iterator[Any]]
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 _POLL_S = 0.1
+_MAX_RELEASES = 100
 
 
 def workers() -> int:
@@ -149,7 +150,8 @@ def _reporting[Result](results: Iterator[Result], count: int) -> Iterator[Result
 
 
 def _releasing[Result](results: Iterator[Result], count: int) -> Iterator[Result]:
-    for result in results:
+    """Release only so often, since each part may read all through a mapped array, such as that of the positions."""
+    for done, result in enumerate(results, 1):
         yield result
-        if count > 1:
+        if count > 1 and done % (count // _MAX_RELEASES + 1) == 0:
             paging.release()

@@ -15,6 +15,7 @@ from geotext.workspace.result_store import code_version
 
 _PATIENCE_S = 30
 _TASKS_PER_THREAD = 3
+_BYTES_PER_THREAD = 100_000_000  # past this, as with the commonest words, each has one task at a time
 
 
 @contextmanager
@@ -42,9 +43,9 @@ def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, .
     from distributed import KilledWorker
     from distributed.client import FutureCancelledError
 
-    def submit(called: Any, arguments: tuple[Any, ...]) -> Any:
+    def submit(called: Any, arguments: bytes) -> Any:
         with warnings.catch_warnings(action="ignore"):  # of large tasks; but scattered data would die with its worker
-            return client.submit(_checked, code_version(), called, pickle.dumps(arguments), pure=False)
+            return client.submit(_checked, code_version(), called, arguments, pure=False)
 
     def result(future: Any) -> Any:
         while True:
@@ -56,11 +57,14 @@ def _run(client: Any, function: Callable[..., Any], calls: Iterator[tuple[Any, .
             raise ClusterError("The cluster has lost all its workers. Nothing was changed.")
 
     try:
-        shared = submit(_same, (function,))  # sent once, since it may hold a vocabulary
-        room, running = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1), deque[Any]()
-        for arguments in calls:
+        shared = submit(_same, pickle.dumps((function,)))  # sent once, since it may hold a vocabulary
+        threads, running, sizes = max(sum(client.nthreads().values()), 1), deque[Any](), deque[int]()
+        for arguments in map(pickle.dumps, calls):
             running.append(submit(shared, arguments))
-            if len(running) >= room:
+            sizes.append(len(arguments))
+            del arguments
+            while len(running) >= threads * (1 if sum(sizes) > threads * _BYTES_PER_THREAD else _TASKS_PER_THREAD):
+                sizes.popleft()
                 yield result(running.popleft())
         while running:
             yield result(running.popleft())
