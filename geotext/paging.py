@@ -184,3 +184,20 @@ def factorize(strings: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
     codes = np.concatenate([np.empty(0, np.int32), *(chunk.indices.to_numpy() for chunk in encoded)])
     release()
     return codes, encoded[-1].dictionary if encoded else pa.array([], strings.type)
+
+
+def factorize_column(column: pd.Series) -> Ints:
+    """Return the numbers of `factorize` for a column of text, without one table of all the strings of a long one."""
+    if len(column) <= HELD_ROWS:
+        return factorize(pa.chunked_array(column))[0]
+    # Equal strings have equal hashes, so each of these groups can be numbered by itself.
+    groups = len(column) // HELD_ROWS + 1
+    hashes = (pd.util.hash_pandas_object(own, index=False, categorize=False) for own in batches(column))
+    group = np.concatenate([(own.to_numpy() % groups).astype(np.uint16) for own in hashes])
+    first_row = np.empty(len(column), np.int32)
+    for number in range(groups):
+        rows = np.flatnonzero(is_in := group == number)
+        codes = factorize(pa.chunked_array(column).filter(is_in))[0]
+        first_row[rows] = rows[np.unique(codes, return_index=True)[1]][codes]
+    is_first = first_row == np.arange(len(column), dtype=np.int32)
+    return np.asarray((np.cumsum(is_first, dtype=np.int32) - np.int32(1))[first_row])

@@ -1,12 +1,18 @@
 """A corpus that is too large to hold gives the same results as one that is held."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
 
 import geotext
 from geotext import earth, paging
 from geotext.cli import main
+from geotext.spatial.space import Space
 
 
 def everything(posts, folder):
@@ -75,3 +81,19 @@ def test_long_arrays_of_positions_each_meet_their_own_partner(monkeypatch):
     monkeypatch.setattr(paging, "HELD_ROWS", 100)
     monkeypatch.setattr(paging, "BATCH_ROWS", 70)
     assert earth.great_circle_m(latitude, longitude, tuple(others)) == pytest.approx(expected)
+
+
+@given(st.lists(st.sampled_from(["", "a", "b", "ab", "é", "7", "8", "9"]), max_size=40))
+def test_a_long_column_is_numbered_as_a_short_one(strings):
+    with patch.multiple(paging, HELD_ROWS=5, BATCH_ROWS=3):
+        numbers = paging.factorize_column(pd.Series(strings, dtype="str"))
+    assert numbers.tolist() == [list(dict.fromkeys(strings)).index(own) for own in strings]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=40))
+def test_many_positions_have_the_order_and_hull_of_a_few(points):
+    xy = np.array(points, float)
+    with patch.multiple(paging, HELD_ROWS=5, BATCH_ROWS=3):
+        order, hull = Space(xy).south_to_north, Space(xy)._hull
+    assert order.tolist() == np.lexsort(xy.T).tolist()
+    assert hull.equals(shapely.MultiPoint(xy).convex_hull)

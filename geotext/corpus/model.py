@@ -10,7 +10,6 @@ from functools import cached_property
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import shapely
 
 from geotext import paging
@@ -238,7 +237,7 @@ class Corpus:
     @cached_property
     def author_codes(self) -> Ints:
         """A number per document, the same where the `author` column is. So all anonymous documents share one."""
-        return paging.factorize(pa.chunked_array(self.documents["author"]))[0]
+        return paging.factorize_column(self.documents["author"])
 
     @cached_property
     def documents_by_author(self) -> pd.Series:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -219,10 +220,12 @@ class Space:
     def south_to_north(self) -> Ints:
         """The documents' row numbers, sorted by y and then by x."""
         order = np.argsort(self.xy[:, 1]).astype(np.int32)
-        # That sort is quick but not stable, so those that are equally far north are sorted again.
-        is_tie = np.diff(self.xy[order, 1]) == 0
-        tied = np.flatnonzero(np.append(is_tie, False)[: len(order)] | np.append(False, is_tie)[: len(order)])
-        order[tied] = order[tied][np.lexsort((order[tied], *self.xy[order[tied]].T))]
+        north = self.xy[order, 1]
+        # That sort is quick but not stable, so those that are equally far north are sorted again, some at a time.
+        for first, stop in pairwise([*np.unique(np.searchsorted(north, north[:: paging.BATCH_ROWS])), len(order)]):
+            is_tie = np.diff(north[first:stop]) == 0
+            tied = first + np.flatnonzero(np.append(is_tie, False) | np.append(False, is_tie))
+            order[tied] = order[tied][np.lexsort((order[tied], *self.xy[order[tied]].T))]
         return order
 
     @cached_property
@@ -234,6 +237,9 @@ class Space:
 
     @cached_property
     def _hull(self) -> shapely.Geometry:
+        if len(self) > paging.HELD_ROWS:
+            batches = np.split(self.xy, range(paging.BATCH_ROWS, len(self), paging.BATCH_ROWS))
+            return shapely.convex_hull(shapely.GeometryCollection([Space(xy)._hull for xy in batches]))
         # Going north, only a point further east or west than all before it, or all after it, can be a corner.
         order = self.south_to_north
         x, outer = self.xy[order, 0], np.zeros(len(order), bool)

@@ -1,10 +1,11 @@
 """A corpus's dated documents in time order, and the sliding windows over them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from geotext import paging
@@ -43,19 +44,17 @@ class Timeline:
         """Return the timeline of the documents that have `times`. The window suits them, unless it is given."""
         if times.isna().all():
             raise UnsuitableCorpusError("This needs dates, and the corpus has none.", "Load it with a time column.")
-        ordered = _drop_outlying_dates(times.reset_index(drop=True).dropna().sort_values(kind="stable"))
-        documents = ordered.index.to_numpy(np.int32)
-        start = ordered.iloc[0].normalize()
-        days = ((ordered - start) / pd.Timedelta(days=1)).to_numpy(float)
-        if np.count_nonzero(np.diff(days)) + 1 < _MIN_WINDOWS:
+        documents, start, days = _in_order(times.to_numpy())
+        author_ids = author_ids[documents]
+        if np.count_nonzero(days[1:] != days[:-1]) + 1 < _MIN_WINDOWS:
             raise UnsuitableCorpusError(f"This needs texts from at least {_MIN_WINDOWS} different dates.")
         if window_days is None:
-            window_days = _choose_window_days(days, author_ids[documents])
+            window_days = _choose_window_days(days, author_ids)
         else:
             shortest, longest = days[-1] / _MAX_WINDOWS_IF_GIVEN, days[-1] / _MIN_WINDOWS
             if not shortest <= window_days <= longest:
                 raise InputError(f"For this corpus a window can be {shortest:.2g} to {longest:.3g} days.")
-        return cls(space, documents, paging.paged(days), author_ids[documents], start, float(window_days))
+        return cls(space, documents, days, author_ids, start, float(window_days))
 
     @classmethod
     def of_corpus(cls, indexed: IndexedCorpus, window_days: float | None = None) -> Timeline:
@@ -132,23 +131,39 @@ class Timeline:
         return paging.stack_rows(blocks, len(self.documents), bool)
 
 
-def _drop_outlying_dates(times: pd.Series) -> pd.Series:
-    """Leave out the few dates that lie years from all the rest, such as 1970-01-01 written for "unknown"."""
-    first, last = len(times) // 10, len(times) - 1 - len(times) // 10
-    days = times.to_numpy("datetime64[D]").astype(np.int64)
-    breaks = np.flatnonzero(np.diff(days) > max(2 * (days[last] - days[first]), 365)) + 1
-    return times.iloc[breaks[breaks <= first].max(initial=0) : breaks[breaks > last].min(initial=len(times))]
+def _in_order(times: NDArray[np.datetime64]) -> tuple[Ints, pd.Timestamp, Floats]:
+    """Return the dated documents, earliest first, the midnight before the first, and the days from then to each."""
+    documents = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnat(times))].astype(np.int32)
+    dates = paging.by_batch(lambda own: times[own].astype("datetime64[D]").astype(np.int32), documents)
+    documents = documents[_without_outliers(dates)]
+    start = pd.Timestamp(times[documents[0]]).normalize()
+    days = paging.by_batch(lambda own: (times[own] - start.to_datetime64()) / np.timedelta64(1, "D"), documents)
+    return documents, start, days
+
+
+def _without_outliers(dates: Ints) -> slice:
+    """Leave out the few sorted dates that lie years from all the rest, such as 1970-01-01 written for "unknown"."""
+    first, last = len(dates) // 10, len(dates) - 1 - len(dates) // 10
+    breaks = np.flatnonzero(np.diff(dates) > max(2 * (dates[last] - dates[first]), 365)) + 1
+    return slice(breaks[breaks <= first].max(initial=0), breaks[breaks > last].min(initial=len(dates)))
+
+
+def _window_numbers(window_days: float, days: Floats) -> Ints:
+    return (days / window_days).astype(np.int32)
 
 
 def _choose_window_days(days: Floats, author_ids: Ints) -> float:
     """Return the shortest window in which a typical document has enough other authors, within what the span allows."""
     span = days[-1] - days[0]
     # Dates that give only the month, say, cannot fill a window of a week.
-    steps = np.diff(days)
-    finest = max(span / _MAX_WINDOWS, 0.9 * float(np.median(steps[steps > 0])))
+    steps = np.diff(days[np.append(True, days[1:] != days[:-1])])
+    finest = max(span / _MAX_WINDOWS, 0.9 * float(np.median(steps, overwrite_input=True)))
+    del steps
     choices = [window for window in _WINDOW_CHOICES_DAYS if window >= finest] or [finest]
     for window, wider in zip(choices, [*choices[1:], np.inf], strict=True):
-        by_window = np.split(author_ids, np.flatnonzero(np.diff((days / window).astype(np.int32))) + 1)
+        by_window = np.split(
+            author_ids, np.flatnonzero(np.diff(paging.by_batch(partial(_window_numbers, window), days))) + 1
+        )
         authors = np.array([len(pd.unique(own)) for own in by_window], np.int32)
         if (
             np.median(np.repeat(authors, [len(own) for own in by_window])) >= _AUTHORS_PER_WINDOW
