@@ -1,10 +1,11 @@
 """Finds many known phrases in new texts at once."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from geotext.arrays import Bools, Ints, row_ids, to_indptr
 from geotext.text.scanner import PAUSE
@@ -26,9 +27,10 @@ class PhraseMatcher:
     """
 
     def __init__(self, keys: Sequence[str]) -> None:
-        split = [key.split(" ") for key in keys]
-        self.lengths = np.array([len(words) for words in split], np.int64)
-        words = digests(list(chain.from_iterable(split)))
+        split = pc.split_pattern(pa.array(keys, pa.large_string()), " ")
+        self.lengths = pc.list_value_length(split).to_numpy().astype(np.int64)
+        numbered = split.flatten().dictionary_encode()
+        words = digests(numbered.dictionary.to_pylist())[numbered.indices.to_numpy()]
         starts = to_indptr(self.lengths)[:-1]
         hashes = words[starts]
         beginnings = [hashes[:0]]
@@ -38,7 +40,7 @@ class PhraseMatcher:
             hashes[longer] = hashes[longer] * _MULTIPLIER + words[starts[longer] + step]
         # The phrases, and after them whatever else begins one. The last flag is for a hash that is not found.
         prefixes = np.concatenate(beginnings)
-        self._codes = pd.Index(np.append(hashes, np.setdiff1d(prefixes, hashes)))
+        self._codes = pd.Index(np.append(hashes, pd.unique(prefixes[~pd.Index(prefixes).isin(hashes)])))
         self._goes_on = np.append(self._codes.isin(prefixes), False)
 
     def uses(self, stream: TokenStream) -> tuple[Ints, Ints]:
