@@ -113,7 +113,9 @@ def theme_shares(
         return counts, (counts >= MIN_AUTHORS_SHOWN) & anonymity.safe_groups(area[own], documents[own], len(areas))
 
     (used, is_safe), (sizes, is_peopled) = authors(found.use), authors(found.could)
-    overall = len(np.unique(author_ids[found.use])) / len(np.unique(author_ids[found.could]))
+    overall = np.count_nonzero(np.bincount(author_ids[found.use])) / np.count_nonzero(
+        np.bincount(author_ids[found.could])
+    )
     expected = _expected_shares(found, author_ids, area, documents, len(areas))
     prior = _prior_authors(used[is_safe], sizes[is_safe], expected[is_safe])
     yes, no = used + prior * expected, sizes - used + prior * (1 - expected)
@@ -140,17 +142,15 @@ def theme_shares(
 def _expected_shares(found: ThemeUse, author_ids: Ints, area: Ints, documents: Ints, areas: int) -> Floats:
     """Return the share that each area would have if its authors used the theme as others with as many texts do."""
     # The whole corpus is one more area, so that a single area is not its own measure.
-    texts = pd.DataFrame(
-        {
-            "area": np.append(area, np.full(len(author_ids), areas)),
-            "document": np.append(documents, range(len(author_ids))),
-        }
-    )
-    texts = texts[found.could[texts["document"]]]
-    uses = pd.Series(found.use[texts["document"]])
-    authors = uses.groupby([texts["area"].to_numpy(), author_ids[texts["document"]]]).agg(["max", "size"])
-    rate = authors["max"].astype(float).groupby(np.ceil(2 * np.log2(authors["size"]))).transform("mean")
-    return np.asarray(rate.groupby(level=0).mean().reindex(range(areas), fill_value=0))
+    area, documents = np.append(area, np.full(len(author_ids), areas)), np.append(documents, np.arange(len(author_ids)))
+    area, documents = area[found.could[documents]], documents[found.could[documents]]
+    # An entry for each area and author. Its real part counts their texts, and its imaginary part those with the theme.
+    tallies = (1 + 1j * found.use[documents], (area, author_ids[documents]))
+    authors = sparse.csr_array(tallies, (areas + 1, len(author_ids)))
+    band = np.ceil(2 * np.log2(authors.data.real)).astype(int)
+    rate = np.bincount(band, authors.data.imag > 0) / np.maximum(np.bincount(band), 1)
+    totals = np.bincount(row_ids(authors.indptr), rate[band], areas + 1)
+    return np.asarray(totals / np.maximum(np.diff(authors.indptr), 1))[:areas]
 
 
 def _prior_authors(used: Ints, sizes: Ints, expected: Floats) -> float:
