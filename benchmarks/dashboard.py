@@ -30,15 +30,19 @@ _WATCH = """() => {
         seen.ended = app.dataset.testScriptState === 'notRunning' ? performance.now() : undefined;
     }).observe(app, {attributeFilter: ['data-test-script-state']});
     for (const frame of document.querySelectorAll('iframe[title*=st_folium]'))
-        new MutationObserver(() => { seen.drawn = performance.now(); })
-            .observe(frame.contentDocument, {childList: true, subtree: true});
+        new MutationObserver((changes) => {
+            seen.drawn = performance.now();
+            if (changes.some(({target}) => target.closest?.('.leaflet-z400-pane, .leaflet-z450-pane')))
+                seen.subjectDrawn = seen.drawn;
+        }).observe(frame.contentDocument, {childList: true, subtree: true});
     window.seen = seen;
 }"""
 _WAITED_MS = """() => {
     const last = Math.max(seen.ended, seen.drawn ?? 0);
     return performance.now() - last > 400 && last - seen.began;
 }"""
-_DRAWN_S = "() => (seen.drawn - seen.began) / 1000"
+# Until the last change to the shapes and dots. The labels of other names may be brought up to date later.
+_DRAWN_S = "() => (seen.subjectDrawn - seen.began) / 1000"
 
 
 def _timed(page: Page, act: Callable[[], object]) -> float:

@@ -5,7 +5,7 @@ import multiprocessing
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -20,7 +20,9 @@ PARTS = ("core", "commands", "python", "pages")
 _TEXTS = ["A quiet room near the park", "The bridge is closed"]
 
 
-def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[tuple[str, str]]:
+def commands(
+    folder: Path, file: Path, extent: str, *, core: bool, skipped: Collection[str] = ()
+) -> Iterator[tuple[str, str]]:
     """In this order, each using what earlier ones kept. The `core` is import, terms and names."""
     table, layer = f"--out={folder / 'out.parquet'}", f"--out={folder / 'out.gpkg'}"
     lists = sorted(real_data.folder(grown.CITY).glob("reference/*.geojson")) * (extent == "city")
@@ -49,6 +51,8 @@ def commands(folder: Path, file: Path, extent: str, *, core: bool) -> Iterator[t
             "evaluate locate": [NAME],
         }
     for command, arguments in runs.items():
+        if command in skipped:
+            continue
         keeps = command not in ("import", "--help", "list", "export", "label", "classify")
         try:
             figures = [real_data.run(*command.split(), *arguments, workspace=folder) for _ in range(1 + keeps)]
@@ -85,11 +89,11 @@ def in_python(folder: Path) -> list[tuple[str, str]]:
     return figures
 
 
-def measure(folder: Path, extent: str, size: int, parts: list[str]) -> Iterator[tuple[str, str]]:
+def measure(folder: Path, extent: str, size: int, parts: list[str], skipped: list[str]) -> Iterator[tuple[str, str]]:
     pd.concat(grown.batches(extent, size)).to_csv(file := folder / "grown.csv", index=False)
     yield from commands(folder, file, extent, core=True)
     if "commands" in parts:
-        yield from commands(folder, file, extent, core=False)
+        yield from commands(folder, file, extent, core=False, skipped=skipped)
     if "python" in parts:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             yield from fresh.submit(in_python, folder).result()
@@ -103,11 +107,12 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[500, 5_000, 50_000, 1_000_000])
     parser.add_argument("--extents", nargs="+", choices=grown.SEEDS, default=list(grown.SEEDS))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="the core is always run")
+    parser.add_argument("--skip", nargs="+", default=[], metavar="COMMAND")
     arguments = parser.parse_args()
     for size in arguments.sizes:
         for extent in arguments.extents:
             with tempfile.TemporaryDirectory() as folder:
-                for work, figure in measure(Path(folder), extent, size, arguments.parts):
+                for work, figure in measure(Path(folder), extent, size, arguments.parts, arguments.skip):
                     print(f"{size:>9,} {extent:6} {work:28} {figure}", flush=True)
 
 
