@@ -1,5 +1,6 @@
 """Prepares posts for a classifier: tokens, lemmas, and mentions of places and times."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from geotext.text.stream import TokenStream, tokenise
 
 LOC, DATE, TIME, URL = "LOC", "DATE", "TIME", "URL"
 _LINK = "ǂlink"  # a word that no one writes, since the tokeniser skips addresses
+_ADDRESS = re.compile(r"(?i)(?:https?:|\bwww\.)\S*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,7 @@ class TokenisedPosts:
 
     texts: pd.Series
     stream: TokenStream
+    with_links: pd.Series
 
     @classmethod
     def of(cls, texts: pd.Series) -> TokenisedPosts:
@@ -30,8 +33,8 @@ class TokenisedPosts:
         # Some exports double each apostrophe, as SQL does.
         texts = texts.reset_index(drop=True).astype("str").str.replace("''", "'")
         may_link = texts.str.contains(r"(?i)https?:|www\.")  # which is far quicker to find
-        texts = texts.mask(may_link, texts[may_link].str.replace(r"(?i)(https?:|\bwww\.)\S*", f" {_LINK} ", regex=True))
-        return cls(texts, tokenise(texts.to_frame()))
+        cleaned = texts.mask(may_link, texts[may_link].str.replace(_ADDRESS, f" {_LINK} ", regex=True))
+        return cls(cleaned, tokenise(cleaned.to_frame()), texts)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -111,4 +114,9 @@ class TokenisedPosts:
                 end = int(stream.offset[tokens[-1]]) + len(stream.spellings[stream.spelling[tokens[-1]]].encode())
                 pieces += [(text[done:start], ""), (text[start:end], tag)]
                 done = end
-        return [(piece.decode().replace(_LINK, URL), tag) for piece, tag in (*pieces, (text[done:], "")) if piece]
+        links = iter(_ADDRESS.findall(self.with_links[post]))
+        return [
+            (re.sub(f" {_LINK} ", lambda word: next(links, word[0]), piece.decode()), tag)
+            for piece, tag in (*pieces, (text[done:], ""))
+            if piece
+        ]

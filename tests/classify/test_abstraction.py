@@ -2,7 +2,7 @@ import os
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from geotext.classify import wordnet
@@ -38,6 +38,8 @@ def test_mentions(text, expected):
 
 
 @given(st.text(st.characters(exclude_characters="'", exclude_categories=["Cs"]), max_size=40))
+@example("WWW.")
+@example("see https://a.example/1 or\u00a0www.b.example")
 def test_marking_loses_no_text(text):
     whole = f"{text} at 5pm in the park {text}"
     assert "".join(piece for piece, _ in posts(whole).split_at_mentions(0)) == whole
