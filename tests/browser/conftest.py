@@ -33,6 +33,7 @@ def browser(request):
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
+    """Tests add corpora to its workspace, and it opens on the newest, so an address must name the corpus."""
     with Server(tmp_path_factory.mktemp("workspace")) as started:
         yield started
 

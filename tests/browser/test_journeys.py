@@ -40,7 +40,7 @@ def explore_term(page, term):
 
 
 def test_the_example_city(page, server):
-    page.goto(server.url)
+    page.goto(f"{server.url}/?corpus=example-saltmere")
     expect(page.get_by_text("An invented example")).to_be_visible()
     click_label(page, "Quillmoor")
     expect(page.locator(".share").first).to_contain_text("Quillmoor")

@@ -14,7 +14,7 @@ SECOND_KEY = """() => new MutationObserver((_, observer) => {
 
 
 def test_a_click_leaves_the_city_drawn_and_moves_only_its_ring(page, server):
-    page.goto(server.url)
+    page.goto(f"{server.url}/?corpus=example-saltmere")
     city, shapes, ring = (
         map_of(page).locator(".leaflet-container"),
         ".leaflet-z400-pane path",
