@@ -34,10 +34,26 @@ def row_ids(indptr: Ints) -> Ints:
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
 
 
+def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Return, for each number in some ranges, its range and the number itself.
+
+    >>> expand_ranges(np.array([7, 0, 2]), np.array([2, 0, 1]))[1].tolist()
+    [7, 8, 2]
+    """
+    indptr = to_indptr(lengths)
+    row = row_ids(indptr)
+    return row, (starts - indptr[:-1])[row] + np.arange(len(row))
+
+
 def rows_of(matrix: sparse.csr_array, rows: slice) -> tuple[Ints, Ints]:
     """Return the `indptr` and `indices` of some consecutive rows of a sparse matrix."""
     indptr = matrix.indptr[rows.start : rows.stop + 1].astype(np.int64)
     return indptr - indptr[0], matrix.indices[indptr[0] : indptr[-1]].astype(np.int32, copy=False)
+
+
+def values_of(matrix: sparse.csr_array, rows: slice) -> NDArray[Any]:
+    """Return the values that go with `rows_of`."""
+    return np.asarray(matrix.data[matrix.indptr[rows.start] : matrix.indptr[rows.stop]])
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, expand_ranges, row_ids, to_indptr
 from geotext.classify import lexicon, location_tagger
 from geotext.classify.preprocessing import LOC, TokenisedPosts
 from geotext.text.scanner import SENTENCE
@@ -64,9 +64,7 @@ def _symbols(posts: TokenisedPosts) -> tuple[Ints, Ints, Ints, pd.Series]:
     numbers, symbols = pd.factorize(pd.Series([_NAME, *lemmas, *map(_kind, lemmas)], dtype="str"))
     # A word of slang may stand for several lemmas.
     of_word = to_indptr(np.array([len(own) for own in posts.lemmas], int))
-    of_token = to_indptr(np.diff(of_word)[stream.word])
-    token = row_ids(of_token)
-    lemma = of_word[stream.word[token]] + np.arange(len(token)) - of_token[token]
+    token, lemma = expand_ranges(of_word[stream.word], np.diff(of_word)[stream.word])
     plain, abstract = numbers[1:].reshape(2, -1)[:, lemma]
     has_capital = (stream.capital & (stream.gap < SENTENCE))[token]
     capitalised = np.unique(abstract[has_capital])

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, kernel, rows_of, shards, to_indptr
+from geotext.arrays import Bools, Floats, Ints, kernel, rows_of, shards, to_indptr, values_of
 from geotext.locate.candidate_sites import CandidateSites
 from geotext.parallel import map_parts
 
@@ -46,7 +46,7 @@ def mean_nearness(by_site: sparse.csr_array, nearness: Floats) -> Floats:
     """Return, for each term, the mean nearness of two different authors who use it, given that of each two sites."""
 
     def of_some(rows: slice) -> Floats:
-        return _mean_nearness(*rows_of(by_site, rows), by_site.data[by_site.indptr[rows.start] :], nearness)
+        return _mean_nearness(*rows_of(by_site, rows), values_of(by_site, rows), nearness)
 
     return np.concatenate(map_parts(of_some, shards(np.diff(by_site.indptr).astype(float) ** 2, _PAIRS_AT_ONCE)))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geotext.arrays import Bools, Floats, Ints, count_by, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, count_by, expand_ranges
 from geotext.names.detection.kinds import OTHER
 from geotext.names.spelling.lexicon import CONTEXT, JOINED, KINDS, marked
 from geotext.names.status import APPROVED
@@ -161,9 +161,8 @@ def _matches(tagged: TaggedCorpus, keys: frozenset[str]) -> tuple[Ints, Ints, In
     """Return each token in a use of one of the phrases, with the phrase's number and its length."""
     matcher = PhraseMatcher(sorted(keys))
     phrase, first = matcher.uses(tagged.lemmas.base_forms)
-    indptr = to_indptr(matcher.lengths[phrase])
-    use = row_ids(indptr)
-    return first[use] + np.arange(indptr[-1]) - indptr[use], phrase[use], matcher.lengths[phrase[use]]
+    use, token = expand_ranges(first, matcher.lengths[phrase])
+    return token, phrase[use], matcher.lengths[phrase[use]]
 
 
 def _mean_by(group: Ints, marks: Bools) -> Floats:

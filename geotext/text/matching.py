@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from geotext.arrays import Bools, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Ints, expand_ranges, to_indptr
 from geotext.text.scanner import PAUSE
 from geotext.text.stream import TokenStream
 
@@ -71,8 +71,6 @@ class PhraseMatcher:
     def covered(self, stream: TokenStream) -> Bools:
         """Return a mask of the tokens that are part of a match."""
         phrase, first = self.uses(stream)
-        indptr = to_indptr(self.lengths[phrase])
-        use = row_ids(indptr)
         marks = np.zeros(len(stream), bool)
-        marks[first[use] + np.arange(indptr[-1]) - indptr[use]] = True
+        marks[expand_ranges(first, self.lengths[phrase])[1]] = True
         return marks

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 
-from geotext.arrays import Floats, Ints, kernel, rows_of, shards
+from geotext.arrays import Floats, Ints, kernel, rows_of, shards, values_of
 from geotext.locate.paper.cells import GridCells, grid_over, kde_surface
 from geotext.parallel import map_parts
 from geotext.progress import report
@@ -64,8 +64,7 @@ def topic_shares(model: LatentDirichletAllocation, bags: sparse.csr_array) -> Fl
     settings = (float(model.doc_topic_prior_), model.mean_change_tol, model.max_doc_update_iter)
 
     def of_some(rows: slice) -> Floats:
-        counts = bags.data[bags.indptr[rows.start] : bags.indptr[rows.stop]].astype(float)
-        return _variational_counts(*rows_of(bags, rows), counts, by_word, *settings)
+        return _variational_counts(*rows_of(bags, rows), values_of(bags, rows).astype(float), by_word, *settings)
 
     counts = np.concatenate(map_parts(of_some, shards(np.diff(bags.indptr), _SHARD_WORDS)))
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from geotext.arrays import Bools, Floats, Ints, row_ids, to_indptr
+from geotext.arrays import Bools, Floats, Ints, expand_ranges, to_indptr
 from geotext.names.detection import claims
 from geotext.names.detection.candidates import Candidates
 from geotext.names.detection.cues import TokenCues, closes_phrase, find_cues
@@ -64,9 +64,8 @@ def _corpus_features(uses: Occurrences, score: Floats) -> dict[str, Floats]:
 
 def _tokens_of_uses(uses: Occurrences) -> tuple[Ints, Ints, Ints]:
     """Return for every token of every use its use and its position, and where each use begins among them."""
-    indptr = to_indptr(uses.stop - uses.start)
-    use = row_ids(indptr)
-    return use, uses.start[use] + np.arange(len(use)) - indptr[use], indptr[:-1]
+    lengths = uses.stop - uses.start
+    return *expand_ranges(uses.start, lengths), to_indptr(lengths)[:-1]
 
 
 def _containing_scores(uses: Occurrences, score: Floats) -> Floats:
