@@ -199,11 +199,12 @@ class IndexedCorpus:
     @cached_property
     def sentence(self) -> Ints:
         """For each token, the number of its sentence, counted through the whole corpus."""
-        lengths = self._sentence_lengths
+        lengths = self.sentence_lengths
         return paged(np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
 
     @cached_property
-    def _sentence_lengths(self) -> Ints:
+    def sentence_lengths(self) -> Ints:
+        """The number of tokens in each sentence of the corpus."""
         return np.diff(np.flatnonzero(np.append(self.stream.gap >= SENTENCE, True))).astype(np.int32)
 
     @cached_property
@@ -222,7 +223,7 @@ class IndexedCorpus:
             return paged(np.repeat((short & (words <= 2 * _TITLE_TOKENS)).ravel(), lengths.ravel()))
         first = np.zeros(self.sentence[-1] + 1, bool)
         first[self.sentence[stream.indptr[:-1][lengths[:, 0] > 0]]] = True
-        return paged(np.repeat(first & (self._sentence_lengths <= _TITLE_TOKENS), self._sentence_lengths))
+        return paged(np.repeat(first & (self.sentence_lengths <= _TITLE_TOKENS), self.sentence_lengths))
 
     @cached_property
     def can_be_capital(self) -> Bools:
@@ -241,9 +242,9 @@ class IndexedCorpus:
     @cached_property
     def case_is_informative(self) -> Bools:
         """For each token, whether a capital would suggest a name: not in a headline, nor at a sentence's start."""
-        share = count_by(self.sentence, self.stream.capital, len(self._sentence_lengths)) / self._sentence_lengths
+        share = count_by(self.sentence, self.stream.capital, len(self.sentence_lengths)) / self.sentence_lengths
         return paged(
-            np.repeat(share < 0.75, self._sentence_lengths) & (self.stream.gap < SENTENCE) & self.can_be_capital
+            np.repeat(share < 0.75, self.sentence_lengths) & (self.stream.gap < SENTENCE) & self.can_be_capital
         )
 
     @cached_property

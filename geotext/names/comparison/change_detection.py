@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from geotext.arrays import Bools, Floats, Ints, shards, weighted_quantile
+from geotext.arrays import Bools, Floats, Ints, shards, to_indptr, weighted_quantile
 from geotext.names.detection.claims import CLAIM_THRESHOLD
 from geotext.names.mapping.footprints import Footprint
 from geotext.names.mapping.gazetteer import Gazetteer
@@ -17,7 +17,6 @@ from geotext.significance import FALSE_DISCOVERY_RATE, q_values
 from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
 from geotext.text.indexed import IndexedCorpus
-from geotext.text.scanner import SENTENCE
 
 SIDES = ("before", "after")
 PERMUTATIONS = 10_000
@@ -178,8 +177,8 @@ def _classify(table: pd.DataFrame, growth: Floats, p_share: Floats, p_shift: Flo
 def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     """Return the share of the later period's words that are in sentences which their author had already written."""
     stream = indexed.stream
-    bounds = np.flatnonzero(np.append(stream.gap >= SENTENCE, True))
-    words, document = np.diff(bounds), stream.documents_of(bounds[:-1])
+    bounds = to_indptr(words := indexed.sentence_lengths)
+    document = stream.documents_of(bounds[:-1])
 
     def digests(sentences: slice) -> Ints:
         """Return a hash per sentence, of its words in order."""
