@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from geotext.service import jobs
-from geotext.service.analyses import documents, names, review
+from geotext.service.analyses import review
 from geotext.service.results import Results
-from geotext.views import city_map, name_maps
+from geotext.ui.widgets import name_widgets
 from geotext.views.layers import Layer
 
 CARDS_AHEAD = 2
@@ -43,10 +43,5 @@ def _ready(results: Results) -> dict[str, list[Layer]] | None:
 
 
 def _map(results: Results, key: str) -> list[Layer]:
-    card, space = results.get(review.card, key), results.get(documents.projection)
-    if card is None:
-        return []
-    others = city_map.context(
-        space, results.get(names.context_labels), results.get(names.context_landmarks), without=key
-    )
-    return [*name_maps.footprint(space, card.evidence), others]
+    card = results.get(review.card, key)
+    return [] if card is None else name_widgets.footprint_among_others(results, card.evidence)

@@ -124,15 +124,25 @@ def show_names_at(
 
 def context_labels(results: Results, *, without: str = "") -> Layer:
     """Return the surest names and the landmarks as labels to steer by, less the name with the key `without`."""
-    labelled = wait_for("Drawing the map", results, names.context_labels)
-    landmarks = results.get(names.context_landmarks)
+    wait_for("Drawing the map", results, names.context_labels)
+    return _context_layer(results, without)
+
+
+def _context_layer(results: Results, without: str) -> Layer:
+    labelled, landmarks = results.get(names.context_labels), results.get(names.context_landmarks)
     return city_map.context(results.get(documents.projection), labelled, landmarks, without=without)
 
 
 def footprint_layers(results: Results, evidence: NameEvidence) -> list[Layer]:
-    """Return the map of one name, among the labels of the others."""
+    """Return the map of one name among the labels of the others, showing progress while those are placed."""
+    wait_for("Drawing the map", results, names.context_labels)
+    return footprint_among_others(results, evidence)
+
+
+def footprint_among_others(results: Results, evidence: NameEvidence) -> list[Layer]:
+    """Return `footprint_layers` without showing anything, for work behind the page."""
     drawn = name_maps.footprint(results.get(documents.projection), evidence)
-    return [*drawn, context_labels(results, without=evidence.row["key"])]
+    return [*drawn, _context_layer(results, evidence.row["key"])]
 
 
 def describe(evidence: NameEvidence) -> None:
