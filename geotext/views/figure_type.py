@@ -1,5 +1,6 @@
 """Sets a figure's text: finds fonts for its scripts, measures it, and breaks it into lines."""
 
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ _SLANTS = re.compile(r"[\0-\u052f\u1e00-\u206f]*")  # Latin, Greek and Cyrillic;
 _BREAKS = re.compile(r"[^\s/\u2e80-\ud7ff]{1,30}/*\s*|\S\s*")
 _HINTING = 1.08  # small type that is fitted to pixels can be so much wider than it measures
 LINE_HEIGHT = 1.3
+
+# A font is chosen for its characters, so the nearest weight that it has will do.
+logging.getLogger(font_manager.__name__).addFilter(lambda record: "to find font weight" not in record.getMessage())
 
 
 @dataclass(frozen=True)

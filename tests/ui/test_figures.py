@@ -183,3 +183,9 @@ def test_a_terms_figure_has_names_to_steer_by_if_there_are_any(run, file, compla
         assert run("map", source, "--term", term, "--out", tmp_path / "map.png").error is None
         assert made[-1].legends[0].get_texts()[-1].get_text() == "where people write"
     assert ["Fenwick" in {text.get_text() for text in figure.axes[0].texts} for figure in made] == [True, False]
+
+
+def test_a_font_without_the_weight_is_used_in_silence(caplog):
+    # This one comes with matplotlib, and has no bold.
+    assert Typeface(("cmr10",), frozenset()).measure("Ropery", 10, bold=True)[0] > 0
+    assert not caplog.records
