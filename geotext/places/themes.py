@@ -51,8 +51,9 @@ class Theme:
 
 @dataclass(frozen=True, eq=False)
 class ThemeUse:
-    """A theme's uses, by their first `tokens` and `lengths`; the documents that `use` it; and those that `could`."""
+    """A theme's `name`; its uses, by first `tokens` and `lengths`; the documents that `use` it, and that `could`."""
 
+    name: str
     tokens: Ints
     lengths: Ints
     use: Bools
@@ -84,11 +85,11 @@ def find_theme(tagged: TaggedCorpus, theme: Theme) -> ThemeUse:
     use[tagged.indexed.stream.document[tokens]] = True
     could = use | (tags.of_document == 0) | (tags.of_document & bits > 0) | (bits == 0)
     unused = tuple(word for word, own in zip(theme.words, found, strict=True) if not len(own))
-    return ThemeUse(tokens, lengths, use, could, unused)
+    return ThemeUse(theme.name, tokens, lengths, use, could, unused)
 
 
 def theme_shares(
-    tagged: TaggedCorpus, areas: AreaSet, theme: Theme, *, anonymity: KAnonymity | None = None
+    tagged: TaggedCorpus, areas: AreaSet, found: ThemeUse, *, anonymity: KAnonymity | None = None
 ) -> ThemeShares:
     """Return each area's share of authors who use a theme, among those who write in one of its languages.
 
@@ -101,7 +102,7 @@ def theme_shares(
     their `raw_share`, and the shrunk `share` with a 95% interval from `share_low` to `share_high`. An area is `thin`
     with under 15 authors. With `anonymity`, figures that rest on too few are NaN.
     """
-    found, author_ids = find_theme(tagged, theme), tagged.author_ids
+    author_ids = tagged.author_ids
     area, documents = row_ids(areas.members.indptr), areas.members.indices
 
     def authors(marks: Bools) -> tuple[Ints, Bools]:
@@ -128,7 +129,7 @@ def theme_shares(
         "share_expected": expected,
     }
     table = areas.table[["area"]].assign(
-        theme=theme.name,
+        theme=found.name,
         area_authors=pd.Series(sizes, dtype="Int64").where(is_peopled),
         authors=pd.Series(used, dtype="Int64").where(is_safe),
         **{name: np.where(is_safe & (sizes > 0), values, np.nan) for name, values in figures.items()},

@@ -316,10 +316,16 @@ def names_used(view: View, query: AreaQuery, period: Period = "all", measure: Me
     return name_shares.name_shares(names.gazetteer(view), area_set(view, query), period, measure=measured)
 
 
+@cached(documents_only=True)
+def theme_use(view: View, theme: Theme) -> themes.ThemeUse:
+    """Return where a theme's words are used."""
+    return themes.find_theme(tagged(view), theme)
+
+
 @cached(size=16)
 def theme_shares(view: View, query: AreaQuery, theme: Theme) -> themes.ThemeShares:
     """Return each area's share of authors who use a theme."""
-    return themes.theme_shares(tagged(view), area_set(view, query), theme)
+    return themes.theme_shares(tagged(view), area_set(view, query), theme_use(view, theme))
 
 
 def theme_table(view: View, query: AreaQuery, chosen: Sequence[Theme]) -> pd.DataFrame:
@@ -360,7 +366,7 @@ def term_sentences(view: View, query: AreaQuery, term: str, area: str | None = N
 
 def theme_sentences(view: View, query: AreaQuery, theme: Theme, area: str | None = None) -> pd.DataFrame:
     """Return sentences that count towards a theme, from an area or from anywhere, one for each author."""
-    found = themes.find_theme(tagged(view), theme)
+    found = theme_use(view, theme)
     return _sentences(view, query, area, found.tokens, found.lengths)
 
 

@@ -108,7 +108,7 @@ def _names_used(view: View, query: AreaQuery, period: Period = "all", measure: M
 def _theme_shares(view: View, query: AreaQuery, theme: Theme) -> themes.ThemeShares:
     _require_stored(view, theme)
     chosen = _areas(view, query.areas_only)
-    return themes.theme_shares(places.tagged(view), chosen, theme, anonymity=anonymity_of(view))
+    return themes.theme_shares(places.tagged(view), chosen, places.theme_use(view, theme), anonymity=anonymity_of(view))
 
 
 @replaces(places.associate)
