@@ -198,6 +198,12 @@ class Space:
         distance_m = self.distance_m(self.xy[band], xy[None])
         return band[distance_m < radius_m], distance_m[distance_m < radius_m]
 
+    def inside(self, shape: shapely.Geometry) -> Ints:
+        """Return the documents inside a shape of the plane, in their order."""
+        (west, south, east, north), (x, y) = shape.bounds, self.xy.T
+        near = np.flatnonzero((x >= west) & (x <= east) & (y >= south) & (y <= north))
+        return near[shapely.contains_xy(shape, x[near], y[near])]
+
     def in_square(self, centre: Floats, half_side: float) -> Ints:
         """Return the documents in a square of the plane."""
         band = self._horizontal_band(centre[1], half_side)

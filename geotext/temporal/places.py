@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from geotext.arrays import Ints
 from geotext.corpus.areas import polygon_lists
@@ -55,7 +54,7 @@ def _from_polygons(space: Space, polygons: pd.Series) -> Ints:
     place_ids = np.full(len(space), -1)
     shapes = [space.project_shape(shape) for shape in polygons if shape is not None]
     for number, shape in enumerate(sorted(shapes, key=lambda shape: -shape.area)):
-        place_ids[shapely.contains_xy(shape, *space.xy.T)] = number
+        place_ids[space.inside(shape)] = number
     return place_ids
 
 

@@ -227,7 +227,7 @@ def _documents_inside(
     rows = {}
     for row, shape in shapes[shapely.area(shapes.to_numpy()) > 0].items():
         projected = indexed.space.project_shape(shape)
-        count = _safe_count(np.flatnonzero(shapely.contains_xy(projected, *indexed.space.xy.T)), anonymity)
+        count = _safe_count(indexed.space.inside(projected), anonymity)
         rows[row] = (count, count / indexed.space.area_m2(projected) * 1e6)
     return pd.DataFrame.from_dict(rows, "index", float, ["documents", "documents_per_km2"]).reindex(shapes.index)
 

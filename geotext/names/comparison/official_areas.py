@@ -205,7 +205,7 @@ def _by_area(
     rows = {}
     used = []
     for row, (title, shape) in enumerate(zip(polygons["name"], polygons.geometry, strict=True)):
-        inside = np.flatnonzero(shapely.contains_xy(indexed.space.project_shape(shape), *indexed.space.xy.T))
+        inside = indexed.space.inside(indexed.space.project_shape(shape))
         if anonymity is not None and not anonymity.is_safe(inside):
             continue
         weights = np.zeros(len(indexed.author_ids))
