@@ -15,6 +15,7 @@ from geotext.spatial.surface import Surface
 from geotext.terms import density, search, typical
 from geotext.terms import statistics as term_statistics
 from geotext.terms.search import Term
+from geotext.text.indexed import IndexedCorpus
 from geotext.text.matching import PhraseMatcher
 from geotext.text.ngrams import NgramCounts
 
@@ -54,8 +55,9 @@ def _statistics(view: View, min_count: int | None, paper: bool, border: bool) ->
     corpus = indexed(view)
     counted = term_statistics.count_terms(corpus, min_count, paper=True) if paper else counts(view, min_count)
     circles = term_statistics.hot_spots(corpus, counted)
-    if view.dataset.workspace and not paper and min_count is None:  # spares the dashboard finding them again
+    if view.dataset.workspace and not paper and min_count is None:  # spares the dashboard and maps counting again
         _phrases.offer(view, lambda: {"phrases": term_statistics.whole_phrases(corpus, counted, circles=circles)})
+        _widely_used.offer(view, lambda: _used_by_enough(corpus, counted))
     return {"terms": term_statistics.measure_terms(corpus, counted, circles=circles, border=border)}
 
 
@@ -67,6 +69,20 @@ def phrases(view: View) -> pd.DataFrame:
 @cached(documents_only=True, on_disk=True)
 def _phrases(view: View) -> Tables:
     return {"phrases": term_statistics.whole_phrases(indexed(view), counts(view))}
+
+
+def widely_used(view: View) -> pd.DataFrame:
+    """Return the `key` of each n-gram that enough authors use, at enough positions, for it to be shown to others."""
+    return _widely_used(view)["keys"]
+
+
+@cached(documents_only=True, on_disk=True)
+def _widely_used(view: View) -> Tables:
+    return _used_by_enough(indexed(view), counts(view))
+
+
+def _used_by_enough(corpus: IndexedCorpus, counted: NgramCounts) -> Tables:
+    return {"keys": counted.terms.loc[corpus.anonymity.safe_rows(counted.matrix), ["key"]]}
 
 
 @cached(documents_only=True)

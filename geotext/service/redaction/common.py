@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from geotext.arrays import Floats, Ints
-from geotext.result_tables import Tables
 from geotext.service.analyses import (
     documents,
     terms,
@@ -32,13 +31,7 @@ def every_nth(view: View, most: int) -> Ints:
 @cached(documents_only=True)
 def safe_keys(view: View) -> set[str]:
     """The keys of the indexed phrases that enough authors use."""
-    return set(_safe_keys_table(view)["keys"]["key"].tolist())
-
-
-@cached(documents_only=True, on_disk=True)
-def _safe_keys_table(view: View) -> Tables:
-    counts = terms.counts(view)
-    return {"keys": counts.terms.loc[anonymity_of(view).safe_rows(counts.matrix), ["key"]]}
+    return set(terms.widely_used(view)["key"].tolist())
 
 
 def are_safe(view: View, phrases: pd.Series) -> np.ndarray:
