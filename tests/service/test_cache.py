@@ -8,11 +8,13 @@ import pytest
 
 import geotext
 from geotext.errors import NotPreparedError
+from geotext.names.comparison import official_areas
 from geotext.result_tables import writable
 from geotext.review.decisions import Decision
 from geotext.service import cache, recording
-from geotext.service.analyses import documents, places
+from geotext.service.analyses import documents, name_lists, names, places, terms
 from geotext.service.cache import cached
+from geotext.service.redaction.common import safe_keys
 from geotext.service.results import Results
 from geotext.service.view import NameLists
 from geotext.workspace import result_store
@@ -137,6 +139,26 @@ def test_a_large_corpus_is_projected_tagged_and_counted_once_for_all_launches(ca
     for expected, *others in zip(fresh, first, results(), strict=True):
         for table in others:
             pd.testing.assert_frame_equal(table, expected)
+
+
+def test_the_comparison_with_official_areas_is_made_once_for_all_launches(catalogue, saltmere, monkeypatch):
+    catalogue.store("city", saltmere.corpus)
+    view = relaunched(catalogue.open("city"))
+    fresh = official_areas.compare_with_official(names.gazetteer(view), name_lists.polygons_of(view, None))
+    first = name_lists.against_official(view)
+    monkeypatch.setattr(official_areas, "compare_with_official", None)
+    for kept in (first, name_lists.against_official(relaunched(view))):
+        assert kept.areas.crs == fresh.areas.crs and kept.space.crs == fresh.space.crs
+        for table in ("areas", "shares", "names", "columns"):
+            pd.testing.assert_frame_equal(getattr(kept, table), getattr(fresh, table))
+
+
+def test_after_the_terms_the_phrases_that_may_be_shared_need_no_counting(catalogue, saltmere, monkeypatch):
+    catalogue.store("city", saltmere.corpus)
+    terms.statistics(view := relaunched(catalogue.open("city")))
+    expected = safe_keys(saltmere.view)
+    monkeypatch.setattr("geotext.terms.statistics.count_terms", None)
+    assert "fenwick" in expected == safe_keys(relaunched(view))
 
 
 def test_only_the_latest_of_a_large_result_is_kept(views):

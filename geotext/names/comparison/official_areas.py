@@ -15,6 +15,7 @@ from geotext.names.comparison import audit, name_lists
 from geotext.names.mapping.gazetteer import Gazetteer
 from geotext.names.spelling import string_similarity
 from geotext.names.thresholds import MIN_MAP_SCORE, MIN_PLAUSIBLE_SCORE
+from geotext.result_tables import Tables, shapes_from_wkb, shapes_to_wkb
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
 from geotext.spatial.population import author_weights
 from geotext.spatial.space import Space
@@ -31,6 +32,7 @@ DIFFERING = (FAR_AHEAD, AHEAD)
 
 _MIN_CLAIMANTS = 2.5  # authors' worth of claims, below which the official name is not said to hold
 _HALF_TRUSTED = 20  # the claimants at which half of a footprint's difference from the lines is believed
+_SHAPES = ("shared", "spill", "unclaimed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,18 @@ class OfficialComparison:
     shares: pd.DataFrame
     names: pd.DataFrame
     columns: pd.DataFrame
+
+    def to_tables(self) -> Tables:
+        """Return the results in a form that can be stored."""
+        by_area = shapes_to_wkb(pd.DataFrame(self.areas), "geometry")
+        return {"areas": by_area, "shares": self.shares, "names": shapes_to_wkb(self.names, *_SHAPES)}
+
+    @classmethod
+    def from_tables(cls, space: Space, polygons: gpd.GeoDataFrame, tables: Tables) -> OfficialComparison:
+        """Return the comparison with these polygons that `to_tables` stored."""
+        by_area = gpd.GeoDataFrame(shapes_from_wkb(tables["areas"], "geometry"), crs=polygons.crs)
+        by_name = shapes_from_wkb(tables["names"], *_SHAPES)
+        return cls(space, by_area, tables["shares"], by_name, areas.columns_by_name(polygons))
 
 
 def compare_with_official(
@@ -136,7 +150,7 @@ def official_layer(comparison: OfficialComparison, *, by_name: bool = False) -> 
     if by_name:
         names = comparison.names
         unclaimed = to_geoseries(comparison.space, names["unclaimed"]).to_wkt(rounding_precision=6)
-        figures = names.drop(columns=["shared", "spill", "unclaimed"]).assign(unclaimed=unclaimed)
+        figures = names.drop(columns=list(_SHAPES)).assign(unclaimed=unclaimed)
         return gpd.GeoDataFrame(figures, geometry=to_geoseries(comparison.space, names["spill"]))
     used: dict[str, list[str]] = {area: [] for area in comparison.areas["area"]}
     for row in comparison.shares.itertuples():
@@ -308,5 +322,5 @@ def _by_name(gazetteer: Gazetteer, official: _MatchedAreas, threshold: float) ->
             )
         )
     figures = ["term", "official", "footprint_authors", "overlap", "spill_share", "unclaimed_share", "difference"]
-    table = pd.DataFrame(rows, columns=[*figures, "shared", "spill", "unclaimed"])
+    table = pd.DataFrame(rows, columns=[*figures, *_SHAPES])
     return table.sort_values(["difference", "footprint_authors"], ascending=False, ignore_index=True)

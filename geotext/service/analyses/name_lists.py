@@ -99,7 +99,14 @@ def bias(view: View, title: str | None, method: names.Method = "default") -> tup
 @cached()
 def against_official(view: View, title: str | None = None) -> official_areas.OfficialComparison:
     """Return how people's names differ from one list's polygons, by default the first list's that has any."""
-    return official_areas.compare_with_official(names.gazetteer(view), polygons_of(view, title))
+    title = official_areas.choose_list(view.name_lists, title)
+    space, tables = documents.indexed(view).space, _official_tables(view, title)
+    return official_areas.OfficialComparison.from_tables(space, view.name_lists[title], tables)
+
+
+@cached(on_disk=True, size=1)
+def _official_tables(view: View, title: str) -> Tables:
+    return official_areas.compare_with_official(names.gazetteer(view), view.name_lists[title]).to_tables()
 
 
 def experiment(view: View, others: TitledViews = (), *, title: str = "", splits: int = 100, trees: int = 500) -> Tables:
