@@ -202,7 +202,7 @@ class Space:
         """Return the documents inside a shape of the plane, in their order."""
         (west, south, east, north), (x, y) = shape.bounds, self.xy.T
         near = np.flatnonzero((x >= west) & (x <= east) & (y >= south) & (y <= north))
-        return near[shapely.contains_xy(shape, x[near], y[near])]
+        return np.asarray(near[shapely.contains_xy(shape, x[near], y[near])])
 
     def in_square(self, centre: Floats, half_side: float) -> Ints:
         """Return the documents in a square of the plane."""

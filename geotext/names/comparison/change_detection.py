@@ -194,7 +194,7 @@ def carried_over(indexed: IndexedCorpus, later: Bools) -> float:
     digest += pd.util.hash_array(indexed.corpus.author_ids[document])  # the writers, even if positions stand for them
     is_later = later[document]
     is_repeated = is_later & np.isin(digest, digest[~is_later])
-    return float(words[is_repeated].sum() / max(words[is_later].sum(), 1))
+    return float(words[is_repeated].sum() / max(int(words[is_later].sum()), 1))
 
 
 def _kd_blocks(xy: Floats, weights: Floats, settlement: Ints) -> Ints:
