@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.spatial import KDTree, distance
 
 from geotext.arrays import Floats, Ints, weighted_quantile
+from geotext.locate.site_smoothing import SiteSmoother
 from geotext.spatial.space import Space
 
 _MAX_SITES = 1536
@@ -80,6 +81,11 @@ class CandidateSites:
     def densities(self) -> Floats:
         """By bandwidth and site: the share of the authors that are near it."""
         return np.array([self.share.astype(np.float32) @ weights for weights in self.kernels])
+
+    @cached_property
+    def relative_smoothers(self) -> list[SiteSmoother]:
+        """For each bandwidth but the widest, what turns authors by site into those near a site, over its density."""
+        return [SiteSmoother.of(own / density) for own, density in zip(self.kernels[:-1], self.densities, strict=False)]
 
 
 def gaussian_kernel(distance_m: Floats, bandwidth_m: float) -> Floats:

@@ -37,7 +37,7 @@ _DRAFT_PASSES, _DRAFT_ABOVE_TEXTS = 1, 20_000  # a first fit that only serves to
 _TEXTS_PER_USE, _TOKENS_PER_USE = 250_000, 8_000_000
 _CSR_ARRAYS = ("data", "indices", "indptr")
 _SENTENCE_WEIGHT = 0.15
-_BATCH_TEXTS = 400
+_BATCH_TEXTS = (400, 1600)  # a longer batch shares more of the work on its terms, and takes more memory
 _SHARPNESS = 1.3  # the point trusts the likeliest sites a little more than the radius does
 _TOLERANCE_SPACINGS = 5.0  # the point is chosen to be this near, rather than to avoid being very far
 _MIN_INFORMATIVE_NATS = 0.5
@@ -184,13 +184,13 @@ class DefaultLocator:
 
     def predict(self, stream: TokenStream) -> pd.DataFrame:
         """Return a row per text, with the columns of `summarise`."""
-        matrices = self.term_matrices(stream)
+        matrices, size = self.term_matrices(stream), int(np.clip(stream.documents // 4, *_BATCH_TEXTS))
 
         def predict_batch(first: int) -> pd.DataFrame:
-            batch = matrices.take(slice(first, first + _BATCH_TEXTS))
+            batch = matrices.take(slice(first, first + size))
             return self.summarise(self.probabilities(batch), self.term_model.has_clue(batch))
 
-        return pd.concat(map_parts(predict_batch, range(0, max(stream.documents, 1), _BATCH_TEXTS)), ignore_index=True)
+        return pd.concat(map_parts(predict_batch, range(0, max(stream.documents, 1), size)), ignore_index=True)
 
     def deciding_terms(self, matrices: TermMatrices, xy: Floats, limit: int = 8) -> pd.DataFrame:
         """Return the terms that drew one text to a point: `key`, `term`, its `share` of the pull, and its `authors`."""

@@ -11,6 +11,7 @@ from geotext.locate import conditional_logit, ridge
 from geotext.locate.candidate_sites import CandidateSites
 from geotext.locate.default import DefaultLocator
 from geotext.locate.prediction import fit_locator, predict_positions
+from geotext.locate.site_smoothing import SiteSmoother
 from geotext.locate.split import split_by_author
 from geotext.locate.weight_network import BANDWIDTHS
 from geotext.spatial.space import Space
@@ -214,3 +215,11 @@ def test_a_rough_first_fit_leaves_the_regression_as_it_was_and_the_points_close(
     some = saltmere.indexed.stream.take(np.arange(200))
     points = [locator.predict(some)[["x", "y"]].to_numpy() for locator in (rough, thorough)]
     assert np.median(saltmere.space.distance_m(*points)) < thorough.sites.spacing_m
+
+
+@given(st.integers(1, 130), st.floats(0, 1), st.integers(0, 9))
+def test_smoothing_over_sites_is_a_product_of_matrices(sites, filled, seed):
+    random = np.random.default_rng(seed)
+    weights = random.random((sites, sites)) * (random.random((sites, sites)) < filled**4)
+    counts = sparse.csr_array(random.poisson(0.2, (7, sites)).astype(np.float32))
+    np.testing.assert_allclose(SiteSmoother.of(weights).smooth(counts), counts @ weights, rtol=1e-5)
