@@ -13,7 +13,7 @@ import geotext
 from geotext.locate.paper import bag_of_words
 from geotext.locate.paper.cells import GridCells
 from geotext.locate.paper.concepts import ConceptualSpace, weigh
-from geotext.locate.paper.topics import topic_shares
+from geotext.locate.paper.lda import TopicModel
 from geotext.locate.split import split_by_author
 from geotext.service.analyses import topics as topic_results
 from geotext.spatial.autocorrelation import moran
@@ -106,10 +106,12 @@ def test_tehran(real_data, small_fits):
 
 
 @pytest.mark.parametrize("topics", [2, 6, 10])
-def test_topic_shares_are_scikit_learns(topics):
+def test_topics_and_their_shares_are_scikit_learns(topics):
     random = np.random.default_rng(topics)
     counts = random.poisson(random.gamma(0.1, 2, (3, 40))[random.integers(0, 3, 120)])
     counts[7] = 0
     bags = sparse.csr_array(counts.astype(float))
-    model = LatentDirichletAllocation(topics, max_iter=5, mean_change_tol=0.01, random_state=0).fit(bags)
-    assert topic_shares(model, bags) == pytest.approx(model.transform(bags), abs=1e-6)
+    model = LatentDirichletAllocation(topics, max_iter=12, mean_change_tol=0.01, random_state=0).fit(bags)
+    own = TopicModel.fit(bags, topics)
+    assert own.word_counts == pytest.approx(model.components_, rel=1e-4)
+    assert own.shares(bags) == pytest.approx(model.transform(bags), abs=1e-6)
