@@ -82,10 +82,15 @@ class CandidateSites:
         """By bandwidth and site: the share of the authors that are near it."""
         return np.array([self.share.astype(np.float32) @ weights for weights in self.kernels])
 
+    def relative_smoother(self, bandwidth: int) -> SiteSmoother:
+        """Return what turns authors by site into the authors near each site, over the density there."""
+        if bandwidth not in self._smoothers:
+            self._smoothers[bandwidth] = SiteSmoother.of(self.kernels[bandwidth] / self.densities[bandwidth])
+        return self._smoothers[bandwidth]
+
     @cached_property
-    def relative_smoothers(self) -> list[SiteSmoother]:
-        """For each bandwidth but the widest, what turns authors by site into those near a site, over its density."""
-        return [SiteSmoother.of(own / density) for own, density in zip(self.kernels[:-1], self.densities, strict=False)]
+    def _smoothers(self) -> dict[int, SiteSmoother]:
+        return {}
 
 
 def gaussian_kernel(distance_m: Floats, bandwidth_m: float) -> Floats:
