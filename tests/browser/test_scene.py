@@ -1,14 +1,20 @@
 """A map redraws only what has changed, and a review turns to the next name's map without waiting for the server."""
 
+import shapely
 from playwright.sync_api import expect
 
 from benchmarks.browser import Server, boxes_at_rest, map_of, settle
+from geotext.views import layers
 
 OUTLINES = "frame => [...frame.querySelectorAll('path')].map((path) => path.getAttribute('d')).join()"
+SHOW = "(_, ahead) => { geotext.kinds.ahead(ahead).addTo(map); geotext.showAhead(); }"
 SECOND_KEY = """() => new MutationObserver((_, observer) => {
     observer.disconnect();
-    const key = { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true };
-    for (const type of ['keydown', 'keyup']) document.body.dispatchEvent(new KeyboardEvent(type, key));
+    for (const [key, code, keyCode] of [['a', 'KeyA', 65], ['α', 'KeyA', 65], ['&', 'Digit1', 49]]) {
+        for (const type of ['keydown', 'keyup']) {
+            document.body.dispatchEvent(new KeyboardEvent(type, { key, code, keyCode, bubbles: true }));
+        }
+    }
     window.wasPressed = true;
 }).observe(document.body, { attributeFilter: ['data-turning'] })"""
 
@@ -54,7 +60,7 @@ def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_pa
 
         assert map_of(page).locator("body").evaluate("() => map.getZoom()") == 15
 
-        # A second key, pressed at the sight of the next map, must not reach the last name's buttons.
+        # A second key, on any keyboard, pressed at the sight of the next map, must not reach the last name's buttons.
         page.evaluate(SECOND_KEY)
         page.keyboard.press("s")
         expect(page.locator(".heading")).not_to_have_text(name)
@@ -64,3 +70,17 @@ def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_pa
         expect(page.get_by_text("0 decided")).to_be_visible()
         page.keyboard.press("a")
         expect(page.get_by_text("1 decided")).to_be_visible()
+
+
+def test_a_layer_that_stays_does_not_end_up_beneath_one_that_it_was_above(page, server):
+    page.goto(f"{server.url}/?corpus=example-saltmere")
+    boxes_at_rest(page, map_of(page).locator(".name"))
+    settle(page)
+    drawn = {
+        colour: layers.shapes([(shapely.box(0, 0, 1, 1), layers.Style(line=colour), "")], z=450)
+        for colour in ("red", "blue")
+    }
+    for order in (["red"], ["blue", "red"], ["red", "blue"]):
+        map_of(page).locator("body").evaluate(SHOW, layers.ahead([drawn[colour] for colour in order]).spec)
+        paths = map_of(page).locator(".leaflet-z450-pane path")
+        assert paths.evaluate_all("all => all.map((path) => path.getAttribute('stroke'))") == order

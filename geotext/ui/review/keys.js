@@ -1,6 +1,9 @@
 // Streamlit's shortcuts are dead while a box has the focus, so each box gives it up once it has done its job.
 if (!window.geotextKeys) {
   window.geotextKeys = true;
+  // Shortcuts go by the key's code, so that the α of a Greek keyboard is an A, and the & of a French one a 1.
+  const shortcutOf = (event) => /^[a-z1-9]$/i.test(event.key) ? event.key.toUpperCase()
+    : String.fromCharCode(event.keyCode).match(/[A-Z1-9]/)?.[0] ?? "";
   let released = null;  // the box that last did its job, until the reviewer turns to it again
   const release = (box) => setTimeout(() => {  // once the box itself has handled the event
     if (!box?.matches("input") || !document.querySelector(".st-key-undo")) return;
@@ -17,7 +20,7 @@ if (!window.geotextKeys) {
     if (event.key === "Tab") released = null;
     if (["Enter", "Escape"].includes(event.key) && !event.isComposing) release(event.target);
     // A list gives the focus back to its box as it closes, so a key may still arrive there.
-    if (event.target === released && /^[a-z1-9]$/i.test(event.key)) {
+    if (event.target === released && shortcutOf(event)) {
       event.preventDefault();
       event.stopImmediatePropagation();
       released.blur();
@@ -26,17 +29,18 @@ if (!window.geotextKeys) {
   }, true);
 
   // As soon as a verdict has reached the server, the map turns to the next name. Until the rest of the card follows, its
-  // buttons are still the last name's, so they are dimmed and take no key.
+  // buttons are still the last name's, so they are dimmed and take no key. Undo is for the last name anyway.
   const app = document.querySelector("[data-testid=stApp]"), page = document.body;
   let verdictAt = -Infinity;
   addEventListener("keydown", (event) => {
-    const key = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key;
-    if (page.hasAttribute("data-turning") && /^[asmwdn1-9]$/i.test(key)) event.stopImmediatePropagation();
-    else verdictAt = /^[asm1-9]$/i.test(key) ? performance.now() : -Infinity;
+    const key = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey ? "" : shortcutOf(event);
+    if (page.hasAttribute("data-turning") && key && key !== "U") event.stopImmediatePropagation();
+    else verdictAt = /^[ASM1-9]$/.test(key) ? performance.now() : -Infinity;
   }, true);
   addEventListener("click", (event) => {
     const verdicts = ".st-key-rejections button, :is([class*=st-key-accept-], [class*=st-key-skip-], [class*=st-key-merge-]) button";
-    if (page.hasAttribute("data-turning") && event.target.closest(".st-key-card button")) event.stopImmediatePropagation();
+    const isHeld = event.target.closest(".st-key-card button") && !event.target.closest(".st-key-undo");
+    if (page.hasAttribute("data-turning") && isHeld) event.stopImmediatePropagation();
     else verdictAt = event.target.closest(verdicts) ? performance.now() : -Infinity;
   }, true);
   new MutationObserver(() => {
