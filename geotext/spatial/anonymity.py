@@ -1,10 +1,12 @@
 """k-anonymity: tests that what is shown to outsiders does not rest on a few people, or on one address."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import shapely
+from numpy.typing import NDArray
 from scipy import sparse
 
 from geotext.arrays import Bools, Floats, Ints, kernel
@@ -34,7 +36,7 @@ class KAnonymity:
     def _are_safe(self, indptr: Ints, documents: Ints) -> Bools:
         rows = (indptr.astype(np.int64), documents.astype(np.int32, copy=False))
         by_author = has_enough_distinct(*rows, self.author_ids, MIN_AUTHORS_SHOWN)
-        return by_author & has_enough_distinct(*rows, self.space.position_ids, MIN_AUTHORS_SHOWN)
+        return by_author & has_enough_distinct(*rows, self.space.positions, MIN_AUTHORS_SHOWN)
 
     def safe_groups(self, group: Ints, documents: Ints, groups: int) -> Bools:
         """Return `is_safe` for each of `groups` groups, where `documents[i]` belongs to `group[i]`."""
@@ -69,10 +71,10 @@ def rounded(values: Floats) -> Floats:
 
 
 @kernel
-def has_enough_distinct(indptr: Ints, documents: Ints, numbers: Ints, least: int) -> Bools:
+def has_enough_distinct(indptr: Ints, documents: Ints, numbers: NDArray[Any], least: int) -> Bools:
     """Return, for each row of documents, whether they have at `least` so many different `numbers`."""
     enough = np.zeros(len(indptr) - 1, np.bool_)
-    seen = np.empty(least, np.int64)
+    seen = np.empty(least, numbers.dtype)
     for row in range(len(enough)):
         count = 0
         at = indptr[row]

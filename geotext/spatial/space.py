@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import shapely
+from numpy.typing import NDArray
 from pyproj import CRS, Transformer
 from scipy.spatial import KDTree
 
@@ -144,9 +145,14 @@ class Space:
         return empty
 
     @cached_property
+    def positions(self) -> NDArray[np.complex128]:
+        """Each document's position as one number, x + iy, as a rule without a copy."""
+        return np.ascontiguousarray(self.xy, float).view(np.complex128).ravel()
+
+    @cached_property
     def position_ids(self) -> Ints:
         """A number per document, the same for documents at one position."""
-        return np.asarray(pd.factorize(self.xy[:, 0] + 1j * self.xy[:, 1])[0], np.int32)
+        return np.asarray(pd.factorize(self.positions)[0], np.int32)
 
     @cached_property
     def points(self) -> Floats:
