@@ -206,6 +206,7 @@ def test_keys_work_after_every_action_and_the_reviewers_name_outlasts_a_reload(p
             expect(page.locator(".heading")).to_have_count(waiting)
         skips()
         page.get_by_role("button", name="Add a missed name").click()
+        settle(page)  # opening the form runs the page
         enter("As people write it", "the Gasworks")
         skips("Gasworks")
         go_to("Tanner Hill", lambda option: option.click())
