@@ -5,18 +5,17 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import Server, boxes_at_rest, map_of, settle
 from geotext.views import layers
+from geotext.workspace.database import Workspace
 
 OUTLINES = "frame => [...frame.querySelectorAll('path')].map((path) => path.getAttribute('d')).join()"
 SHOW = "(_, ahead) => { geotext.kinds.ahead(ahead).addTo(map); geotext.showAhead(); }"
-SECOND_KEY = """() => new MutationObserver((_, observer) => {
-    observer.disconnect();
+SECOND_KEY = """() => {
     for (const [key, code, keyCode] of [['a', 'KeyA', 65], ['α', 'KeyA', 65], ['&', 'Digit1', 49]]) {
         for (const type of ['keydown', 'keyup']) {
             document.body.dispatchEvent(new KeyboardEvent(type, { key, code, keyCode, bubbles: true }));
         }
     }
-    window.wasPressed = true;
-}).observe(document.body, { attributeFilter: ['data-turning'] })"""
+}"""
 
 
 def test_a_click_leaves_the_city_drawn_and_moves_only_its_ring(page, server):
@@ -61,11 +60,14 @@ def test_the_next_map_is_shown_ahead_and_a_wrong_guess_is_put_right(page, tmp_pa
         assert map_of(page).locator("body").evaluate("() => map.getZoom()") == 15
 
         # A second key, on any keyboard, pressed at the sight of the next map, must not reach the last name's buttons.
-        page.evaluate(SECOND_KEY)
-        page.keyboard.press("s")
+        with Workspace.at(server.workspace).transaction(writing=True):  # so the server has to wait
+            page.keyboard.press("s")
+            expect(page.locator("body")).to_have_attribute("data-turning", "")
+            assert map_of(page).locator(".leaflet-z400-pane").evaluate(OUTLINES) != first
+            assert page.locator(".heading").inner_text() == name
+            page.evaluate(SECOND_KEY)
         expect(page.locator(".heading")).not_to_have_text(name)
         assert outlines() == guessed
-        assert page.evaluate("() => window.wasPressed")
         expect(page.get_by_text(f"Saved: skipped {name}.")).to_be_visible()
         expect(page.get_by_text("0 decided")).to_be_visible()
         page.keyboard.press("a")

@@ -31,23 +31,23 @@ if (!window.geotextKeys) {
   // As soon as a verdict has reached the server, the map turns to the next name. Until the rest of the card follows, its
   // buttons are still the last name's, so they are dimmed and take no key. Undo is for the last name anyway.
   const app = document.querySelector("[data-testid=stApp]"), page = document.body;
-  let verdictAt = -Infinity;
+  const VERDICTS = ":is(.st-key-rejections, [class*=st-key-accept-], [class*=st-key-skip-], [class*=st-key-merge-]) button:enabled";
+  const isVerdict = (key) => [...document.querySelectorAll(`${VERDICTS} kbd`)].some((shown) => shown.textContent === key);
+  let hasVerdict = false;  // whether the last gesture was one
   addEventListener("keydown", (event) => {
     const key = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey ? "" : shortcutOf(event);
     if (page.hasAttribute("data-turning") && key && key !== "U") event.stopImmediatePropagation();
-    else verdictAt = /^[ASM1-9]$/.test(key) ? performance.now() : -Infinity;
+    else hasVerdict = isVerdict(key);
   }, true);
   addEventListener("click", (event) => {
-    const verdicts = ".st-key-rejections button, :is([class*=st-key-accept-], [class*=st-key-skip-], [class*=st-key-merge-]) button";
     const isHeld = event.target.closest(".st-key-card button") && !event.target.closest(".st-key-undo");
     if (page.hasAttribute("data-turning") && isHeld) event.stopImmediatePropagation();
-    else verdictAt = event.target.closest(verdicts) ? performance.now() : -Infinity;
+    else hasVerdict = !!event.target.closest(VERDICTS);
   }, true);
   new MutationObserver(() => {
-    if (app.dataset.testScriptState !== "running") return page.removeAttribute("data-turning");
-    if (performance.now() - verdictAt > 250) return;
-    verdictAt = -Infinity;
-    page.toggleAttribute("data-turning", !!document.querySelector(".st-key-card iframe")?.contentWindow.geotext?.showAhead?.());
+    const turns = hasVerdict && app.dataset.testScriptState === "running";
+    hasVerdict = false;
+    page.toggleAttribute("data-turning", turns && !!document.querySelector(".st-key-card iframe")?.contentWindow.geotext?.showAhead?.());
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
 
   // A box that appears at the press of a key takes the focus, so that the reviewer can type on.
