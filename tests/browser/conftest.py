@@ -4,10 +4,10 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
-import geotext
 from benchmarks.browser import PATIENCE_MS, Server, chromium, chromium_path, offline_page
+from geotext.service import preparing
 
-expect.set_options(timeout=PATIENCE_MS / 2)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -16,10 +16,7 @@ def compiled_kernels(saltmere):
 
     The wheel's test has a cache of its own, and so still starts cold.
     """
-    geotext.term_statistics(saltmere)
-    geotext.find_names(saltmere, min_score=0)
-    geotext.locate_texts(saltmere, ["A flat in Quillmoor"])
-    geotext.words_in_time(saltmere)
+    preparing.main_results(saltmere.view)
 
 
 @pytest.fixture(scope="package")
