@@ -1,7 +1,7 @@
 """Reads the view from the page's address, and writes the address from the view.
 
 The address is the one record of which corpus and filter a tab shows. Streamlit empties it on a move to another page,
-so the session remembers the last one, to put it back.
+so the session remembers the last one, to put it back. Pages change it only through this module.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,6 +17,7 @@ from geotext.errors import InputError
 from geotext.service.view import View
 
 Parameters = dict[str, list[str]]
+_Values = tuple[str, ...]
 FILTER = ("column", "values", "area", "author", "since", "until")
 EARLIEST, LATEST = date(1700, 1, 1), date(2200, 12, 31)
 _VIEW = ("corpus", *FILTER)
@@ -32,6 +33,7 @@ _SELECTIONS += ("areas", "hold", "shape", "place", "versus", "said", "theme", "n
 # These tell of the visitor, or are words that they asked about, which a file has only if it is of them.
 _PRIVATE = ("as", "reviewer", "text", "near", "spot", "drawn", "shape", "item", "phrase")
 _REMEMBERED = "last address"
+_HISTORY = "earlier addresses"
 _DAY = pd.Timedelta(days=1)
 
 
@@ -51,11 +53,41 @@ def write(parameters: Parameters, others: Mapping[str, Sequence[str]] | None = N
     if "corpus" in parameters and "corpus" not in st.query_params:
         for name in wanted:  # so that they are written in order, and one view has one address
             st.query_params.pop(name, None)
-    if any(st.query_params.get_all(name) != list(values) for name, values in wanted.items()):
-        st.query_params.update({name: values for name, values in wanted.items() if values or name in st.query_params})
-        for name, values in wanted.items():
-            if not values:
-                st.query_params.pop(name, None)
+    _change(wanted)
+
+
+def select(**choices: str | None) -> None:
+    """Put choices in the address, or with None take them out. A widget that is bound to it does this for itself."""
+    _change({name: [] if choice is None else [choice] for name, choice in choices.items()})
+
+
+def _change(wanted: Mapping[str, Sequence[str]]) -> None:
+    """Set some parameters in one message to the browser, and note what they were for `catch_up`."""
+    history: dict[str, tuple[set[_Values], _Values]] = st.session_state.setdefault(_HISTORY, {})
+    changed: dict[str, Sequence[str]] = {}
+    for name, values in wanted.items():
+        given = tuple(st.query_params.get_all(name))
+        earlier, latest = history.get(name, (set(), given))
+        history[name] = (earlier | {given, latest}, tuple(values))
+        if not given == latest == tuple(values):
+            changed[name] = values
+    if changed:
+        st.query_params.update(changed)
+    for name, values in changed.items():
+        if not values:
+            del st.query_params[name]
+
+
+def catch_up(*, has_navigated: bool) -> None:
+    """Put back the changes that the browser had not yet heard of when it asked for this run.
+
+    Each request brings the browser's address, so a quick second action would otherwise undo the first. Only a visitor
+    who `has_navigated`, by a link or by Back, means an earlier address.
+    """
+    if has_navigated or "corpus" not in st.query_params:  # the link to the open page empties the address
+        st.session_state.pop(_HISTORY, None)
+    history = st.session_state.get(_HISTORY, {}).items()
+    _change({name: latest for name, (earlier, latest) in history if tuple(st.query_params.get_all(name)) in earlier})
 
 
 def switch_corpus(name: str | None) -> None:

@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from geotext.errors import GeotextError
 from geotext.resources import ROOT
@@ -79,18 +79,21 @@ def _pages_for(access: Access) -> list[str]:
 
 def _keep_choices_to_their_page(path: str) -> None:
     """Streamlit would hand a widget's value on to the next page's widget of the same key, and to its address."""
-    if st.session_state.get("last page", path) != path:
+    from geotext.ui import address
+
+    context, is_new_page = get_script_run_ctx(), st.session_state.get("last page", path) != path
+    assert context is not None
+    if is_new_page:
         for key in _SHARED_KEYS:
             st.session_state.pop(key, None)
-        _restore_choices_from_history()
+        if context.is_history_navigation:
+            _restore_choices_from_history(context)
+    address.catch_up(has_navigated=is_new_page or context.is_history_navigation)
     st.session_state["last page"] = path
 
 
-def _restore_choices_from_history() -> None:
+def _restore_choices_from_history(context: ScriptRunContext) -> None:
     """On Back or Forward, Streamlit drops any parameter that the page just left also had. Put those back."""
-    context = get_script_run_ctx()
-    if context is None or not context.is_history_navigation:
-        return
     asked = parse_qs(context.query_string, keep_blank_values=True)
     if any(key not in st.query_params for key in asked):
         st.query_params.from_dict(asked)

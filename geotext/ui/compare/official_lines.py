@@ -6,6 +6,7 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.names.comparison.official_areas import OfficialComparison, official_layer
 from geotext.service.analyses import documents, name_lists
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import downloads, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import name_maps, wording
@@ -58,7 +59,7 @@ def _by_area(results: Results, comparison: OfficialComparison) -> None:
             comparison.areas,
             columns,
             key="areas table",
-            on_pick=lambda area: st.query_params.update(within=area["area"]),
+            on_pick=lambda area: address.select(within=area["area"]),
             height=360,
         )
         text.caption(f"In {row['area']}, the share of authors who say that they are in:")
@@ -103,6 +104,6 @@ def _by_name(results: Results, comparison: OfficialComparison) -> None:
             table,
             columns,
             key="lines table",
-            on_pick=lambda name: st.query_params.update(name=name["term"]),
+            on_pick=lambda name: address.select(name=name["term"]),
             height=570,
         )

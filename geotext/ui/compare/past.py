@@ -8,6 +8,7 @@ from geotext.names.comparison.changes import changes_layer
 from geotext.service.analyses import changes as past
 from geotext.service.analyses import documents
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import downloads, header, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import name_maps, wording
@@ -46,7 +47,7 @@ def show(results: Results) -> None:
             table,
             columns,
             key="changes table",
-            on_pick=lambda name: st.query_params.update(name=name["term"]),
+            on_pick=lambda name: address.select(name=name["term"]),
             height=440,
         )
         downloads.table("changes", lambda: changes_layer(changes), downloads.LAYER_FORMATS)

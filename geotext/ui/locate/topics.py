@@ -9,6 +9,7 @@ from geotext.errors import UnsuitableCorpusError
 from geotext.locate.methods import KINDS
 from geotext.service.analyses import documents, topics
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import downloads, maps, name_widgets, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import locate_views
@@ -69,7 +70,7 @@ def show(results: Results) -> None:
             table,
             columns,
             key=f"table of {kind}",
-            on_pick=lambda picked: st.query_params.update(item=picked["words"]),
+            on_pick=lambda picked: address.select(item=picked["words"]),
             height=min(330 if readable else 460, 35 + 33 * len(table)),
         )
         downloads.table(kind, lambda: table.drop(columns="document", errors="ignore"))

@@ -9,6 +9,7 @@ from geotext.names import export
 from geotext.names.thresholds import MIN_MAP_SCORE
 from geotext.service.analyses import documents, names, terms
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.names.method_picker import pick_method
 from geotext.ui.widgets import downloads, layout, maps, name_widgets, tables, text
 from geotext.ui.widgets.progress import wait_for, wait_for_texts
@@ -63,14 +64,14 @@ def show(results: Results) -> None:
             candidates.assign(variants=candidates["variants"].str.replace("|", ", ")),
             columns,
             key="candidates",
-            on_pick=lambda row: st.query_params.update(name=row["key"]),
+            on_pick=lambda row: address.select(name=row["key"]),
             height=table_height,
         )
         name_widgets.offer_layer(results, threshold)
 
 
 def _forget_name() -> None:
-    st.query_params.pop("name", None)
+    address.select(name=None)
 
 
 def _one_name(results: Results, evidence: names.NameEvidence, left: DeltaGenerator, right: DeltaGenerator) -> None:
@@ -123,9 +124,7 @@ def _papers_phrases(results: Results) -> None:
             "documents": "Texts",
             "status": "Review",
         }
-        tables.pick(
-            ranked, columns, key="phrases", on_pick=lambda row: st.query_params.update(phrase=row["key"]), height=520
-        )
+        tables.pick(ranked, columns, key="phrases", on_pick=lambda row: address.select(phrase=row["key"]), height=520)
         with st.container(horizontal=True):
             downloads.table("paper-names", lambda: results.get(names.table, "paper"))
             if results.offers(names.paper_layer):

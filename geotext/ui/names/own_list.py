@@ -11,11 +11,11 @@ from geotext.service.analyses import documents, own_names
 from geotext.service.analyses.own_names import OwnNames
 from geotext.service.lru import LruCache
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import downloads, maps, name_widgets, tables, text, uploads
 from geotext.ui.widgets.progress import prepared_download, wait_for
 from geotext.views import city_map, name_maps, qgis, wording
 
-_CHOSEN = "own_name"
 _COLUMNS = {
     "term": st.column_config.TextColumn("Name", width=140),
     "authors": name_widgets.AUTHORS,
@@ -36,7 +36,7 @@ def show(results: Results) -> None:
         return
     drawn = wait_for("Drawing your names", results, own_names.city_map, given)
     table = results.get(own_names.table, given)
-    chosen = table.index[table["term"] == st.query_params.get(_CHOSEN)]
+    chosen = table.index[table["term"] == st.query_params.get("own_name")]
     left, right = st.columns([3, 2], gap="large")
     if len(chosen):
         _one_name(results, given, table.loc[chosen[0]], left, right)
@@ -54,7 +54,7 @@ def show(results: Results) -> None:
             table.assign(also_counted=table["also_counted"].str.replace("|", ", ")),
             _COLUMNS,
             key="own names table",
-            on_pick=lambda row: st.query_params.update({_CHOSEN: row["term"]}),
+            on_pick=lambda row: address.select(own_name=row["term"]),
             height=230 if len(chosen) else 480,
         )
         if fetch := prepared_download("your names", results, own_names.layer, given):
@@ -102,4 +102,4 @@ def _one_name(results: Results, given: OwnNames, row: pd.Series, left: DeltaGene
 
 
 def _forget_name() -> None:
-    st.query_params.pop(_CHOSEN, None)
+    address.select(own_name=None)

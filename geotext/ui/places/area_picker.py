@@ -13,6 +13,7 @@ from geotext.service.analyses import documents, name_lists, places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.lru import LruCache
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import choices, layout, maps, text, uploads
 from geotext.views import outline_maps
 
@@ -84,7 +85,7 @@ def _draw(results: Results) -> str:
         with layout.explain_errors():
             corners = maps.last_outline(results, "shape", subject) or []
             shape = outlines.to_value(shapely.Polygon(corners if len(corners) >= 3 else None))
-            st.query_params.update(shape=shape, place=DRAWN)
+            address.select(shape=shape, place=DRAWN)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         text.lead("Tap or click the map at each corner of the area that you mean.")

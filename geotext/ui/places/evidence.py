@@ -9,6 +9,7 @@ import streamlit as st
 from geotext.service.analyses import places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import tables, text
 from geotext.views.palette import BLUE
 
@@ -18,7 +19,7 @@ _ROW_PIXELS = 35
 def pick_term(table: pd.DataFrame, columns: Mapping[str, Any], *, key: str, most_rows: int) -> None:
     """Show terms, of which a click puts one in the address."""
     height = _ROW_PIXELS * (min(len(table), most_rows) + 1) + 3
-    tables.pick(table, columns, key=key, on_pick=lambda row: st.query_params.update(said=row["term"]), height=height)
+    tables.pick(table, columns, key=key, on_pick=lambda row: address.select(said=row["term"]), height=height)
 
 
 def show_sentences(results: Results, query: AreaQuery, table: pd.DataFrame, area: str | None = None) -> None:

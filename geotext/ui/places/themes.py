@@ -8,6 +8,7 @@ from geotext.service import themes
 from geotext.service.analyses import places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.places import area_picker
 from geotext.ui.widgets import choices, downloads, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
@@ -82,7 +83,7 @@ def _edit(results: Results, stored: dict[str, Theme]) -> Theme:
     def remove() -> None:
         """Its words stay in the boxes, so that it can be saved again."""
         themes.remove(results, chosen)
-        st.query_params.update(theme=_NEW, title=chosen, words=words)
+        address.select(theme=_NEW, title=chosen, words=words)
 
     buttons.button("Save the theme", type="primary", disabled=is_taken, on_click=save)
     if chosen in stored:

@@ -13,6 +13,7 @@ from geotext.names.detection.kinds import NOT_NEIGHBOURHOODS
 from geotext.review.decisions import Decision
 from geotext.service.analyses import documents, review
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.review import drawing, next_cards
 from geotext.ui.widgets import decision_widgets, maps, name_widgets, text
 from geotext.views import layers, name_maps
@@ -22,12 +23,12 @@ _MAP = "review"
 
 def stay_on(key: str) -> None:
     """Show this name until it is decided, whatever the queue has next."""
-    st.query_params["name"] = key
+    address.select(name=key)
 
 
 def move_on() -> None:
     """Show whichever name the queue has next."""
-    st.query_params.pop("name", None)
+    address.select(name=None)
     st.session_state.pop("placed", None)
 
 

@@ -7,6 +7,7 @@ from geotext.names.status import DISPUTED
 from geotext.review.decisions import DRAWN, Decision
 from geotext.service.analyses import documents, names, review
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.widgets import decision_widgets, downloads, maps, name_widgets, tables, text
 from geotext.ui.widgets.progress import wait_for
 from geotext.views import outline_maps, wording
@@ -46,7 +47,7 @@ def show(results: Results) -> None:
             found.by_name,
             _COLUMNS,
             key="drawn names",
-            on_pick=lambda picked: st.query_params.update(drawn=picked["key"]),
+            on_pick=lambda picked: address.select(drawn=picked["key"]),
             height=260,
         )
         downloads.table(

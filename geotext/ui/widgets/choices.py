@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from geotext.ui import address
+
 
 def from_address(
     label: str,
@@ -34,6 +36,4 @@ def from_address(
 
 def choose(parameter: str, value: str, clears: Sequence[str] = ()) -> None:
     """Put a choice in the address, and take out the parameters that depended on the last."""
-    st.query_params[parameter] = value
-    for other in clears:
-        st.query_params.pop(other, None)
+    address.select(**dict.fromkeys(clears) | {parameter: value})

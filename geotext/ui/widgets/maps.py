@@ -10,6 +10,7 @@ from streamlit_folium import st_folium
 
 from geotext.service.analyses import documents
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.views import basemap
 from geotext.views.layers import Layer
 
@@ -42,7 +43,7 @@ def chosen_spot(results: Results, key: str) -> tuple[float, float] | None:
     """Return the latitude and longitude in the address, having first put any new click on a map there."""
     point, seen = last_click(results, key), f"click on {_widget_key(results, key)}"
     if point and point != st.session_state.get(seen):  # the map repeats its last click, also after Back
-        st.query_params["spot"] = "{:.5f},{:.5f}".format(*point)
+        address.select(spot="{:.5f},{:.5f}".format(*point))
     st.session_state[seen] = point
     with suppress(ValueError):
         latitude, longitude = map(float, st.query_params.get("spot", "").split(","))
