@@ -15,6 +15,7 @@ from geotext.places.exact_test import TermTests, compare_use
 from geotext.places.findings import discoveries
 from geotext.places.strata import AuthorRows, Strata
 from geotext.places.usage import LANDMARK_KIND, MIN_TERM_AUTHORS, WORD_KIND, TermUsage
+from geotext.result_tables import Tables
 from geotext.spatial.anonymity import MIN_AUTHORS_SHOWN, KAnonymity
 
 MORE, LESS = "more", "less"
@@ -53,6 +54,10 @@ class Portraits:
     less: pd.DataFrame
     landmarks: pd.DataFrame
     alike: pd.DataFrame
+
+    def to_tables(self) -> Tables:
+        """Return the tables by name, from which `Portraits(**tables)` makes it again."""
+        return dict(vars(self))
 
 
 def describe(strata: Strata, areas: AreaSet, *, anonymity: KAnonymity | None = None) -> Portraits:

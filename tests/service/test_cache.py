@@ -1,6 +1,7 @@
 """A cached function's key is made for it, so no result outlives what it was made from."""
 
 from dataclasses import fields, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ import pytest
 import geotext
 from geotext.errors import NotPreparedError
 from geotext.names.comparison import official_areas
+from geotext.places import portraits
 from geotext.result_tables import writable
 from geotext.review.decisions import Decision
 from geotext.service import cache, recording
-from geotext.service.analyses import documents, name_lists, names, places, terms
+from geotext.service.analyses import documents, name_lists, places, terms
 from geotext.service.cache import cached
 from geotext.service.redaction.common import safe_keys
 from geotext.service.results import Results
@@ -141,16 +143,30 @@ def test_a_large_corpus_is_projected_tagged_and_counted_once_for_all_launches(ca
             pd.testing.assert_frame_equal(table, expected)
 
 
-def test_the_comparison_with_official_areas_is_made_once_for_all_launches(catalogue, saltmere, monkeypatch):
+@pytest.mark.parametrize(
+    ("analysis", "arguments", "module", "function"),
+    [
+        (name_lists.against_official, (), official_areas, "compare_with_official"),
+        (places.describe, (places.AreaQuery(),), portraits, "describe"),
+    ],
+)
+def test_a_page_opens_on_kept_tables_and_a_viewers_are_not_the_owners(
+    catalogue, saltmere, monkeypatch, analysis, arguments, module, function
+):
+    def launch():
+        owner = Results(relaunched(catalogue.open("city")))
+        return [results.get(analysis, *arguments) for results in (owner, owner.for_the_public())]
+
     catalogue.store("city", saltmere.corpus)
-    view = relaunched(catalogue.open("city"))
-    fresh = official_areas.compare_with_official(names.gazetteer(view), name_lists.polygons_of(view, None))
-    first = name_lists.against_official(view)
-    monkeypatch.setattr(official_areas, "compare_with_official", None)
-    for kept in (first, name_lists.against_official(relaunched(view))):
-        assert kept.areas.crs == fresh.areas.crs and kept.space.crs == fresh.space.crs
-        for table in ("areas", "shares", "names", "columns"):
-            pd.testing.assert_frame_equal(getattr(kept, table), getattr(fresh, table))
+    computed, compute = [], getattr(module, function)
+    monkeypatch.setattr(module, function, lambda *a, **k: computed.append(compute(*a, **k)) or computed[-1])
+    launches = [launch(), launch()]
+    assert len(computed) == 2
+    for fresh, *kept in zip(computed, *launches, strict=True):
+        tables = {name: table for name, table in vars(fresh).items() if isinstance(table, pd.DataFrame)}
+        assert len(tables) >= 4
+        for own, name in product(kept, tables):
+            pd.testing.assert_frame_equal(getattr(own, name), tables[name])
 
 
 def test_after_the_terms_the_phrases_that_may_be_shared_need_no_counting(catalogue, saltmere, monkeypatch):

@@ -290,6 +290,16 @@ def geometry_joined(view: View, chosen: AreaSet, table: pd.DataFrame) -> gpd.Geo
 @cached(size=6)
 def describe(view: View, query: AreaQuery) -> portraits.Portraits:
     """Return every area's portrait."""
+    return portraits.Portraits(**_usual_portraits(view)) if query == AreaQuery() else _portraits(view, query)
+
+
+@cached(on_disk=True, size=1)
+def _usual_portraits(view: View) -> Tables:
+    """Only those that the page opens on are kept, since there is no end to the shapes that can be drawn."""
+    return _portraits(view, AreaQuery()).to_tables()
+
+
+def _portraits(view: View, query: AreaQuery) -> portraits.Portraits:
     chosen, compared = area_set(view, query), strata(view, query)
     report("Describing each area")
     return portraits.describe(compared, chosen)

@@ -57,9 +57,15 @@ def _bias(view: View, title: str | None, method: names.Method = "default") -> tu
 @replaces(name_lists.against_official)
 @cached()
 def _against_official(view: View, title: str | None = None) -> official_areas.OfficialComparison:
-    polygons = name_lists.polygons_of(view, title)
-    comparison = official_areas.compare_with_official(safe_gazetteer(view), polygons, anonymity=anonymity_of(view))
-    return replace(comparison, space=documents.projection(view))
+    title = official_areas.choose_list(view.name_lists, title)
+    space, tables = documents.projection(view), _official_tables(view, title)
+    return official_areas.OfficialComparison.from_tables(space, view.name_lists[title], tables)
+
+
+@cached(on_disk=True, size=1)
+def _official_tables(view: View, title: str) -> Tables:
+    gazetteer, polygons = safe_gazetteer(view), view.name_lists[title]
+    return official_areas.compare_with_official(gazetteer, polygons, anonymity=anonymity_of(view)).to_tables()
 
 
 @replaces(name_lists.experiment)

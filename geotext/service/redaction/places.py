@@ -13,6 +13,7 @@ from geotext.places import areas, association, name_shares, pairs, portraits, th
 from geotext.places.areas import AreaSet
 from geotext.places.name_shares import Period
 from geotext.places.themes import Theme
+from geotext.result_tables import Tables
 from geotext.service.analyses import places
 from geotext.service.analyses.documents import indexed
 from geotext.service.analyses.places import AreaQuery, Measure
@@ -82,6 +83,15 @@ def _with_geometry(view: View, query: AreaQuery, table: pd.DataFrame) -> gpd.Geo
 @replaces(places.describe)
 @cached(size=6)
 def _describe(view: View, query: AreaQuery) -> portraits.Portraits:
+    return portraits.Portraits(**_usual_portraits(view)) if query == AreaQuery() else _portraits(view, query)
+
+
+@cached(on_disk=True, size=1)
+def _usual_portraits(view: View) -> Tables:
+    return _portraits(view, AreaQuery()).to_tables()
+
+
+def _portraits(view: View, query: AreaQuery) -> portraits.Portraits:
     chosen = _areas(view, query.areas_only)
     return portraits.describe(places.strata(view, query), chosen, anonymity=anonymity_of(view))
 
