@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,10 @@ class CandidateSites:
     def __len__(self) -> int:
         return len(self.xy)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without the cached matrices of sites by sites."""
+        return CandidateSites, (self.space, self.xy, self.share)
+
     @cached_property
     def points(self) -> Floats:
         """The sites in three Cartesian coordinates."""
@@ -82,15 +87,10 @@ class CandidateSites:
         """By bandwidth and site: the share of the authors that are near it."""
         return np.array([self.share.astype(np.float32) @ weights for weights in self.kernels])
 
-    def relative_smoother(self, bandwidth: int) -> SiteSmoother:
-        """Return what turns authors by site into the authors near each site, over the density there."""
-        if bandwidth not in self._smoothers:
-            self._smoothers[bandwidth] = SiteSmoother.of(self.kernels[bandwidth] / self.densities[bandwidth])
-        return self._smoothers[bandwidth]
-
     @cached_property
-    def _smoothers(self) -> dict[int, SiteSmoother]:
-        return {}
+    def relative_smoothers(self) -> list[SiteSmoother]:
+        """By bandwidth: what turns authors by site into the authors near each site, over the density there."""
+        return [SiteSmoother.of(own / density) for own, density in zip(self.kernels, self.densities, strict=True)]
 
 
 def gaussian_kernel(distance_m: Floats, bandwidth_m: float) -> Floats:

@@ -150,7 +150,7 @@ class TermModel:
         """Return the log of how many times likelier each of some terms (rows) makes each site."""
         authors = self.authors[terms]
         # In place, since this array of terms by sites is large.
-        ratios = self.sites.relative_smoother(bandwidth).smooth(authors)
+        ratios = self.sites.relative_smoothers[bandwidth].smooth(authors)
         ratios += PRIOR_AUTHORS
         ratios *= 0.9 / (authors.sum(axis=1)[:, None] + PRIOR_AUTHORS)
         ratios += 0.1
