@@ -100,6 +100,20 @@ def last_step(log: pd.DataFrame, reviewer: Reviewer) -> pd.DataFrame:
     return own[own["time"] == own["time"].max()]
 
 
+def is_repeat(log: pd.DataFrame, seen_log: pd.DataFrame, reviewer: Reviewer, made: Sequence[Decision]) -> bool:
+    """Return whether the decisions are the reviewer's last step, sent again before they saw that it was saved."""
+    last = last_step(log, reviewer)
+    if len(last) != len(made) or last["id"].isin(seen_log["id"]).any():
+        return False
+    return all(
+        (row.action, row.term, row.note) == (decision.action, decision.term, decision.note)
+        and row.final >= decision.final
+        # `prepare_rows` may have given an acceptance a value.
+        and (row.value == decision.value or (decision.action, decision.value) == ("accept", ""))
+        for row, decision in zip(last.itertuples(), made, strict=True)
+    )
+
+
 def undo_decisions(rows: pd.DataFrame) -> list[Decision]:
     """Return the decisions that take back some rows of the log."""
     return [Decision("undo", term, row_id) for term, row_id in zip(rows["term"], rows["id"], strict=True)]

@@ -1,5 +1,7 @@
 """Records reviewers' decisions: from a page, or from a file."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +17,8 @@ from geotext.service.analyses import decisions, review
 from geotext.service.catalogue import Catalogue
 from geotext.service.results import Results
 from geotext.workspace import decision_log, link_store
+
+_one_at_a_time: dict[Reviewer, threading.Lock] = defaultdict(threading.Lock)
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,13 @@ def decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[st
     """Record decisions as one step, which one undo takes back. They are on disk when this returns.
 
     `results` is what the reviewer saw. A decision that could change nothing is refused. Returns the reasons why any
-    others do not stand, such as a dispute.
+    others do not stand, such as a dispute. A key that was pressed twice is recorded once.
     """
+    with _one_at_a_time[reviewer_of(results.access, reviewer)]:
+        return _decide(results, reviewer, made)
+
+
+def _decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[str]:
     access, seen, current, reviewer = results.access, results.view, results.view.refreshed(), reviewer.strip()
     access.require(Role.REVIEWER, "record decisions")
     if any(decision.final or decision.action == "retrain" for decision in made):
@@ -50,6 +59,8 @@ def decide(results: Results, reviewer: str, made: Sequence[Decision]) -> list[st
     if current.dataset.workspace is None:
         raise InputError("Decisions need a stored corpus. Import the file first.")
     log = decisions.history(current)
+    if seen != current and log_rows.is_repeat(log, decisions.history(seen), reviewer_of(access, reviewer), made):
+        return []
     if log_rows.undoes_others(log, reviewer_of(access, reviewer), made):
         access.require(Role.OWNER, "undo the decisions of others")
     rows, remarks = log_rows.prepare_rows(

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -55,6 +56,20 @@ def test_undo_takes_back_ones_own_last_step_and_history_is_kept(owner):
     assert recording.undo(owner, "first").empty
     pd.testing.assert_frame_equal(exported(owner), before)
     assert len(decisions.history(now(owner))) == 5
+
+
+@pytest.mark.parametrize("made", [[Decision("accept", "Fenwick")], [Decision("reject", "Ropery", "street")] * 2])
+def test_a_key_that_is_pressed_again_before_the_page_answers_is_one_step(owner, made):
+    seen = owner.refreshed()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: recording.decide(seen, "first", made), range(3)))
+    assert len(decisions.history(now(owner))) == len(made)
+    recording.decide(seen, "second", made)
+    recording.decide(seen, "first", [replace(decision, note="On second thoughts") for decision in made])
+    assert len(decisions.history(now(owner))) == 3 * len(made)
+    recording.undo(owner, "second")
+    recording.decide(seen, "second", made)
+    assert len(decisions.history(now(owner))) == 5 * len(made)
 
 
 def test_merge_split_and_rename_move_the_footprint(owner):
