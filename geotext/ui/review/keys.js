@@ -37,7 +37,7 @@ if (!window.geotextKeys) {
   addEventListener("keydown", (event) => {
     const key = event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey ? "" : shortcutOf(event);
     if (page.hasAttribute("data-turning") && key && key !== "U") event.stopImmediatePropagation();
-    else hasVerdict = isVerdict(key);
+    else hasVerdict = !event.shiftKey && isVerdict(key);
   }, true);
   addEventListener("click", (event) => {
     const isHeld = event.target.closest(".st-key-card button") && !event.target.closest(".st-key-undo");
