@@ -56,9 +56,9 @@ def write(parameters: Parameters, others: Mapping[str, Sequence[str]] | None = N
     _change(wanted)
 
 
-def select(**choices: str | None) -> None:
+def select(**choices: str | Sequence[str] | None) -> None:
     """Put choices in the address, or with None take them out. A widget that is bound to it does this for itself."""
-    _change({name: [] if choice is None else [choice] for name, choice in choices.items()})
+    _change({name: [choice] if isinstance(choice, str) else choice or [] for name, choice in choices.items()})
 
 
 def _change(wanted: Mapping[str, Sequence[str]]) -> None:
@@ -82,7 +82,8 @@ def catch_up(*, has_navigated: bool) -> None:
     """Put back the changes that the browser had not yet heard of when it asked for this run.
 
     Each request brings the browser's address, so a quick second action would otherwise undo the first. Only a visitor
-    who `has_navigated`, by a link or by Back, means an earlier address.
+    who `has_navigated`, by a link or by Back, means an earlier address. Callbacks run before this, so they should
+    `select` only what they change, and not write back what they have read.
     """
     if has_navigated or "corpus" not in st.query_params:  # the link to the open page empties the address
         st.session_state.pop(_HISTORY, None)

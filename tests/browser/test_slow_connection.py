@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PATIENCE_MS, Server, boxes_at_rest, map_of, settle
+from benchmarks.browser import PATIENCE_MS, Server, boxes_at_rest, choose, map_of, settle
 
 
 class Connection:
@@ -59,3 +59,22 @@ def test_an_action_follows_a_verdict_whose_answer_is_still_on_its_way(page, tmp_
         settle(page)
         assert (page.locator(".heading").inner_text() == name) == goes_back
         assert (page.url == address) == goes_back
+
+
+def test_a_filter_follows_a_change_of_corpus_whose_answer_is_still_on_its_way(page, server):
+    connection = Connection(page)
+    page.goto(f"{server.url}/terms?corpus=example-tarnholm")
+    boxes_at_rest(page, map_of(page).locator(".leaflet-container"))
+    settle(page)
+    connection.hold()
+    page.get_by_role("combobox", name="Corpus").click()
+    page.get_by_role("option", name="Saltmere").first.click()
+    connection.wait_for(b"corpus=example-saltmere")
+    page.get_by_role("button", name="Narrow").click()
+    choose(page, "By a column", "room_type")
+    connection.wait_for(b"column=room_type")
+    connection.release()
+    expect(page.get_by_label("With the value")).to_be_attached()
+    settle(page)
+    assert "corpus=example-saltmere" in page.url
+    assert "column=room_type" in page.url

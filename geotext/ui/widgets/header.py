@@ -98,17 +98,17 @@ def _narrowed(whole: Results, asked: Parameters) -> Results:
         results = replace(whole, view=replace(whole.view, narrowing=narrowing))
         scope = wait_for("Narrowing the corpus", results, documents.summary).scope
     except (InputError, UnsuitableCorpusError) as error:
-        _banner(f"The filter cannot be applied. {error}", whole.view, problem=True)
+        _banner(f"The filter cannot be applied. {error}", problem=True)
         st.stop()
-    _banner(scope, whole.view)
+    _banner(scope)
     return results
 
 
-def _banner(message: str, whole: View, *, problem: bool = False) -> None:
+def _banner(message: str, *, problem: bool = False) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
         text.notice(message, problem=problem)
         st.button(
-            "Show the whole corpus", type="tertiary", on_click=address.write, args=(address.parameters_of(whole),)
+            "Show the whole corpus", type="tertiary", on_click=address.select, kwargs=dict.fromkeys(address.FILTER)
         )
 
 
@@ -155,12 +155,10 @@ def _bound(parameter: str, value: object) -> dict[str, Any]:
     st.session_state[key] = value
 
     def change() -> None:
-        chosen, parameters = st.session_state[key], address.read()
+        chosen = st.session_state[key]
         if not isinstance(chosen, list):
             chosen = [] if chosen is None else [str(chosen)]
-        parameters[parameter] = chosen
-        if parameter == "column":
-            parameters["values"] = []
-        address.write({name: values for name, values in parameters.items() if values})
+        dependent: dict[str, list[str]] = {"values": []} if parameter == "column" else {}
+        address.select(**dependent | {parameter: chosen})
 
     return {"key": key, "on_change": change}
