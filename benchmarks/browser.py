@@ -28,6 +28,18 @@ PATIENCE_MS = 120_000
 _VIEWPORT = ViewportSize(width=1440, height=1000)
 SERVE = (sys.executable, "-m", "geotext", "serve", "--no-browser", "--port")
 SHARE = (*SERVE[:-1], "--share", "--address=127.0.0.1", "--port")
+# A busy server may be slow even to say that a run has begun. Not every message has an answer, so the wait is bounded.
+_NOTE_UNANSWERED = """{
+  const send = WebSocket.prototype.send;
+  window.unanswered = new Set();
+  WebSocket.prototype.send = function (message) {
+    const forget = (after) => setTimeout(() => unanswered.delete(message), after);
+    unanswered.add(message);
+    for (const type of ["message", "close"]) this.addEventListener(type, () => forget(100), { once: true });
+    forget(10_000);
+    send.call(this, message);
+  };
+}"""
 
 
 class Server:
@@ -101,6 +113,7 @@ def _go_offline(context: BrowserContext, refused: list[str]) -> None:
         route.abort()
 
     context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(_NOTE_UNANSWERED)
     context.route(re.compile(r"^(?!https?://127\.0\.0\.1:\d+/|file:)"), refuse)
 
 
@@ -109,7 +122,9 @@ def map_of(page: Page) -> FrameLocator:
 
 
 def settle(page: Page) -> None:
+    """Wait for the end of any run of the page that the last action has asked for."""
     page.wait_for_timeout(250)
+    page.wait_for_function("() => !unanswered.size")
     page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
 
 

@@ -198,7 +198,7 @@ class Walk:
 
     def check(self):
         """Wait until the page is at rest and agrees with the model, and then check its download."""
-        deadline = time.monotonic() + PATIENCE_MS / 2000
+        deadline = time.monotonic() + PATIENCE_MS / 1000
         while True:
             seen = self.page.evaluate(READ_PAGE)
             assert not seen["exceptions"], self.taken
