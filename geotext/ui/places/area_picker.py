@@ -38,7 +38,7 @@ def show(results: Results) -> AreaQuery:
             )
         place_names = st.toggle("Count place names as words", key="names", bind="query-params")
         if kind == _DRAW and st.query_params.get("shape"):
-            st.button("Draw another", type="tertiary", on_click=choices.choose, args=("areas", _DRAW, ["shape"]))
+            st.button("Draw another", type="tertiary", on_click=lambda: address.select(areas=_DRAW, shape=None))
         if results.access.is_owner and (columns.areas or columns.held):
             st.space("stretch")
             _sharing(results, columns)

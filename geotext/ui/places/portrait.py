@@ -7,6 +7,7 @@ from geotext.places.portraits import Portraits, most_telling
 from geotext.service.analyses import documents, places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.places import area_picker, evidence
 from geotext.ui.widgets import choices, downloads, layout, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
@@ -25,7 +26,7 @@ def show(results: Results, query: AreaQuery) -> None:
     found = wait_for("Describing each area", results, places.describe, query)
     shapes = results.get(places.shapes, query.areas_only)
     if clicked := area_picker.clicked_area(results, shapes, "portrait"):
-        choices.choose("place", clicked, clears=["said"])
+        address.select(place=clicked, said=None)
     left, right = st.columns([1, 1], gap="large")
     with left:
         name = choices.from_address(

@@ -7,6 +7,7 @@ from geotext.places.portraits import most_telling
 from geotext.service.analyses import places
 from geotext.service.analyses.places import AreaQuery
 from geotext.service.results import Results
+from geotext.ui import address
 from geotext.ui.places import area_picker, evidence
 from geotext.ui.widgets import choices, downloads, maps, tables, text
 from geotext.ui.widgets.progress import wait_for
@@ -20,7 +21,7 @@ def show(results: Results, query: AreaQuery) -> None:
     if len(names) < 2:
         raise UnsuitableCorpusError("It takes two areas to set side by side, and there is only one.")
     if clicked := area_picker.clicked_area(results, shapes, "pair"):
-        choices.choose("versus", clicked, clears=["said"])
+        address.select(versus=clicked, said=None)
     with st.container(horizontal=True):
         first = choices.from_address("This area", names, "place", default=most_telling(found.areas), clears=["said"])
         others, usual = [name for name in names if name != first], most_telling(found.areas, shapes, apart_from=first)

@@ -34,7 +34,7 @@ def show(results: Results, query: AreaQuery) -> None:
     text.lead(place_wording.theme(found), subject=theme.name)
     shapes = results.get(places.shapes, query)
     if clicked := area_picker.clicked_area(results, shapes, "theme"):
-        choices.choose("place", clicked)
+        address.select(place=clicked)
     left, right = st.columns([1, 1], gap="large")
     with left:
         drawn = place_views.theme(shapes, found.areas)
@@ -78,7 +78,7 @@ def _edit(results: Results, stored: dict[str, Theme]) -> Theme:
         latest = Theme.of(st.query_params.get("title", name) or name, st.query_params.get("words", words) or words)
         if chosen in stored or latest.name not in stored:
             themes.save(results, Theme(chosen, latest.words) if chosen in stored else latest)
-            choices.choose("theme", chosen if chosen in stored else latest.name, clears=["title", "words"])
+            address.select(theme=chosen if chosen in stored else latest.name, title=None, words=None)
 
     def remove() -> None:
         """Its words stay in the boxes, so that it can be saved again."""
@@ -98,7 +98,7 @@ def _typed(label: str, parameter: str, default: str, *, width: int | None = None
     key = f"typed {parameter}"
     st.session_state[key] = typed = st.query_params.get(parameter, default)
     st.text_input(
-        label, key=key, on_change=lambda: choices.choose(parameter, st.session_state[key]), width=width or "stretch"
+        label, key=key, on_change=lambda: address.select(**{parameter: st.session_state[key]}), width=width or "stretch"
     )
     return typed
 
@@ -106,7 +106,7 @@ def _typed(label: str, parameter: str, default: str, *, width: int | None = None
 def _suggestions(results: Results, theme: Theme) -> None:
     def add() -> None:
         if word := st.session_state["suggestion"]:
-            choices.choose("words", ", ".join([*theme.words, word]))
+            address.select(words=", ".join([*theme.words, word]))
         st.session_state["suggestion"] = None
 
     # Each is a single token, so it holds nothing that Markdown would read.
@@ -132,7 +132,7 @@ def _areas(results: Results, query: AreaQuery, theme: Theme, found: ThemeShares)
         table.assign(range=ranges),
         columns,
         key="theme areas",
-        on_pick=lambda row: choices.choose("place", row["area"]),
+        on_pick=lambda row: address.select(place=row["area"]),
         height=283,
     )
     text.caption(

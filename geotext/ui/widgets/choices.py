@@ -27,13 +27,8 @@ def from_address(
         label,
         options,
         key=key,
-        on_change=lambda: choose(parameter, st.session_state[key], clears),
+        on_change=lambda: address.select(**dict.fromkeys(clears) | {parameter: st.session_state[key]}),
         help=explanation,
         width=width,
     )
     return str(chosen)
-
-
-def choose(parameter: str, value: str, clears: Sequence[str] = ()) -> None:
-    """Put a choice in the address, and take out the parameters that depended on the last."""
-    address.select(**dict.fromkeys(clears) | {parameter: value})
