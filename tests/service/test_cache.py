@@ -167,6 +167,8 @@ def test_a_page_opens_on_kept_tables_and_a_viewers_are_not_the_owners(
         assert len(tables) >= 4
         for own, name in product(kept, tables):
             pd.testing.assert_frame_equal(getattr(own, name), tables[name])
+        if module is official_areas:
+            assert all(own.areas.crs == fresh.areas.crs and own.space.crs == fresh.space.crs for own in kept)
 
 
 def test_after_the_terms_the_phrases_that_may_be_shared_need_no_counting(catalogue, saltmere, monkeypatch):
