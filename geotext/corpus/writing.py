@@ -93,7 +93,7 @@ def _to_csv(table: pd.DataFrame) -> bytes:
     table = pd.DataFrame(table.drop(columns=table.select_dtypes("geometry").columns))
     for name, column in table.select_dtypes(["str", "object"]).items():
         table[name] = _escape_formulas(column.astype("str"))
-    # Python writes the same digits as numpy, in a third of the time.
+    # Python writes the same digits as numpy, but faster.
     table = table.astype({name: object for name, kind in table.dtypes.items() if kind == "float64"})
     table.columns = _escape_formulas(pd.Series(table.columns, dtype="str"))
     return str(table.to_csv(index=False, lineterminator="\n")).encode("utf-8-sig")
